@@ -1,0 +1,165 @@
+import { type Command, InvalidArgumentError } from "commander";
+
+export type Flags = Readonly<Record<string, unknown>>;
+
+export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+const commaList = (value: string): string[] =>
+  value
+    .split(",")
+    .map((member) => member.trim())
+    .filter(Boolean);
+const repeatedList = (value: string, earlier: readonly string[] = []): string[] => [...earlier, ...commaList(value)];
+
+export function number(value: string): number {
+  if (value.trim() === "" || !Number.isFinite(Number(value))) throw new InvalidArgumentError("It must be a number.");
+  return Number(value);
+}
+
+function pair(value: string): [string, string] {
+  const cut = value.indexOf("=");
+  if (cut < 1) throw new InvalidArgumentError("Write it as NAME=VALUE.");
+  return [value.slice(0, cut).trim(), value.slice(cut + 1).trim()];
+}
+
+/** Gathers repeats of `NAME=VALUE` into a list for each name. */
+function pairs(
+  split: (value: string) => string[],
+): (value: string, earlier?: Record<string, string[]>) => Record<string, string[]> {
+  return (value, earlier = {}) => {
+    const [name, rest] = pair(value);
+    return { ...earlier, [name]: [...(Object.hasOwn(earlier, name) ? (earlier[name] ?? []) : []), ...split(rest)] };
+  };
+}
+
+/** Takes `a=x`, `a,b=x` and `a=x,b=y`. */
+function renamings(value: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const parts = value.split("=").length > 2 ? value.split(/(?<==[^,]*),/) : [value];
+  return { ...earlier, ...Object.fromEntries(parts.map(pair)) };
+}
+
+export function withGoldFlags(command: Command): Command {
+  return command
+    .optionsGroup("The expert's labels:")
+    .option("--gold <column>", "a column of gold labels; repeat it, or give a comma list, for several", repeated)
+    .option("--gold-file <file>", "a table that holds the gold, joined by id")
+    .option("--gold-id <column>", "the gold file's id column")
+    .option(
+      "--expert <name=columns>",
+      "one of several experts (repeatable)",
+      pairs((columns) => [columns]),
+    )
+    .option("--map <old=new>", "rename or merge gold (repeatable)", renamings);
+}
+
+export function withDataFlags(command: Command): Command {
+  return command
+    .optionsGroup("Reading the data:")
+    .option("--id <column>", "the id column")
+    .option("--text <column>", "a text column; repeat it, or give a comma list, for several", repeated)
+    .option("--group <column>", "also count and score by this column")
+    .option("--format <name>", "override the format told from the content")
+    .option("--encoding <name>", "such as windows-1252 or shift_jis")
+    .option("--separator <text>", 'what parts the cells; "tab" for a tab')
+    .option("--no-quotes", "quotation marks are plain text")
+    .option("--sheet <name>", "a workbook's sheet, by name or number")
+    .option("--header-row <n>", "the row that holds the column names", number)
+    .option("--columns <names>", "column names for a table that has none, such as text,gold", repeatedList)
+    .option("--date-order <order>", "dmy or mdy, for dates such as 3/4/2020")
+    .optionsGroup("Choosing rows:")
+    .option(
+      "--where <column=value>",
+      "keep rows with this value (repeatable)",
+      pairs((value) => [value]),
+    )
+    .option(
+      "--filter <terms>",
+      "keep texts with any of these terms; each repeat is a further stage",
+      (terms, earlier: string[][] = []) => [...earlier, commaList(terms)],
+    )
+    .option("--exclude <ids>", "ids to leave out: a comma list or a file")
+    .option("--sample <n>", "take a seeded random sample", number)
+    .option("--limit <n>", "take only the first items", number)
+    .option("--seed <n>", "seeds the sample and the bootstrap (default: 42)", number);
+}
+
+export function withLabelFlags(command: Command): Command {
+  return command
+    .optionsGroup("Labels:")
+    .option("--labels <labels>", "a comma list, a file, hallmarks-of-cancer or immunotherapy-hallmarks")
+    .option("--top <k>", "give each item K labels, ranked (default: 1)", number)
+    .option("--multi", "give each item as many labels as apply")
+    .option("--allow-none", "as --multi, and an item may have no label");
+}
+
+export function withModelFlags(command: Command): Command {
+  return command
+    .optionsGroup("Models:")
+    .option(
+      "--model <name>",
+      "minilm, small, medium, large, hf:owner/repo[/file.gguf] or a path (repeatable)",
+      repeated,
+    )
+    .option("--method <name>", "similarity, direct or free (repeatable)", repeatedList)
+    .option("--threads <n>", "CPU threads (default: one for each core)", number)
+    .option("--context <tokens>", "the longest prompt and answer (default: 8192)", number);
+}
+
+export function withClassifyFlags(command: Command): Command {
+  return withModelFlags(
+    withLabelFlags(command)
+      .option(
+        "--tier <n>",
+        "predict at this tier and roll up to the first (repeatable)",
+        (tiers, earlier: number[] = []) => [...earlier, ...commaList(tiers).map(number)],
+      )
+      .option("--question <text>", "what is being asked of each text")
+      .option("--prompt <file>", "a prompt template to use in place of ours"),
+  )
+    .option("--pool <name=models>", "a named pool of models (repeatable)", pairs(commaList))
+    .option("--similarity <style>", "sentences (default), or plain for the whole text against each name")
+    .option("--calibrate", "standardise each label's similarity over the data (default with several labels an item)")
+    .option("--no-calibrate", "decide each item on its own scores alone")
+    .option("--threshold <z>", "with --multi, the standard score at which a label applies (default: 1)", number);
+}
+
+export function withScoringFlags(command: Command): Command {
+  return withGoldFlags(command)
+    .option("--blank-gold <meaning>", "unscored (default) or no-label")
+    .optionsGroup("Scoring:")
+    .option("--match <rule>", "sets (default), first (first against first) or any (first against any)")
+    .option("--metric <name>", "the verdict's score: micro_f1 (default), macro_f1, weighted_f1, accuracy or kappa")
+    .option("--primary <arm>", "the arm of the one planned comparison")
+    .option("--versus <arm>", "what that arm is compared with, such as baseline:tfidf")
+    .option("--resamples <n>", "bootstrap resamples (default: 1000)", number);
+}
+
+export function withOutputFlags(command: Command): Command {
+  return command
+    .optionsGroup("Output:")
+    .option("--out <folder>", "where the results go; a run there is resumed")
+    .option("--dry-run", "print the arms, the item count and one whole prompt, and stop")
+    .option("--json", "print the result as JSON");
+}
+
+/** Flags as study keys. The library validates them, as it does a study file. */
+export function studyKeys<Input>(
+  file: string,
+  { json: _, dryRun: __, quotes, expert, primary, versus, ...flags }: Flags,
+  extra: object = {},
+): Input {
+  const keys = Object.entries(flags).map(([name, value]) => [
+    name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`),
+    value,
+  ]);
+  return {
+    ...extra,
+    data: { file, quotes: quotes === false ? false : undefined, experts: expert },
+    primary: (primary ?? versus) === undefined ? undefined : { arm: primary, versus },
+    ...Object.fromEntries(keys),
+  };
+}
+
+export function withExample(command: Command, example: string): Command {
+  return command.addHelpText("after", `\nExample:\n  coldread ${example}`);
+}

@@ -1,0 +1,50 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { codeOf, InputError, messageOf, OutsideError } from "../core/errors.ts";
+import { version } from "../core/package.ts";
+import { addClassify } from "./classify.ts";
+import { addInspect } from "./inspect.ts";
+import { addModels } from "./models.ts";
+import { addReport } from "./report.ts";
+import { addRun } from "./run.ts";
+import { addScore } from "./score.ts";
+import { addSheet } from "./sheet.ts";
+import { terminal } from "./terminal.ts";
+
+// Each command imports the library when it runs, so that --help starts fast.
+const program = new Command("coldread")
+  .description("Have language models read biomedical text on this machine, and see how far they agree with experts.")
+  .version(version)
+  .exitOverride();
+for (const add of [addClassify, addRun, addScore, addInspect, addSheet, addReport, addModels]) add(program);
+
+for (const [signal, code] of [
+  ["SIGINT", 130],
+  ["SIGTERM", 143],
+] as const) {
+  process.once(signal, () => {
+    terminal.notice("Interrupted. Every finished answer is saved, and the same command goes on from there.");
+    process.exit(code);
+  });
+}
+// A reader such as `head` may leave early.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error) => {
+    if (codeOf(error) !== "EPIPE") throw error;
+  });
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    const expected = error instanceof InputError || error instanceof OutsideError || /^E[A-Z]+$/.test(codeOf(error));
+    terminal.notice(
+      expected || !(error instanceof Error)
+        ? `Error: ${messageOf(error)}`
+        : `This is a fault in coldread. Please report it.\n${error.stack}`,
+    );
+    process.exitCode = error instanceof InputError ? 2 : 1;
+  }
+}

@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import { counted } from "../core/words.ts";
+import { type Flags, studyKeys, withDataFlags, withExample, withLabelFlags } from "./flags.ts";
+import { print, printJson, terminal } from "./terminal.ts";
+
+export function addSheet(program: Command): void {
+  const command = program
+    .command("sheet")
+    .description("write an xlsx workbook for an expert to label")
+    .argument("<data>", "a file, a folder, or - for standard input")
+    .option("--out <file>", "the workbook to write (default: DATA-sheet.xlsx)")
+    .option("--json", "print the result as JSON");
+  withExample(
+    withDataFlags(withLabelFlags(command)),
+    "sheet pubmed-export.nbib --labels immunotherapy-hallmarks --top 2 --sample 100",
+  );
+  command.action(async (file: string, flags: Flags) => {
+    const result = await (await import("../index.ts")).sheet(studyKeys(file, flags), { listener: terminal });
+    if (flags.json) return printJson(result);
+    print(
+      `${counted(result.items, "item")} to label: ${result.out}\nOnce it is filled in, score a run with: coldread report FOLDER --gold-file SHEET`,
+    );
+  });
+}

@@ -1,0 +1,48 @@
+import type { ModelKind } from "./model.ts";
+
+/** One document or patient. Models see its input, and never its id or gold. */
+export interface Item<Input = unknown, Gold = unknown> {
+  readonly id: string;
+  readonly group?: string | undefined;
+  readonly input: Input;
+  readonly gold?: Gold | undefined;
+}
+
+/** An input row that takes no part. */
+export interface Exclusion {
+  readonly row: number;
+  readonly id: string;
+  readonly group?: string | undefined;
+  /** Its place among the funnel's stages, from 0. */
+  readonly stage: number;
+  readonly reason: string;
+}
+
+/** A model, a method that suits it, and the task's variant, such as a tier. */
+export interface Arm {
+  /** `model/method[/variant]`. */
+  readonly name: string;
+  /** The model as the study names it. */
+  readonly model: string;
+  readonly kind: ModelKind;
+  readonly method: string;
+  readonly variant: string | undefined;
+}
+
+export type Answer<Value = unknown> =
+  { readonly status: "ok"; readonly value: Value } | { readonly status: "failed"; readonly reason: string };
+
+/** An item with what each arm said of it, in the arms' order. */
+export interface Row<Input, Gold, Said> {
+  readonly item: Item<Input, Gold>;
+  readonly arms: readonly Said[];
+}
+
+/** A line of `predictions.jsonl`, but for its data set. */
+export interface PredictionRecord {
+  readonly id: string;
+  readonly arm: string;
+  readonly status: "ok" | "invalid" | "failed";
+  readonly reason?: string | undefined;
+  readonly [field: string]: unknown;
+}

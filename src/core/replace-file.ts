@@ -1,0 +1,57 @@
+import { closeSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+
+/** Writes beside a file and takes its place on `commit`, so that nobody ever sees half of it. */
+export class FileReplacement {
+  readonly #path: string;
+  readonly #draft: string;
+  #descriptor: number | undefined;
+  #pending = "";
+
+  constructor(path: string) {
+    this.#path = path;
+    this.#draft = `${path}.${process.pid}.draft`;
+    this.#descriptor = openSync(this.#draft, "w");
+  }
+
+  write(content: string | Uint8Array): void {
+    if (typeof content === "string") {
+      this.#pending += content;
+      if (this.#pending.length > 1 << 16) this.#flush();
+    } else {
+      this.#flush();
+      if (this.#descriptor !== undefined) writeFileSync(this.#descriptor, content);
+    }
+  }
+
+  commit(): void {
+    this.#flush();
+    this.#close();
+    renameSync(this.#draft, this.#path);
+  }
+
+  /** Does nothing after `commit`. */
+  discard(): void {
+    this.#close();
+    rmSync(this.#draft, { force: true });
+  }
+
+  #flush(): void {
+    if (this.#descriptor !== undefined && this.#pending !== "") writeFileSync(this.#descriptor, this.#pending);
+    this.#pending = "";
+  }
+
+  #close(): void {
+    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
+    this.#descriptor = undefined;
+  }
+}
+
+export function replaceFile(path: string, parts: Iterable<string | Uint8Array>): void {
+  const file = new FileReplacement(path);
+  try {
+    for (const part of parts) file.write(part);
+    file.commit();
+  } finally {
+    file.discard();
+  }
+}

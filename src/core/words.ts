@@ -1,0 +1,61 @@
+/** The form in which names are compared: case, spacing and Unicode width don't count, but `+` and `-` do. */
+export function fold(name: string): string {
+  return name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\u200b\ufeff\u00ad]/g, "")
+    .replace(/[\u2010-\u2013\u2212]/g, "-")
+    .replace(/\s+/g, " ")
+    .trim();
+}
+
+/** `3 rows`, `1 row`. */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
+}
+
+/** The first few of a list, and how many more there are out of `total`. */
+export function listed(values: readonly (string | number)[], most = 10, total = values.length): string {
+  const shown = values.slice(0, most);
+  return shown.join(", ") + (total > shown.length ? ` and ${total - shown.length} more` : "");
+}
+
+export function clipped(text: string, most: number): string {
+  if (text.length <= most) return text;
+  return `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+export function quoted(text: string): string {
+  return `"${clipped(text, 80)}"`;
+}
+
+/** ` Did you mean "…"?` if one of `known` is near `typed`, else nothing. */
+export function suggestion(typed: string, known: readonly string[]): string {
+  const wanted = fold(typed).slice(0, 100);
+  let best = { name: "", distance: Math.max(1, Math.floor(wanted.length / 3)) + 1 };
+  for (const name of known) {
+    const folded = fold(name).slice(0, 100);
+    const distance = wanted.length > 2 && folded.startsWith(wanted) ? 1 : editDistance(wanted, folded);
+    if (distance < best.distance) best = { name, distance };
+  }
+  return best.name === "" ? "" : ` Did you mean ${quoted(best.name)}?`;
+}
+
+/** Insertions, deletions, substitutions and swaps of neighbours. */
+function editDistance(a: string, b: string): number {
+  const table: number[][] = [];
+  const cell = (i: number, j: number): number => (i < 0 || j < 0 ? Math.max(i, j) + 1 : (table[i]?.[j] ?? 0));
+  for (let i = 0; i < a.length; i++) {
+    const row: number[] = [];
+    table.push(row);
+    for (let j = 0; j < b.length; j++) {
+      const swap = a[i] === b[j - 1] && a[i - 1] === b[j] ? cell(i - 2, j - 2) + 1 : Number.POSITIVE_INFINITY;
+      row.push(Math.min(cell(i - 1, j) + 1, cell(i, j - 1) + 1, cell(i - 1, j - 1) + (a[i] === b[j] ? 0 : 1), swap));
+    }
+  }
+  return cell(a.length - 1, b.length - 1);
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+}

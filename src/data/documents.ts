@@ -1,0 +1,134 @@
+import { InputError } from "../core/errors.ts";
+import { fold, quoted } from "../core/words.ts";
+import { chooseId, chooseText, columnsNamed, sampleRows } from "./choose-columns.ts";
+import { openTable } from "./open-table.ts";
+import type { DataOptions } from "./options.ts";
+import { SeenIds } from "./seen-ids.ts";
+import { findColumn, findColumns, type GoldEntity, type Row, type Table } from "./table.ts";
+import { isMissing } from "./values.ts";
+import type { Warnings } from "./warnings.ts";
+
+export interface Document extends Row {
+  /** Unique in its file. */
+  readonly id: string;
+  /** Empty if the row has none. */
+  readonly text: string;
+  readonly group: string | undefined;
+}
+
+/** A table whose id and text columns are settled. */
+export interface Corpus {
+  readonly table: Table;
+  readonly id: string | undefined;
+  readonly text: readonly string[];
+  /** As stated, or as the format defines it, or a column named `gold`. */
+  readonly gold: readonly string[] | undefined;
+  readonly notices: readonly string[];
+  documents(warnings: Warnings): AsyncIterable<Document>;
+}
+
+export interface CorpusNeeds {
+  /** Further columns that hold answers, and so are never text. */
+  readonly answers?: readonly string[] | undefined;
+  /** False where there need be no text, as when scoring answers made elsewhere. */
+  readonly text?: boolean;
+}
+
+export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}): Promise<Corpus> {
+  const joined = options["gold-file"] !== undefined;
+  const raters = joined ? [] : [...(options.gold ?? []), ...Object.values(options.experts ?? {}).flat()];
+  const hints = [options.id, options.text, options.group, raters, needs.answers, Object.keys(options.where ?? {})];
+  const table = await openTable({ ...options, hints: hints.flatMap((hint) => hint ?? []) });
+  const sample = await sampleRows(table);
+  const nameOf = (column: number): string => table.columns[column] ?? "";
+
+  const usualGold = table.roles?.gold ?? columnsNamed(table, ["gold"]).map(nameOf);
+  const gold = joined || options.experts || usualGold.length === 0 ? options.gold : (options.gold ?? usualGold);
+  const answers = findColumns(table, [...raters, ...(joined ? [] : (gold ?? [])), ...(needs.answers ?? [])]);
+  const id = chooseId(table, sample, options.id);
+  const group = options.group === undefined ? undefined : findColumn(table, options.group);
+  const text =
+    needs.text === false && options.text === undefined
+      ? { columns: [], notices: [] }
+      : chooseText(table, sample, options.text, [...answers, id ?? -1, group ?? -1]);
+  const leak = text.columns.find((column) => answers.includes(column));
+  if (leak !== undefined) {
+    throw new InputError(
+      `${table.name}: ${quoted(nameOf(leak))} is named as both text and gold, so a model would see the answer.`,
+    );
+  }
+
+  const guesses = [
+    options.id === undefined &&
+      (id === undefined ? "items are numbered from 1, as there is no id column" : `the id is ${quoted(nameOf(id))}`),
+    options.text === undefined &&
+      text.columns.length > 0 &&
+      `the text is ${text.columns.map(nameOf).map(quoted).join(" + ")}`,
+    gold !== options.gold && `the gold is ${gold?.map(quoted).join(", ")}`,
+  ].filter(Boolean);
+
+  const rename = renamer(options.map);
+  async function* documents(warnings: Warnings): AsyncIterable<Document> {
+    const seen = new SeenIds();
+    const spellings = new Map<string, string>();
+    let count = 0;
+    const placeOf = (number: number): string => `${table.unit} ${number}`;
+    function idOf({ cells, number }: Row): string {
+      if (id === undefined) return String(count);
+      const given = cells[id] ?? "";
+      if (given === "")
+        warnings.add(`${table.name} has items with no id, named by their place instead.`, placeOf(number));
+      else if (/^\d[.,]\d+E\+\d+$/.test(given)) {
+        warnings.add(
+          `${table.name} has ids that a spreadsheet has rounded. Export that column as text.`,
+          placeOf(number),
+        );
+      }
+      let name = given || placeOf(number);
+      for (let earlier = seen.add(name, number); earlier !== undefined; earlier = seen.add(name, number)) {
+        const message = `${table.name} repeats ids. Each repeat is kept, with its place added to its id; --id names another column.`;
+        warnings.add(message, `${quoted(name)} (${table.unit}s ${earlier} and ${number})`);
+        name = name === given ? `${given} (${placeOf(number)})` : `${given} (item ${count})`;
+      }
+      return name;
+    }
+    function groupOf(cell: string): string {
+      if (!spellings.has(fold(cell))) spellings.set(fold(cell), isMissing(cell) ? "(blank)" : cell);
+      return spellings.get(fold(cell)) ?? cell;
+    }
+    for await (const row of table.rows(warnings)) {
+      count += 1;
+      const parts = text.columns.map((column) => row.cells[column] ?? "");
+      yield {
+        number: row.number,
+        cells: row.cells,
+        entities: row.entities?.map((entity): GoldEntity => ({ ...entity, type: rename(entity.type) })),
+        id: idOf(row),
+        text: row.entities ? parts.join("") : parts.filter((part) => !isMissing(part)).join("\n\n"),
+        group: group === undefined ? undefined : groupOf(row.cells[group] ?? ""),
+      };
+    }
+  }
+
+  return {
+    table,
+    id: id === undefined ? undefined : nameOf(id),
+    text: text.columns.map(nameOf),
+    gold,
+    notices: [
+      ...table.notices,
+      ...(guesses.length > 0 ? [`${table.name}: ${guesses.join("; ")}.`] : []),
+      ...text.notices,
+    ],
+    documents,
+  };
+}
+
+/** Applies `--map`. Several old names may share one key, as a comma list. */
+export function renamer(map: DataOptions["map"] = {}): (name: string) => string {
+  const pairs = Object.entries(map).flatMap(([from, to]) =>
+    [...from.split(","), from].map((old) => [fold(old), to] as const),
+  );
+  const renamed = new Map(pairs);
+  return (name) => (renamed.size === 0 ? name : (renamed.get(fold(name)) ?? name));
+}

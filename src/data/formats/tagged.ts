@@ -1,0 +1,139 @@
+import { InputError } from "../../core/errors.ts";
+import { limits, rowTooLong } from "../limits.ts";
+import type { Row, Table } from "../table.ts";
+import { aboutText, linesOf, type TextSource } from "../text-source.ts";
+import type { Warnings } from "../warnings.ts";
+
+/** A citation format in which a tag opens each field, and a line with no tag continues it. */
+interface Dialect {
+  readonly format: string;
+  /** Captures the tag and the value. */
+  readonly field: RegExp;
+  readonly opens: string;
+  /** Without one, a record ends where the next opens. */
+  readonly closes?: string;
+  /** Tags that stand outside the records. */
+  readonly outside?: readonly string[];
+  /** Each column's tags, the preferred first. */
+  readonly columns: Readonly<Record<string, readonly string[]>>;
+}
+
+export const ris: Dialect = {
+  format: "ris",
+  field: /^([A-Z][A-Z0-9]) {1,2}-(?: +(.*))?$/s,
+  opens: "TY",
+  closes: "ER",
+  columns: {
+    id: ["ID"],
+    "accession number": ["AN"],
+    doi: ["DO"],
+    title: ["TI", "T1", "CT", "BT"],
+    abstract: ["AB", "N2"],
+    authors: ["AU", "A1"],
+    year: ["PY", "Y1", "DA"],
+    journal: ["JF", "T2", "JO", "JA"],
+    keywords: ["KW"],
+    type: ["TY"],
+    language: ["LA"],
+    notes: ["N1"],
+  },
+};
+
+export const medline: Dialect = {
+  format: "medline",
+  field: /^(?=.{4}-)([A-Z][A-Z0-9]{1,3}) *-(?: (.*))?$/s,
+  opens: "PMID",
+  columns: {
+    pmid: ["PMID"],
+    doi: ["AID", "LID"],
+    title: ["TI", "BTI", "TT"],
+    abstract: ["AB", "OAB"],
+    authors: ["AU"],
+    year: ["DP"],
+    journal: ["JT", "TA"],
+    keywords: ["OT"],
+    mesh: ["MH"],
+    type: ["PT"],
+    language: ["LA"],
+  },
+};
+
+export const webOfScience: Dialect = {
+  format: "web-of-science",
+  field: /^([A-Z][A-Z0-9])(?: (.*))?$/s,
+  opens: "PT",
+  closes: "ER",
+  outside: ["FN", "VR", "EF"],
+  columns: {
+    id: ["UT"],
+    pmid: ["PM"],
+    doi: ["DI"],
+    title: ["TI"],
+    abstract: ["AB"],
+    authors: ["AU"],
+    year: ["PY"],
+    journal: ["SO"],
+    keywords: ["DE"],
+    type: ["DT"],
+    language: ["LA"],
+  },
+};
+
+export function openTagged(source: TextSource, dialect: Dialect): Table {
+  async function* rows(warnings: Warnings): AsyncIterable<Row> {
+    let record: { number: number; size: number; fields: Map<string, string[][]> } | undefined;
+    let lines: string[] = [];
+    function* finish(): Iterable<Row> {
+      if (record === undefined) return;
+      const { number, fields } = record;
+      record = undefined;
+      yield { number, cells: Object.entries(dialect.columns).map(([column, tags]) => cellOf(column, tags, fields)) };
+    }
+    function* finishUnclosed(): Iterable<Row> {
+      const message = `${source.name} has a record with no ${dialect.closes} line, which may be cut short.`;
+      if (record && dialect.closes) warnings.add(message, `line ${record.number}`);
+      yield* finish();
+    }
+    for await (const [marked, number] of linesOf(source)) {
+      // Exports that were joined into one file keep their byte-order marks.
+      const line = marked.replace(/^\ufeff/, "").trimEnd();
+      const [, tag, value = ""] = dialect.field.exec(line) ?? [];
+      if (tag === dialect.opens) {
+        yield* finishUnclosed();
+        record = { number, size: 0, fields: new Map() };
+      }
+      if (record === undefined) {
+        if (tag === undefined || dialect.outside?.includes(tag)) continue;
+        throw new InputError(
+          `${source.name}, line ${number}: ${tag} is outside any record. A record opens with ${dialect.opens}.`,
+        );
+      }
+      record.size += line.length + 1;
+      if (record.size > limits.rowCharacters)
+        throw rowTooLong(`${source.name}, line ${record.number}, starts a record that`);
+      // In an abstract, "ER - positive tumours…" is text.
+      if (tag === undefined || (tag === dialect.closes && value !== "")) lines.push(line.trim());
+      else if (tag === dialect.closes) yield* finish();
+      else {
+        lines = [value.trim()];
+        const values = record.fields.get(tag) ?? [];
+        record.fields.set(tag, values);
+        values.push(lines);
+      }
+    }
+    yield* finishUnclosed();
+  }
+  const roles = { text: ["title", "abstract"] };
+  return { ...aboutText(source, dialect.format), columns: Object.keys(dialect.columns), roles, rows };
+}
+
+function cellOf(column: string, tags: readonly string[], fields: ReadonlyMap<string, string[][]>): string {
+  const join = (lines: readonly string[], by: string): string => lines.filter((line) => line !== "").join(by);
+  // Some exporters write a list as one field with a member on each line.
+  const wrap = column === "authors" || tags.includes("KW") ? "; " : " ";
+  const candidates = tags.map((tag) => (fields.get(tag) ?? []).map((lines) => join(lines, wrap)).filter(Boolean));
+  if (column === "doi") return /10\.\d+\/\S+/.exec(candidates.flat().join(" "))?.[0] ?? "";
+  if (column === "year") return /\d{4}/.exec(candidates.flat().join(" "))?.[0] ?? "";
+  const values = candidates.find(({ length }) => length > 0) ?? [];
+  return join(values, column === "title" || column === "abstract" ? " " : "; ");
+}

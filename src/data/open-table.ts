@@ -1,0 +1,96 @@
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { InputError } from "../core/errors.ts";
+import { looksLikeConll, openConll } from "./formats/conll.ts";
+import { openDelimited } from "./formats/delimited.ts";
+import { openFiles, openFolder } from "./formats/folder.ts";
+import { openJson } from "./formats/json.ts";
+import { openPubtator } from "./formats/pubtator.ts";
+import { medline, openTagged, ris, webOfScience } from "./formats/tagged.ts";
+import type { OpenOptions } from "./grid.ts";
+import type { FormatName } from "./options.ts";
+import { openSource } from "./source.ts";
+import type { Table } from "./table.ts";
+import { openText, type TextSource } from "./text-source.ts";
+
+interface TextFormat {
+  readonly names: readonly FormatName[];
+  /** Whether a file that starts like this is of the format. */
+  readonly sign: { test(head: string): boolean };
+  open(source: TextSource, options: OpenOptions): Table | Promise<Table>;
+}
+
+/** Tried in order. Readers with a library of their own are loaded only when a file needs them. */
+const textFormats: readonly TextFormat[] = [
+  {
+    names: ["pubmed-xml"],
+    sign: /^\s*(?=<).{0,2000}?<Pubmed(ArticleSet|Article|BookArticle)\b/s,
+    open: async (source) => (await import("./formats/pubmed-xml.ts")).openPubmedXml(source),
+  },
+  {
+    names: ["bioc"],
+    sign: /^\s*(?=<).{0,2000}?<collection\b/s,
+    open: async (source) => (await import("./formats/bioc.ts")).openBioc(source),
+  },
+  { names: ["json", "jsonl"], sign: /^(\s|\/\/.*\n|```\w*\n){0,200}(\{\s*["}]|\[\s*(\{|\]\s*$))/, open: openJson },
+  { names: ["medline"], sign: /^([^\n"]*\n){0,10}PMID- *\d+ *(\n|$)/, open: (source) => openTagged(source, medline) },
+  {
+    names: ["ris"],
+    sign: /^([^\n]*\n){0,20}TY {1,2}- +\w[^\n,]*\n\s*[A-Z][A-Z0-9] {1,2}-/,
+    open: (source) => openTagged(source, ris),
+  },
+  {
+    names: ["web-of-science"],
+    sign: /^\s*(FN .*\nVR |PT \w\n[A-Z]{2} )/,
+    open: (source) => openTagged(source, webOfScience),
+  },
+  { names: ["pubtator"], sign: /^\s*[^|\t\n]+\|t\|/, open: openPubtator },
+  { names: ["conll"], sign: { test: looksLikeConll }, open: openConll },
+  { names: ["csv", "tsv"], sign: /^(?!\s*<(\?xml|!doctype|html))/i, open: openDelimited },
+];
+
+const unreadableKinds: readonly (readonly [RegExp, string])[] = [
+  [
+    /^\xd0\xcf.\xe0/,
+    "an old Excel file (.xls) or a workbook with a password. Save it as .xlsx or CSV, with no password",
+  ],
+  [/^%PDF/, "a PDF. Export its text or its table first"],
+  [/^(BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\(\xb5\/\xfd|Rar!)/, "an archive other than gzip. Unpack it first"],
+];
+
+/** Opens a file or folder of any format that we read. The format is told from the content, since extensions mislead. */
+export async function openTable(options: OpenOptions): Promise<Table> {
+  const { file, format } = options;
+  if (existsSync(file) && statSync(file).isDirectory()) return openFolder(file, options);
+  const source = await openSource(file);
+  const stem = file.replace(/\.(txt|ann|a1|a2)$/, "");
+  const siblings = ["txt", "ann", "a1", "a2"].map((ending) => `${stem}.${ending}`).filter((path) => existsSync(path));
+  if (format === "text" || format === "brat" || (format === undefined && stem !== file && siblings.length > 1)) {
+    return openFiles(
+      dirname(file),
+      siblings.map((path) => basename(path)),
+      source.name,
+      options,
+    );
+  }
+
+  const magic = source.head.toString("latin1", 0, 8);
+  if (format === "xlsx" || (format === undefined && magic.startsWith("PK\x03\x04"))) {
+    return (await import("./formats/xlsx.ts")).openXlsx(source, options);
+  }
+  if (format === "parquet" || (format === undefined && magic.startsWith("PAR1\x15"))) {
+    return (await import("./formats/parquet.ts")).openParquet(source);
+  }
+  const kind = unreadableKinds.find(([sign]) => sign.test(magic));
+  if (kind) throw new InputError(`${source.name} is ${kind[1]}.`);
+
+  const text = await openText(source, options.encoding);
+  if (text.whole && text.head.trim() === "") throw new InputError(`${source.name} is empty.`);
+  const tabular = options.separator !== undefined || options.columns !== undefined;
+  const stated = format ?? (tabular ? "csv" : undefined);
+  const reader = textFormats.find(({ names, sign }) => (stated ? names.includes(stated) : sign.test(text.head)));
+  if (reader === undefined) {
+    throw new InputError(`${source.name} is XML or HTML, but neither PubMed XML nor BioC. Export it as RIS or CSV.`);
+  }
+  return reader.open(text, options);
+}

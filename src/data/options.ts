@@ -1,0 +1,69 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { oneOrMore, word } from "../core/schema.ts";
+
+export const formatNames = [
+  "csv",
+  "tsv",
+  "xlsx",
+  "json",
+  "jsonl",
+  "parquet",
+  "text",
+  "medline",
+  "pubmed-xml",
+  "ris",
+  "web-of-science",
+  "brat",
+  "pubtator",
+  "bioc",
+  "conll",
+] as const;
+export type FormatName = (typeof formatNames)[number];
+
+const tableShape = {
+  file: z.string().min(1).describe("A file, a folder, or - for standard input."),
+  format: z.enum(formatNames).optional().describe("Overrides the format told from the content."),
+  encoding: z.string().optional().describe("Such as utf-8, windows-1252 or shift_jis."),
+  separator: z.string().min(1).optional().describe('What parts the cells of a CSV file; "tab" for a tab.'),
+  quotes: z.boolean().optional().describe("False if quotation marks in a CSV file are plain text."),
+  sheet: word.optional().describe("The name or number of a workbook's sheet."),
+  "header-row": z.int().min(1).optional().describe("The row that holds the column names, from 1."),
+  columns: oneOrMore(word).optional().describe("Column names, for a table that has none."),
+};
+
+/** How to read a file as a table. */
+export type TableOptions = z.output<z.ZodObject<typeof tableShape>>;
+
+export const dataSchema = z.strictObject({
+  ...tableShape,
+  id: word.optional().describe("The column that identifies an item."),
+  text: oneOrMore(word).optional().describe("The columns that the models read."),
+  gold: oneOrMore(word).optional().describe("The columns that hold the expert's labels."),
+  experts: z.record(z.string(), oneOrMore(word)).optional().describe("Each expert's name, with their columns."),
+  "gold-file": z.string().optional().describe("A table that holds the gold columns, joined by id."),
+  "gold-id": word.optional().describe("The id column of the gold file."),
+  map: z.record(z.string(), word).optional().describe("Renames or merges gold labels and entity types."),
+  group: word.optional().describe("A column by whose values every count and metric is also given."),
+  where: z.record(z.string(), oneOrMore(word)).optional().describe("Keeps rows that have one of these values."),
+  "date-order": z.enum(["dmy", "mdy"]).optional().describe("Whether the day or the month comes first in 3/4/2020."),
+});
+export type DataOptions = z.output<typeof dataSchema>;
+
+/** The keys that say which documents of a file take part. */
+export const selectionShape = {
+  filters: z.array(oneOrMore(word)).default([]).describe("Keyword stages. A text must hold a term of every stage."),
+  exclude: z
+    .union([z.array(word), word])
+    .default([])
+    .describe("Ids to leave out, or a file with one on each line."),
+  sample: z.int().min(1).optional().describe("Takes a seeded random sample of this many items."),
+  limit: z.int().min(1).optional().describe("Takes only the first items."),
+};
+export type Selection = z.output<z.ZodObject<typeof selectionShape>>;
+
+/** The same options, with their paths made absolute. */
+export function anchorData(data: DataOptions, folder: string): DataOptions {
+  const gold = data["gold-file"] === undefined ? {} : { "gold-file": resolve(folder, data["gold-file"]) };
+  return { ...data, ...gold, file: data.file === "-" ? "-" : resolve(folder, data.file) };
+}

@@ -1,0 +1,103 @@
+import { basename, resolve } from "node:path";
+import { at } from "./core/at.ts";
+import { type Listener, silent } from "./core/listener.ts";
+import type { ModelIdentity } from "./core/model.ts";
+import { fetchModel as fetchFile } from "./models/fetch-model.ts";
+import { guessKind, kindOf, resolveModel } from "./models/resolve-model.ts";
+import { anchorSpec } from "./models/spec.ts";
+import { type Inspection, inspectData } from "./study/inspect.ts";
+import { writeLabellingSheet } from "./study/labelling-sheet.ts";
+import { parseStudy } from "./study/parse-study.ts";
+import type { RunContext } from "./study/plan.ts";
+import { type NewGold, rebuild } from "./study/rebuild.ts";
+import { type DryRun, dryRun as dryRunStudy, runStudy } from "./study/run-study.ts";
+import type { DatasetInput, Study, StudyInput } from "./study/schema.ts";
+import { withStudyFile } from "./study/study-file.ts";
+import type { RunResult } from "./study/write-outputs.ts";
+
+export { InputError, OutsideError } from "./core/errors.ts";
+export type { Listener, Progress } from "./core/listener.ts";
+export { type ListedModel, listModels } from "./models/list-models.ts";
+export type { MetricRow } from "./report/tables.ts";
+export type { DryRun, Inspection, RunResult, StudyInput };
+
+export interface CallOptions {
+  /** Hears notices and progress. Without one, nothing is printed. */
+  readonly listener?: Listener;
+}
+
+export interface RunOptions extends CallOptions {
+  /** Stops the run after the answer in hand. All that is finished is kept. */
+  readonly signal?: AbortSignal;
+  /** Replaces these keys of the study. Paths are relative to the working folder. */
+  readonly override?: Partial<
+    Pick<Study, "models" | "methods" | "seed" | "threads" | "context" | "resamples" | "out"> &
+      Pick<DatasetInput, "sample" | "limit">
+  >;
+}
+
+/** Runs a study, given as an object or as the path of its file. Answers already in its folder are not computed again. */
+export function run(study: StudyInput | string, options: RunOptions = {}): Promise<RunResult> {
+  return withStudy(study, options, kindOf, runStudy);
+}
+
+/** Checks a study and its data, and says what `run` would do. Loads no model and writes nothing. */
+export function dryRun(study: StudyInput | string, options: RunOptions = {}): Promise<DryRun> {
+  return withStudy(study, options, guessKind, dryRunStudy);
+}
+
+/** Writes a run's outputs again from its store. With `gold`, it first joins an expert's table to the run's items. */
+export function report(folder: string, options: CallOptions & { readonly gold?: NewGold } = {}): Promise<RunResult> {
+  return rebuild(folder, options.gold, options.listener ?? silent);
+}
+
+type DataInput = Omit<DatasetInput, "task"> & { readonly seed?: number };
+
+/** Says how a file is read. */
+export async function inspect(input: DataInput): Promise<Inspection> {
+  const study = parseStudy({ task: "classify", ...input });
+  return inspectData(at(study.datasets, 0), study.seed);
+}
+
+/** Writes an xlsx workbook for an expert to label, and says where it is. */
+export async function sheet(
+  input: DataInput & { readonly out?: string },
+  options: CallOptions = {},
+): Promise<{ out: string; items: number }> {
+  const study = parseStudy({ task: "classify", ...input });
+  return writeLabellingSheet(at(study.datasets, 0), study, options.listener ?? silent);
+}
+
+/** Downloads and converts a model if that is still to do, so that it works offline from then on. */
+export async function fetchModel(
+  name: string,
+  { listener = silent }: CallOptions = {},
+): Promise<ModelIdentity & { path: string }> {
+  const { kind, digest, origin } = await resolveModel(name, listener);
+  return { kind, digest, origin, path: await fetchFile(name, listener) };
+}
+
+async function withStudy<T>(
+  input: StudyInput | string,
+  { listener = silent, signal, override = {} }: RunOptions,
+  kindOf: RunContext["models"]["kindOf"],
+  action: (study: Study, context: RunContext) => Promise<T>,
+): Promise<T> {
+  const act = (study: Study, folder: string): Promise<T> =>
+    action(overridden(study, override), { folder, listener, signal, models: { kindOf, resolve: resolveModel } });
+  if (typeof input !== "string") return act(parseStudy(input), process.cwd());
+  return withStudyFile(input, (study, folder) =>
+    act({ ...study, out: study.out ?? `${basename(input).replace(/\.\w+$/, "")}-results` }, folder),
+  );
+}
+
+function overridden(study: Study, { sample, limit, out, models, ...rest }: NonNullable<RunOptions["override"]>): Study {
+  const given = (keys: object): object =>
+    Object.fromEntries(Object.entries(keys).filter(([, value]) => value !== undefined));
+  return parseStudy({
+    ...study,
+    ...given({ ...rest, out: out && resolve(out) }),
+    ...(models && { models: models.map((name) => anchorSpec(name, process.cwd())), pools: {} }),
+    datasets: study.datasets.map((dataset) => ({ ...dataset, ...given({ sample, limit }) })),
+  });
+}

@@ -1,0 +1,116 @@
+import { at } from "../core/at.ts";
+import { type Choice, NO_OPTION } from "../core/model.ts";
+
+/** What constrained choice needs of a model that has been given a prompt. */
+export interface Decoder<Token> {
+  /** An option's tokens, as it is written after a space. */
+  tokenize(option: string): Token[];
+  /** Tokens that end an option and go on to another. The first is the one that is written. */
+  readonly more: readonly Token[];
+  /** Tokens that end the answer. */
+  readonly stop: readonly Token[];
+  /** Called once, with the most tokens that the answer can take. */
+  begin(answerTokens: number): Promise<void>;
+  /** Numbers in proportion to each allowed token's probability of following `answer`. */
+  odds(answer: readonly Token[], allowed: readonly Token[]): Promise<number[]>;
+}
+
+interface Spelling<Token> {
+  readonly option: string;
+  readonly tokens: readonly Token[];
+}
+
+/**
+ * An option's probability is that of spelling it when the model may only spell options. The model is asked where
+ * spellings part and nowhere else, so the probabilities sum to 1 and an option's length costs it nothing.
+ */
+export async function chooseOptions<Token>(
+  decoder: Decoder<Token>,
+  options: readonly string[],
+  { min, max }: { min: number; max: number },
+): Promise<Choice[]> {
+  const spell = (option: string): Spelling<Token> => ({ option, tokens: decoder.tokenize(option) });
+  const spellings = options.map(spell);
+  const none = spell(NO_OPTION);
+  const offered = min === 0 ? [...spellings, none] : spellings;
+  const lengths = offered.map(({ tokens }) => tokens.length + 1).sort((a, b) => b - a);
+  await decoder.begin(lengths.slice(0, min === max ? 1 : max).reduce((sum, length) => sum + length, 0));
+
+  const first = new Map<Spelling<Token>, number>();
+  for await (const [spelling, probability] of mostProbableFirst(decoder, [], offered)) first.set(spelling, probability);
+  const ranked = [...first.keys()].filter((spelling) => spelling !== none);
+  let chosen: Spelling<Token>[];
+  if (min === max) chosen = ranked.slice(0, max);
+  else if (first.keys().next().value === none) chosen = [];
+  else chosen = await continueList(decoder, ranked, min, max);
+
+  return [...new Set([...chosen, ...ranked])].map((spelling, index) => ({
+    option: spelling.option,
+    probability: first.get(spelling) ?? 0,
+    chosen: index < chosen.length,
+  }));
+}
+
+/** After each option the model stops or goes on, whichever is likelier, to the likeliest option that is left. */
+async function continueList<Token>(
+  decoder: Decoder<Token>,
+  ranked: readonly Spelling<Token>[],
+  min: number,
+  max: number,
+): Promise<Spelling<Token>[]> {
+  const chosen = [at(ranked, 0)];
+  const answer = [...at(ranked, 0).tokens];
+  while (chosen.length < Math.min(max, ranked.length)) {
+    if (chosen.length >= min) {
+      const odds = await decoder.odds(answer, [...decoder.more, ...decoder.stop]);
+      if (sum(odds.slice(0, decoder.more.length)) <= sum(odds.slice(decoder.more.length))) break;
+    }
+    answer.push(at(decoder.more, 0));
+    const left = ranked.filter((spelling) => !chosen.includes(spelling));
+    for await (const [spelling] of mostProbableFirst(decoder, [...answer], left)) {
+      chosen.push(spelling);
+      answer.push(...spelling.tokens);
+      break;
+    }
+  }
+  return chosen;
+}
+
+/** Best-first search of the options' token trie. A branch bounds all that lies under it, so the order is exact. */
+async function* mostProbableFirst<Token>(
+  decoder: Decoder<Token>,
+  answer: readonly Token[],
+  spellings: readonly Spelling<Token>[],
+): AsyncGenerator<[Spelling<Token>, number]> {
+  const open = [{ spellings, depth: 0, probability: 1 }];
+  for (let branch = open.shift(); branch !== undefined; branch = open.shift()) {
+    const { spellings, depth, probability } = branch;
+    const byToken = new Map<Token | undefined, Spelling<Token>[]>();
+    for (const spelling of spellings) {
+      byToken.set(spelling.tokens[depth], [...(byToken.get(spelling.tokens[depth]) ?? []), spelling]);
+    }
+    if (spellings.length === 1) {
+      yield [at(spellings, 0), probability];
+    } else if (byToken.size > 1) {
+      const going: Token[] = [...byToken.keys()].filter((token) => token !== undefined);
+      const ending = byToken.has(undefined) ? [...new Set([...decoder.more, ...decoder.stop])] : [];
+      const allowed = [...going, ...ending.filter((token) => !going.includes(token))];
+      const odds = await decoder.odds([...answer, ...at(spellings, 0).tokens.slice(0, depth)], allowed);
+      const total = sum(odds);
+      if (!(total > 0)) throw new Error("The model gave no probability to any of the options.");
+      for (const [token, spellings] of byToken) {
+        const share = token === undefined ? sum(odds.slice(going.length)) : at(odds, going.indexOf(token));
+        open.push({ spellings, depth: depth + 1, probability: (probability * share) / total });
+      }
+      open.sort((a, b) => b.probability - a.probability);
+    } else if (byToken.has(undefined)) {
+      throw new Error(`The model can't tell "${at(spellings, 0).option}" from "${at(spellings, 1).option}".`);
+    } else {
+      open.unshift({ spellings, depth: depth + 1, probability });
+    }
+  }
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}

@@ -1,0 +1,47 @@
+import { readFileSync } from "node:fs";
+import { z } from "zod";
+import { InputError, messageOf } from "../../core/errors.ts";
+import type { ModelKind } from "../../core/model.ts";
+import type { Metadata, Tensor } from "./write-gguf.ts";
+
+/** A model in the layout of the transformers library, on the hub or in a folder. */
+export interface Checkpoint {
+  readonly name: string;
+  /** The local path of one of its files, or undefined if it has no such file. */
+  file(name: string): Promise<string | undefined>;
+}
+
+export interface Architecture {
+  readonly kind: ModelKind;
+  /** Reads the small files alone, so that a model is refused before its weights are downloaded. */
+  plan(checkpoint: Checkpoint): Promise<{
+    readonly metadata: Metadata;
+    /** The tensor as llama.cpp wants it, or undefined if it is of no use. */
+    translate(tensor: Tensor): Tensor | undefined;
+  }>;
+}
+
+export async function readJson<T>(checkpoint: Checkpoint, name: string, schema: z.ZodType<T>): Promise<T | undefined> {
+  const path = await checkpoint.file(name);
+  if (path === undefined) return undefined;
+  try {
+    return schema.parse(JSON.parse(readFileSync(path, "utf8")));
+  } catch (error) {
+    const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
+    const cause = issue ? `"${issue.path.join(".")}" is not supported: ${issue.message}` : messageOf(error);
+    throw unconvertible(checkpoint, `in its ${name}, ${cause}`);
+  }
+}
+
+export async function requireJson<T>(checkpoint: Checkpoint, name: string, schema: z.ZodType<T>): Promise<T> {
+  const value = await readJson(checkpoint, name, schema);
+  if (value === undefined) throw unconvertible(checkpoint, `it has no ${name}`);
+  return value;
+}
+
+export function unconvertible({ name }: Checkpoint, cause: string): InputError {
+  return new InputError(
+    `Can't load ${name}: ${cause}. Name a GGUF build of it instead (hf:owner/repo/file.gguf), or make one with ` +
+      "llama.cpp's convert_hf_to_gguf.py and give that file's path.",
+  );
+}

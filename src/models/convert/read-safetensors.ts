@@ -1,0 +1,57 @@
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { z } from "zod";
+import { InputError, messageOf } from "../../core/errors.ts";
+import { fromHalf } from "./half.ts";
+import type { Tensor } from "./write-gguf.ts";
+
+const entry = z.object({
+  dtype: z.string(),
+  shape: z.array(z.int()),
+  data_offsets: z.tuple([z.int(), z.int()]),
+});
+
+/** Lists a file's tensors. Their values are read one tensor at a time, when asked for. */
+export function readSafetensors(path: string): Tensor[] {
+  try {
+    const headerSize = Number(new DataView(readRange(path, 0, 8)).getBigUint64(0, true));
+    const { __metadata__: _, ...header } = JSON.parse(Buffer.from(readRange(path, 8, headerSize)).toString());
+    return Object.entries(z.record(z.string(), entry).parse(header)).map(([name, { dtype, shape, data_offsets }]) => {
+      const [start, end] = data_offsets;
+      return { name, shape, values: () => decode(readRange(path, 8 + headerSize + start, end - start), dtype, path) };
+    });
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(`${path} is not a safetensors file: ${messageOf(error)}`);
+  }
+}
+
+function readRange(path: string, start: number, length: number): ArrayBuffer {
+  if (start + length > statSync(path).size) {
+    throw new InputError(`${path} is cut short or is not a safetensors file. Download it again.`);
+  }
+  const bytes = new Uint8Array(length);
+  const file = openSync(path, "r");
+  try {
+    for (let done = 0; done < length; ) {
+      done += readSync(file, bytes, done, Math.min(length - done, 1 << 30), start + done);
+    }
+  } finally {
+    closeSync(file);
+  }
+  return bytes.buffer;
+}
+
+function decode(bytes: ArrayBuffer, type: string, path: string): Float32Array {
+  if (type === "F32") return new Float32Array(bytes);
+  if (type !== "F16" && type !== "BF16") {
+    throw new InputError(`${path} holds ${type} weights. Only F32, F16 and BF16 can be converted; use a GGUF build.`);
+  }
+  const halves = new Uint16Array(bytes);
+  const values = new Float32Array(halves.length);
+  const bits = new Uint32Array(values.buffer);
+  for (let i = 0; i < halves.length; i++) {
+    if (type === "BF16") bits[i] = (halves[i] ?? 0) << 16;
+    else values[i] = fromHalf(halves[i] ?? 0);
+  }
+  return values;
+}

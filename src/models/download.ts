@@ -1,0 +1,115 @@
+import { createWriteStream, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { codeOf, messageOf, OutsideError } from "../core/errors.ts";
+import { digestOfFile } from "../core/hash.ts";
+import type { Listener } from "../core/listener.ts";
+import type { HubSpec } from "./spec.ts";
+
+const SHOWN_FROM_BYTES = 5_000_000;
+
+/** Fetches one file of a hub repository, unless it is there already. Returns false if the hub has no such file. */
+export async function download(spec: HubSpec, file: string, folder: string, listener: Listener): Promise<boolean> {
+  const path = join(folder, file);
+  if (existsSync(path)) return true;
+  if (/^(1|true|yes|on)$/i.test(process.env.HF_HUB_OFFLINE ?? "")) {
+    throw new OutsideError("it is not in the cache, and HF_HUB_OFFLINE is set");
+  }
+  mkdirSync(dirname(path), { recursive: true });
+  const partial = adoptPartial(path);
+  const url = fileUrl(spec, file);
+  let offset = existsSync(partial) ? statSync(partial).size : 0;
+  let reply = await request(url, offset);
+  if (offset > 0 && reply.response.status === 416) reply = await request(url, 0);
+  const { response, checksum } = reply;
+  if (!response.ok || response.body === null) {
+    await response.body?.cancel();
+    if (response.status === 404) return false;
+    const refused = response.status === 401 || response.status === 403;
+    const cause = refused ? ": the model is gated (set HF_TOKEN), misspelt, or not served on this network" : "";
+    throw new OutsideError(`${url.host} answered ${response.status} for ${file}${cause}`);
+  }
+
+  if (response.status !== 206) offset = 0;
+  const length = response.headers.has("content-encoding") ? null : response.headers.get("content-length");
+  const total = length === null ? undefined : offset + Number(length);
+  let done = offset;
+  const report = (): void => {
+    if (total !== undefined && total >= SHOWN_FROM_BYTES) {
+      listener.progress({ name: `Downloading ${basename(spec.repo)}`, unit: "bytes", done, total });
+    }
+  };
+  async function* watched(body: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+    report();
+    for await (const chunk of body) {
+      done += chunk.length;
+      report();
+      yield chunk;
+    }
+  }
+  try {
+    await pipeline(watched(response.body), createWriteStream(partial, { flags: offset > 0 ? "a" : "w" }));
+  } catch (error) {
+    throw new OutsideError(`the download of ${file} broke off: ${messageOf(error)}. The same command resumes it`);
+  }
+  if ((total !== undefined && done !== total) || !(await matches(partial, checksum))) {
+    rmSync(partial);
+    throw new OutsideError(`${file} arrived damaged, and was thrown away. Try again`);
+  }
+  renameSync(partial, path);
+  return true;
+}
+
+function fileUrl({ repo, revision }: HubSpec, file: string): URL {
+  const hub = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
+  const path = file.split("/").map(encodeURIComponent).join("/");
+  return new URL(`${hub}/${repo}/resolve/${encodeURIComponent(revision)}/${path}`);
+}
+
+/** Follows redirects itself: the checksum is on the hub's own answer, and the token must not leave the hub. */
+async function request(first: URL, offset: number): Promise<{ response: Response; checksum: string }> {
+  let url = first;
+  let checksum: string | null = null;
+  for (let hop = 0; hop < 10; hop++) {
+    const headers = new Headers({ "accept-encoding": "identity" });
+    const onHub = url.origin === first.origin;
+    if (offset > 0) headers.set("range", `bytes=${offset}-`);
+    if (onHub && process.env.HF_TOKEN) headers.set("authorization", `Bearer ${process.env.HF_TOKEN}`);
+    const response = await fetch(url, { headers, redirect: "manual" }).catch((error: unknown) => {
+      throw new OutsideError(`${url.host} can't be reached: ${messageOf(error)}`);
+    });
+    const location = response.status >= 300 && response.status < 400 ? response.headers.get("location") : null;
+    checksum ??= response.headers.get("x-linked-etag") ?? (onHub && !location ? response.headers.get("etag") : null);
+    if (location === null) return { response, checksum: (checksum ?? "").replace(/^W\/|"/g, "") };
+    await response.body?.cancel();
+    url = new URL(location, url);
+  }
+  throw new OutsideError(`${first.host} redirects without end`);
+}
+
+/** The hub tags a large file with its SHA-256, and a small one with its git object id. */
+async function matches(path: string, checksum: string): Promise<boolean> {
+  if (/^[0-9a-f]{64}$/.test(checksum)) return checksum === (await digestOfFile(path));
+  if (/^[0-9a-f]{40}$/.test(checksum)) {
+    return checksum === (await digestOfFile(path, "sha1", `blob ${statSync(path).size}\0`));
+  }
+  return true;
+}
+
+/** Each process writes a partial file of its own, and takes over one that an ended process left. */
+function adoptPartial(path: string): string {
+  const own = `${path}.${process.pid}.partial`;
+  for (const name of readdirSync(dirname(path))) {
+    const [, file, pid] = /^(.*)\.(\d+)\.partial$/.exec(name) ?? [];
+    if (file === basename(path) && !isRunning(Number(pid))) renameSync(join(dirname(path), name), own);
+  }
+  return own;
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}

@@ -1,0 +1,121 @@
+import type { ComponentChildren, JSX } from "preact";
+import { type Block, type Cell, decimal, type TableBlock } from "../core/evaluation.ts";
+import { clipped } from "../core/words.ts";
+
+const MARKS = { right: "✓", partly: "~", wrong: "✗" } as const;
+const PREVIEW = 140;
+
+/** `svg` is a figure's drawing, which has escaped its own text. */
+export function BlockView({ block, svg }: { block: Block; svg: string | undefined }): JSX.Element {
+  if (block.kind === "text") return <p>{block.text}</p>;
+  if (block.kind === "verbatim") {
+    return (
+      <Titled title={block.title} folded>
+        <pre>{block.text}</pre>
+      </Titled>
+    );
+  }
+  return (
+    <Titled title={block.title} folded={block.folded}>
+      {block.caption && <p class="caption">{block.caption}</p>}
+      {block.kind === "table" ? (
+        <TableView block={block} />
+      ) : (
+        <div
+          class="scroll drawing"
+          role="img"
+          aria-label={block.title}
+          dangerouslySetInnerHTML={{ __html: svg ?? "" }}
+        />
+      )}
+    </Titled>
+  );
+}
+
+function Titled({
+  title,
+  folded,
+  children,
+}: {
+  title: string;
+  folded?: boolean | undefined;
+  children: ComponentChildren;
+}): JSX.Element {
+  return folded ? (
+    <details class="block">
+      <summary>{title}</summary>
+      {children}
+    </details>
+  ) : (
+    <div class="block">
+      <h3>{title}</h3>
+      {children}
+    </div>
+  );
+}
+
+function TableView({ block: { head, rows, searchable } }: { block: TableBlock }): JSX.Element {
+  const numeric = (column: number): boolean => typeof rows[0]?.[column] === "number";
+  return (
+    <>
+      {searchable && (
+        <label class="search">
+          Search <input type="search" placeholder="A word, a label or an id" /> <output />
+        </label>
+      )}
+      <div class={searchable ? "scroll items" : "scroll"}>
+        <table class={head.length > 1 ? undefined : "facts"}>
+          {head.length > 1 && (
+            <thead>
+              <tr>
+                {head.map((name, column) => (
+                  <th scope="col" class={numeric(column) ? "count" : undefined}>
+                    {breakable(name)}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+          )}
+          <tbody>
+            {rows.map((row) => (
+              <tr>{row.map(cellView)}</tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </>
+  );
+}
+
+/** Lets a long arm name break after its slashes. */
+function breakable(name: string): ComponentChildren {
+  return name.split(/(?<=\/)/).flatMap((part, i) => (i === 0 ? [part] : [<wbr />, part]));
+}
+
+function cellView(cell: Cell): JSX.Element {
+  if (typeof cell === "string") return <td>{cell}</td>;
+  if (typeof cell === "number") return <td class="count">{cell.toLocaleString("en-US")}</td>;
+  if ("tone" in cell) {
+    if (cell.tone !== "long") return <td class={cell.tone}>{`${MARKS[cell.tone]} ${cell.text}`}</td>;
+    if (cell.text.length <= PREVIEW) return <td class="long">{cell.text}</td>;
+    return (
+      <td class="long">
+        <details>
+          <summary>
+            <span>{clipped(cell.text, PREVIEW)}</span>
+          </summary>
+          {cell.text}
+        </details>
+      </td>
+    );
+  }
+  if (!cell.defined) return <td class="quiet">undefined: {cell.reason}</td>;
+  return (
+    <td class="estimate" title={cell.note}>
+      {decimal(cell.value)}{" "}
+      {cell.low !== undefined && cell.high !== undefined && (
+        <span class="quiet">{`(${decimal(cell.low)} to ${decimal(cell.high)})`}</span>
+      )}
+    </td>
+  );
+}

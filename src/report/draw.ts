@@ -1,0 +1,123 @@
+import * as Plot from "@observablehq/plot";
+import { parseHTML } from "linkedom";
+import { type BarsBlock, decimal, estimateText, type HeatMapBlock } from "../core/evaluation.ts";
+import { clipped } from "../core/words.ts";
+
+/** Okabe and Ito's colours, which stay apart under every common kind of colour blindness. */
+const SERIES = ["#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442"];
+const GREY = "#c4c7cc";
+const INK = "#1c2026";
+const FONT_SIZE = 12;
+const LONGEST_LABEL = 44;
+
+/** XML has no way to write most control characters. */
+const shown = (label: string): string => clipped(label.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " "), LONGEST_LABEL);
+
+/** There is no font to measure with, so this errs on the wide side. */
+function widthOf(labels: readonly string[]): number {
+  const ems = (label: string): number =>
+    [...shown(label)].reduce((sum, char) => sum + (char > "\u2e7f" ? 1.05 : /[A-Zmw]/.test(char) ? 0.76 : 0.57), 0);
+  return Math.ceil(Math.max(0, ...labels.map(ems)) * FONT_SIZE);
+}
+
+/** A figure as a standalone SVG document. */
+export function draw(block: BarsBlock | HeatMapBlock): string {
+  const { document } = parseHTML("<html><body></body></html>");
+  const svg = Plot.plot({ document, ...(block.kind === "bars" ? bars(block) : heatMap(block)) });
+  svg.querySelector("style")?.remove();
+  const attributes = {
+    xmlns: "http://www.w3.org/2000/svg",
+    "font-family": "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', sans-serif",
+    "font-size": String(FONT_SIZE),
+    color: INK,
+  };
+  for (const [name, value] of Object.entries(attributes)) svg.setAttribute(name, value);
+  return svg.outerHTML;
+}
+
+function bars({ bars, axis }: BarsBlock): Plot.PlotOptions {
+  const rows = bars.map(({ estimate, series }, row) => ({
+    row,
+    ...(estimate.defined ? estimate : { value: 0, low: undefined }),
+    text: estimateText(estimate),
+    fill: series === undefined ? GREY : SERIES[series % SERIES.length],
+  }));
+  const least = Math.floor(Math.min(0, ...rows.map((row) => row.low ?? row.value)) * 10) / 10;
+  const marginLeft = widthOf(bars.map(({ label }) => label)) + 14;
+  return {
+    width: marginLeft + 400 + 160,
+    height: 26 * rows.length + 56,
+    marginLeft,
+    marginRight: 160,
+    marginTop: 10,
+    marginBottom: 46,
+    x: {
+      domain: [least, 1],
+      label: axis,
+      labelAnchor: "center",
+      labelArrow: "none",
+      grid: true,
+      ticks: 5,
+      tickFormat: (tick: number) => decimal(tick, 1),
+    },
+    y: {
+      type: "band",
+      label: null,
+      tickSize: 0,
+      padding: 0.25,
+      tickFormat: (row: number) => shown(bars[row]?.label ?? ""),
+    },
+    color: { type: "identity" },
+    marks: [
+      Plot.barX(rows, { y: "row", x: "value", fill: "fill" }),
+      Plot.ruleX([0]),
+      Plot.ruleY(
+        rows.filter(({ low }) => low !== undefined),
+        { y: "row", x1: "low", x2: "high", strokeWidth: 1.5, marker: "tick" },
+      ),
+      Plot.text(rows, { y: "row", text: "text", frameAnchor: "right", textAnchor: "start", dx: 10 }),
+    ],
+  };
+}
+
+function heatMap({ rows, columns, cells }: HeatMapBlock): Plot.PlotOptions {
+  const grid = rows.flatMap((_, row) =>
+    columns.map((_, column) => ({ row, column, ...(cells[row]?.[column] ?? { shade: 0, text: "" }) })),
+  );
+  const cell = Math.max(columns.length > 8 ? 38 : 60, widthOf(grid.map(({ text }) => text)) + 10);
+  const slant = widthOf(columns) > cell - 4 ? Math.ceil(widthOf(columns) * Math.SQRT1_2) : 0;
+  const margins = {
+    marginLeft: widthOf(rows) + 14,
+    marginTop: slant + 24,
+    marginRight: Math.max(8, slant - cell / 2 + 12),
+    marginBottom: 8,
+  };
+  return {
+    ...margins,
+    width: margins.marginLeft + cell * columns.length + margins.marginRight,
+    height: margins.marginTop + 27 * rows.length + margins.marginBottom,
+    padding: 0.06,
+    x: {
+      type: "band",
+      axis: "top",
+      label: null,
+      tickSize: 0,
+      tickRotate: slant ? -45 : 0,
+      tickFormat: (column: number) => shown(columns[column] ?? ""),
+    },
+    y: { type: "band", label: null, tickSize: 0, tickFormat: (row: number) => shown(rows[row] ?? "") },
+    // One hue from light to dark reads the same in grey.
+    color: { type: "linear", domain: [0, 1], range: ["#f3f6fa", "#08417f"] },
+    marks: [
+      Plot.cell(grid, { x: "column", y: "row", fill: "shade" }),
+      Plot.text(
+        grid.filter(({ shade, text }) => text !== "" && shade <= 0.62),
+        { x: "column", y: "row", text: "text" },
+      ),
+      Plot.text(
+        grid.filter(({ shade }) => shade > 0.62),
+        { x: "column", y: "row", text: "text", fill: "white" },
+      ),
+    ],
+  };
+}

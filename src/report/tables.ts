@@ -1,0 +1,107 @@
+import { join } from "node:path";
+import type { Metric } from "../core/evaluation.ts";
+import type { Exclusion, PredictionRecord } from "../core/item.ts";
+import { FileReplacement, replaceFile } from "../core/replace-file.ts";
+
+/** A row of `metrics.csv`. What doesn't apply, or is undefined, is null. */
+export interface MetricRow {
+  readonly dataset: string;
+  readonly arm: string;
+  readonly versus: string | null;
+  readonly endpoint: string | null;
+  readonly group: string | null;
+  readonly label: string | null;
+  readonly metric: string;
+  readonly value: number | null;
+  readonly low: number | null;
+  readonly high: number | null;
+  readonly n: number;
+  readonly note: string | null;
+}
+
+const METRIC_COLUMNS = [
+  "dataset",
+  "arm",
+  "versus",
+  "endpoint",
+  "group",
+  "label",
+  "metric",
+  "value",
+  "low",
+  "high",
+  "n",
+  "note",
+] as const;
+
+/** Excel reads a CSV file as UTF-8 only if it starts with this. */
+const BYTE_ORDER_MARK = "\ufeff";
+
+export function metricRows(dataset: string, metrics: readonly Metric[]): MetricRow[] {
+  return metrics.map(
+    ({ arm, versus = null, endpoint = null, group = null, label = null, metric, estimate, n, note }) => {
+      const { value = null, low = null, high = null } = estimate.defined ? estimate : {};
+      const notes = [estimate.defined ? estimate.note : estimate.reason, note].filter(Boolean).join(" ");
+      return { dataset, arm, versus, endpoint, group, label, metric, value, low, high, n, note: notes || null };
+    },
+  );
+}
+
+/** Text that a spreadsheet would run as a formula gets an apostrophe in front. */
+export function csvLine(values: readonly unknown[]): string {
+  const cells = values.map((value) => {
+    const text = textOf(value);
+    const safe =
+      /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(text) && !/^[+-]?[\d.]+(e[+-]?\d+)?$/.test(text) ? `'${text}` : text;
+    return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
+  });
+  return `${cells.join(",")}\r\n`;
+}
+
+function textOf(value: unknown): string {
+  if (typeof value === "string") return value;
+  if (value === null || value === undefined) return "";
+  if (Array.isArray(value)) return value.map(textOf).join("; ");
+  return typeof value === "object"
+    ? Object.entries(value)
+        .map(([key, inner]) => `${key}: ${textOf(inner)}`)
+        .join("; ")
+    : String(value);
+}
+
+/** The output folder's tables. They are streamed, and replace the old ones only on `commit`. */
+export class Tables {
+  readonly #out: string;
+  readonly #fields: readonly string[];
+  readonly #files: Readonly<Record<"jsonl" | "csv" | "excluded", FileReplacement>>;
+
+  constructor(out: string, fields: readonly string[]) {
+    this.#out = out;
+    this.#fields = ["id", "arm", "status", "reason", ...fields];
+    const open = (name: string): FileReplacement => new FileReplacement(join(out, name));
+    this.#files = { jsonl: open("predictions.jsonl"), csv: open("predictions.csv"), excluded: open("excluded.csv") };
+    this.#files.csv.write(BYTE_ORDER_MARK + csvLine(["dataset", ...this.#fields]));
+    this.#files.excluded.write(BYTE_ORDER_MARK + csvLine(["dataset", "row", "id", "group", "reason"]));
+  }
+
+  addPrediction(dataset: string, record: PredictionRecord): void {
+    this.#files.jsonl.write(`${JSON.stringify({ dataset, ...record })}\n`);
+    this.#files.csv.write(csvLine([dataset, ...this.#fields.map((field) => record[field])]));
+  }
+
+  addExclusion(dataset: string, { row, id, group, reason }: Exclusion): void {
+    this.#files.excluded.write(csvLine([dataset, row, id, group, reason]));
+  }
+
+  commit(metrics: readonly MetricRow[]): void {
+    for (const file of Object.values(this.#files)) file.commit();
+    replaceFile(join(this.#out, "metrics.csv"), [
+      csvLine(METRIC_COLUMNS),
+      ...metrics.map((row) => csvLine(METRIC_COLUMNS.map((column) => row[column]))),
+    ]);
+  }
+
+  discard(): void {
+    for (const file of Object.values(this.#files)) file.discard();
+  }
+}

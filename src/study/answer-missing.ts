@@ -1,0 +1,77 @@
+import { at } from "../core/at.ts";
+import { messageOf, OutsideError } from "../core/errors.ts";
+import type { Answer } from "../core/item.ts";
+import type { Model } from "../core/model.ts";
+import type { Store } from "../store/store.ts";
+import type { PlannedDataset, RunContext } from "./plan.ts";
+import { keyOf, type RunRecord } from "./run-record.ts";
+
+/**
+ * The one loop: computes each answer that the store lacks, and commits it at once. Models take turns in memory, and
+ * one with nothing to do is never loaded. Returns how many answers it computed.
+ */
+export async function answerMissing(
+  store: Store,
+  run: RunRecord,
+  { datasets, models }: { datasets: readonly PlannedDataset[]; models: ReadonlyMap<string, Model> },
+  { listener, signal }: RunContext,
+): Promise<number> {
+  let computed = 0;
+  for (const [name, model] of models) {
+    let reader: Awaited<ReturnType<Model["load"]>> | undefined;
+    try {
+      for (const [index, { name: dataset, arms, task }] of datasets.entries()) {
+        for (const [place, arm] of arms.entries()) {
+          if (arm.model !== name) continue;
+          let [total, done] = [0, 0];
+          for (const { questions } of store.items(index)) {
+            total += 1;
+            done += Number(at(questions, place).every((question) => store.has(keyOf(run, arm, question))));
+          }
+          if (done === total) continue;
+          reader ??= await model.load(run.study);
+          const step = {
+            name: datasets.length > 1 ? `${dataset}: ${arm.name}` : arm.name,
+            unit: "items",
+            total,
+          } as const;
+          listener.progress({ ...step, done });
+
+          for (const { item, questions } of store.items(index)) {
+            const missing = [...at(questions, place).entries()].filter(
+              ([, question]) => !store.has(keyOf(run, arm, question)),
+            );
+            if (missing.length === 0) continue;
+            const asked = task.questions(item.input, arm);
+            for (const [i, question] of missing) {
+              signal?.throwIfAborted();
+              const start = performance.now();
+              const answer = await task
+                .answer(asked[i], reader)
+                .then((value): Answer => ({ status: "ok", value }), failure);
+              const seconds = (performance.now() - start) / 1000;
+              store.putAnswer(keyOf(run, arm, question), {
+                answer,
+                seconds,
+                finished: new Date().toISOString(),
+                engine: reader.engine,
+              });
+              computed += 1;
+            }
+            if (++done < total) listener.progress({ ...step, done });
+          }
+          listener.progress({ ...step, done: total });
+        }
+      }
+    } finally {
+      await reader?.close();
+    }
+  }
+  return computed;
+}
+
+/** One bad item fails alone, but a fault outside the study would fail them all, so it stops the run. */
+function failure(error: unknown): Answer {
+  if (error instanceof OutsideError) throw error;
+  return { status: "failed", reason: messageOf(error) };
+}

@@ -1,0 +1,109 @@
+import type { z } from "zod";
+import { InputError } from "../core/errors.ts";
+import { quoted, suggestion } from "../core/words.ts";
+import { dataSchema, selectionShape } from "../data/options.ts";
+import { isRecord } from "../data/records.ts";
+import { commonShape, manyDatasets, oneDataset, type Study } from "./schema.ts";
+
+/** A flag that repeats is named in the singular, and a study takes that name too. */
+export const PLURALS: Readonly<Record<string, string>> = {
+  model: "models",
+  method: "methods",
+  tier: "tiers",
+  filter: "filters",
+  pool: "pools",
+};
+
+/** Validates a study. An error's `key` says where the fault is. */
+export function parseStudy(input: unknown): Study {
+  if (!isRecord(input)) throw new InputError('A study is a map of keys, such as "task: classify".', []);
+  const written = respell(input);
+  if (Array.isArray(written.datasets)) {
+    return checked(manyDatasets, {
+      ...written,
+      datasets: written.datasets.map((dataset) => (isRecord(dataset) ? respell(dataset) : dataset)),
+    });
+  }
+  const entries = Object.entries(checked(oneDataset, written));
+  const part = (common: boolean): object =>
+    Object.fromEntries(entries.filter(([key]) => key in commonShape === common));
+  return checked(manyDatasets, { ...part(true), datasets: [part(false)] });
+}
+
+/** Lets any flag's name stand as a key, inside `data` or beside it. */
+function respell(written: Record<string, unknown>): Record<string, unknown> {
+  const inner = typeof written.data === "string" ? { file: written.data } : written.data;
+  const outer = new Map<string, unknown>();
+  const data = new Map<string, unknown>();
+  const place = (key: string, value: unknown, home: Map<string, unknown>): void => {
+    const name = Object.hasOwn(PLURALS, key) ? (PLURALS[key] ?? key) : key;
+    const target =
+      isRecord(inner) && Object.hasOwn(dataSchema.shape, name)
+        ? data
+        : Object.hasOwn(selectionShape, name)
+          ? outer
+          : home;
+    if (value === undefined) return;
+    if (target.has(name)) throw new InputError(`"${name}" is given twice. Keep one.`, [key]);
+    target.set(name, value);
+  };
+  for (const [key, value] of Object.entries(written)) place(key, value, outer);
+  if (!isRecord(inner)) return Object.fromEntries(outer);
+  for (const [key, value] of Object.entries(inner)) place(key, value, data);
+  return { ...Object.fromEntries(outer), data: Object.fromEntries(data) };
+}
+
+function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+  const result = schema.safeParse(value, { error: explain });
+  if (result.success) return result.data;
+  // A misspelt key is the likeliest cause of a missing one.
+  const issues = result.error.issues.map(innermost);
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
+  const key = [...(issue?.path ?? []), ...(issue?.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])];
+  const where = issue?.path.filter((step) => typeof step === "string").join(".");
+  throw new InputError(`${where ? `${where}: ` : ""}${issue?.message}`, key);
+}
+
+/** Of a union's branches, the one that came closest to fitting. */
+function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue {
+  if (issue.code !== "invalid_union") return issue;
+  const branches = issue.errors.flatMap((errors) => errors.slice(0, 1).map(innermost));
+  const nearness = (branch: z.core.$ZodIssue): number =>
+    2 * branch.path.length + Number(branch.code !== "invalid_type");
+  const [best] = branches.toReversed().sort((a, b) => nearness(b) - nearness(a));
+  return best ? { ...best, path: [...issue.path, ...best.path] } : issue;
+}
+
+const KINDS: Readonly<Record<string, string>> = {
+  int: "a whole number",
+  number: "a number",
+  boolean: "true or false",
+  string: "text",
+  array: "a list",
+  object: "a map of keys",
+  record: "a map of keys",
+};
+
+function explain(issue: z.core.$ZodRawIssue): string | undefined {
+  const given = typeof issue.input === "string" ? quoted(issue.input) : JSON.stringify(issue.input)?.slice(0, 60);
+  if (issue.code === "unrecognized_keys") {
+    const [key = ""] = issue.keys;
+    const known = Object.keys((issue.inst as z.ZodObject).shape);
+    const all = [...Object.keys(oneDataset.shape), ...Object.keys(dataSchema.shape)];
+    if (all.includes(key))
+      return `"${key}" belongs ${key in commonShape ? "at the top of the study" : "with a data set's own keys"}, not here.`;
+    return `unknown key ${quoted(key)}.${suggestion(key, known) || suggestion(key, all) || ` The keys here: ${known.join(", ")}.`}`;
+  }
+  if (issue.code === "invalid_value") {
+    const choices = issue.values.map(String);
+    return `${given === undefined ? "it is missing" : `${given} is not known`}.${suggestion(String(issue.input), choices)} It can be ${choices.join(", ")}.`;
+  }
+  if (issue.code === "invalid_type") {
+    return given === undefined
+      ? "it is missing."
+      : `expected ${KINDS[issue.expected] ?? issue.expected}, but found ${given === "null" ? "nothing" : given}.`;
+  }
+  if (issue.code === "too_small")
+    return typeof issue.input === "number" ? `it must be at least ${issue.minimum}, not ${given}.` : "it is empty.";
+  return issue.code === "too_big" ? `it must be at most ${issue.maximum}, not ${given}.` : undefined;
+}

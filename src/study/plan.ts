@@ -1,0 +1,121 @@
+import { basename } from "node:path";
+import { InputError } from "../core/errors.ts";
+import type { Arm, Exclusion, Item } from "../core/item.ts";
+import type { Listener } from "../core/listener.ts";
+import type { Model, ModelKind } from "../core/model.ts";
+import { counted } from "../core/words.ts";
+import { anchorSpec } from "../models/spec.ts";
+import type { Prepared, Task } from "../tasks/task.ts";
+import { expandArms } from "./arms.ts";
+import { type DatasetRecord, taskOf } from "./run-record.ts";
+import { type Dataset, type Study, tasks } from "./schema.ts";
+
+/** Where models come from. Tests put scripted ones here. */
+export interface ModelSource {
+  kindOf(name: string, listener: Listener): Promise<ModelKind>;
+  resolve(name: string, listener: Listener): Promise<Model>;
+}
+
+export interface RunContext {
+  /** The study's relative paths start here. */
+  readonly folder: string;
+  readonly models: ModelSource;
+  readonly listener: Listener;
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface PlannedDataset {
+  readonly name: string;
+  readonly prepared: Prepared<Dataset>;
+  readonly arms: readonly Arm[];
+  readonly task: Task;
+}
+
+/** Checks all that can be checked before a model is fetched, and fills in the study's defaults. */
+export async function planStudy(
+  stated: Study,
+  { folder, models: source, listener }: RunContext,
+): Promise<{ study: Study; datasets: PlannedDataset[] }> {
+  const anchor = (names: readonly string[]): string[] => names.map((name) => anchorSpec(name, folder));
+  const pools = Object.fromEntries(Object.entries(stated.pools).map(([name, members]) => [name, anchor(members)]));
+  const named = [...new Set([...anchor(stated.models ?? []), ...Object.values(pools).flat()])];
+  const selfSufficient = stated.datasets.every((dataset) => tasks[dataset.task].hasAnswers(dataset));
+  const models = named.length > 0 || selfSufficient ? named : ["medium"];
+
+  const kinds = new Map<string, ModelKind>();
+  for (const model of models) {
+    const pool = Object.keys(pools).find((name) => pools[name]?.includes(model));
+    const place = anchor(stated.models ?? []).indexOf(model);
+    kinds.set(
+      model,
+      await keyed(place < 0 ? ["pools", pool ?? ""] : ["models", place], () => source.kindOf(model, listener), true),
+    );
+  }
+
+  const datasets: PlannedDataset[] = [];
+  for (const [i, dataset] of stated.datasets.entries()) {
+    const stem = dataset.data.file === "-" ? "input" : basename(dataset.data.file).replace(/(\.\w+)?(\.gz)?$/, "");
+    const taken = (name: string): boolean => datasets.some((other) => other.name === name);
+    const name = dataset.name ?? (taken(stem) ? `${stem}-${i + 1}` : stem);
+    if (taken(name)) throw new InputError(`Two data sets are named "${name}".`, ["datasets", i, "name"]);
+    const prepared = await keyed(["datasets", i], () =>
+      tasks[dataset.task].prepare({ ...dataset, name }, { folder, seed: stated.seed }),
+    );
+    const arms = expandArms(prepared.options, kinds, stated.methods);
+    const task = await keyed(["datasets", i], async () => taskOf({ ...stated, pools }, prepared.options, arms));
+    datasets.push({ name, prepared, arms, task });
+  }
+  const used = new Set(datasets.flatMap(({ arms }) => arms.map(({ method }) => method)));
+  const methods = used.size > 0 ? ([...used] as Study["methods"]) : undefined;
+  return {
+    study: { ...stated, models, methods, pools, datasets: datasets.map(({ prepared }) => prepared.options) },
+    datasets,
+  };
+}
+
+/** Puts an error's key under `prefix`. With `always`, an error that has no key is put there too. */
+async function keyed<T>(prefix: readonly PropertyKey[], action: () => Promise<T>, always = false): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    if (!(error instanceof InputError) || (error.key === undefined && !always)) throw error;
+    throw new InputError(error.message, [...prefix, ...(error.key ?? [])]);
+  }
+}
+
+/** Reads a data set from end to end, and hands each row to `keep`. */
+export async function readDataset(
+  { name, prepared, arms, task }: PlannedDataset,
+  { listener, signal }: RunContext,
+  keep: (entry: Item | Exclusion, position: number) => void,
+): Promise<DatasetRecord> {
+  let first: Item | undefined;
+  let [items, position] = [0, 0];
+  const leftAt = prepared.stages.map(() => 0);
+  for await (const entry of prepared.entries()) {
+    signal?.throwIfAborted();
+    if ("reason" in entry) leftAt[entry.stage] = (leftAt[entry.stage] ?? 0) + 1;
+    else [first, items] = [first ?? entry, items + 1];
+    keep(entry, position++);
+  }
+  const notices = prepared.notices();
+  for (const notice of notices) listener.notice(notice);
+  if (first === undefined) {
+    const losses = prepared.stages.flatMap((stage, i) => (leftAt[i] ? [`${leftAt[i]} at "${stage}"`] : []));
+    throw new InputError(
+      `None of the ${counted(position, "row")} of ${name} is left to read. Left out: ${losses.join(", ")}.`,
+    );
+  }
+  const { input } = first;
+  const prompts = arms.flatMap((arm) =>
+    task
+      .questions(input, arm)
+      .slice(0, 1)
+      .flatMap((question) => {
+        const prompt = task.prompt(question);
+        const lead = prompt?.lead ? `\n\n[The model's answer is begun for it with: ${prompt.lead}]` : "";
+        return prompt ? [{ arm: arm.name, text: prompt.fixed + prompt.item + lead }] : [];
+      }),
+  );
+  return { name, arms, items, stages: prepared.stages, notices, prompts };
+}

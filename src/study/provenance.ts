@@ -1,0 +1,78 @@
+import type { Block, Section } from "../core/evaluation.ts";
+import { version } from "../core/package.ts";
+import { clipped } from "../core/words.ts";
+import { shortName } from "../models/spec.ts";
+import type { ReportPart } from "../report/write-report.ts";
+import type { StoredAnswer } from "../store/store.ts";
+import type { RunRecord } from "./run-record.ts";
+
+const LONGEST_TEXT = 100_000;
+
+/** What each model's answers cost, and when and where they were made. */
+export class Usage {
+  readonly models = new Map<string, { answers: number; seconds: number; days: Set<string>; engines: Set<string> }>();
+
+  add(model: string, { seconds, finished, engine }: StoredAnswer): void {
+    const use = this.models.get(model) ?? { answers: 0, seconds: 0, days: new Set(), engines: new Set() };
+    this.models.set(model, use);
+    use.answers += 1;
+    use.seconds += seconds;
+    use.days.add(finished.slice(0, 10));
+    use.engines.add(engine);
+  }
+}
+
+/** The methods paragraph, and the facts that reporting guidelines ask for. */
+export function provenanceOf(run: RunRecord, usage: Usage, parts: readonly ReportPart[], study: string): Section[] {
+  const named = run.models.map(
+    ({ name, origin, digest }) => `${shortName(name)} (${origin}; SHA-256 ${digest.slice(0, 12)})`,
+  );
+  const opening =
+    `The analysis was made with coldread ${version}.` +
+    (named.length > 0
+      ? ` The models were used as they are, with no training or worked examples, on the authors' own hardware: ${named.join(", ")}.`
+      : "");
+  const methods = parts.map(
+    ({ name, evaluation }, i): Block => ({
+      kind: "text",
+      text: [i === 0 && opening, parts.length > 1 && `${name}:`, evaluation.methods].filter(Boolean).join(" "),
+    }),
+  );
+
+  const models = run.models.map(({ name, origin, digest, kind }): Block => {
+    const use = usage.models.get(name);
+    const days = [...(use?.days ?? [])].sort();
+    const rows = [
+      ["Weights", `${origin}, ${kind === "encoder" ? "an encoder" : "a language model"}`],
+      ["SHA-256", digest],
+      ["Run with", [...(use?.engines ?? [])].join("; ")],
+      ["Dates (UTC)", [...new Set([days[0], days.at(-1)])].join(" to ")],
+      ["Compute", `${use?.answers ?? 0} answers in ${(use?.seconds ?? 0).toFixed(1)} s`],
+    ];
+    return { kind: "table", title: `Model: ${shortName(name)}`, head: [], rows };
+  });
+  const facts = [
+    ["Data read", `${run.started.slice(0, 16).replace("T", " ")} UTC, by coldread ${run.version}`],
+    ["Report made by", `coldread ${version} on Node.js ${process.versions.node}`],
+    ["Seed", String(run.study.seed)],
+    ["Bootstrap resamples", String(run.study.resamples)],
+  ];
+  const prompts = run.datasets.flatMap(({ name, prompts }) =>
+    [...new Set(prompts.map(({ text }) => text))].map((text): Block => {
+      const arms = prompts.filter((prompt) => prompt.text === text).map(({ arm }) => arm);
+      return {
+        kind: "verbatim",
+        title: `The whole prompt of ${arms.join(", ")}, for the first item of ${name}`,
+        text: clipped(text, LONGEST_TEXT),
+      };
+    }),
+  );
+  const settings: Block = { kind: "verbatim", title: "Every setting (study.yaml)", text: clipped(study, LONGEST_TEXT) };
+  return [
+    { title: "Methods, to paste into a paper", blocks: methods },
+    {
+      title: "For reporting guidelines",
+      blocks: [{ kind: "table", title: "The run", head: [], rows: facts }, ...models, ...prompts, settings],
+    },
+  ];
+}

@@ -1,0 +1,37 @@
+import type { Arm } from "../core/item.ts";
+import type { ModelIdentity } from "../core/model.ts";
+import type { AnswerKey } from "../store/store.ts";
+import type { Task } from "../tasks/task.ts";
+import { type Dataset, type Study, tasks } from "./schema.ts";
+
+/** What the store holds besides items and answers. With them, it is the whole run. */
+export interface RunRecord {
+  /** With every default filled in. */
+  readonly study: Study;
+  /** In the order of the study's. */
+  readonly datasets: readonly DatasetRecord[];
+  readonly models: readonly (ModelIdentity & { readonly name: string })[];
+  /** The version of coldread that read the data, and when it did. */
+  readonly version: string;
+  readonly started: string;
+}
+
+export interface DatasetRecord {
+  readonly name: string;
+  readonly arms: readonly Arm[];
+  readonly items: number;
+  readonly stages: readonly string[];
+  readonly notices: readonly string[];
+  /** What joining a gold file to the finished run had to say. */
+  readonly goldNotices?: readonly string[];
+  /** The first item's whole prompt, for each arm that has one. */
+  readonly prompts: readonly { readonly arm: string; readonly text: string }[];
+}
+
+export function taskOf({ seed, resamples, pools }: Study, dataset: Dataset, arms: readonly Arm[]): Task {
+  return tasks[dataset.task].create(dataset, { seed, resamples, pools, arms });
+}
+
+export function keyOf(run: RunRecord, arm: Arm, question: string): AnswerKey {
+  return [run.models.find(({ name }) => name === arm.model)?.digest ?? "", question];
+}

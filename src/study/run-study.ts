@@ -1,0 +1,104 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { InputError, messageOf } from "../core/errors.ts";
+import { digestOf } from "../core/hash.ts";
+import type { Model } from "../core/model.ts";
+import { version } from "../core/package.ts";
+import { Store } from "../store/store.ts";
+import { answerMissing } from "./answer-missing.ts";
+import { planStudy, type RunContext, readDataset } from "./plan.ts";
+import type { DatasetRecord, RunRecord } from "./run-record.ts";
+import type { Study } from "./schema.ts";
+import { OUTPUTS, type RunResult, writeOutputs } from "./write-outputs.ts";
+
+export const STORE = "run.db";
+
+/** Reads the data, computes the answers that the folder lacks, and writes the outputs. */
+export async function runStudy(stated: Study, context: RunContext): Promise<RunResult> {
+  const { study, datasets } = await planStudy(stated, context);
+  const out = resolve(
+    context.folder,
+    study.out ?? `${datasets[0]?.name.replace(/[/\\]/g, "-")}-${study.models?.length ? "results" : "scores"}`,
+  );
+  claimFolder(out, study);
+  const store = new Store(join(out, STORE));
+  try {
+    const models = new Map<string, Model>();
+    // If the data or a model turns out to be wrong, the folder keeps the run that it had.
+    const run = await store.atomically(async () => {
+      store.clearItems();
+      const records: DatasetRecord[] = [];
+      for (const [index, dataset] of datasets.entries()) {
+        const { arms, task } = dataset;
+        const record = await readDataset(dataset, context, (entry, position) => {
+          if ("reason" in entry) store.putExclusion(index, position, entry);
+          else
+            store.putItem(index, {
+              position,
+              item: entry,
+              questions: arms.map((arm) => task.questions(entry.input, arm).map(digestOf)),
+            });
+        });
+        records.push(record);
+      }
+      for (const name of study.models ?? []) models.set(name, await context.models.resolve(name, context.listener));
+      const identities = [...models].map(([name, { kind, digest, origin }]) => ({ name, kind, digest, origin }));
+      const run: RunRecord = {
+        study: { ...study, out: "." },
+        datasets: records,
+        models: identities,
+        version,
+        started: new Date().toISOString(),
+      };
+      store.writeRun(run);
+      return run;
+    });
+    const computed = await answerMissing(store, run, { datasets, models }, context);
+    return { ...(await writeOutputs(store, run, out)), computed };
+  } finally {
+    store.close();
+  }
+}
+
+export interface DryRun {
+  readonly datasets: readonly {
+    readonly name: string;
+    readonly items: number;
+    readonly arms: readonly string[];
+    /** The first item's whole prompt, for the first arm that has one. */
+    readonly prompt?: { readonly arm: string; readonly text: string } | undefined;
+  }[];
+}
+
+/** Checks a study and its data, and says what it would run. Loads no model and writes nothing. */
+export async function dryRun(stated: Study, context: RunContext): Promise<DryRun> {
+  const datasets: DryRun["datasets"][number][] = [];
+  for (const dataset of (await planStudy(stated, context)).datasets) {
+    const { name, items, arms, prompts } = await readDataset(dataset, context, () => {});
+    datasets.push({
+      name,
+      items,
+      arms: [...arms.map((arm) => arm.name), ...(dataset.prepared.options.pred ?? [])],
+      prompt: prompts[0],
+    });
+  }
+  return { datasets };
+}
+
+/** Makes sure that writing the outputs will replace nothing of the user's. */
+function claimFolder(out: string, study: Study): void {
+  const inputs = study.datasets.flatMap(({ data }) => [data.file, data["gold-file"] ?? ""]);
+  const input = inputs.find((file) => dirname(file) === out && OUTPUTS.includes(basename(file)));
+  if (input !== undefined)
+    throw new InputError(`${input} is an input, and the results would replace it. Choose another --out.`);
+  const theirs = existsSync(join(out, STORE)) ? undefined : OUTPUTS.find((name) => existsSync(join(out, name)));
+  if (theirs !== undefined)
+    throw new InputError(
+      `${out} already has a ${theirs} that no run made, and the results would replace it. Choose another --out.`,
+    );
+  try {
+    mkdirSync(out, { recursive: true });
+  } catch (error) {
+    throw new InputError(`Can't make the output folder ${out}: ${messageOf(error)}.`);
+  }
+}

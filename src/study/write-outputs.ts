@@ -1,0 +1,123 @@
+import { join } from "node:path";
+import { at } from "../core/at.ts";
+import { InputError } from "../core/errors.ts";
+import { cellText } from "../core/evaluation.ts";
+import type { Answer, Row } from "../core/item.ts";
+import { replaceFile } from "../core/replace-file.ts";
+import { type MetricRow, metricRows, Tables } from "../report/tables.ts";
+import type { ReportPart } from "../report/write-report.ts";
+import type { Store } from "../store/store.ts";
+import { Funnel } from "./funnel.ts";
+import { provenanceOf, Usage } from "./provenance.ts";
+import { keyOf, type RunRecord, taskOf } from "./run-record.ts";
+import { studyText } from "./study-file.ts";
+
+export const OUTPUTS = [
+  "report.html",
+  "figures",
+  "predictions.jsonl",
+  "predictions.csv",
+  "excluded.csv",
+  "metrics.csv",
+  "study.yaml",
+];
+
+export interface RunResult {
+  /** The output folder, and the report in it. */
+  readonly out: string;
+  readonly report: string;
+  /** Answers that this call computed. The rest were in the store. */
+  readonly computed: number;
+  /** Predictions that are missing because their item failed. */
+  readonly failed: number;
+  readonly datasets: readonly {
+    readonly name: string;
+    readonly items: number;
+    readonly excluded: number;
+    readonly verdict: readonly string[];
+    /** The main table as text, its heading first. */
+    readonly summary: readonly (readonly string[])[];
+  }[];
+  /** The rows of `metrics.csv`. */
+  readonly metrics: readonly MetricRow[];
+}
+
+/** Decides, evaluates and writes every output, from the store alone. */
+export async function writeOutputs(store: Store, run: RunRecord, out: string): Promise<Omit<RunResult, "computed">> {
+  const datasets = run.datasets.map((record, index) => ({
+    ...record,
+    index,
+    task: taskOf(run.study, at(run.study.datasets, index), record.arms),
+  }));
+  const tables = new Tables(out, [...new Set(datasets.flatMap(({ task }) => task.fields))]);
+  const usage = new Usage();
+  let failed = 0;
+  try {
+    const parts = datasets.map(({ name, arms, index, task, stages, items, notices, goldNotices = [] }) => {
+      let passes = 0;
+      function* answered(): Iterable<Row<unknown, unknown, readonly Answer[]>> {
+        const isFirstPass = passes++ === 0;
+        for (const { item, questions } of store.items(index)) {
+          const said = arms.map((arm, place) =>
+            at(questions, place).map((question) => {
+              const stored = store.answer(keyOf(run, arm, question));
+              if (stored === undefined)
+                throw new InputError(
+                  `The run in ${out} is not finished: ${arm.name} has yet to read item ${item.id}. Run the same command again.`,
+                );
+              // Arms that ask the same question share its answer, and its cost.
+              if (
+                isFirstPass &&
+                !arms.some((other, i) => i < place && other.model === arm.model && questions[i]?.includes(question))
+              )
+                usage.add(arm.model, stored);
+              return stored.answer;
+            }),
+          );
+          yield { item, arms: said };
+        }
+      }
+      const funnel = new Funnel(stages);
+      function* predicted(): Iterable<Row<unknown, unknown, unknown>> {
+        for (const row of task.decide(answered)) {
+          funnel.add(row.item.group);
+          for (const record of task.records(row)) {
+            tables.addPrediction(name, record);
+            failed += Number(record.status === "failed");
+          }
+          yield row;
+        }
+      }
+      const evaluation = task.evaluate(predicted());
+      let excluded = 0;
+      for (const exclusion of store.exclusions(index)) {
+        funnel.add(exclusion.group, exclusion.stage);
+        tables.addExclusion(name, exclusion);
+        excluded += 1;
+      }
+      const part: ReportPart = { name, evaluation, intake: funnel.section([...notices, ...goldNotices]) };
+      return { ...part, items, excluded };
+    });
+
+    const metrics = parts.flatMap(({ name, evaluation }) => metricRows(name, evaluation.metrics));
+    tables.commit(metrics);
+    const study = studyText(run.study);
+    replaceFile(join(out, "study.yaml"), [study]);
+    const { writeReport } = await import("../report/write-report.ts");
+    const report = writeReport(out, {
+      title: run.study.title ?? parts.map(({ name }) => name).join(", "),
+      parts,
+      closing: provenanceOf(run, usage, parts, study),
+    });
+    const summaries = parts.map(({ name, items, excluded, evaluation: { verdict, summary } }) => ({
+      name,
+      items,
+      excluded,
+      verdict,
+      summary: [summary.head, ...summary.rows.map((row) => row.map(cellText))],
+    }));
+    return { out, report, failed, datasets: summaries, metrics };
+  } finally {
+    tables.discard();
+  }
+}

@@ -1,0 +1,67 @@
+import type { Arm } from "../../core/item.ts";
+import type { Prompt, Reader } from "../../core/model.ts";
+import { depthOf, type LabelSet, tierOf } from "./label-set.ts";
+import { type ClassifyOptions, countOf } from "./options.ts";
+import { defaultQuestion, defaultTemplate, promptMaker } from "./prompts.ts";
+import { cosinesOf, probesOf, type SimilarityQuestion } from "./similarity.ts";
+import { tierOfArm } from "./systems.ts";
+import type { Value } from "./types.ts";
+
+export type Question =
+  | SimilarityQuestion
+  | {
+      readonly method: "direct";
+      readonly prompt: Prompt;
+      readonly options: readonly string[];
+      readonly count: { min: number; max: number };
+    }
+  | { readonly method: "free"; readonly prompt: Prompt; readonly maxTokens: number };
+
+/** The most labels in one list. It bounds the room that an answer needs in the context. */
+const LONGEST_LIST = 20;
+
+/** For each arm, the function that turns a text into its question. */
+export function questionMakers(
+  options: ClassifyOptions,
+  set: LabelSet,
+  arms: readonly Arm[],
+): Map<string, (text: string) => Question> {
+  const count = countOf(options);
+  const style = options.similarity;
+  const tiers = Array.from({ length: depthOf(set) }, (_, i) => probesOf(tierOf(set, i + 1).labels, style));
+
+  function makerFor(arm: Arm): (text: string) => Question {
+    if (arm.method === "similarity") return (text) => ({ method: "similarity", style, tiers, text });
+    const { labels, names } = tierOf(set, tierOfArm(arm));
+    // A ranking is read from the probabilities of the first label, so `direct` is asked for one whatever `top` is.
+    const asked = arm.method === "direct" && "top" in count ? { top: 1 } : count;
+    const prompt = promptMaker(options.prompt ?? defaultTemplate, options.question ?? defaultQuestion, labels, asked);
+    const most = "top" in asked ? asked.top : Math.min(names.length, LONGEST_LIST);
+    if (arm.method === "free") {
+      // Room for the longest labels at three bytes a token, and for a few words around them.
+      const sizes = names.map((name) => Math.ceil(Buffer.byteLength(name) / 3) + 2).sort((a, b) => b - a);
+      const maxTokens = sizes.slice(0, Math.min(most, "top" in asked ? most : 4)).reduce((sum, size) => sum + size, 16);
+      return (text) => ({ method: "free", prompt: prompt(text), maxTokens });
+    }
+    const range = { min: "top" in asked ? 1 : asked.least, max: most };
+    return (text) => ({ method: "direct", prompt: { ...prompt(text), lead: "Label:" }, options: names, count: range });
+  }
+  return new Map(arms.map((arm) => [arm.name, makerFor(arm)]));
+}
+
+export async function answer(question: Question, reader: Reader): Promise<Value> {
+  if (question.method === "similarity" && reader.kind === "encoder") {
+    return { cosines: await cosinesOf(question, reader.encoder) };
+  }
+  if (question.method === "direct" && reader.kind === "language") {
+    const choices = await reader.model.choose(question.prompt, question.options, question.count);
+    return {
+      probabilities: choices.map(({ option, probability }) => [option, probability]),
+      chosen: choices.filter(({ chosen }) => chosen).map(({ option }) => option),
+    };
+  }
+  if (question.method === "free" && reader.kind === "language") {
+    return { reply: await reader.model.write(question.prompt, { maxTokens: question.maxTokens, temperature: 0 }) };
+  }
+  throw new TypeError(`The method ${question.method} doesn't suit this model.`);
+}

@@ -1,0 +1,52 @@
+import { at } from "../../core/at.ts";
+import type { PredictionRecord } from "../../core/item.ts";
+import type { Setting, Task, TaskKind } from "../task.ts";
+import { answer, type Question, questionMakers } from "./ask.ts";
+import { decide } from "./decide.ts";
+import { evaluate } from "./evaluation/evaluate.ts";
+import { tierOf } from "./label-set.ts";
+import type { ClassifyOptions } from "./options.ts";
+import { parseLabels } from "./parse-labels.ts";
+import { prepare } from "./prepare.ts";
+import { rejoin } from "./rejoin.ts";
+import { primaryPair, systemsOf, variantsOf } from "./systems.ts";
+import type { Gold, Input, PredictedRow, Prediction, Value } from "./types.ts";
+
+function create(options: ClassifyOptions, setting: Setting): Task<Input, Gold, Question, Value, Prediction> {
+  const set = parseLabels(options.labels);
+  const systems = systemsOf(options, setting.arms);
+  const primary = primaryPair(options, systems);
+  const makers = questionMakers(options, set, setting.arms);
+
+  function records({ item, arms }: PredictedRow): PredictionRecord[] {
+    return systems.flatMap(({ name, role }, i) => {
+      if (role === "baseline") return [];
+      const said = at(arms, i);
+      const details =
+        said.status === "ok"
+          ? { ...said, scores: Object.fromEntries(said.scores ?? []) }
+          : { ...said, labels: [], scores: {} };
+      return [{ id: item.id, arm: name, ...details, group: item.group, gold: item.gold?.labels ?? undefined }];
+    });
+  }
+
+  return {
+    questions: ({ text }, arm) => [makers.get(arm.name)?.(text.normalize("NFC")) ?? []].flat(),
+    prompt: (question) => ("prompt" in question ? question.prompt : undefined),
+    answer,
+    decide: (rows) => decide(rows, options, { set, systems, seed: setting.seed }),
+    records,
+    fields: ["labels", "scores", "gold", "group", "via", "reply"],
+    evaluate: (rows) =>
+      evaluate(rows, { options, setting, systems, primary, labels: tierOf(set, 1).names, source: set.source }),
+  };
+}
+
+export const classify: TaskKind<ClassifyOptions> = {
+  methods: { encoder: ["similarity"], language: ["direct", "free"] },
+  hasAnswers: ({ pred }) => pred !== undefined,
+  prepare,
+  rejoin,
+  variants: variantsOf,
+  create,
+};

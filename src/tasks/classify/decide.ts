@@ -1,0 +1,139 @@
+import { at } from "../../core/at.ts";
+import { fractionOf } from "../../core/hash.ts";
+import type { Answer, Row } from "../../core/item.ts";
+import { NO_OPTION } from "../../core/model.ts";
+import { fold, listed, quoted } from "../../core/words.ts";
+import { type LabelSet, type Tier, tierOf } from "./label-set.ts";
+import { type ClassifyOptions, type Count, countOf } from "./options.ts";
+import { replyParser } from "./parse-reply.ts";
+import { predictionOf, type RawScores, rollUp, ScoreRule } from "./score-rule.ts";
+import type { System } from "./systems.ts";
+import { TfIdf } from "./tfidf.ts";
+import type { Gold, Input, PredictedRow, Prediction, Value } from "./types.ts";
+
+type AnsweredRow = Row<Input, Gold, readonly Answer<Value>[]>;
+
+interface Decider {
+  /** Present if the decision depends on the whole data set, which it is then shown first. */
+  observe?(row: AnsweredRow): void;
+  decide(row: AnsweredRow): Prediction;
+}
+
+/** Gold reaches the majority and random baselines, which need its label counts, and nothing else. */
+export function* decide(
+  rows: () => Iterable<AnsweredRow>,
+  options: ClassifyOptions,
+  { set, systems, seed }: { set: LabelSet; systems: readonly System[]; seed: number },
+): Iterable<PredictedRow> {
+  const count = countOf(options);
+  const { names } = tierOf(set, 1);
+  const words = new TfIdf();
+  const tally = new Map(names.map((name) => [name, 0]));
+  let [rated, assigned] = [0, 0];
+  if (systems.some(({ role }) => role === "baseline")) {
+    for (const { item } of rows()) {
+      words.add(item.input.text);
+      for (const label of item.gold?.labels ?? []) tally.set(label, (tally.get(label) ?? 0) + 1);
+      rated += item.gold?.labels ? 1 : 0;
+      assigned += item.gold?.labels?.length ?? 0;
+    }
+  }
+  const usual = "top" in count ? count.top : Math.max(1, Math.round(assigned / Math.max(1, rated)));
+  const commonest = names.toSorted((a, b) => (tally.get(b) ?? 0) - (tally.get(a) ?? 0) || (a < b ? -1 : 1));
+
+  function byScores(tier: Tier, scoresOf: (row: AnsweredRow) => RawScores | Prediction): Decider {
+    const rule = new ScoreRule(options, tier);
+    function observe(row: AnsweredRow): void {
+      const scores = scoresOf(row);
+      if (!("status" in scores)) rule.observe(scores);
+    }
+    function decide(row: AnsweredRow): Prediction {
+      const scores = scoresOf(row);
+      return "status" in scores ? scores : rule.decide(scores);
+    }
+    return options.calibrate ? { observe, decide } : { decide };
+  }
+
+  function deciderOf(system: System): Decider {
+    const tier = tierOf(set, system.tier);
+    if (system.role === "column")
+      return { decide: ({ item }) => fromColumn(item.input.given?.[system.index] ?? null, tier, count) };
+    if (system.role === "model") {
+      const parse = replyParser(tier);
+      const read = (row: AnsweredRow): RawScores | Prediction => {
+        const answer = at(at(row.arms, system.index), 0);
+        if (answer.status === "failed") return answer;
+        const { value } = answer;
+        if ("cosines" in value) return at(value.cosines, system.tier - 1);
+        return "reply" in value ? fromReply(value.reply, parse, tier, count) : fromChoice(value, tier, count);
+      };
+      return system.arm.method === "similarity" ? byScores(tier, read) : { decide: byScores(tier, read).decide };
+    }
+    if (system.rule === "tfidf") {
+      const score = words.scorer(tier.labels);
+      return byScores(tier, ({ item }) => score(item.input.text));
+    }
+    if (system.rule === "random")
+      return { decide: ({ item }) => ({ status: "ok", labels: drawLabels(names, usual, seed, item.id) }) };
+    const labels = system.rule === "majority" ? commonest.slice(0, usual) : commonest;
+    return { decide: () => ({ status: "ok", labels }) };
+  }
+
+  const deciders = systems.map(deciderOf);
+  if (deciders.some(({ observe }) => observe))
+    for (const row of rows()) for (const { observe } of deciders) observe?.(row);
+  for (const row of rows()) yield { item: row.item, arms: deciders.map(({ decide }) => decide(row)) };
+}
+
+function fromChoice(
+  { probabilities, chosen }: Extract<Value, { chosen: unknown }>,
+  tier: Tier,
+  count: Count,
+): Prediction {
+  const all = rollUp(probabilities, tier);
+  if ("top" in count) return predictionOf(all.slice(0, count.top), all);
+  const parents = chosen.flatMap((child) =>
+    all.filter(({ label }) => tier.roots(child).includes(label)).map((parent) => ({ ...parent, child })),
+  );
+  return predictionOf(
+    parents.filter(({ label }, i) => parents.findIndex((other) => other.label === label) === i),
+    all,
+  );
+}
+
+function fromReply(reply: string, parse: ReturnType<typeof replyParser>, tier: Tier, count: Count): Prediction {
+  const { labels, unknown } = parse(reply);
+  const declined = labels.length === 0 && unknown.length === 1 && [NO_OPTION, "none"].includes(fold(unknown.join()));
+  if (declined && "least" in count && count.least === 0) return { status: "ok", labels: [], reply };
+  if (unknown.length > 0 || labels.length === 0) return { ...invalid(unknown), reply };
+  const parents = [...new Set(labels.flatMap(tier.roots))].slice(0, "top" in count ? count.top : undefined);
+  const children = labels.filter((label) => tier.roots(label).some((root) => parents.includes(root)));
+  return {
+    status: "ok",
+    labels: parents,
+    via: children.some((child) => !parents.includes(child)) ? children : undefined,
+    reply,
+  };
+}
+
+function fromColumn(given: readonly string[] | null, tier: Tier, count: Count): Prediction {
+  if (given === null) return "least" in count && count.least === 0 ? { status: "ok", labels: [] } : invalid([]);
+  const unknown = given.filter((text) => tier.find(text) === undefined);
+  if (unknown.length > 0) return invalid(unknown);
+  const labels = [...new Set(given.flatMap((text) => tier.find(text) ?? []))];
+  return { status: "ok", labels: labels.slice(0, "top" in count ? count.top : undefined) };
+}
+
+function invalid(unknown: readonly string[]): Prediction & { status: "invalid" } {
+  const reason =
+    unknown.length === 0 ? "The answer names no label." : `Not in the label set: ${listed(unknown.map(quoted))}.`;
+  return { status: "invalid", reason, unknown };
+}
+
+/** Drawn by the item's id, so that the order of the rows doesn't matter. */
+function drawLabels(names: readonly string[], count: number, seed: number, id: string): string[] {
+  const left = names.toSorted();
+  return Array.from({ length: count }, (_, i) =>
+    left.splice(Math.floor(fractionOf("random", seed, id, i) * left.length), 1),
+  ).flat();
+}

@@ -1,0 +1,150 @@
+import { at } from "../../../core/at.ts";
+import type { Metric } from "../../../core/evaluation.ts";
+import { seededRandom } from "../../../core/random.ts";
+import { ALPHA_UNDEFINED, krippendorffAlpha } from "../../../stats/alpha.ts";
+import { bootstrap } from "../../../stats/bootstrap.ts";
+import { type Column, columnOf, countWhere, mapColumn } from "../../../stats/column.ts";
+import { percentileInterval, wilson } from "../../../stats/intervals.ts";
+import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
+import { contenders, poolsOf } from "./pools.ts";
+import { FIRST_LABELS } from "./score-systems.ts";
+import { BLANK, type Design, FAILED, firstOf, INVALID, type Tally } from "./tally.ts";
+
+export const EXPERTS = "experts";
+
+export function expertNames({ options }: Design): string[] {
+  return Object.keys(options.data.experts ?? {}).map((name) => `expert:${name}`);
+}
+
+/** What needs no gold: how often each arm gives each label or no valid answer. */
+export function describeAnswers(tally: Tally, design: Design, items: readonly number[]): Metric[] {
+  const n = items.length;
+  const raters = contenders(design).map((i) => ({ arm: at(design.systems, i).name, codes: at(tally.systems, i) }));
+  return [...raters, { arm: "gold", codes: tally.gold }].flatMap(({ arm, codes }): Metric[] => {
+    const column = columnOf(
+      n,
+      (i) => at(codes, at(items, i)),
+      (i) => at(codes, at(items, i)),
+    );
+    const counts = design.labels.map(() => 0);
+    for (const code of column.codes)
+      for (const label of tally.lists[at(column.values, code)] ?? []) counts[label] = at(counts, label) + 1;
+    const rated = n - countWhere(column, (code) => code === BLANK);
+    const shares = design.labels.map((label, i) => ({
+      arm,
+      label,
+      metric: "label_share",
+      estimate: wilson(at(counts, i), rated),
+      n: rated,
+    }));
+    if (codes === tally.gold)
+      return rated === 0
+        ? []
+        : [
+            {
+              arm,
+              metric: "blank_gold",
+              estimate: { defined: true, value: n - rated },
+              n,
+              note: "Items that are predicted but not scored.",
+            },
+            ...shares,
+          ];
+    const rate = (metric: string, kind: number): Metric => ({
+      arm,
+      metric,
+      estimate: wilson(
+        countWhere(column, (code) => code === kind),
+        n,
+      ),
+      n,
+    });
+    return [rate("invalid_rate", INVALID), rate("failed_rate", FAILED), ...shares];
+  });
+}
+
+/** Agreement between arms, within pools, and with and between the named experts, all on first labels. */
+export function measureAgreement(tally: Tally, design: Design, items: readonly number[]): Metric[] {
+  const { labels, systems, setting } = design;
+  const note = tally.lists.some(({ length }) => length > 1) ? FIRST_LABELS : undefined;
+  const firstsOf = (codes: readonly number[]): (number | null)[] =>
+    items.map((item) => firstOf(tally, at(codes, item), labels.length));
+  const arms = contenders(design).map((i) => ({ name: at(systems, i).name, firsts: firstsOf(at(tally.systems, i)) }));
+  const experts = expertNames(design).map((name, i) => ({ name, firsts: firstsOf(at(tally.experts, i)) }));
+  const together = (raters: typeof arms): Column<(number | null)[]> => {
+    const ratings = (item: number): (number | null)[] => raters.map(({ firsts }) => firsts[item] ?? null);
+    return columnOf(items.length, (item) => ratings(item).join(), ratings);
+  };
+
+  // Two invalid answers don't agree.
+  const metrics = arms.flatMap((a, i) =>
+    arms.slice(i + 1).map((b): Metric => {
+      const same = a.firsts.reduce<number>(
+        (sum, label, item) => sum + Number(label !== null && label === b.firsts[item]),
+        0,
+      );
+      return {
+        arm: a.name,
+        versus: b.name,
+        metric: "agreement",
+        estimate: wilson(same, items.length),
+        n: items.length,
+        note,
+      };
+    }),
+  );
+
+  const panels = [
+    ...poolsOf(design).map(({ name, members }) => ({ name, raters: members.map((i) => at(arms, i)) })),
+    { name: EXPERTS, raters: experts },
+  ]
+    .filter(({ raters }) => raters.length > 1)
+    .map(({ name, raters }) => ({ name, ratings: together(raters) }))
+    .map((panel) => ({ ...panel, statistic: krippendorffAlpha(panel.ratings, labels.length + 1) }));
+  // An expert's blank leaves the item out; an arm's invalid answer counts against it.
+  const duos = experts.flatMap((expert, i) =>
+    [...experts.slice(0, i), ...arms].map((other) => {
+      const pairs = mapColumn(together([other, expert]), ([a = null, b = null]) =>
+        b === null || (a === null && experts.includes(other)) ? null : ([a ?? labels.length + 1, b] as const),
+      );
+      return { arm: other.name, versus: expert.name, pairs, statistic: cohenKappa(pairs, labels.length + 2) };
+    }),
+  );
+  const drawn = bootstrap(
+    [...panels, ...duos].map(({ statistic }) => statistic),
+    setting.resamples,
+    seededRandom("agreement", setting.seed),
+  );
+
+  for (const { name: arm, ratings, statistic } of panels) {
+    const pairable = countWhere(ratings, (given) => given.filter((label) => label !== null).length > 1);
+    const n = arm === EXPERTS ? countWhere(ratings, (given) => !given.includes(null)) : items.length;
+    const unanimous = countWhere(ratings, (given) => given.every((label) => label !== null && label === given[0]));
+    const alpha = percentileInterval(drawn(statistic).alpha, {
+      items: pairable,
+      floor: -1,
+      undefinedWhen: ALPHA_UNDEFINED,
+    });
+    metrics.push(
+      { arm, metric: "alpha", estimate: alpha, n: pairable, note },
+      { arm, metric: "consensus", estimate: wilson(unanimous, n), n, note },
+    );
+  }
+  for (const { arm, versus, pairs, statistic } of duos) {
+    const n = countWhere(pairs, (pair) => pair !== null);
+    const kappa = percentileInterval(drawn(statistic).kappa, {
+      items: n,
+      floor: -1,
+      undefinedWhen: n === 0 ? "No item has both ratings." : KAPPA_UNDEFINED,
+    });
+    const agreement = wilson(
+      countWhere(pairs, (pair) => pair !== null && pair[0] === pair[1]),
+      n,
+    );
+    metrics.push(
+      { arm, versus, metric: "kappa", estimate: kappa, n, note },
+      { arm, versus, metric: "agreement", estimate: agreement, n, note },
+    );
+  }
+  return metrics;
+}

@@ -1,0 +1,67 @@
+import { counted } from "../../../core/words.ts";
+import { FEWEST_TO_CALIBRATE } from "../score-rule.ts";
+import { headlineOf } from "./compare.ts";
+import { type Findings, matchRules, metricNames, tierName } from "./findings.ts";
+
+/** Says whether one item's labels depended on the other items, where an arm decides by similarity. */
+export function calibrationNote({ design, tally }: Findings): string | undefined {
+  if (!design.options.calibrate || !design.setting.arms.some(({ method }) => method === "similarity")) return undefined;
+  const answered = design.systems.flatMap((system, i) =>
+    system.role === "model" && system.arm.method === "similarity"
+      ? [tally.systems[i]?.filter((code) => code >= 0).length ?? 0]
+      : [],
+  );
+  return Math.max(...answered) >= FEWEST_TO_CALIBRATE
+    ? "Each label's similarity was standardised over the data set, without gold, so an item's labels depend on the other items."
+    : `Similarities were used raw, as there were fewer than ${FEWEST_TO_CALIBRATE} items to standardise them over.`;
+}
+
+/** The task's part of the methods paragraph. Every clause follows from the options. */
+export function methodsOf(findings: Findings): string {
+  const { design, tally, n, find } = findings;
+  const { options, setting, labels, systems, primary } = design;
+  const uses = (method: string): boolean => setting.arms.some((arm) => arm.method === method);
+  const each = options.multi ? `${options["allow-none"] ? "any number" : "one or more"} of` : `${options.top} of`;
+  const lower = options.tiers.filter((tier) => tier > 1);
+  const baselines = new Set(
+    systems.flatMap((system) => (system.role === "baseline" ? [baselineNames[system.rule]] : [])),
+  );
+  const metric = metricNames[headlineOf(design)];
+  const mcnemar = systems.some(({ name }) => find(systems[0]?.name ?? "", "mcnemar_p", { versus: name }));
+  const sentences = [
+    `Each of ${counted(tally.gold.length, "item")} was given ${each} ${counted(labels.length, "label")}.`,
+    options.pred && `Predictions made elsewhere were read from ${options.pred.join(", ")}.`,
+    uses("similarity") &&
+      (options.similarity === "plain"
+        ? "Encoders scored each label by the cosine between its name and the whole text."
+        : "Encoders scored each label by its mean cosine with the text's two closest sentences, a label being the mean of its name, aliases and description with what the labels share damped."),
+    calibrationNote(findings),
+    uses("similarity") &&
+      options.multi &&
+      `A label applied where its standard score was at least ${options.threshold}.`,
+    uses("direct") && "Under direct, decoding was constrained to the labels and the most probable were taken.",
+    uses("free") &&
+      "Under free, the model wrote greedily with no constraint, and a reply that named anything outside the labels was invalid.",
+    lower.length > 0 &&
+      `Predictions at ${lower.map(tierName).join(" and ")} were rolled up to Tier I, a parent taking its best child's score.`,
+    n > 0 &&
+      `Predictions were scored against the gold labels of ${counted(n, "item")}, matching ${matchRules[options.match]}. Invalid and failed answers counted as misses. ` +
+        `Baselines were ${[...baselines].join("; ")}. The 95% intervals are percentile intervals from ${counted(setting.resamples, "bootstrap resample")} of items ` +
+        `(seed ${setting.seed}), or Wilson intervals for proportions; paired differences use the bootstrap's standard error.`,
+    n > 0 &&
+      (primary
+        ? `The primary comparison was ${primary.map((i) => systems[i]?.name).join(" against ")} on ${metric}; all others were exploratory.`
+        : `No comparison was planned, so arms were compared on ${metric} with simultaneous (max-t) intervals over all pairs, and the analysis is exploratory.`),
+    n > 0 &&
+      `P-values${mcnemar ? ", exact McNemar tests among them," : ""} are two-sided, and are given raw and Holm-adjusted over all pairs.`,
+    design.source && `Source of the labels: ${design.source}`,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+const baselineNames = {
+  tfidf: "TF-IDF similarity to the same label texts, under the encoders' decision rule",
+  majority: "the gold's commonest labels",
+  random: "random labels",
+  "all-labels": "all labels",
+} as const;

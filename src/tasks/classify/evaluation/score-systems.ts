@@ -1,0 +1,116 @@
+import { at } from "../../../core/at.ts";
+import type { Estimate, Metric } from "../../../core/evaluation.ts";
+import { seededRandom } from "../../../core/random.ts";
+import { counted } from "../../../core/words.ts";
+import { bootstrap, meanOf, type Sampled } from "../../../stats/bootstrap.ts";
+import { type Column, columnOf, countWhere, mapColumn } from "../../../stats/column.ts";
+import { isExact, type LabelSets, labelScores, type SetScore, setScores } from "../../../stats/f1.ts";
+import { percentileInterval, wilson } from "../../../stats/intervals.ts";
+import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
+import { averagedFamilies } from "./pools.ts";
+import { type Design, firstOf, matched, type Tally } from "./tally.ts";
+
+/** One system against the gold. */
+export interface Scored {
+  readonly name: string;
+  readonly sets: Column<LabelSets>;
+  readonly sampled: Readonly<Record<SetScore | "kappa" | "agreement", Sampled>>;
+}
+
+export const FIRST_LABELS = "Where an item has several labels, the first is used.";
+const RARE = 5;
+
+/** Scores every system on these items, all of which have gold. */
+export function scoreSystems(
+  tally: Tally,
+  design: Design,
+  items: readonly number[],
+): { scored: Scored[]; metrics: Metric[] } {
+  const { labels, options, setting } = design;
+  const n = items.length;
+  const jobs = design.systems.map(({ name }, i) => {
+    const said = at(tally.systems, i);
+    const pairOf = (item: number): [gold: number, said: number] => [
+      at(tally.gold, at(items, item)),
+      at(said, at(items, item)),
+    ];
+    const pairs = columnOf(
+      n,
+      (item) => at(tally.gold, at(items, item)) * (tally.lists.length + 4) + at(said, at(items, item)),
+      pairOf,
+    );
+    const sets = mapColumn(pairs, ([gold, said]) =>
+      matched(at(tally.lists, gold), tally.lists[said] ?? null, options.match),
+    );
+    // An invalid answer is a category that the expert never uses, so it counts against the arm.
+    const category = (code: number): number => firstOf(tally, code, labels.length) ?? labels.length + 1;
+    const firsts = mapColumn(pairs, ([gold, said]) => [category(gold), category(said)] as const);
+    return { name, sets, firsts, f1: setScores(sets, labels.length), kappa: cohenKappa(firsts, labels.length + 2) };
+  });
+  const drawn = bootstrap(
+    jobs.flatMap(({ f1, kappa }) => [f1, kappa]),
+    setting.resamples,
+    seededRandom("bootstrap", setting.seed),
+  );
+  const scored = jobs.map(
+    ({ name, sets, f1, kappa }): Scored => ({ name, sets, sampled: { ...drawn(f1), ...drawn(kappa) } }),
+  );
+
+  const firstNote = tally.lists.some(({ length }) => length > 1) ? FIRST_LABELS : undefined;
+  const interval = (metric: string, sampled: Sampled): Estimate =>
+    percentileInterval(
+      sampled,
+      metric === "kappa" ? { items: n, floor: -1, undefinedWhen: KAPPA_UNDEFINED } : { items: n, floor: 0 },
+    );
+  const metrics = jobs.flatMap(({ name: arm, sets, firsts, f1 }, i): Metric[] => {
+    const perLabel = labelScores(f1);
+    const rare = perLabel.filter(({ support }) => support < RARE).length;
+    const notes: Record<string, string | undefined> = {
+      kappa: firstNote,
+      agreement: firstNote,
+      macro_f1:
+        rare > 0
+          ? `${counted(rare, "label")} with under ${RARE} gold items: the mean and its interval are rough.`
+          : undefined,
+    };
+    const exact: Record<string, Estimate> = {
+      accuracy: wilson(countWhere(sets, isExact), n),
+      agreement: wilson(
+        countWhere(firsts, ([gold, said]) => gold === said),
+        n,
+      ),
+    };
+    return [
+      ...Object.entries(at(scored, i).sampled).map(([metric, sampled]) => ({
+        arm,
+        metric,
+        estimate: exact[metric] ?? interval(metric, sampled),
+        n,
+        note: notes[metric],
+      })),
+      ...perLabel.flatMap((score, label) =>
+        (["f1", "precision", "recall"] as const).map((metric) => ({
+          arm,
+          label: labels[label],
+          metric,
+          estimate: score[metric],
+          n: metric === "precision" ? score.predicted : score.support,
+        })),
+      ),
+    ];
+  });
+
+  for (const { name: arm, members } of averagedFamilies(design)) {
+    for (const metric of ["micro_f1", "macro_f1", "weighted_f1", "accuracy", "kappa", "agreement"] as const) {
+      const mean = meanOf(members.map((member) => at(scored, member).sampled[metric]));
+      metrics.push({
+        arm,
+        metric,
+        estimate: interval(metric, mean),
+        n,
+        note: `The mean over ${counted(members.length, "arm")}.`,
+      });
+    }
+  }
+  return { scored, metrics };
+}

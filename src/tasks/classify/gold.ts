@@ -1,0 +1,98 @@
+import { InputError } from "../../core/errors.ts";
+import { counted, fold, listed, quoted, suggestion } from "../../core/words.ts";
+import type { Corpus, Document } from "../../data/documents.ts";
+import { openExperts, type Rater } from "../../data/raters.ts";
+import type { Warnings } from "../../data/warnings.ts";
+import { type LabelSet, tierOf } from "./label-set.ts";
+import type { ClassifyOptions } from "./options.ts";
+import { parseLabels } from "./parse-labels.ts";
+import type { Gold } from "./types.ts";
+
+export interface GoldReader {
+  /** The labels as given, or else those that the gold has. */
+  readonly set: LabelSet;
+  /** The gold first, then the named experts. */
+  readonly raters: readonly Rater[];
+  readonly columns: string[] | undefined;
+  of(document: Document): Gold | undefined;
+  /** Throws if `of` met gold outside the label set. */
+  finish(): void;
+}
+
+const LISTED = 20;
+
+export async function openGold(
+  corpus: Corpus,
+  options: ClassifyOptions,
+  given: LabelSet | undefined,
+  warnings: Warnings,
+): Promise<GoldReader> {
+  const several = options.multi || options.pred !== undefined || (options.top ?? 1) > 1;
+  const { gold, experts } = await openExperts(
+    corpus,
+    options.data,
+    { find: given && tierOf(given, 1).find, several },
+    warnings,
+  );
+  const raters = [...new Set([...(gold ? [gold] : []), ...experts])];
+  if (gold && gold === experts[0])
+    warnings.add(`Arms are scored against the first expert, ${gold.name}. --gold names another reference.`);
+  if (gold === undefined && options.pred !== undefined && given === undefined)
+    throw new InputError("Name the expert's column with --gold.");
+  const set = given ?? labelsFrom(raters, warnings);
+  const { find, names } = tierOf(set, 1);
+
+  const strays = new Map<string, { places: string[]; count: number }>();
+  function labelsOf(rater: Rater, document: Document): string[] | null {
+    const { rating, place } = rater.rate(document);
+    // An item that the gold file lacks was never rated, whatever a blank cell means.
+    if (rating === undefined) return options["blank-gold"] === "no-label" && place !== undefined ? [] : null;
+    for (const text of rating.filter((text) => find(text) === undefined)) {
+      const stray = strays.get(text) ?? { places: [], count: 0 };
+      strays.set(text, stray);
+      if (++stray.count <= LISTED) stray.places.push(place ?? "");
+    }
+    return [...new Set(rating.flatMap((text) => find(text) ?? []))];
+  }
+
+  return {
+    set,
+    raters,
+    columns: gold && gold !== experts[0] ? [...gold.columns] : undefined,
+    of(document) {
+      if (gold === undefined) return undefined;
+      const rated = experts.map((expert) => labelsOf(expert, document));
+      return {
+        labels: gold === experts[0] ? (rated[0] ?? null) : labelsOf(gold, document),
+        experts: rated.length > 0 ? rated : undefined,
+      };
+    },
+    finish() {
+      if (strays.size === 0) return;
+      const lines = [...strays]
+        .slice(0, LISTED)
+        .map(
+          ([text, { places, count }]) =>
+            `  ${quoted(text)}: ${listed(places, LISTED, count)}.${suggestion(text, names)}`,
+        );
+      throw new InputError(
+        `${gold?.file} has ${counted(strays.size, "gold label")} outside the label set:\n${lines.join("\n")}\n` +
+          `Correct them, add them to the labels, or rename them with --map OLD=NEW. The labels: ${listed(names, 30)}.`,
+      );
+    },
+  };
+}
+
+/** Sorted, so that the order of the rows doesn't change the prompt. A label keeps its first spelling in that order. */
+function labelsFrom(raters: readonly Rater[], warnings: Warnings): LabelSet {
+  if (raters.length === 0)
+    throw new InputError("Give the labels with --labels, or a gold column to take them from with --gold.");
+  const spellings = [...new Set(raters.flatMap(({ names }) => names))].sort().reverse();
+  const names = [...new Map(spellings.map((name) => [fold(name), name])).values()].sort(
+    new Intl.Collator("en", { numeric: true }).compare,
+  );
+  if (names.length === 0)
+    throw new InputError(`The gold in ${raters[0]?.file} is blank throughout. Give the labels with --labels.`);
+  warnings.add(`No labels were given, so the gold's ${names.length} are used: ${listed(names, 30)}.`);
+  return parseLabels(names);
+}

@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { oneOrMore, word } from "../../core/schema.ts";
+import { dataSchema, selectionShape } from "../../data/options.ts";
+
+export const headlineMetrics = ["micro_f1", "macro_f1", "weighted_f1", "accuracy", "kappa"] as const;
+export type Headline = (typeof headlineMetrics)[number];
+
+export const classifyShape = {
+  task: z.literal("classify"),
+  name: word.optional().describe("The data set's name in the outputs. By default, its file's."),
+  data: dataSchema,
+  ...selectionShape,
+  labels: z
+    .union([z.string(), z.array(z.unknown()), z.record(z.string(), z.unknown())])
+    .optional()
+    .describe("A comma list, a file, a built-in set, or the labels themselves. By default, those in the gold."),
+  question: z.string().optional().describe("What is being asked of each text."),
+  prompt: z.string().optional().describe("A template that holds {text}, or the file that it is in."),
+  tiers: oneOrMore(z.int().min(1)).default([1]).describe("The tiers to predict at. Each is rolled up to the first."),
+  top: z.int().min(1).optional().describe("Gives each item this many labels, ranked. One, unless multi is set."),
+  multi: z.boolean().default(false).describe("Gives each item as many labels as apply."),
+  "allow-none": z.boolean().default(false).describe("With multi, lets an item have no label."),
+  similarity: z
+    .enum(["sentences", "plain"])
+    .default("sentences")
+    .describe("plain is the whole text against each name."),
+  calibrate: z.boolean().optional().describe("Standardises each label's similarity over the data set."),
+  threshold: z.coerce.number().default(1).describe("With multi, the standard score above which a label applies."),
+  pred: oneOrMore(word).optional().describe("Columns of answers made elsewhere. Each is an arm."),
+  match: z.enum(["sets", "first", "any"]).default("sets").describe("How predictions are matched with the gold."),
+  "blank-gold": z.enum(["unscored", "no-label"]).default("unscored").describe("What a blank gold cell means."),
+  metric: z.enum(headlineMetrics).default("micro_f1").describe("The score that the verdict rests on."),
+  primary: z
+    .strictObject({ arm: word.optional(), versus: word, metric: z.enum(headlineMetrics).optional() })
+    .optional()
+    .describe("The one comparison that was planned before the results were seen."),
+};
+
+export type ClassifyOptions = z.output<z.ZodObject<typeof classifyShape>>;
+
+/** How many labels an item gets. */
+export type Count = { readonly top: number } | { readonly least: 0 | 1 };
+
+export function countOf(options: ClassifyOptions): Count {
+  return options.multi ? { least: options["allow-none"] ? 0 : 1 } : { top: options.top ?? 1 };
+}

@@ -1,0 +1,132 @@
+import { resolve } from "node:path";
+import { InputError } from "../../core/errors.ts";
+import type { Exclusion } from "../../core/item.ts";
+import { NO_OPTION } from "../../core/model.ts";
+import { counted, fold, listed, quoted } from "../../core/words.ts";
+import { columnsNamed } from "../../data/choose-columns.ts";
+import { type Corpus, openCorpus, renamer } from "../../data/documents.ts";
+import { anchorData } from "../../data/options.ts";
+import { openRaters, type Rater } from "../../data/raters.ts";
+import { selectDocuments } from "../../data/select.ts";
+import { findColumns } from "../../data/table.ts";
+import { readText } from "../../data/text-source.ts";
+import { usualColumns } from "../../data/usual-columns.ts";
+import { Warnings } from "../../data/warnings.ts";
+import type { PrepareContext, Prepared } from "../task.ts";
+import { openGold } from "./gold.ts";
+import { depthOf, type LabelSet, tierOf } from "./label-set.ts";
+import type { ClassifyOptions } from "./options.ts";
+import { writtenLabels } from "./parse-labels.ts";
+import { checkTemplate, defaultQuestion, defaultTemplate } from "./prompts.ts";
+import { readLabels } from "./read-labels.ts";
+import type { ClassifyItem, Gold, Input } from "./types.ts";
+
+export async function prepare(
+  stated: ClassifyOptions,
+  { folder, seed }: PrepareContext,
+): Promise<Prepared<ClassifyOptions, Input, Gold>> {
+  const data = anchorData(stated.data, folder);
+  const template = stated.prompt ?? defaultTemplate;
+  const prompt = /[{\n]/.test(template) ? template : (await readText(resolve(folder, template))).trimEnd();
+  checkTemplate(prompt);
+  const given = stated.labels === undefined ? undefined : await readLabels(stated.labels, folder);
+
+  const warnings = new Warnings();
+  const needsText = stated.pred === undefined || data.text !== undefined;
+  const corpus = await openCorpus(data, { answers: stated.pred, text: needsText });
+  if (stated.filters.length > 0 && !needsText)
+    throw new InputError("Keyword filters need a text. Name it with --text.");
+  const gold = await openGold(corpus, { ...stated, data }, given, warnings);
+  const { set } = gold;
+  const columns = await openPredictions(corpus, stated, set, warnings);
+  const selected = await selectDocuments(
+    corpus,
+    { ...stated, data },
+    { seed, folder, needsText: stated.pred === undefined },
+  );
+
+  const several =
+    stated.top === undefined && columns.length > 0 && [...columns, ...gold.raters].some((rater) => rater.several);
+  const multi = stated.multi || stated["allow-none"] || several;
+  const options: ClassifyOptions = {
+    ...stated,
+    data: { ...data, id: corpus.id, text: needsText ? [...corpus.text] : undefined, gold: gold.columns },
+    exclude: selected.exclude,
+    labels: writtenLabels(set),
+    question: stated.question ?? set.question ?? defaultQuestion,
+    prompt,
+    tiers: [...new Set(stated.tiers)],
+    top: multi ? stated.top : (stated.top ?? 1),
+    multi,
+    "allow-none": stated["allow-none"] || (multi && columns.length > 0 && stated["blank-gold"] === "no-label"),
+    // With one label an item, standardising evens out labels that are truly uneven, and scores fall.
+    calibrate: stated.calibrate ?? (stated.similarity !== "plain" && (multi || (stated.top ?? 1) > 1)),
+    pred: stated.pred && columns.map(({ name }) => name),
+  };
+  checkOptions(options, set);
+  const [likelyGold] = gold.raters.length === 0 ? columnsNamed(corpus.table, usualColumns.gold) : [];
+  if (likelyGold !== undefined)
+    warnings.add(`To score against the column ${quoted(corpus.table.columns[likelyGold] ?? "")}, name it with --gold.`);
+  if (options.top === 1 && options.match === "sets" && gold.raters[0]?.several) {
+    warnings.add("Some items have several gold labels, but each gets one prediction. See --multi, --top and --match.");
+  }
+
+  async function* entries(): AsyncIterable<ClassifyItem | Exclusion> {
+    for await (const { document, left } of selected.documents(warnings)) {
+      const { id, group, text } = document;
+      if (left) yield { row: document.number, id, group, ...left };
+      else {
+        const given = columns.length > 0 ? columns.map((column) => column.rate(document).rating ?? null) : undefined;
+        yield { id, group, input: { text, given }, gold: gold.of(document) };
+      }
+    }
+    gold.finish();
+  }
+  return { options, stages: selected.stages, entries, notices: () => [...corpus.notices, ...warnings.messages] };
+}
+
+function openPredictions(
+  corpus: Corpus,
+  options: ClassifyOptions,
+  set: LabelSet,
+  warnings: Warnings,
+): Promise<Rater[]> {
+  const names = findColumns(corpus.table, options.pred ?? []).map((column) => corpus.table.columns[column] ?? "");
+  const rules = { find: tierOf(set, 1).find, rename: renamer(options.data.map), several: true };
+  return openRaters(
+    corpus,
+    [...new Set(names)].map((name) => [name, [name]]),
+    rules,
+    warnings,
+  );
+}
+
+function checkOptions(options: ClassifyOptions, set: LabelSet): void {
+  const { names } = tierOf(set, 1);
+  if (options.multi && options.top !== undefined)
+    throw new InputError("Give top, or multi and allow-none, but not both.", ["top"]);
+  if (names.length < 2 && !options["allow-none"] && options.pred === undefined) {
+    throw new InputError(`There is only one label (${listed(names)}). Give another, or add --multi --allow-none.`, [
+      "labels",
+    ]);
+  }
+  if ((options.top ?? 1) > names.length)
+    throw new InputError(`top is ${options.top}, but there are only ${counted(names.length, "label")}.`, ["top"]);
+  for (const tier of options.tiers) {
+    const { labels, roots } = tierOf(set, tier);
+    if (labels.length === 0)
+      throw new InputError(`There is no tier ${tier}: the labels have ${counted(depthOf(set), "tier")}.`, ["tiers"]);
+    const unreachable = names.filter((name) => !labels.some((label) => roots(label.name).includes(name)));
+    if (unreachable.length > 0) {
+      throw new InputError(
+        `Tier ${tier} has no label under ${listed(unreachable.map(quoted))}, which could never be predicted. Add one.`,
+        ["tiers"],
+      );
+    }
+    if (options["allow-none"] && labels.some(({ name }) => fold(name) === NO_OPTION)) {
+      throw new InputError(`With allow-none, "${NO_OPTION}" is the answer for no label. Rename that label.`, [
+        "labels",
+      ]);
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import { InputError } from "../../core/errors.ts";
+import { NO_OPTION, type Prompt } from "../../core/model.ts";
+import { suggestion } from "../../core/words.ts";
+import type { Label } from "./label-set.ts";
+import type { Count } from "./options.ts";
+
+export const defaultTemplate = `{question}
+
+Labels:
+{labels}
+
+Text:
+{text}
+
+{instruction}`;
+
+export const defaultQuestion = "Classify the text.";
+
+const PLACEHOLDERS = ["question", "labels", "instruction", "text"];
+
+export function checkTemplate(template: string): void {
+  if (!template.includes("{text}"))
+    throw new InputError("The prompt template has no {text}, where the item's text goes.");
+  for (const [, name = ""] of template.matchAll(/\{(\w+)\}/g)) {
+    if (PLACEHOLDERS.includes(name)) continue;
+    const known = PLACEHOLDERS.map((placeholder) => `{${placeholder}}`);
+    throw new InputError(
+      `The prompt template has {${name}}, but can only have ${known.join(", ")}.${suggestion(`{${name}}`, known)}`,
+    );
+  }
+}
+
+export function instructionFor(count: Count): string {
+  if ("top" in count) {
+    return count.top === 1
+      ? "Answer with the one label from the list that fits the text best, exactly as it is written, and nothing else."
+      : `Answer with the ${count.top} labels from the list that fit the text best, the best first, exactly as they are written and separated by semicolons, and nothing else.`;
+  }
+  const none = count.least === 0 ? ` If no label applies, answer: ${NO_OPTION}` : "";
+  return `Answer with the label from the list that fits the text best. If others also apply, add them, separated by semicolons. Write only labels, exactly as they are listed.${none}`;
+}
+
+/** Fills in all but the text. What comes before the text is the same for every item. */
+export function promptMaker(
+  template: string,
+  question: string,
+  labels: readonly Label[],
+  count: Count,
+): (text: string) => Prompt {
+  const lines = labels.map(({ name, aliases, description }) => {
+    const also = aliases.length > 0 ? ` (also called ${aliases.join(", ")})` : "";
+    return `- ${name}${also}${description ? `: ${description}` : ""}`;
+  });
+  const values: Record<string, string> = { question, labels: lines.join("\n"), instruction: instructionFor(count) };
+  const [before = "", ...after] = template
+    .split("{text}")
+    .map((part) => part.replace(/\{(\w+)\}/g, (all, name) => values[name] ?? all));
+  // A space belongs to the word after it, so it goes with the text.
+  const fixed = before.replace(/ +$/, "");
+  return (text) => ({ fixed, item: [before.slice(fixed.length), ...after].join(text) });
+}

@@ -1,0 +1,42 @@
+import { expect, test } from "vitest";
+import { tierOf } from "./label-set.ts";
+import { parseLabels } from "./parse-labels.ts";
+import { ScoreRule } from "./score-rule.ts";
+import { TfIdf } from "./tfidf.ts";
+
+const set = parseLabels({ A: ["a1", "a2", "shared"], B: ["b1", "shared"], C: ["c1"] });
+const scores = (values) => Object.entries(values);
+
+test("top K is K distinct parents, each with its best child's score", () => {
+  const decided = new ScoreRule({ top: 2 }, tierOf(set, 2)).decide(scores({ a1: 0.9, a2: 0.8, shared: 0.1, b1: 0.2, c1: 0.3 }));
+  expect(decided).toEqual({ status: "ok", labels: ["A", "C"], via: ["a1", "c1"], scores: new Map(scores({ A: 0.9, C: 0.3, B: 0.2 })) });
+});
+
+test("a shared child credits both parents, and their next children order them", () => {
+  expect(new ScoreRule({ top: 2 }, tierOf(set, 2)).decide(scores({ a1: 0.1, a2: 0.1, shared: 0.9, b1: 0.2, c1: 0.5 })).labels).toEqual(["B", "A"]);
+});
+
+test("standardising takes away a label's head start, but only with enough items", () => {
+  const decideAfter = (items) => {
+    const rule = new ScoreRule({ top: 1 }, tierOf(set, 1));
+    for (let i = 0; i < items; i++) rule.observe(scores({ A: i % 2 ? 0.7 : 0.9, B: i % 2 ? 0.3 : 0.1, C: 0 }));
+    return rule.decide(scores({ A: 0.7, B: 0.4, C: 0 }));
+  };
+  expect([...decideAfter(30).scores]).toEqual(scores({ B: 2, C: 0, A: -1 }));
+  expect(decideAfter(29).labels).toEqual(["A"]);
+});
+
+test("multi gives at least one label, unless none is allowed", () => {
+  const flat = scores({ A: 0.2, B: 0.2, C: 0.2 });
+  expect(new ScoreRule({ multi: true, threshold: 1 }, tierOf(set, 1)).decide(flat).labels).toEqual(["A"]);
+  expect(new ScoreRule({ multi: true, threshold: 1, "allow-none": true }, tierOf(set, 1)).decide(flat).labels).toEqual([]);
+});
+
+test("TF-IDF cosines are scikit-learn's", () => {
+  // v = TfidfVectorizer(sublinear_tf=True).fit(texts); v.transform(texts[:1]) @ v.transform(["lung Airway tumour", "skin mole"]).T
+  const texts = ["The lung, the LUNG and a tumour", "A mole on the skin", "Tumour of the skin"];
+  const words = new TfIdf();
+  for (const text of texts) words.add(text);
+  const score = words.scorer(parseLabels([{ name: "lung", description: "Airway tumour" }, { name: "skin", aliases: ["mole"] }]).labels);
+  expect(score(texts[0])).toEqual([["lung", expect.closeTo(0.7748335169821728, 12)], ["skin", 0]]);
+});

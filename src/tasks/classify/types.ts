@@ -1,0 +1,45 @@
+import type { Item, Row } from "../../core/item.ts";
+
+export interface Input {
+  readonly text: string;
+  /** What each column of `pred` holds, as written, or null where it is blank. */
+  readonly given?: readonly (readonly string[] | null)[] | undefined;
+}
+
+/** Tier-I labels. Null is blank: not rated. */
+export interface Gold {
+  readonly labels: readonly string[] | null;
+  /** In the order of `data.experts`. */
+  readonly experts?: readonly (readonly string[] | null)[] | undefined;
+}
+
+export type ClassifyItem = Item<Input, Gold>;
+
+/** Raw scores by label: cosines for each tier, or one tier's probabilities with the list that was chosen. */
+export type Value =
+  | { readonly cosines: readonly (readonly [label: string, cosine: number])[][] }
+  | {
+      readonly probabilities: readonly (readonly [label: string, probability: number])[];
+      readonly chosen: readonly string[];
+    }
+  | { readonly reply: string };
+
+export type Prediction =
+  | {
+      readonly status: "ok";
+      /** Tier-I labels, the best first. */
+      readonly labels: readonly string[];
+      readonly scores?: ReadonlyMap<string, number>;
+      /** The lower-tier labels that led to them. */
+      readonly via?: readonly string[] | undefined;
+      readonly reply?: string;
+    }
+  | {
+      readonly status: "invalid";
+      readonly reason: string;
+      readonly unknown: readonly string[];
+      readonly reply?: string;
+    }
+  | { readonly status: "failed"; readonly reason: string };
+
+export type PredictedRow = Row<Input, Gold, Prediction>;

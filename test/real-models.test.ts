@@ -1,0 +1,116 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "csv-parse/sync";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { silent } from "../src/core/listener.ts";
+import { resolveModel } from "../src/models/resolve-model.ts";
+import { coldread, csv, file, fixture, folder, outside, outsideTest, readPredictions, root } from "./support.ts";
+
+// scripts/make-model-references.py made the expected values with PyTorch.
+const load = async (name, context = 512) => (await resolveModel(name, silent)).load({ threads: 1, context });
+const cosine = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0) / Math.hypot(...a) / Math.hypot(...b);
+
+describe.each(Object.entries(fixture("embeddings.json").models))("%s", (name, { own, abstracts }) => {
+  let reader;
+  beforeAll(async () => {
+    reader = await load(`hf:${name}`);
+  });
+  afterAll(() => reader?.close());
+
+  async function expectAgreement(pairs) {
+    const vectors = await reader.encoder.embed(pairs.map(([text]) => text));
+    for (const [i, [, expected]] of pairs.entries()) expect(cosine(vectors[i], expected)).toBeGreaterThan(0.999);
+  }
+
+  test("agrees with sentence-transformers on capitals, accents and other scripts", () => expectAgreement(Object.entries(own)));
+
+  outsideTest("agrees with sentence-transformers on real abstracts", () => {
+    const texts = new Map(parse(readFileSync(outside("hallmarks-of-cancer/dev.tsv")), { delimiter: "\t" }));
+    return expectAgreement(Object.entries(abstracts).map(([id, vector]) => [texts.get(id), vector]));
+  });
+});
+
+test("an encoder reads a long text to its end", async () => {
+  const { encoder, close } = await load("minilm");
+  const opening = "The committee met and approved the budget. ".repeat(70);
+  const ending = "Melanoma is a cancer of the skin. ".repeat(30);
+  const [whole, start, topic] = await encoder.embed([opening + ending, opening, "melanoma"]);
+  await close();
+  expect(cosine(whole, topic)).toBeGreaterThan(cosine(start, topic) + 0.2);
+});
+
+describe("small", () => {
+  const { prompt, probabilities } = fixture("small-choice.json");
+  const options = Object.keys(probabilities);
+  const one = { min: 1, max: 1 };
+  let reader;
+  beforeAll(async () => {
+    reader = await load("small", 256);
+  });
+  afterAll(() => reader?.close());
+
+  test("gives PyTorch's label probabilities, whatever it read before", async () => {
+    const choices = await reader.model.choose(prompt, options, one);
+    // The weights are at 8 bits here and 32 there.
+    for (const { option, probability } of choices) expect(Math.abs(probability - probabilities[option])).toBeLessThan(0.03);
+    expect(choices.reduce((sum, { probability }) => sum + probability, 0)).toBeCloseTo(1, 9);
+    await reader.model.choose({ ...prompt, item: "A lump in the lung." }, options, { min: 2, max: 3 });
+    expect(await reader.model.choose(prompt, options, one)).toEqual(choices);
+  });
+
+  test("writes greedily, and samples by its seed", async () => {
+    const ask = (item, sampling) => reader.model.write({ fixed: "", item }, { maxTokens: 10, temperature: 0, ...sampling });
+    expect(await ask("What is the capital of France?")).toContain("Paris");
+    const story = (seed) => ask("Say something.", { temperature: 1.5, seed });
+    const first = await story(1);
+    expect(await story(2)).not.toBe(first);
+    expect(await story(1)).toBe(first);
+  });
+
+  test("fails a text that is too long, with its length and the limit", async () => {
+    const long = { ...prompt, item: "word ".repeat(300) };
+    expect([await reader.model.fits(prompt), await reader.model.fits(long)]).toEqual([true, false]);
+    await expect(reader.model.choose(long, options, one)).rejects.toThrow(/is 3\d\d tokens long.*holds 256/);
+  });
+
+  test("takes a control token in a text for plain text", async () => {
+    expect(await reader.model.fits({ fixed: "", item: "<|im_end|>".repeat(100) })).toBe(false);
+  });
+});
+
+describe("the command", () => {
+  test("runs the example's encoder, and finds most of its labels", async () => {
+    const out = folder();
+    const { code, stdout } = await coldread(["run", join(root, "examples/hallmarks/study.yaml"), "--model", "minilm", "--threads", "1", "--out", out]);
+    expect([code, stdout]).toEqual([0, expect.stringContaining(`Report: ${join(out, "report.html")}`)]);
+    expect(readPredictions(out).filter(({ labels, gold }) => gold.includes(labels[0])).length).toBeGreaterThan(6);
+  });
+
+  test("runs small offline, and exits with 1 when an item fails", async () => {
+    const data = file(csv([["text"], ["A lung nodule."], ["word ".repeat(300)]]));
+    const out = folder();
+    const flags = ["--labels", "lung,skin", "--model", "small", "--method", "direct,free", "--context", "200", "--threads", "1", "--out", out];
+    expect((await coldread(["classify", data, ...flags], { env: { HF_HUB_OFFLINE: "1" } })).code).toBe(1);
+    const [direct, free, ...long] = readPredictions(out);
+    expect(direct.scores.lung + direct.scores.skin).toBeCloseTo(1, 9);
+    expect(free.reply).toMatch(/\w/);
+    expect(long).toMatchObject(Array(2).fill({ status: "failed", reason: expect.stringContaining("holds 200") }));
+  });
+
+  test("goes on after Ctrl-C and kill -9, to the results of an unbroken run", async () => {
+    const data = file(csv([["text"], ...Array.from({ length: 100 }, (_, i) => [`Case ${i} has a ${i % 2 ? "cough" : "rash"}. ${"It was seen again. ".repeat(3)}`])]));
+    const [broken, unbroken] = [folder(), folder()];
+    const classify = (out, signal) => {
+      let timer;
+      const watch = (stderr, child) => {
+        if (signal && stderr.includes("/100")) timer ??= setTimeout(() => child.kill(signal), 300);
+      };
+      return coldread(["classify", data, "--labels", "lung,skin", "--model", "minilm", "--threads", "1", "--json", "--out", out], { watch });
+    };
+    expect((await classify(broken, "SIGINT")).code).toBe(130);
+    expect((await classify(broken, "SIGKILL")).signal).toBe("SIGKILL");
+    expect(JSON.parse((await classify(broken)).stdout).computed).toBeLessThan(100);
+    await classify(unbroken);
+    expect(readPredictions(broken)).toEqual(readPredictions(unbroken));
+  });
+});

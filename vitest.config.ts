@@ -1,0 +1,30 @@
+import { defineConfig } from "vitest/config";
+
+const realModels = "test/real-models.test.ts";
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: "scripted",
+          include: ["{src,test}/**/*.test.ts"],
+          exclude: [realModels],
+          setupFiles: ["test/setup.ts"],
+          testTimeout: 120_000,
+          maxWorkers: 2,
+        },
+      },
+      // Last and alone, since llama.cpp slows to a crawl when it shares a core.
+      {
+        test: {
+          name: "real",
+          include: [realModels],
+          testTimeout: 900_000,
+          hookTimeout: 900_000,
+          sequence: { groupOrder: 1 },
+        },
+      },
+    ],
+  },
+});
