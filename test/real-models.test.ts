@@ -22,7 +22,8 @@ describe.each(Object.entries(fixture("embeddings.json").models))("%s", (name, { 
     for (const [i, [, expected]] of pairs.entries()) expect(cosine(vectors[i], expected)).toBeGreaterThan(0.999);
   }
 
-  test("agrees with sentence-transformers on capitals, accents and other scripts", () => expectAgreement(Object.entries(own)));
+  test("agrees with sentence-transformers on capitals, accents and other scripts", () =>
+    expectAgreement(Object.entries(own)));
 
   outsideTest("agrees with sentence-transformers on real abstracts", () => {
     const texts = new Map(parse(readFileSync(outside("hallmarks-of-cancer/dev.tsv")), { delimiter: "\t" }));
@@ -52,14 +53,16 @@ describe("small", () => {
   test("gives PyTorch's label probabilities, whatever it read before", async () => {
     const choices = await reader.model.choose(prompt, options, one);
     // The weights are at 8 bits here and 32 there.
-    for (const { option, probability } of choices) expect(Math.abs(probability - probabilities[option])).toBeLessThan(0.03);
+    for (const { option, probability } of choices)
+      expect(Math.abs(probability - probabilities[option])).toBeLessThan(0.03);
     expect(choices.reduce((sum, { probability }) => sum + probability, 0)).toBeCloseTo(1, 9);
     await reader.model.choose({ ...prompt, item: "A lump in the lung." }, options, { min: 2, max: 3 });
     expect(await reader.model.choose(prompt, options, one)).toEqual(choices);
   });
 
   test("writes greedily, and samples by its seed", async () => {
-    const ask = (item, sampling) => reader.model.write({ fixed: "", item }, { maxTokens: 10, temperature: 0, ...sampling });
+    const ask = (item, sampling) =>
+      reader.model.write({ fixed: "", item }, { maxTokens: 10, temperature: 0, ...sampling });
     expect(await ask("What is the capital of France?")).toContain("Paris");
     const story = (seed) => ask("Say something.", { temperature: 1.5, seed });
     const first = await story(1);
@@ -81,7 +84,16 @@ describe("small", () => {
 describe("the command", () => {
   test("runs the example's encoder, and finds most of its labels", async () => {
     const out = folder();
-    const { code, stdout } = await coldread(["run", join(root, "examples/hallmarks/study.yaml"), "--model", "minilm", "--threads", "1", "--out", out]);
+    const { code, stdout } = await coldread([
+      "run",
+      join(root, "examples/hallmarks/study.yaml"),
+      "--model",
+      "minilm",
+      "--threads",
+      "1",
+      "--out",
+      out,
+    ]);
     expect([code, stdout]).toEqual([0, expect.stringContaining(`Report: ${join(out, "report.html")}`)]);
     expect(readPredictions(out).filter(({ labels, gold }) => gold.includes(labels[0])).length).toBeGreaterThan(6);
   });
@@ -89,7 +101,20 @@ describe("the command", () => {
   test("runs small offline, and exits with 1 when an item fails", async () => {
     const data = file(csv([["text"], ["A lung nodule."], ["word ".repeat(300)]]));
     const out = folder();
-    const flags = ["--labels", "lung,skin", "--model", "small", "--method", "direct,free", "--context", "200", "--threads", "1", "--out", out];
+    const flags = [
+      "--labels",
+      "lung,skin",
+      "--model",
+      "small",
+      "--method",
+      "direct,free",
+      "--context",
+      "200",
+      "--threads",
+      "1",
+      "--out",
+      out,
+    ];
     expect((await coldread(["classify", data, ...flags], { env: { HF_HUB_OFFLINE: "1" } })).code).toBe(1);
     const [direct, free, ...long] = readPredictions(out);
     expect(direct.scores.lung + direct.scores.skin).toBeCloseTo(1, 9);
@@ -98,14 +123,23 @@ describe("the command", () => {
   });
 
   test("goes on after Ctrl-C and kill -9, to the results of an unbroken run", async () => {
-    const data = file(csv([["text"], ...Array.from({ length: 100 }, (_, i) => [`Case ${i} has a ${i % 2 ? "cough" : "rash"}. ${"It was seen again. ".repeat(3)}`])]));
+    const data = file(
+      csv([
+        ["text"],
+        ...Array.from({ length: 100 }, (_, i) => [
+          `Case ${i} has a ${i % 2 ? "cough" : "rash"}. ${"It was seen again. ".repeat(3)}`,
+        ]),
+      ]),
+    );
     const [broken, unbroken] = [folder(), folder()];
     const classify = (out, signal) => {
-      let timer;
       const watch = (stderr, child) => {
-        if (signal && stderr.includes("/100")) timer ??= setTimeout(() => child.kill(signal), 300);
+        if (signal && stderr.includes("/100")) setTimeout(() => child.kill(signal), 300);
       };
-      return coldread(["classify", data, "--labels", "lung,skin", "--model", "minilm", "--threads", "1", "--json", "--out", out], { watch });
+      return coldread(
+        ["classify", data, "--labels", "lung,skin", "--model", "minilm", "--threads", "1", "--json", "--out", out],
+        { watch },
+      );
     };
     expect((await classify(broken, "SIGINT")).code).toBe(130);
     expect((await classify(broken, "SIGKILL")).signal).toBe("SIGKILL");

@@ -7,14 +7,22 @@ const score = (columns, keys = {}) => {
   const values = Object.values(columns);
   const rows = values[0].map((_, i) => values.map((column) => [column[i] ?? ""].flat().join(";")));
   const pred = Object.keys(columns).filter((name) => name.startsWith("arm"));
-  return runScripted(folder({ "t.csv": csv([["id", ...Object.keys(columns)], ...rows.map((row, i) => [i, ...row])]) }), { data: "t.csv", pred, ...keys });
+  return runScripted(
+    folder({ "t.csv": csv([["id", ...Object.keys(columns)], ...rows.map((row, i) => [i, ...row])]) }),
+    { data: "t.csv", pred, ...keys },
+  );
 };
 
-test.each([["single-label", "random-n188-k9-missing0.08"], ["multi-label", "random-two-gold-top3-missing0.2"]])("%s scores from a table are scikit-learn's", async (topic, name) => {
+test.each([
+  ["single-label", "random-n188-k9-missing0.08"],
+  ["multi-label", "random-two-gold-top3-missing0.2"],
+])("%s scores from a table are scikit-learn's", async (topic, name) => {
   const { input, expected } = reference(topic, name);
   const result = await score({ gold: input.gold, arm: input.predicted }, { labels: input.labels });
-  for (const average of ["micro", "macro", "weighted"]) expectClose(metric(result, "arm", `${average}_f1`).value, expected[average].f1);
-  for (const [i, label] of input.labels.entries()) expectClose(metric(result, "arm", "f1", { label }).value, expected.perLabel.f1[i]);
+  for (const average of ["micro", "macro", "weighted"])
+    expectClose(metric(result, "arm", `${average}_f1`).value, expected[average].f1);
+  for (const [i, label] of input.labels.entries())
+    expectClose(metric(result, "arm", "f1", { label }).value, expected.perLabel.f1[i]);
   const scores = result.metrics.filter((row) => !/_p(_holm)?$|blank_gold/.test(row.metric) && row.n > 0);
   expect(scores.filter(({ low, high }) => low === null || high === null)).toEqual([]);
 });
@@ -27,12 +35,18 @@ test("kappa takes an invalid answer as a category of its own, so that it counts 
 });
 
 test("kappa is undefined, with the reason, when both raters always give the same one label", async () => {
-  expect(metric(await score({ gold: [..."aaa"], arm: [..."aaa"] }), "arm", "kappa")).toMatchObject({ value: null, low: null, note: expect.stringContaining("same one label") });
+  expect(metric(await score({ gold: [..."aaa"], arm: [..."aaa"] }), "arm", "kappa")).toMatchObject({
+    value: null,
+    low: null,
+    note: expect.stringContaining("same one label"),
+  });
 });
 
 test("alpha within a pool takes invalid answers as missing, and needs no gold", async () => {
   const { input, expected } = reference("krippendorff-alpha", "krippendorff-2011");
-  const result = await score(Object.fromEntries(input.ratings.map((ratings, i) => [`arm${i}`, ratings])), { labels: "1,2,3,4,5" });
+  const result = await score(Object.fromEntries(input.ratings.map((ratings, i) => [`arm${i}`, ratings])), {
+    labels: "1,2,3,4,5",
+  });
   expectClose(metric(result, "pool:all", "alpha").value, expected.alpha);
   expect(metric(result, "pool:all", "consensus").value).toBe(5 / 12);
   expect(metric(result, "arm0", "agreement", { versus: "arm1" }).value).toBe(8 / 12);
@@ -41,11 +55,22 @@ test("alpha within a pool takes invalid answers as missing, and needs no gold", 
 
 test("McNemar's test is exact, and each p-value names its family", async () => {
   const { input, expected } = reference("mcnemar", "fagerland-2013");
-  const kinds = [["a", "a", input.bothRight], ["a", "b", input.onlyA], ["b", "a", input.onlyB], ["b", "b", input.bothWrong]].flatMap(([x, y, count]) => Array(count).fill([x, y]));
-  const result = await score({ gold: kinds.map(() => "a"), arm1: kinds.map(([x]) => x), arm2: kinds.map(([, y]) => y) }, { labels: "a,b" });
+  const kinds = [
+    ["a", "a", input.bothRight],
+    ["a", "b", input.onlyA],
+    ["b", "a", input.onlyB],
+    ["b", "b", input.bothWrong],
+  ].flatMap(([x, y, count]) => Array(count).fill([x, y]));
+  const result = await score(
+    { gold: kinds.map(() => "a"), arm1: kinds.map(([x]) => x), arm2: kinds.map(([, y]) => y) },
+    { labels: "a,b" },
+  );
   const versus = "arm2";
   expectClose(metric(result, "arm1", "mcnemar_p", { versus }).value, expected.exactP);
-  expectClose(metric(result, "arm1", "accuracy_difference", { versus }).value, (input.onlyA - input.onlyB) / kinds.length);
+  expectClose(
+    metric(result, "arm1", "accuracy_difference", { versus }).value,
+    (input.onlyA - input.onlyB) / kinds.length,
+  );
   expect(metric(result, "arm1", "mcnemar_p_holm", { versus }).note).toContain("Family: the McNemar tests of 5 pairs");
 });
 
@@ -62,7 +87,10 @@ test.each([
 test("every metric is also given for each group", async () => {
   const result = await score({ site: [..."XXxYY"], gold: [..."ababa"], arm: [..."abbab"] }, { group: "site" });
   expect(["X", "Y"].map((group) => metric(result, "arm", "accuracy", { group }).value)).toEqual([2 / 3, 0]);
-  const names = (group) => result.metrics.filter((row) => row.group === group).map((row) => [row.arm, row.versus, row.label, row.metric].join());
+  const names = (group) =>
+    result.metrics
+      .filter((row) => row.group === group)
+      .map((row) => [row.arm, row.versus, row.label, row.metric].join());
   expect(names("Y")).toEqual(names(null));
 });
 

@@ -28,10 +28,16 @@ export function mentionReader({ reply = () => "", before = () => {} } = {}) {
       async choose(prompt, options, { min, max }) {
         await before(prompt);
         model.seen.push(prompt);
-        const found = options.filter((option) => prompt.item.includes(option)).sort((a, b) => prompt.item.indexOf(a) - prompt.item.indexOf(b));
+        const found = options
+          .filter((option) => prompt.item.includes(option))
+          .sort((a, b) => prompt.item.indexOf(a) - prompt.item.indexOf(b));
         const ranked = [...new Set([...found, ...options])];
         const total = 1 - 2 ** -ranked.length;
-        return ranked.map((option, i) => ({ option, probability: 2 ** -(i + 1) / total, chosen: i < Math.min(max, Math.max(min, found.length)) }));
+        return ranked.map((option, i) => ({
+          option,
+          probability: 2 ** -(i + 1) / total,
+          chosen: i < Math.min(max, Math.max(min, found.length)),
+        }));
       },
       async write(prompt) {
         model.seen.push(prompt);
@@ -61,11 +67,23 @@ function scripted(kind, make) {
 /** Runs a study in a folder, with these models under these names. */
 export async function runScripted(folder, study, models = {}, signal = undefined) {
   const notices = [];
-  const result = await runStudy(parseStudy({ out: "out", resamples: 200, models: Object.keys(models), ...(study.datasets ? {} : { task: "classify" }), ...study }), {
-    folder,
-    signal,
-    listener: { notice: (text) => notices.push(text), progress() {} },
-    models: { kindOf: async (name) => models[name].kind, resolve: async (name) => ({ digest: name, ...models[name] }) },
-  });
+  const result = await runStudy(
+    parseStudy({
+      out: "out",
+      resamples: 200,
+      models: Object.keys(models),
+      ...(study.datasets ? {} : { task: "classify" }),
+      ...study,
+    }),
+    {
+      folder,
+      signal,
+      listener: { notice: (text) => notices.push(text), progress() {} },
+      models: {
+        kindOf: async (name) => models[name].kind,
+        resolve: async (name) => ({ digest: name, ...models[name] }),
+      },
+    },
+  );
   return { ...result, notices: notices.join("\n") };
 }

@@ -51,12 +51,18 @@ export function metric({ metrics }, arm, name, where = {}) {
 /** The reference files' tolerance for closed forms. */
 export function expectClose(actual, expected) {
   if (expected === null) expect(actual ?? Number.NaN).toBeNaN();
-  else expect(Math.abs(actual - expected), `${actual} for ${expected}`).toBeLessThanOrEqual(expected === 0 ? 1e-12 : 1e-9 * Math.abs(expected));
+  else
+    expect(Math.abs(actual - expected), `${actual} for ${expected}`).toBeLessThanOrEqual(
+      expected === 0 ? 1e-12 : 1e-9 * Math.abs(expected),
+    );
 }
 
 /** Runs the built command. `watch` is shown standard error as it comes. */
 export function coldread(args, { input = "", cwd = folder(), env = {}, watch = () => {} } = {}) {
-  const child = spawn(process.execPath, [join(root, "dist/cli/main.js"), ...args], { cwd, env: { ...process.env, ...env } });
+  const child = spawn(process.execPath, [join(root, "dist/cli/main.js"), ...args], {
+    cwd,
+    env: { ...process.env, ...env },
+  });
   const result = { stdout: "", stderr: "" };
   child.stdout.setEncoding("utf8").on("data", (text) => {
     result.stdout += text;

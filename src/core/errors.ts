@@ -34,3 +34,21 @@ export function unreadable(path: string, error: unknown): InputError {
   };
   return new InputError(`Can't read ${path}: ${causes[codeOf(error)] ?? messageOf(error)}.`);
 }
+
+/** Says which study key is at fault if `action` throws an input error. */
+export async function atKey<T>(key: readonly PropertyKey[], action: () => T | Promise<T>): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(error.message, key) : error;
+  }
+}
+
+/** Puts the key of an error that has one under `prefix`. */
+export async function underKey<T>(prefix: readonly PropertyKey[], action: () => T | Promise<T>): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    throw error instanceof InputError && error.key ? new InputError(error.message, [...prefix, ...error.key]) : error;
+  }
+}

@@ -80,11 +80,10 @@ export function chooseText(
   if (title !== undefined) return { columns: [title], notices: [titlesOnly] };
   const [longest, second] = byLength;
   if (longest === undefined || length(longest) === 0)
-    throw new InputError(`${table.name} has no column with text in it.`, ["data", "text"]);
+    throw new InputError(`${table.name} has no column with text in it.`);
   if (second !== undefined && length(second) * 2 > length(longest)) {
     throw new InputError(
       `${table.name}: the text could be in ${name(longest)} or ${name(second)}. Name it with --text.`,
-      ["data", "text"],
     );
   }
   return { columns: [longest], notices: [] };

@@ -1,4 +1,5 @@
-import { InputError } from "../core/errors.ts";
+import { access } from "node:fs/promises";
+import { atKey, InputError, unreadable } from "../core/errors.ts";
 import { fold, quoted } from "../core/words.ts";
 import { chooseId, chooseText, columnsNamed, sampleRows } from "./choose-columns.ts";
 import { openTable } from "./open-table.ts";
@@ -38,19 +39,33 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
   const joined = options["gold-file"] !== undefined;
   const raters = joined ? [] : [...(options.gold ?? []), ...Object.values(options.experts ?? {}).flat()];
   const hints = [options.id, options.text, options.group, raters, needs.answers, Object.keys(options.where ?? {})];
+  if (options.file !== "-")
+    await atKey(["data", "file"], () =>
+      access(options.file).catch((error: unknown) => Promise.reject(unreadable(options.file, error))),
+    );
   const table = await openTable({ ...options, hints: hints.flatMap((hint) => hint ?? []) });
   const sample = await sampleRows(table);
   const nameOf = (column: number): string => table.columns[column] ?? "";
 
   const usualGold = table.roles?.gold ?? columnsNamed(table, ["gold"]).map(nameOf);
   const gold = joined || options.experts || usualGold.length === 0 ? options.gold : (options.gold ?? usualGold);
-  const answers = findColumns(table, [...raters, ...(joined ? [] : (gold ?? [])), ...(needs.answers ?? [])]);
-  const id = chooseId(table, sample, options.id);
-  const group = options.group === undefined ? undefined : findColumn(table, options.group);
+  const columnsAt = (key: readonly string[], names: readonly string[] = []): Promise<number[]> =>
+    atKey(key, () => findColumns(table, names));
+  const answers = [
+    ...(await columnsAt(["data", "gold"], joined ? [] : gold)),
+    ...(await columnsAt(["data", "experts"], raters)),
+    ...(await columnsAt(["pred"], needs.answers)),
+  ];
+  const id = await atKey(["data", "id"], () => chooseId(table, sample, options.id));
+  const group = await atKey(["data", "group"], () =>
+    options.group === undefined ? undefined : findColumn(table, options.group),
+  );
   const text =
     needs.text === false && options.text === undefined
       ? { columns: [], notices: [] }
-      : chooseText(table, sample, options.text, [...answers, id ?? -1, group ?? -1]);
+      : await atKey(["data", "text"], () =>
+          chooseText(table, sample, options.text, [...answers, id ?? -1, group ?? -1]),
+        );
   const leak = text.columns.find((column) => answers.includes(column));
   if (leak !== undefined) {
     throw new InputError(

@@ -118,7 +118,10 @@ function namesIn(header: Row, rows: readonly Row[]): readonly string[] {
   // R's write.table numbers the rows in a first column, and gives that column no name.
   const numbered = rows.every((row, i) => row.cells.length === header.cells.length + 1 && row.cells[0] === `${i + 1}`);
   const used = rows.some((row) => width(row) > names.length);
-  return numbered && used && !usualColumns.id.includes(columnKey(names[0] ?? "")) ? ["", ...names] : names;
+  // Under a first column named "id", those numbers are the ids, unless what follows them looks like ids too.
+  const seconds = new Set(rows.map(({ cells }) => cells[1] ?? "").filter((cell) => /^\S*\d\S*$/.test(cell)));
+  const areIds = usualColumns.id.includes(columnKey(names[0] ?? "")) && seconds.size < rows.length;
+  return numbered && used && !areIds ? ["", ...names] : names;
 }
 
 function isValue(cell: string): boolean {

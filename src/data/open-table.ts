@@ -6,7 +6,7 @@ import { openDelimited } from "./formats/delimited.ts";
 import { openFiles, openFolder } from "./formats/folder.ts";
 import { openJson } from "./formats/json.ts";
 import { openPubtator } from "./formats/pubtator.ts";
-import { medline, openTagged, ris, webOfScience } from "./formats/tagged.ts";
+import { medline, openTagged, risDialect, webOfScience } from "./formats/tagged.ts";
 import type { OpenOptions } from "./grid.ts";
 import type { FormatName } from "./options.ts";
 import { openSource } from "./source.ts";
@@ -37,7 +37,7 @@ const textFormats: readonly TextFormat[] = [
   {
     names: ["ris"],
     sign: /^([^\n]*\n){0,20}TY {1,2}- +\w[^\n,]*\n\s*[A-Z][A-Z0-9] {1,2}-/,
-    open: (source) => openTagged(source, ris),
+    open: (source) => openTagged(source, risDialect(source.head)),
   },
   {
     names: ["web-of-science"],

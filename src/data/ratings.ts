@@ -109,14 +109,12 @@ export class RatingSurvey {
     const pieces = (cell: string): string[] => cell.split(",").map(fold);
     const certain = (cell: string): boolean => pieces(cell).every((piece) => alone.has(piece));
     const listsWithCommas = several || withComma.some(certain);
-    // "Head, neck" is one label if neither half is ever met without the other.
-    const kept = withComma.filter((cell) => !listsWithCommas || !pieces(cell).some((piece) => alone.has(piece)));
-    const smallest = kept.filter(
-      (cell) =>
-        !listsWithCommas ||
-        !kept.some((other) => other !== cell && pieces(other).some((piece) => pieces(cell).includes(piece))),
-    );
-    const labels = new Set(smallest.map(fold));
+    // A piece is a label of its own if it also stands alone, or both opens one cell and closes another.
+    // So "Carcinoma, ductal" and "Carcinoma, lobular" stay whole.
+    const [opening, closing] = [0, -1].map((end) => new Set(withComma.map((cell) => pieces(cell).at(end))));
+    const isLabel = (piece: string): boolean =>
+      alone.has(piece) || (opening?.has(piece) === true && closing?.has(piece) === true);
+    const labels = new Set(withComma.filter((cell) => !listsWithCommas || !pieces(cell).some(isLabel)).map(fold));
     const find: FindLabel = (text) => known(text) ?? (labels.has(fold(text)) ? text : undefined);
     const split = (cell: string): string[] => splitLabels(cell, find, true);
     for (const cell of withComma.filter((cell) => !certain(cell))) {

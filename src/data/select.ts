@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { InputError } from "../core/errors.ts";
+import { atKey, InputError } from "../core/errors.ts";
 import { fractionOf } from "../core/hash.ts";
 import { fold, listed, quoted } from "../core/words.ts";
 import type { Corpus, Document } from "./documents.ts";
@@ -31,9 +31,9 @@ export async function selectDocuments(
   options: Selection & { readonly data: DataOptions },
   { seed, folder, needsText = true }: { seed: number; folder: string; needsText?: boolean },
 ): Promise<Selected> {
-  const exclude = await excludedIds(options.exclude, folder);
+  const exclude = await atKey(["exclude"], () => excludedIds(options.exclude, folder));
   const listedIds = new Set(exclude);
-  const stages = await whereStages(corpus, options.data);
+  const stages = await atKey(["data", "where"], () => whereStages(corpus, options.data));
   if (needsText)
     stages.push({ name: "With a text", rejects: ({ text }) => (text.trim() ? undefined : "It has no text.") });
   for (const [i, terms] of options.filters.entries()) {

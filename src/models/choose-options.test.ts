@@ -56,11 +56,21 @@ test("probabilities equal those from spelling out each label alone, sum to 1 and
 });
 
 test("a list ends where the model ends it", async () => {
-  expect(chosen(await chooseOptions(wanting("T1;IL-10;T1a\n"), alike, { min: 1, max: 7 }))).toEqual(["T1", "IL-10", "T1a"]);
+  expect(chosen(await chooseOptions(wanting("T1;IL-10;T1a\n"), alike, { min: 1, max: 7 }))).toEqual([
+    "T1",
+    "IL-10",
+    "T1a",
+  ]);
 });
 
 test("a model that loops repeats no label, and is stopped", async () => {
-  const labels = chosen(await chooseOptions(decoder((_, token) => ("T1;".includes(token) ? 1000 : 1)), alike, { min: 1, max: 4 }));
+  const labels = chosen(
+    await chooseOptions(
+      decoder((_, token) => ("T1;".includes(token) ? 1000 : 1)),
+      alike,
+      { min: 1, max: 4 },
+    ),
+  );
   expect(new Set(labels).size).toBe(4);
 });
 

@@ -58,11 +58,16 @@ test("a download that breaks off is no model, and is resumed", async () => {
 
 test("bytes that miss the hub's checksum are thrown away, and the token stays with the hub", async () => {
   const store = await serve((_, response) => response.end(Buffer.alloc(weights.length)));
-  const requests = await hub((_, response) => response.writeHead(302, { location: `${store.url}/blob`, "x-linked-etag": etag }).end());
+  const requests = await hub((_, response) =>
+    response.writeHead(302, { location: `${store.url}/blob`, "x-linked-etag": etag }).end(),
+  );
   vi.stubEnv("HF_TOKEN", "made-up");
   await expect(fetchModel(name, silent)).rejects.toThrow(/arrived damaged/);
   expect(locateModel(name)).toBeNull();
-  expect([requests[0].headers.authorization, store.requests[0].headers.authorization]).toEqual(["Bearer made-up", undefined]);
+  expect([requests[0].headers.authorization, store.requests[0].headers.authorization]).toEqual([
+    "Bearer made-up",
+    undefined,
+  ]);
 });
 
 test("a model that can't be fetched says why and suggests small", async () => {
@@ -78,8 +83,19 @@ test("an architecture that we can't convert is refused before its weights are do
 });
 
 test("weights of another file type get the way round", async () => {
-  const sizes = { vocab_size: 5, max_position_embeddings: 8, hidden_size: 32, intermediate_size: 32, num_hidden_layers: 1, num_attention_heads: 1 };
-  const files = { "config.json": JSON.stringify(sizes), "vocab.txt": "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\n", "pytorch_model.bin": "" };
+  const sizes = {
+    vocab_size: 5,
+    max_position_embeddings: 8,
+    hidden_size: 32,
+    intermediate_size: 32,
+    num_hidden_layers: 1,
+    num_attention_heads: 1,
+  };
+  const files = {
+    "config.json": JSON.stringify(sizes),
+    "vocab.txt": "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\n",
+    "pytorch_model.bin": "",
+  };
   await expect(fetchModel(folder(files), silent)).rejects.toThrow(/no model.safetensors.*save_pretrained/);
   await expect(fetchModel(folder({ ...files, "model.safetensors": "cut short" }), silent)).rejects.toThrow(/cut short/);
   await expect(resolveModel(file("<html>", "page.gguf"), silent)).rejects.toThrow(/not a whole GGUF model/);
@@ -88,7 +104,9 @@ test("weights of another file type get the way round", async () => {
 test("other weights under the same name, size and date are another model", async () => {
   const [path, other] = [1, 2].map((value) => {
     const path = file("", "model.gguf");
-    writeGguf(path, { "general.architecture": "llama" }, [{ name: "w", shape: [1], values: () => Float32Array.of(value) }]);
+    writeGguf(path, { "general.architecture": "llama" }, [
+      { name: "w", shape: [1], values: () => Float32Array.of(value) },
+    ]);
     return path;
   });
   const { digest } = await resolveModel(path, silent);

@@ -10,7 +10,12 @@ import { holm } from "./holm.ts";
 import { percentileInterval } from "./intervals.ts";
 import { cohenKappa } from "./kappa.ts";
 
-const column = (values) => columnOf(values.length, (i) => JSON.stringify(values[i]), (i) => values[i]);
+const column = (values) =>
+  columnOf(
+    values.length,
+    (i) => JSON.stringify(values[i]),
+    (i) => values[i],
+  );
 
 test("95% intervals cover the true value about 95% of the time", () => {
   // An arm copies the gold with some chance, and otherwise draws a label as the gold does. So its kappa is that chance.
@@ -36,24 +41,33 @@ test("95% intervals cover the true value about 95% of the time", () => {
   for (let study = 0; study < studies; study++) {
     const gold = Array.from({ length: items }, draw);
     const [a, b] = [0.6, 0.5].map((copy) => gold.map((label) => (random() < copy ? label : draw())));
-    const [first, second] = [a, b].map((arm) => setScores(column(gold.map((label, i) => ({ gold: [label], predicted: [arm[i]] }))), 4));
+    const [first, second] = [a, b].map((arm) =>
+      setScores(column(gold.map((label, i) => ({ gold: [label], predicted: [arm[i]] }))), 4),
+    );
     const kappa = cohenKappa(column(gold.map((label, i) => [label, a[i]])), 4);
     const alpha = krippendorffAlpha(column(a.map((label, i) => [label, b[i]])), 4);
     const drawn = bootstrap([first, second, kappa, alpha], 400, random);
     const sampled = { ...drawn(first), ...drawn(kappa), ...drawn(alpha) };
-    const own = { label: labelScores(first)[3].f1, difference: differenceInterval(differenceOf(sampled.micro_f1, drawn(second).micro_f1), 1) };
+    const own = {
+      label: labelScores(first)[3].f1,
+      difference: differenceInterval(differenceOf(sampled.micro_f1, drawn(second).micro_f1), 1),
+    };
     for (const [name, value] of Object.entries(truth)) {
       const { low, high } = own[name] ?? percentileInterval(sampled[name], { items, floor: 0 });
       covered[name] += Number(low <= value && value <= high) / studies;
     }
   }
   if (process.env.COLDREAD_SHOW_SIMULATIONS) console.log(covered);
-  for (const [name, share] of Object.entries(covered)) expect(Math.abs(share - 0.95), `${name}: ${share}`).toBeLessThan(0.025);
+  for (const [name, share] of Object.entries(covered))
+    expect(Math.abs(share - 0.95), `${name}: ${share}`).toBeLessThan(0.025);
 });
 
 test("a flawless small sample doesn't claim certainty", () => {
   const statistic = setScores(column(Array.from({ length: 10 }, (_, i) => ({ gold: [i % 2], predicted: [i % 2] }))), 2);
-  const { low, high } = percentileInterval(bootstrap([statistic], 200, seededRandom(1))(statistic).micro_f1, { items: 10, floor: 0 });
+  const { low, high } = percentileInterval(bootstrap([statistic], 200, seededRandom(1))(statistic).micro_f1, {
+    items: 10,
+    floor: 0,
+  });
   // R: prop.test(10, 10, correct = FALSE)
   expect([low, high]).toEqual([expect.closeTo(0.7224672, 6), 1]);
 });
@@ -66,15 +80,18 @@ test("a difference two standard errors from zero has the normal p-value", () => 
 test("an interval holds its value, stays within 0 and 1, and follows from its seed", () => {
   const labels = fc.uniqueArray(fc.nat(4), { maxLength: 3 });
   fc.assert(
-    fc.property(fc.array(fc.record({ gold: labels, predicted: fc.option(labels) }), { minLength: 2, maxLength: 30 }), (items) => {
-      const statistic = setScores(column(items), 5);
-      const [once, again] = [0, 1].map(() => bootstrap([statistic], 100, seededRandom(7))(statistic));
-      expect(again).toEqual(once);
-      for (const sampled of Object.values(once)) {
-        const { value, low, high } = percentileInterval(sampled, { items: items.length, floor: 0 });
-        expect([0, low, value, high, 1]).toEqual([0, low, value, high, 1].sort((a, b) => a - b));
-      }
-    }),
+    fc.property(
+      fc.array(fc.record({ gold: labels, predicted: fc.option(labels) }), { minLength: 2, maxLength: 30 }),
+      (items) => {
+        const statistic = setScores(column(items), 5);
+        const [once, again] = [0, 1].map(() => bootstrap([statistic], 100, seededRandom(7))(statistic));
+        expect(again).toEqual(once);
+        for (const sampled of Object.values(once)) {
+          const { value, low, high } = percentileInterval(sampled, { items: items.length, floor: 0 });
+          expect([0, low, value, high, 1]).toEqual([0, low, value, high, 1].sort((a, b) => a - b));
+        }
+      },
+    ),
   );
 });
 

@@ -11,13 +11,21 @@ import { mcnemarExact } from "./mcnemar.ts";
 
 // Each case names the call in R, scikit-learn, statsmodels or NLTK that gave its expected values.
 const cases = (name) => fixture(`statistics/${name}.json`).cases;
-const column = (values) => columnOf(values.length, (i) => JSON.stringify(values[i]), (i) => values[i]);
+const column = (values) =>
+  columnOf(
+    values.length,
+    (i) => JSON.stringify(values[i]),
+    (i) => values[i],
+  );
 const valuesOf = (statistic) => statistic.values(observedSums(statistic), observedSums(statistic));
 
 describe.each(["single-label", "multi-label"])("%s scores", (topic) => {
   test.each(cases(topic))("$name", ({ input: { labels, gold, predicted }, expected }) => {
     const indexes = (value) => (value === null ? null : [value].flat().map((label) => labels.indexOf(label)));
-    const statistic = setScores(column(gold.map((value, i) => ({ gold: indexes(value), predicted: indexes(predicted[i]) }))), labels.length);
+    const statistic = setScores(
+      column(gold.map((value, i) => ({ gold: indexes(value), predicted: indexes(predicted[i]) }))),
+      labels.length,
+    );
     const values = valuesOf(statistic);
     for (const average of ["micro", "macro", "weighted"]) expectClose(values[`${average}_f1`], expected[average].f1);
     expectClose(values.micro_precision, expected.micro.precision);
@@ -32,7 +40,9 @@ describe.each(["single-label", "multi-label"])("%s scores", (topic) => {
 
 test.each(cases("cohen-kappa"))("Cohen's kappa: $name", ({ input: { a, b, missing }, expected }) => {
   const categories = [...new Set([...a, ...b])];
-  const pairs = a.map((x, i) => (missing === "drop" && [x, b[i]].includes(null) ? null : [categories.indexOf(x), categories.indexOf(b[i])]));
+  const pairs = a.map((x, i) =>
+    missing === "drop" && [x, b[i]].includes(null) ? null : [categories.indexOf(x), categories.indexOf(b[i])],
+  );
   const { kappa, agreement } = valuesOf(cohenKappa(column(pairs), categories.length));
   expectClose(kappa, expected.kappa);
   expectClose(agreement, expected.agreement);
@@ -40,7 +50,9 @@ test.each(cases("cohen-kappa"))("Cohen's kappa: $name", ({ input: { a, b, missin
 
 test.each(cases("krippendorff-alpha"))("Krippendorff's alpha: $name", ({ input: { ratings }, expected }) => {
   const categories = [...new Set(ratings.flat())];
-  const items = ratings[0].map((_, i) => ratings.map((rater) => (rater[i] === null ? null : categories.indexOf(rater[i]))));
+  const items = ratings[0].map((_, i) =>
+    ratings.map((rater) => (rater[i] === null ? null : categories.indexOf(rater[i]))),
+  );
   expectClose(valuesOf(krippendorffAlpha(column(items), categories.length)).alpha, expected?.alpha ?? null);
 });
 
@@ -53,9 +65,12 @@ test.each(cases("multiple-testing"))("Holm: $name", ({ input, expected }) => {
   for (const [i, p] of expected.holm.entries()) expectClose(adjusted[i], p);
 });
 
-test.each(cases("sensitivity-specificity").filter(({ input }) => input.level === 0.95))("Wilson: $name", ({ input: { tp, fn }, expected }) => {
-  const { value, low, high } = wilson(tp, tp + fn);
-  expectClose(value, expected.sensitivity);
-  expectClose(low, expected.sensitivityLower);
-  expectClose(high, expected.sensitivityUpper);
-});
+test.each(cases("sensitivity-specificity").filter(({ input }) => input.level === 0.95))(
+  "Wilson: $name",
+  ({ input: { tp, fn }, expected }) => {
+    const { value, low, high } = wilson(tp, tp + fn);
+    expectClose(value, expected.sensitivity);
+    expectClose(low, expected.sensitivityLower);
+    expectClose(high, expected.sensitivityUpper);
+  },
+);

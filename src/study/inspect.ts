@@ -49,7 +49,7 @@ export async function inspectData(dataset: Dataset, seed: number): Promise<Inspe
   const warnings = new Warnings();
   // A table with no clear text can still be shown, which is how one finds the column to name.
   const opened = await openCorpus(data).catch(async (error: unknown) => {
-    if (!(error instanceof InputError) || error.key?.at(-1) !== "text") throw error;
+    if (!(error instanceof InputError) || error.key?.at(-1) !== "text" || data.text) throw error;
     warnings.add(error.message);
     return openCorpus(data, { text: false });
   });

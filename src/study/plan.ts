@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { InputError } from "../core/errors.ts";
+import { atKey, InputError, underKey } from "../core/errors.ts";
 import type { Arm, Exclusion, Item } from "../core/item.ts";
 import type { Listener } from "../core/listener.ts";
 import type { Model, ModelKind } from "../core/model.ts";
@@ -7,6 +7,7 @@ import { counted } from "../core/words.ts";
 import { anchorSpec } from "../models/spec.ts";
 import type { Prepared, Task } from "../tasks/task.ts";
 import { expandArms } from "./arms.ts";
+import { parseStudy } from "./parse-study.ts";
 import { type DatasetRecord, taskOf } from "./run-record.ts";
 import { type Dataset, type Study, tasks } from "./schema.ts";
 
@@ -48,7 +49,7 @@ export async function planStudy(
     const place = anchor(stated.models ?? []).indexOf(model);
     kinds.set(
       model,
-      await keyed(place < 0 ? ["pools", pool ?? ""] : ["models", place], () => source.kindOf(model, listener), true),
+      await atKey(place < 0 ? ["pools", pool ?? ""] : ["models", place], () => source.kindOf(model, listener)),
     );
   }
 
@@ -58,29 +59,25 @@ export async function planStudy(
     const taken = (name: string): boolean => datasets.some((other) => other.name === name);
     const name = dataset.name ?? (taken(stem) ? `${stem}-${i + 1}` : stem);
     if (taken(name)) throw new InputError(`Two data sets are named "${name}".`, ["datasets", i, "name"]);
-    const prepared = await keyed(["datasets", i], () =>
+    const prepared = await underKey(["datasets", i], () =>
       tasks[dataset.task].prepare({ ...dataset, name }, { folder, seed: stated.seed }),
     );
     const arms = expandArms(prepared.options, kinds, stated.methods);
-    const task = await keyed(["datasets", i], async () => taskOf({ ...stated, pools }, prepared.options, arms));
+    const task = await underKey(["datasets", i], () => taskOf({ ...stated, pools }, prepared.options, arms));
     datasets.push({ name, prepared, arms, task });
   }
   const used = new Set(datasets.flatMap(({ arms }) => arms.map(({ method }) => method)));
-  const methods = used.size > 0 ? ([...used] as Study["methods"]) : undefined;
+  const methods = used.size > 0 ? [...used] : undefined;
   return {
-    study: { ...stated, models, methods, pools, datasets: datasets.map(({ prepared }) => prepared.options) },
+    study: parseStudy({
+      ...stated,
+      models,
+      methods,
+      pools,
+      datasets: datasets.map(({ prepared }) => prepared.options),
+    }),
     datasets,
   };
-}
-
-/** Puts an error's key under `prefix`. With `always`, an error that has no key is put there too. */
-async function keyed<T>(prefix: readonly PropertyKey[], action: () => Promise<T>, always = false): Promise<T> {
-  try {
-    return await action();
-  } catch (error) {
-    if (!(error instanceof InputError) || (error.key === undefined && !always)) throw error;
-    throw new InputError(error.message, [...prefix, ...(error.key ?? [])]);
-  }
 }
 
 /** Reads a data set from end to end, and hands each row to `keep`. */

@@ -1,6 +1,8 @@
-import { asyncBufferFromFile, type FileMetaData, parquetMetadataAsync, parquetReadObjects } from "hyparquet";
+import { statSync } from "node:fs";
+import { type AsyncBuffer, type FileMetaData, parquetMetadataAsync, parquetReadObjects } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { InputError, messageOf } from "../../core/errors.ts";
+import { readRange } from "../../core/read-range.ts";
 import { limits, unpacksTooLarge } from "../limits.ts";
 import { recordTable } from "../records.ts";
 import { type Source, wholeBytes } from "../source.ts";
@@ -11,7 +13,7 @@ export async function openParquet(source: Source): Promise<Table> {
   const damaged = (error: unknown): never => {
     throw new InputError(`${source.name} is a Parquet file that is cut short or damaged (${messageOf(error)}).`);
   };
-  const file = source.gzip ? new Uint8Array(await wholeBytes(source)).buffer : await asyncBufferFromFile(source.path);
+  const file = source.gzip ? new Uint8Array(await wholeBytes(source)).buffer : rangesOf(source.path);
   const metadata: FileMetaData = await parquetMetadataAsync(file).catch(damaged);
   async function* records(): AsyncIterable<[unknown, number]> {
     let rowStart = 0;
@@ -25,4 +27,14 @@ export async function openParquet(source: Source): Promise<Table> {
     }
   }
   return recordTable({ name: source.name, format: "parquet", facts: {}, unit: "record", notices: [] }, records);
+}
+
+/** An impossible range comes back empty: the library reads ahead, and a failure there would go uncaught. */
+function rangesOf(path: string): AsyncBuffer {
+  const byteLength = statSync(path).size;
+  function slice(start: number, end = byteLength): ArrayBuffer {
+    const possible = start >= 0 && start <= end && end <= byteLength && end - start <= limits.unpackedBytes;
+    return possible ? readRange(path, start, end - start) : new ArrayBuffer(0);
+  }
+  return { byteLength, slice };
 }

@@ -18,9 +18,9 @@ interface Dialect {
   readonly columns: Readonly<Record<string, readonly string[]>>;
 }
 
-export const ris: Dialect = {
+const ris: Dialect = {
   format: "ris",
-  field: /^([A-Z][A-Z0-9]) {1,2}-(?: +(.*))?$/s,
+  field: /^([A-Z][A-Z0-9])(?: {2}-| -$)(?: +(.*))?$/s,
   opens: "TY",
   closes: "ER",
   columns: {
@@ -38,6 +38,11 @@ export const ris: Dialect = {
     notes: ["N1"],
   },
 };
+
+/** Some exporters put one space before the dash. Only in their files is "OS - 12 months" taken for a field. */
+export function risDialect(head: string): Dialect {
+  return /^TY - /m.test(head) ? { ...ris, field: /^([A-Z][A-Z0-9]) {1,2}-(?: +(.*))?$/s } : ris;
+}
 
 export const medline: Dialect = {
   format: "medline",

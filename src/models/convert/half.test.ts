@@ -14,5 +14,7 @@ test.each([
 test("every half survives a round trip, and a tie goes to the even neighbour", () => {
   const all = Array.from({ length: 0x7bff }, (_, bits) => bits);
   expect(all.map((bits) => toHalf(fromHalf(bits)))).toEqual(all);
-  expect(all.map((bits) => toHalf((fromHalf(bits) + fromHalf(bits + 1)) / 2))).toEqual(all.map((bits) => bits + (bits % 2)));
+  expect(all.map((bits) => toHalf((fromHalf(bits) + fromHalf(bits + 1)) / 2))).toEqual(
+    all.map((bits) => bits + (bits % 2)),
+  );
 });

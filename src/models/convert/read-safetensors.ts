@@ -1,6 +1,7 @@
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { z } from "zod";
 import { InputError, messageOf } from "../../core/errors.ts";
+import { readRange } from "../../core/read-range.ts";
 import { fromHalf } from "./half.ts";
 import type { Tensor } from "./write-gguf.ts";
 
@@ -13,11 +14,11 @@ const entry = z.object({
 /** Lists a file's tensors. Their values are read one tensor at a time, when asked for. */
 export function readSafetensors(path: string): Tensor[] {
   try {
-    const headerSize = Number(new DataView(readRange(path, 0, 8)).getBigUint64(0, true));
-    const { __metadata__: _, ...header } = JSON.parse(Buffer.from(readRange(path, 8, headerSize)).toString());
+    const headerSize = Number(new DataView(readPart(path, 0, 8)).getBigUint64(0, true));
+    const { __metadata__: _, ...header } = JSON.parse(Buffer.from(readPart(path, 8, headerSize)).toString());
     return Object.entries(z.record(z.string(), entry).parse(header)).map(([name, { dtype, shape, data_offsets }]) => {
       const [start, end] = data_offsets;
-      return { name, shape, values: () => decode(readRange(path, 8 + headerSize + start, end - start), dtype, path) };
+      return { name, shape, values: () => decode(readPart(path, 8 + headerSize + start, end - start), dtype, path) };
     });
   } catch (error) {
     if (error instanceof InputError) throw error;
@@ -25,20 +26,11 @@ export function readSafetensors(path: string): Tensor[] {
   }
 }
 
-function readRange(path: string, start: number, length: number): ArrayBuffer {
+function readPart(path: string, start: number, length: number): ArrayBuffer {
   if (start + length > statSync(path).size) {
     throw new InputError(`${path} is cut short or is not a safetensors file. Download it again.`);
   }
-  const bytes = new Uint8Array(length);
-  const file = openSync(path, "r");
-  try {
-    for (let done = 0; done < length; ) {
-      done += readSync(file, bytes, done, Math.min(length - done, 1 << 30), start + done);
-    }
-  } finally {
-    closeSync(file);
-  }
-  return bytes.buffer;
+  return readRange(path, start, length);
 }
 
 function decode(bytes: ArrayBuffer, type: string, path: string): Float32Array {

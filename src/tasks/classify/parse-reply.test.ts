@@ -4,7 +4,16 @@ import { tierOf } from "./label-set.ts";
 import { parseLabels } from "./parse-labels.ts";
 import { replyParser } from "./parse-reply.ts";
 
-const names = ["cancer", "Head, neck", "IL-1", "IL-10", "HER2+", "HER2-", "Mutational burden (TMB)", "Diet and exercise"];
+const names = [
+  "cancer",
+  "Head, neck",
+  "IL-1",
+  "IL-10",
+  "HER2+",
+  "HER2-",
+  "Mutational burden (TMB)",
+  "Diet and exercise",
+];
 const parse = replyParser(tierOf(parseLabels([...names, { name: "Tumour", aliases: ["Tumor"] }]), 1));
 
 test.each([
@@ -15,7 +24,11 @@ test.each([
   ["Head, neck, IL-1", ["Head, neck", "IL-1"], []],
   ["IL-1 and cancer", ["IL-1", "cancer"], []],
   ['```python\n["Diet and exercise",\n "HER2+"]\n```', ["Diet and exercise", "HER2+"], []],
-  ["Here are the labels:\n1. IL-1\n2. mutational burden\n\nI hope that helps.", ["IL-1", "Mutational burden (TMB)"], []],
+  [
+    "Here are the labels:\n1. IL-1\n2. mutational burden\n\nI hope that helps.",
+    ["IL-1", "Mutational burden (TMB)"],
+    [],
+  ],
   ["- cancer: the text is about a growth, and more\n- IL-1 (a cytokine)", ["cancer", "IL-1"], []],
   ["Label: IL-10", ["IL-10"], []],
   ['The label that fits best is "IL-10".', ["IL-10"], []],
@@ -30,7 +43,12 @@ test.each([
 ])("%j", (reply, labels, unknown) => expect(parse(reply)).toEqual({ labels, unknown }));
 
 test("any list of labels is read back, however it is laid out", () => {
-  const layouts = [(list) => list.join("; "), (list) => list.join(", "), JSON.stringify, (list) => list.map((name) => `* ${name.toUpperCase()}`).join("\n")];
+  const layouts = [
+    (list) => list.join("; "),
+    (list) => list.join(", "),
+    JSON.stringify,
+    (list) => list.map((name) => `* ${name.toUpperCase()}`).join("\n"),
+  ];
   fc.assert(
     fc.property(fc.shuffledSubarray(names, { minLength: 1 }), fc.constantFrom(...layouts), (labels, layout) => {
       expect(parse(layout(labels))).toEqual({ labels, unknown: [] });

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { InputError } from "../../core/errors.ts";
+import { atKey, InputError } from "../../core/errors.ts";
 import type { Exclusion } from "../../core/item.ts";
 import { NO_OPTION } from "../../core/model.ts";
 import { counted, fold, listed, quoted } from "../../core/words.ts";
@@ -26,10 +26,9 @@ export async function prepare(
   { folder, seed }: PrepareContext,
 ): Promise<Prepared<ClassifyOptions, Input, Gold>> {
   const data = anchorData(stated.data, folder);
-  const template = stated.prompt ?? defaultTemplate;
-  const prompt = /[{\n]/.test(template) ? template : (await readText(resolve(folder, template))).trimEnd();
-  checkTemplate(prompt);
-  const given = stated.labels === undefined ? undefined : await readLabels(stated.labels, folder);
+  const prompt = await atKey(["prompt"], () => readTemplate(stated.prompt ?? defaultTemplate, folder));
+  const given =
+    stated.labels === undefined ? undefined : await atKey(["labels"], () => readLabels(stated.labels, folder));
 
   const warnings = new Warnings();
   const needsText = stated.pred === undefined || data.text !== undefined;
@@ -83,6 +82,12 @@ export async function prepare(
     gold.finish();
   }
   return { options, stages: selected.stages, entries, notices: () => [...corpus.notices, ...warnings.messages] };
+}
+
+async function readTemplate(textOrFile: string, folder: string): Promise<string> {
+  const template = /[{\n]/.test(textOrFile) ? textOrFile : (await readText(resolve(folder, textOrFile))).trimEnd();
+  checkTemplate(template);
+  return template;
 }
 
 function openPredictions(

@@ -13,18 +13,38 @@ test("the immunotherapy hallmarks have 9, 27 and 171 labels, one of them under t
 });
 
 test.each([
-  ["labels.yaml", "- {name: Lung, description: 'Of the lung, or pleura', aliases: [Thoracic], children: [NSCLC, Mets]}\n- {name: Skin, children: [Mets]}"],
-  ["labels.yml", "Lung:\n  description: Of the lung, or pleura\n  aliases: Thoracic\n  tier2: [NSCLC, Mets]\nSkin: [Mets]"],
-  ["labels.json", '{"labels": [{"name": "Lung", "description": "Of the lung, or pleura", "aliases": ["Thoracic"]}, "Skin", {"name": "NSCLC", "parent": "lung"}, {"name": "Mets", "parents": ["Lung", "Skin"]}]}'],
-  ["labels.csv", 'Label,Description,Aliases,Tier,Parent\nLung,"Of the lung, or pleura",Thoracic,1,\nSkin,,,I,\nNSCLC,,,2,Lung\nMets,,,II,Lung; Skin\n'],
+  [
+    "labels.yaml",
+    "- {name: Lung, description: 'Of the lung, or pleura', aliases: [Thoracic], children: [NSCLC, Mets]}\n- {name: Skin, children: [Mets]}",
+  ],
+  [
+    "labels.yml",
+    "Lung:\n  description: Of the lung, or pleura\n  aliases: Thoracic\n  tier2: [NSCLC, Mets]\nSkin: [Mets]",
+  ],
+  [
+    "labels.json",
+    '{"labels": [{"name": "Lung", "description": "Of the lung, or pleura", "aliases": ["Thoracic"]}, "Skin", {"name": "NSCLC", "parent": "lung"}, {"name": "Mets", "parents": ["Lung", "Skin"]}]}',
+  ],
+  [
+    "labels.csv",
+    'Label,Description,Aliases,Tier,Parent\nLung,"Of the lung, or pleura",Thoracic,1,\nSkin,,,I,\nNSCLC,,,2,Lung\nMets,,,II,Lung; Skin\n',
+  ],
 ])("%s gives descriptions, aliases and a child with two parents", async (name, content) => {
   const set = await readLabels(file(content, name), ".");
-  expect(tierOf(set, 1).labels).toMatchObject([{ name: "Lung", description: "Of the lung, or pleura", aliases: ["Thoracic"] }, { name: "Skin" }]);
+  expect(tierOf(set, 1).labels).toMatchObject([
+    { name: "Lung", description: "Of the lung, or pleura", aliases: ["Thoracic"] },
+    { name: "Skin" },
+  ]);
   expect(["NSCLC", "Mets"].map(tierOf(set, 2).roots)).toEqual([["Lung"], ["Lung", "Skin"]]);
 });
 
 test("names that look like numbers or truth values stay as written", async () => {
-  expect(tierOf(await readLabels(file("[007, 1.10, no, true]", "l.yaml"), "."), 1).names).toEqual(["007", "1.10", "no", "true"]);
+  expect(tierOf(await readLabels(file("[007, 1.10, no, true]", "l.yaml"), "."), 1).names).toEqual([
+    "007",
+    "1.10",
+    "no",
+    "true",
+  ]);
 });
 
 test("HER2+ and HER2- are two labels, whatever the case and spaces", async () => {
@@ -38,6 +58,12 @@ test.each([
   ["missing.yaml", /no such file/],
   [[{ name: "a", descripton: "x" }], /Did you mean "description"/],
   [["lung", { name: "b", parent: "lng" }], /parent "lng" of "b".*Did you mean "lung"/],
-  [[{ name: "a", parent: "b" }, { name: "b", parent: "a" }], /own ancestor/],
+  [
+    [
+      { name: "a", parent: "b" },
+      { name: "b", parent: "a" },
+    ],
+    /own ancestor/,
+  ],
   [["a", { name: "b", aliases: ["A"] }], /stands for both/],
 ])("%j is refused with its cause", (labels, cause) => expect(readLabels(labels, ".")).rejects.toThrow(cause));

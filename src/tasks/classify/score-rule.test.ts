@@ -8,12 +8,22 @@ const set = parseLabels({ A: ["a1", "a2", "shared"], B: ["b1", "shared"], C: ["c
 const scores = (values) => Object.entries(values);
 
 test("top K is K distinct parents, each with its best child's score", () => {
-  const decided = new ScoreRule({ top: 2 }, tierOf(set, 2)).decide(scores({ a1: 0.9, a2: 0.8, shared: 0.1, b1: 0.2, c1: 0.3 }));
-  expect(decided).toEqual({ status: "ok", labels: ["A", "C"], via: ["a1", "c1"], scores: new Map(scores({ A: 0.9, C: 0.3, B: 0.2 })) });
+  const decided = new ScoreRule({ top: 2 }, tierOf(set, 2)).decide(
+    scores({ a1: 0.9, a2: 0.8, shared: 0.1, b1: 0.2, c1: 0.3 }),
+  );
+  expect(decided).toEqual({
+    status: "ok",
+    labels: ["A", "C"],
+    via: ["a1", "c1"],
+    scores: new Map(scores({ A: 0.9, C: 0.3, B: 0.2 })),
+  });
 });
 
 test("a shared child credits both parents, and their next children order them", () => {
-  expect(new ScoreRule({ top: 2 }, tierOf(set, 2)).decide(scores({ a1: 0.1, a2: 0.1, shared: 0.9, b1: 0.2, c1: 0.5 })).labels).toEqual(["B", "A"]);
+  expect(
+    new ScoreRule({ top: 2 }, tierOf(set, 2)).decide(scores({ a1: 0.1, a2: 0.1, shared: 0.9, b1: 0.2, c1: 0.5 }))
+      .labels,
+  ).toEqual(["B", "A"]);
 });
 
 test("standardising takes away a label's head start, but only with enough items", () => {
@@ -29,7 +39,9 @@ test("standardising takes away a label's head start, but only with enough items"
 test("multi gives at least one label, unless none is allowed", () => {
   const flat = scores({ A: 0.2, B: 0.2, C: 0.2 });
   expect(new ScoreRule({ multi: true, threshold: 1 }, tierOf(set, 1)).decide(flat).labels).toEqual(["A"]);
-  expect(new ScoreRule({ multi: true, threshold: 1, "allow-none": true }, tierOf(set, 1)).decide(flat).labels).toEqual([]);
+  expect(new ScoreRule({ multi: true, threshold: 1, "allow-none": true }, tierOf(set, 1)).decide(flat).labels).toEqual(
+    [],
+  );
 });
 
 test("TF-IDF cosines are scikit-learn's", () => {
@@ -37,6 +49,14 @@ test("TF-IDF cosines are scikit-learn's", () => {
   const texts = ["The lung, the LUNG and a tumour", "A mole on the skin", "Tumour of the skin"];
   const words = new TfIdf();
   for (const text of texts) words.add(text);
-  const score = words.scorer(parseLabels([{ name: "lung", description: "Airway tumour" }, { name: "skin", aliases: ["mole"] }]).labels);
-  expect(score(texts[0])).toEqual([["lung", expect.closeTo(0.7748335169821728, 12)], ["skin", 0]]);
+  const score = words.scorer(
+    parseLabels([
+      { name: "lung", description: "Airway tumour" },
+      { name: "skin", aliases: ["mole"] },
+    ]).labels,
+  );
+  expect(score(texts[0])).toEqual([
+    ["lung", expect.closeTo(0.7748335169821728, 12)],
+    ["skin", 0],
+  ]);
 });

@@ -8,7 +8,10 @@ const labels = ["a", "b"];
 /** The verdict on arms that are each right with this chance, against a baseline that is right half the time. */
 function verdict(chances, items, random, primary = undefined) {
   const [options] = parseStudy({ task: "classify", data: { file: "x", gold: "g" }, top: 1 }).datasets;
-  const systems = [...chances.map((_, index) => ({ name: `arm${index}`, role: "column", tier: 1, index })), { name: "baseline:random", role: "baseline", rule: "random", tier: 1 }];
+  const systems = [
+    ...chances.map((_, index) => ({ name: `arm${index}`, role: "column", tier: 1, index })),
+    { name: "baseline:random", role: "baseline", rule: "random", tier: 1 },
+  ];
   const rows = Array.from({ length: items }, (_, i) => ({
     item: { id: `${i}`, input: { text: "" }, gold: { labels: [labels[i % 2]] } },
     arms: [...chances, 0.5].map((chance) => ({ status: "ok", labels: [labels[(i + Number(random() >= chance)) % 2]] })),
@@ -40,5 +43,7 @@ test("with too few items it can't tell, however good the arm looks", () => {
 });
 
 test("a planned comparison comes first, in the direction that it was planned", () => {
-  expect(verdict([0.95, 0.6], 200, seededRandom(1), [1, 0])).toMatch(/^In the planned comparison, arm1 is worse than arm0/);
+  expect(verdict([0.95, 0.6], 200, seededRandom(1), [1, 0])).toMatch(
+    /^In the planned comparison, arm1 is worse than arm0/,
+  );
 });
