@@ -19,7 +19,7 @@ export async function resolveModel(name: string, listener: Listener): Promise<Mo
   return {
     kind,
     digest: digests.length === 1 ? digests.join() : digestOf(digests),
-    origin: `${source} (GGUF${weights ? `, ${weights}` : ""})`,
+    origin: `${source}, as ${weights || "a"} GGUF`,
     load: async (settings) => (await import("./llama/load-reader.ts")).loadReader(path, kind, settings),
   };
 }

@@ -4,6 +4,9 @@ import type { Sampled } from "./bootstrap.ts";
 /** The 97.5th percentile of the standard normal distribution. */
 export const Z = 1.959963984540054;
 
+/** With fewer items than this, the bootstrap's intervals are too narrow and its tests too eager. */
+export const FEWEST_FOR_BOOTSTRAP = 30;
+
 /** A proportion with its Wilson score interval, without continuity correction. */
 export function wilson(hits: number, total: number): Estimate {
   if (total === 0) return { defined: false, reason: "There are no items to count." };
@@ -47,7 +50,7 @@ export function percentileInterval({ value, draws }: Sampled, { items, floor, un
   const note =
     lost > draws.length / 100
       ? `Undefined in ${lost} of ${draws.length} resamples, which the interval leaves out.`
-      : undefined;
+      : items < FEWEST_FOR_BOOTSTRAP ? `With under ${FEWEST_FOR_BOOTSTRAP} items, the interval is likely too narrow.` : undefined;
   return {
     defined: true,
     value,

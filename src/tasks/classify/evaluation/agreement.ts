@@ -71,8 +71,10 @@ export function measureAgreement(tally: Tally, design: Design, items: readonly n
     items.map((item) => firstOf(tally, at(codes, item), labels.length));
   const arms = contenders(design).map((i) => ({ name: at(systems, i).name, firsts: firstsOf(at(tally.systems, i)) }));
   const experts = expertNames(design).map((name, i) => ({ name, firsts: firstsOf(at(tally.experts, i)) }));
-  const together = (raters: typeof arms): Column<(number | null)[]> => {
-    const ratings = (item: number): (number | null)[] => raters.map(({ firsts }) => firsts[item] ?? null);
+  const together = (raters: typeof arms, { anyOrder = false } = {}): Column<(number | null)[]> => {
+    const given = (item: number): (number | null)[] => raters.map(({ firsts }) => firsts[item] ?? null);
+    // Where it doesn't matter who said what, sorting leaves far fewer kinds of item to resample.
+    const ratings = anyOrder ? (item: number): (number | null)[] => given(item).sort((a, b) => (a ?? -1) - (b ?? -1)) : given;
     return columnOf(items.length, (item) => ratings(item).join(), ratings);
   };
 
@@ -99,7 +101,7 @@ export function measureAgreement(tally: Tally, design: Design, items: readonly n
     { name: EXPERTS, raters: experts },
   ]
     .filter(({ raters }) => raters.length > 1)
-    .map(({ name, raters }) => ({ name, ratings: together(raters) }))
+    .map(({ name, raters }) => ({ name, ratings: together(raters, { anyOrder: true }) }))
     .map((panel) => ({ ...panel, statistic: krippendorffAlpha(panel.ratings, labels.length + 1) }));
   // An expert's blank leaves the item out; an arm's invalid answer counts against it.
   const duos = experts.flatMap((expert, i) =>

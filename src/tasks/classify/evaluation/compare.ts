@@ -5,6 +5,7 @@ import { differenceOf } from "../../../stats/bootstrap.ts";
 import { differenceInterval, differenceP, simultaneousMultiplier } from "../../../stats/differences.ts";
 import { isExact } from "../../../stats/f1.ts";
 import { holm } from "../../../stats/holm.ts";
+import { FEWEST_FOR_BOOTSTRAP } from "../../../stats/intervals.ts";
 import { mcnemarExact } from "../../../stats/mcnemar.ts";
 import { type Headline, headlineMetrics } from "../options.ts";
 import type { Scored } from "./score-systems.ts";
@@ -52,8 +53,9 @@ export function compareSystems(
     const difference = (metric: Headline): ReturnType<typeof differenceOf> =>
       differenceOf(at(scored, a).sampled[metric], at(scored, b).sampled[metric]);
     const { differing, onlyA, onlyB } = discordance(at(outcomes, a), at(outcomes, b));
-    const p = differing < FEWEST_DIFFERING ? undefined : differenceP(difference(headline));
-    return { a, b, difference, differing, p, mcnemar: single ? mcnemarExact(onlyA, onlyB) : undefined, onlyA, onlyB };
+    const few = tooFew(n, differing);
+    const p = few ? undefined : differenceP(difference(headline));
+    return { a, b, difference, differing, few, p, mcnemar: single ? mcnemarExact(onlyA, onlyB) : undefined, onlyA, onlyB };
   });
   const multiplier = simultaneousMultiplier(tests.map(({ difference }) => difference(headline)));
   const bound = (metric: Headline): number => (metric === "kappa" ? 2 : 1);
@@ -74,11 +76,8 @@ export function compareSystems(
     `the ${headline} tests of ${sizeOf(ps)} of arms ${scope}`,
     `the McNemar tests of ${sizeOf(mcnemars)} of arms ${scope}`,
   ];
-  const metrics = tests.flatMap(({ a, b, difference, differing, p, mcnemar, onlyA, onlyB }, i): Metric[] => {
-    const few =
-      differing < FEWEST_DIFFERING
-        ? `The arms differ on only ${counted(differing, "item")}, too few for the bootstrap.`
-        : undefined;
+  const metrics = tests.flatMap(({ a, b, difference, few, p, mcnemar, onlyA, onlyB }, i): Metric[] => {
+    
     const row = (metric: string, estimate: Estimate, note?: string): Metric => ({
       arm: at(scored, a).name,
       versus: at(scored, b).name,
@@ -116,6 +115,11 @@ export function compareSystems(
     ];
   });
   return { comparisons, metrics };
+}
+
+function tooFew(items: number, differing: number): string | undefined {
+  if (items < FEWEST_FOR_BOOTSTRAP) return `With under ${FEWEST_FOR_BOOTSTRAP} items, the bootstrap can't tell two arms apart.`;
+  return differing < FEWEST_DIFFERING ? `The arms differ on only ${counted(differing, "item")}, too few for the bootstrap.` : undefined;
 }
 
 /** For each item, a number that stands for its hits, its extra labels and (lowest bit) whether it is exactly right. */

@@ -42,7 +42,7 @@ export class ItemTable {
       : 1 - 1 / new Set(said.map((answer) => (answer.status === "ok" ? answer.labels[0] : answer))).size;
     if (disagreement <= this.#floor) return;
 
-    const list = (labels: readonly string[]): string => clipped(labels.join("; "), 300) || "(no label)";
+    const list = (labels: readonly string[]): string => clipped(labels.join("; "), 200) || "(no label)";
     const answers = said.map((answer, i): Cell => {
       const text =
         answer.status === "ok"

@@ -1,6 +1,7 @@
 import { at } from "../../../core/at.ts";
 import type { BarsBlock, Block, Cell, Estimate, Section, TableBlock } from "../../../core/evaluation.ts";
 import { counted } from "../../../core/words.ts";
+import { FEWEST_FOR_BOOTSTRAP } from "../../../stats/intervals.ts";
 import { FEWEST_DIFFERING, headlineOf } from "./compare.ts";
 import { type Findings, matchRules, metricNames, tierName } from "./findings.ts";
 import { averagedFamilies, OVER_TIERS, poolsOf } from "./pools.ts";
@@ -35,9 +36,12 @@ export function scoreSections(findings: Findings): Section[] {
     })),
   };
   const guide =
+    "An arm is one model with one way of asking it. A baseline shows what can be had with no model: by matching words " +
+    "(tfidf), by always giving the commonest label (majority), at random, or by giving all labels. " +
     "F1 runs from 0 to 1, and is high only if an arm finds the expert's labels and adds few wrong ones. Micro-F1 counts every " +
     "label given, macro-F1 gives each label equal weight, and weighted F1 weighs each by how common it is. Kappa is agreement " +
     `beyond chance: 0 is chance and 1 is perfect. Matching is ${matchRules[design.options.match]}.`;
+  const tooFew = `With fewer than ${FEWEST_FOR_BOOTSTRAP} scored items this can't be told, and the intervals on this page are likely too narrow.`;
   const rough = find(at(design.systems, 0).name, "macro_f1")?.note;
   const scores = {
     ...scoreTable(findings),
@@ -45,7 +49,7 @@ export function scoreSections(findings: Findings): Section[] {
   };
   return [
     { title: "Scores", blocks: [{ kind: "text", text: guide }, bars, scores] },
-    { title: "Which differences are real", blocks: [differences(findings)] },
+    { title: "Which differences are real", blocks: [findings.n < FEWEST_FOR_BOOTSTRAP ? { kind: "text", text: tooFew } : differences(findings)] },
     { title: "Scores by tier and pool", blocks: byTier(findings) },
     { title: "Scores by group", blocks: byGroup(findings) },
   ];

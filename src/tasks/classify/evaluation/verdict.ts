@@ -1,11 +1,10 @@
 import { at } from "../../../core/at.ts";
 import { type Estimate, estimateText, percent } from "../../../core/evaluation.ts";
 import { counted, listed } from "../../../core/words.ts";
+import { FEWEST_FOR_BOOTSTRAP } from "../../../stats/intervals.ts";
 import { FEWEST_DIFFERING, headlineOf } from "./compare.ts";
 import { type Findings, metricNames } from "./findings.ts";
 import { contenders } from "./pools.ts";
-
-export const FEWEST_FOR_VERDICT = 30;
 
 type Standing = "better" | "worse" | "unclear";
 
@@ -51,10 +50,10 @@ function withGold(findings: Findings): string[] {
   const opening =
     `${nameOf(best)} ${arms.length > 1 ? `did best of the ${arms.length} arms` : "is the one arm"}, with a ${metricNames[metric]} of ` +
     `${estimateText(scoreOf(best))} on ${counted(n, "item")}. Brackets hold 95% intervals.`;
-  if (n < FEWEST_FOR_VERDICT) {
+  if (n < FEWEST_FOR_BOOTSTRAP) {
     return [
       opening,
-      `With fewer than ${FEWEST_FOR_VERDICT} scored items, we can't tell whether any arm beats the baselines or another arm.`,
+      `With fewer than ${FEWEST_FOR_BOOTSTRAP} scored items, we can't tell whether any arm beats the baselines or another arm.`,
     ];
   }
 
