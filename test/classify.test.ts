@@ -60,8 +60,8 @@ test("a study can declare that blank gold means no label", async () => {
 
 test("baselines stand beside every scored run", async () => {
   const result = await study({ multi: true }, { lm: mentionReader() });
-  // Gold has 4 labels on 3 items. Majority says lung 3 times and hits 2; all labels says 9 and hits 4.
-  expect(metric(result, "baseline:majority", "micro_f1").value).toBe(4 / 7);
+  // Gold has 4 labels on 3 items. All labels says 9 and hits 4, which no shorter constant answer beats.
+  expect(metric(result, "baseline:majority", "micro_f1").value).toBe(8 / 13);
   expect(metric(result, "baseline:all-labels", "micro_f1").value).toBe(8 / 13);
   expect(metric(result, "baseline:tfidf", "micro_precision").value).toBe(1);
   expect(metric(result, "baseline:random", "micro_f1").n).toBe(3);

@@ -32,6 +32,8 @@ function pairs(
   };
 }
 
+export const pools = pairs(commaList);
+
 /** Takes `a=x`, `a,b=x` and `a=x,b=y`. */
 function renamings(value: string, earlier: Record<string, string> = {}): Record<string, string> {
   const parts = value.split("=").length > 2 ? value.split(/(?<==[^,]*),/) : [value];
@@ -116,7 +118,7 @@ export function withClassifyFlags(command: Command): Command {
       .option("--question <text>", "what is being asked of each text")
       .option("--prompt <file>", "a prompt template to use in place of ours"),
   )
-    .option("--pool <name=models>", "a named pool of models (repeatable)", pairs(commaList))
+    .option("--pool <name=models>", "a named pool of models (repeatable)", pools)
     .option("--similarity <style>", "sentences (default), or plain for the whole text against each name")
     .option("--calibrate", "standardise each label's similarity over the data (default with several labels an item)")
     .option("--no-calibrate", "decide each item on its own scores alone")

@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import {
   type Flags,
+  number,
+  pools,
   repeated,
   studyKeys,
   withDataFlags,
@@ -19,8 +21,9 @@ export function addScore(program: Command): void {
     .requiredOption(
       "--pred <column>",
       "a column of predictions; repeat it, or give a comma list, for several",
-      repeated,
-    );
+      repeated)
+    .option("--tier <n>", "the tier that the predictions are at; they are rolled up to the first", number)
+    .option("--pool <name=columns>", "a named pool of those columns (repeatable)", pools);
   for (const add of [withScoringFlags, withLabelFlags, withDataFlags, withOutputFlags]) add(command);
   withExample(command, "score answers.xlsx --gold expert --pred gpt --pred llama");
   command.action((file: string, flags: Flags) => carryOut(studyKeys(file, flags, { task: "classify" }), flags));

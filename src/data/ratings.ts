@@ -80,7 +80,7 @@ export class RatingSurvey {
       return given.length > 1 ? given.flat() : given[0];
     };
     const all = [...ratings.values()].map((rating) => rating ?? []);
-    return { read, names: all.flat(), several: this.#mostFilled > 1 || all.some((rating) => new Set(rating).size > 1) };
+    return { read, names: all.flat(), several: this.#mostFilled > 1 || all.some((rating) => new Set(rating.map((text) => (rules.find ? rules.find(text) : text)).filter(Boolean)).size > 1) };
   }
 
   #isColumnPerLabel({ find, rename }: RatingRules): boolean {

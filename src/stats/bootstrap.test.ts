@@ -5,7 +5,7 @@ import { krippendorffAlpha } from "./alpha.ts";
 import { bootstrap, differenceOf } from "./bootstrap.ts";
 import { columnOf } from "./column.ts";
 import { differenceInterval, differenceP } from "./differences.ts";
-import { labelScores, setScores } from "./f1.ts";
+import { labelScores, setScores, widenedForRareLabels } from "./f1.ts";
 import { holm } from "./holm.ts";
 import { percentileInterval } from "./intervals.ts";
 import { cohenKappa } from "./kappa.ts";
@@ -60,6 +60,30 @@ test("95% intervals cover the true value about 95% of the time", () => {
   if (process.env.COLDREAD_SHOW_SIMULATIONS) console.log(covered);
   for (const [name, share] of Object.entries(covered))
     expect(Math.abs(share - 0.95), `${name}: ${share}`).toBeLessThan(0.025);
+});
+
+test.each([50, 100, 200])("macro-F1's interval still covers with rare labels, on %i items", (items) => {
+  const weights = Array.from({ length: 10 }, (_, i) => (i + 1) ** -1.5);
+  const total = weights.reduce((a, b) => a + b);
+  const random = seededRandom("rare", items);
+  const draw = () => {
+    let left = random() * total;
+    return weights.findIndex((weight) => {
+      left -= weight;
+      return left < 0;
+    });
+  };
+  const truth = 0.8 + 0.2 / 10;
+  const covers = Array.from({ length: 300 }, () => {
+    const pairs = Array.from({ length: items }, draw).map((label) => ({ gold: [label], predicted: [random() < 0.8 ? label : draw()] }));
+    const statistic = setScores(column(pairs), 10);
+    const plain = percentileInterval(bootstrap([statistic], 300, random)(statistic).macro_f1, { items, floor: 0 });
+    const { low, high } = widenedForRareLabels(plain, labelScores(statistic));
+    return low <= truth && truth <= high;
+  });
+  const share = covers.filter(Boolean).length / covers.length;
+  if (process.env.COLDREAD_SHOW_SIMULATIONS) console.log(`rare labels, ${items} items: ${share}`);
+  expect(share).toBeGreaterThan(0.9);
 });
 
 test("a flawless small sample doesn't claim certainty", () => {

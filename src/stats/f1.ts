@@ -1,4 +1,5 @@
 import type { Estimate } from "../core/evaluation.ts";
+import { counted } from "../core/words.ts";
 import { observedSums, type Statistic, type Term } from "./bootstrap.ts";
 import { type Column, mapColumn } from "./column.ts";
 import { wilson, wilsonBounds } from "./intervals.ts";
@@ -90,4 +91,30 @@ export function labelScores(statistic: Statistic<SetScore>): LabelScore[] {
       predicted: tp + fp,
     };
   });
+}
+
+/** The bootstrap says too little of a label with fewer gold items than this. */
+const RARE = 5;
+
+/**
+ * Widens macro-F1's bootstrap interval where labels are rare. No resample can show a label doing what it never did in
+ * the sample, so each rare label adds what its own interval allows, and one with no gold item could score anything.
+ */
+export function widenedForRareLabels(macro: Estimate, labels: readonly LabelScore[]): Estimate {
+  const rare = labels.filter(({ support }) => support < RARE);
+  if (!macro.defined || rare.length === 0) return macro;
+  const { value, low = 0, high = 1 } = macro;
+  const margins = rare.flatMap(({ f1, support }) => (f1.defined && support > 0 ? [{ down: f1.value - (f1.low ?? 0), up: (f1.high ?? 1) - f1.value }] : []));
+  const unseen = rare.length - margins.length;
+  const spread = (resampled: number, parts: readonly number[]): number => Math.hypot(resampled, Math.hypot(...parts) / labels.length);
+  const note =
+    `${counted(rare.length, "label")} with under ${RARE} gold items, so the interval is widened.` +
+    (unseen > 0 ? ` ${counted(unseen, "label")} with none at all, which count as 0 in the mean.` : "");
+  return {
+    defined: true,
+    value,
+    low: Math.max(0, value - spread(value - low, margins.map(({ down }) => down))),
+    high: Math.min(1, value + spread(high - value, margins.map(({ up }) => up)) + unseen / labels.length),
+    note,
+  };
 }

@@ -37,10 +37,12 @@ export async function planStudy(
   stated: Study,
   { folder, models: source, listener }: RunContext,
 ): Promise<{ study: Study; datasets: PlannedDataset[] }> {
-  const anchor = (names: readonly string[]): string[] => names.map((name) => anchorSpec(name, folder));
+  const given = stated.datasets.map((dataset) => tasks[dataset.task].givenArms(dataset));
+  const isModel = (name: string): boolean => !given.flat().includes(name);
+  const anchor = (names: readonly string[]): string[] => names.map((name) => (isModel(name) ? anchorSpec(name, folder) : name));
   const pools = Object.fromEntries(Object.entries(stated.pools).map(([name, members]) => [name, anchor(members)]));
-  const named = [...new Set([...anchor(stated.models ?? []), ...Object.values(pools).flat()])];
-  const selfSufficient = stated.datasets.every((dataset) => tasks[dataset.task].hasAnswers(dataset));
+  const named = [...new Set([...anchor(stated.models ?? []), ...Object.values(pools).flat().filter(isModel)])];
+  const selfSufficient = given.every(({ length }) => length > 0);
   const models = named.length > 0 || selfSufficient ? named : ["medium"];
 
   const kinds = new Map<string, ModelKind>();
@@ -114,5 +116,5 @@ export async function readDataset(
         return prompt ? [{ arm: arm.name, text: prompt.fixed + prompt.item + lead }] : [];
       }),
   );
-  return { name, arms, items, stages: prepared.stages, notices, prompts };
+  return { name, arms, rows: position, items, stages: prepared.stages, notices, prompts };
 }

@@ -1,6 +1,7 @@
+import { at } from "../core/at.ts";
 import type { Block, Section } from "../core/evaluation.ts";
 import { version } from "../core/package.ts";
-import { clipped } from "../core/words.ts";
+import { clipped, counted } from "../core/words.ts";
 import { shortName } from "../models/spec.ts";
 import type { ReportPart } from "../report/write-report.ts";
 import type { StoredAnswer } from "../store/store.ts";
@@ -30,12 +31,16 @@ export function provenanceOf(run: RunRecord, usage: Usage, parts: readonly Repor
   const opening =
     `The analysis was made with coldread ${version}.` +
     (named.length > 0
-      ? ` The models were used as they are, with no training or worked examples, on the authors' own hardware: ${named.join(", ")}.`
+      ? ` It ran these models locally, and did not train them: ${named.join(", ")}.`
       : "");
+  const selection = (i: number): string | false => {
+    const { rows, items, stages } = at(run.datasets, i);
+    return rows > items && `Of ${counted(rows, "row")}, ${items} passed these stages: ${stages.join("; ")}.`;
+  };
   const methods = parts.map(
     ({ name, evaluation }, i): Block => ({
       kind: "text",
-      text: [i === 0 && opening, parts.length > 1 && `${name}:`, evaluation.methods].filter(Boolean).join(" "),
+      text: [i === 0 && opening, parts.length > 1 && `${name}:`, selection(i), evaluation.methods].filter(Boolean).join(" "),
     }),
   );
 
@@ -62,7 +67,7 @@ export function provenanceOf(run: RunRecord, usage: Usage, parts: readonly Repor
       const arms = prompts.filter((prompt) => prompt.text === text).map(({ arm }) => arm);
       return {
         kind: "verbatim",
-        title: `The whole prompt of ${arms.join(", ")}, for the first item of ${name}`,
+        title: `The whole prompt of ${arms.join(", ")}, for the first item of ${name} (one user turn in the model's own chat template)`,
         text: clipped(text, LONGEST_TEXT),
       };
     }),

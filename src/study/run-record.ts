@@ -19,6 +19,8 @@ export interface RunRecord {
 export interface DatasetRecord {
   readonly name: string;
   readonly arms: readonly Arm[];
+  /** In the file, and of those the ones that became items. */
+  readonly rows: number;
   readonly items: number;
   readonly stages: readonly string[];
   readonly notices: readonly string[];

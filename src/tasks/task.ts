@@ -33,8 +33,8 @@ export interface PrepareContext {
 export interface TaskKind<Options> {
   /** The methods that suit each kind of model, the default first. */
   readonly methods: Readonly<Record<ModelKind, readonly string[]>>;
-  /** Whether the options bring their own answers, so that no model is needed. */
-  hasAnswers(options: Options): boolean;
+  /** The names of the arms whose answers come with the data, and so need no model. */
+  givenArms(options: Options): readonly string[];
   prepare(options: Options, context: PrepareContext): Promise<Prepared<Options>>;
   /** Stored items with gold from the options' gold file, in place of what they had. */
   rejoin(options: Options, items: () => Iterable<Item>): Promise<Omit<Prepared<Options>, "stages">>;

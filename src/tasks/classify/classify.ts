@@ -44,7 +44,7 @@ function create(options: ClassifyOptions, setting: Setting): Task<Input, Gold, Q
 
 export const classify: TaskKind<ClassifyOptions> = {
   methods: { encoder: ["similarity"], language: ["direct", "free"] },
-  hasAnswers: ({ pred }) => pred !== undefined,
+  givenArms: ({ pred = [] }) => pred.flatMap((name) => [name, ...name.split(",")]),
   prepare,
   rejoin,
   variants: variantsOf,

@@ -1,8 +1,8 @@
 import { at } from "../../core/at.ts";
-import { fractionOf } from "../../core/hash.ts";
 import type { Answer, Row } from "../../core/item.ts";
 import { NO_OPTION } from "../../core/model.ts";
 import { fold, listed, quoted } from "../../core/words.ts";
+import { BlindBaselines } from "./blind-baselines.ts";
 import { type LabelSet, type Tier, tierOf } from "./label-set.ts";
 import { type ClassifyOptions, type Count, countOf } from "./options.ts";
 import { replyParser } from "./parse-reply.ts";
@@ -28,18 +28,13 @@ export function* decide(
   const count = countOf(options);
   const { names } = tierOf(set, 1);
   const words = new TfIdf();
-  const tally = new Map(names.map((name) => [name, 0]));
-  let [rated, assigned] = [0, 0];
+  const blind = new BlindBaselines(options, names);
   if (systems.some(({ role }) => role === "baseline")) {
     for (const { item } of rows()) {
       words.add(item.input.text);
-      for (const label of item.gold?.labels ?? []) tally.set(label, (tally.get(label) ?? 0) + 1);
-      rated += item.gold?.labels ? 1 : 0;
-      assigned += item.gold?.labels?.length ?? 0;
+      if (item.gold?.labels) blind.add(item.gold.labels);
     }
   }
-  const usual = "top" in count ? count.top : Math.max(1, Math.round(assigned / Math.max(1, rated)));
-  const commonest = names.toSorted((a, b) => (tally.get(b) ?? 0) - (tally.get(a) ?? 0) || (a < b ? -1 : 1));
 
   function byScores(tier: Tier, scoresOf: (row: AnsweredRow) => RawScores | Prediction): Decider {
     const rule = new ScoreRule(options, tier);
@@ -56,8 +51,10 @@ export function* decide(
 
   function deciderOf(system: System): Decider {
     const tier = tierOf(set, system.tier);
-    if (system.role === "column")
-      return { decide: ({ item }) => fromColumn(item.input.given?.[system.index] ?? null, tier, count) };
+    if (system.role === "column") {
+      const blank = options["allow-none"] || options["blank-gold"] === "no-label" ? [] : null;
+      return { decide: ({ item }) => fromColumn(item.input.given?.[system.index] ?? blank, tier, count) };
+    }
     if (system.role === "model") {
       const parse = replyParser(tier);
       const read = (row: AnsweredRow): RawScores | Prediction => {
@@ -74,8 +71,8 @@ export function* decide(
       return byScores(tier, ({ item }) => score(item.input.text));
     }
     if (system.rule === "random")
-      return { decide: ({ item }) => ({ status: "ok", labels: drawLabels(names, usual, seed, item.id) }) };
-    const labels = system.rule === "majority" ? commonest.slice(0, usual) : commonest;
+      return { decide: ({ item }) => ({ status: "ok", labels: blind.random(seed, item.id) }) };
+    const labels = system.rule === "majority" ? blind.majority() : blind.all();
     return { decide: () => ({ status: "ok", labels }) };
   }
 
@@ -106,22 +103,20 @@ function fromReply(reply: string, parse: ReturnType<typeof replyParser>, tier: T
   const declined = labels.length === 0 && unknown.length === 1 && [NO_OPTION, "none"].includes(fold(unknown.join()));
   if (declined && "least" in count && count.least === 0) return { status: "ok", labels: [], reply };
   if (unknown.length > 0 || labels.length === 0) return { ...invalid(unknown), reply };
-  const parents = [...new Set(labels.flatMap(tier.roots))].slice(0, "top" in count ? count.top : undefined);
-  const children = labels.filter((label) => tier.roots(label).some((root) => parents.includes(root)));
-  return {
-    status: "ok",
-    labels: parents,
-    via: children.some((child) => !parents.includes(child)) ? children : undefined,
-    reply,
-  };
+  return { ...fromLabels(labels, tier, count), reply };
 }
 
 function fromColumn(given: readonly string[] | null, tier: Tier, count: Count): Prediction {
-  if (given === null) return "least" in count && count.least === 0 ? { status: "ok", labels: [] } : invalid([]);
-  const unknown = given.filter((text) => tier.find(text) === undefined);
-  if (unknown.length > 0) return invalid(unknown);
-  const labels = [...new Set(given.flatMap((text) => tier.find(text) ?? []))];
-  return { status: "ok", labels: labels.slice(0, "top" in count ? count.top : undefined) };
+  const unknown = given?.filter((text) => tier.find(text) === undefined) ?? [];
+  if (given === null || unknown.length > 0) return invalid(unknown);
+  return fromLabels(given.flatMap((text) => tier.find(text) ?? []), tier, count);
+}
+
+/** Rolls up a ranked list that has no scores. */
+function fromLabels(labels: readonly string[], tier: Tier, count: Count): Prediction & { status: "ok" } {
+  const parents = [...new Set(labels.flatMap(tier.roots))].slice(0, "top" in count ? count.top : undefined);
+  const children = labels.filter((label) => tier.roots(label).some((root) => parents.includes(root)));
+  return { status: "ok", labels: parents, via: children.some((child) => !parents.includes(child)) ? children : undefined };
 }
 
 function invalid(unknown: readonly string[]): Prediction & { status: "invalid" } {
@@ -130,10 +125,3 @@ function invalid(unknown: readonly string[]): Prediction & { status: "invalid" }
   return { status: "invalid", reason, unknown };
 }
 
-/** Drawn by the item's id, so that the order of the rows doesn't matter. */
-function drawLabels(names: readonly string[], count: number, seed: number, id: string): string[] {
-  const left = names.toSorted();
-  return Array.from({ length: count }, (_, i) =>
-    left.splice(Math.floor(fractionOf("random", seed, id, i) * left.length), 1),
-  ).flat();
-}

@@ -44,3 +44,8 @@ export type Count = { readonly top: number } | { readonly least: 0 | 1 };
 export function countOf(options: ClassifyOptions): Count {
   return options.multi ? { least: options["allow-none"] ? 0 : 1 } : { top: options.top ?? 1 };
 }
+
+/** The score that the verdict rests on. */
+export function headlineOf(options: ClassifyOptions): Headline {
+  return options.primary?.metric ?? options.metric;
+}

@@ -47,6 +47,7 @@ export async function prepare(
   const several =
     stated.top === undefined && columns.length > 0 && [...columns, ...gold.raters].some((rater) => rater.several);
   const multi = stated.multi || stated["allow-none"] || several;
+  if (several && !stated.multi) warnings.add("Some items have several labels, so the task is taken as multi-label. --top 1 keeps each first prediction.");
   const options: ClassifyOptions = {
     ...stated,
     data: { ...data, id: corpus.id, text: needsText ? [...corpus.text] : undefined, gold: gold.columns },
@@ -97,7 +98,7 @@ function openPredictions(
   warnings: Warnings,
 ): Promise<Rater[]> {
   const names = findColumns(corpus.table, options.pred ?? []).map((column) => corpus.table.columns[column] ?? "");
-  const rules = { find: tierOf(set, 1).find, rename: renamer(options.data.map), several: true };
+  const rules = { find: tierOf(set, options.tiers[0] ?? 1).find, rename: renamer(options.data.map), several: true };
   return openRaters(
     corpus,
     [...new Set(names)].map((name) => [name, [name]]),
@@ -108,6 +109,7 @@ function openPredictions(
 
 function checkOptions(options: ClassifyOptions, set: LabelSet): void {
   const { names } = tierOf(set, 1);
+  if (options.pred && options.tiers.length > 1) throw new InputError("Columns of predictions are all at one tier. Give just that one.", ["tiers"]);
   if (options.multi && options.top !== undefined)
     throw new InputError("Give top, or multi and allow-none, but not both.", ["top"]);
   if (names.length < 2 && !options["allow-none"] && options.pred === undefined) {

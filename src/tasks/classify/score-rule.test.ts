@@ -37,11 +37,15 @@ test("standardising takes away a label's head start, but only with enough items"
 });
 
 test("multi gives at least one label, unless none is allowed", () => {
-  const flat = scores({ A: 0.2, B: 0.2, C: 0.2 });
+  const flat = scores({ A: 0, B: 0, C: 0 });
   expect(new ScoreRule({ multi: true, threshold: 1 }, tierOf(set, 1)).decide(flat).labels).toEqual(["A"]);
   expect(new ScoreRule({ multi: true, threshold: 1, "allow-none": true }, tierOf(set, 1)).decide(flat).labels).toEqual(
     [],
   );
+});
+
+test("without calibration, two of three labels can both apply", () => {
+  expect(new ScoreRule({ multi: true, threshold: 1 }, tierOf(set, 1)).decide(scores({ A: 0.9, B: 0.88, C: 0.1 })).labels).toEqual(["A", "B"]);
 });
 
 test("TF-IDF cosines are scikit-learn's", () => {

@@ -6,6 +6,9 @@ import type { Prediction } from "./types.ts";
 /** With fewer items, a label's mean and spread are too unsure to standardise by. */
 export const FEWEST_TO_CALIBRATE = 30;
 
+/** A share of the range of an item's raw scores. */
+const NEAR_BEST = 0.1;
+
 export type RawScores = readonly (readonly [label: string, score: number])[];
 
 /** A Tier-I label with the score of its best child, and that of the next, which breaks ties. */
@@ -74,10 +77,13 @@ export class ScoreRule {
       : rolled;
     const count = countOf(this.#options);
     if ("top" in count) return predictionOf(all.slice(0, count.top), all);
-    // Raw scores have no scale of their own, so a label has to stand out among the item's other labels.
+    // Raw scores have no scale of their own, so a label has to stand out among the item's labels, or be near the best.
     const own = rolled.reduce((moments, { score }) => moments.add(score), new Moments());
+    const [best = 0, worst = 0] = [rolled[0]?.score, rolled.at(-1)?.score];
+    const near = best - NEAR_BEST * (best - Math.min(0, worst));
+    const { threshold } = this.#options;
     const applies = ({ score }: Rolled): boolean =>
-      (calibrated ? score : own.standardise(score)) >= this.#options.threshold;
+      calibrated ? score >= threshold : score > 0 && (score >= near || own.standardise(score) >= threshold);
     return predictionOf(
       all.filter((parent, rank) => rank < count.least || applies(parent)),
       all,

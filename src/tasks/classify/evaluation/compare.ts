@@ -1,120 +1,99 @@
 import { at } from "../../../core/at.ts";
 import type { Estimate, Metric } from "../../../core/evaluation.ts";
 import { counted } from "../../../core/words.ts";
-import { differenceOf } from "../../../stats/bootstrap.ts";
+import { differenceOf, type Sampled } from "../../../stats/bootstrap.ts";
 import { differenceInterval, differenceP, simultaneousMultiplier } from "../../../stats/differences.ts";
-import { isExact } from "../../../stats/f1.ts";
+import { isExact, type LabelSets } from "../../../stats/f1.ts";
 import { holm } from "../../../stats/holm.ts";
 import { FEWEST_FOR_BOOTSTRAP } from "../../../stats/intervals.ts";
 import { mcnemarExact } from "../../../stats/mcnemar.ts";
-import { type Headline, headlineMetrics } from "../options.ts";
+import { type Headline, headlineMetrics, headlineOf } from "../options.ts";
 import type { Scored } from "./score-systems.ts";
 import type { Design } from "./tally.ts";
 
 /** The bootstrap is too sure of a difference that rests on fewer items than this. */
 export const FEWEST_DIFFERING = 10;
 
+export type Standing = "better" | "worse" | "unclear";
+
 /** Two systems on the headline metric: `a` minus `b`. */
 export interface Comparison {
   readonly a: number;
   readonly b: number;
-  /** The items on which one does better than the other. */
-  readonly differing: number;
+  /** Why the bootstrap can't judge this pair, if it can't. */
+  readonly few: string | undefined;
   readonly difference: Estimate;
   /** With an interval that holds for all the comparisons at once. */
   readonly simultaneous: Estimate;
+  /** How `a` stands against `b`: had this pair been planned, and as one of the family. */
+  readonly alone: Standing;
+  readonly inFamily: Standing;
 }
 
-export function headlineOf({ options }: Design): Headline {
-  return options.primary?.metric ?? options.metric;
-}
+const boundOf = (metric: Headline): number => (metric === "kappa" ? 2 : 1);
 
 /** Compares every arm with every other arm and with every baseline. These pairs are the family. */
-export function compareSystems(
-  scored: readonly Scored[],
-  design: Design,
-  scope: string,
-): { comparisons: Comparison[]; metrics: Metric[] } {
-  const headline = headlineOf(design);
+export function compareSystems(scored: readonly Scored[], design: Design, scope: string): { comparisons: Comparison[]; metrics: Metric[] } {
+  const headline = headlineOf(design.options);
   const n = at(scored, 0).sets.codes.length;
-  const pairs = design.systems.flatMap(({ role }, a) =>
-    role === "baseline" ? [] : scored.slice(a + 1).map((_, i) => [a, a + 1 + i] as const),
-  );
-  const { primary } = design;
-  const isPrimary = (a: number, b: number): boolean => primary?.includes(a) === true && primary.includes(b);
-  // The planned comparison keeps the direction that it was planned in.
-  const family = [...(primary ? [primary] : []), ...pairs.filter(([a, b]) => !isPrimary(a, b))];
-  const outcomes = scored.map(outcomesOf);
-  const single = scored.every(({ sets }) =>
-    sets.values.every(({ gold, predicted }) => gold.length < 2 && (predicted?.length ?? 0) < 2),
-  );
-
-  const tests = family.map(([a, b]) => {
-    const difference = (metric: Headline): ReturnType<typeof differenceOf> =>
-      differenceOf(at(scored, a).sampled[metric], at(scored, b).sampled[metric]);
+  const single = scored.every(({ sets }) => sets.values.every(({ gold, predicted }) => gold.length < 2 && (predicted?.length ?? 0) < 2));
+  const outcomes = outcomesOf(scored, headline);
+  const tests = familyOf(design).map(([a, b]) => {
+    const difference = (metric: Headline): Sampled => differenceOf(at(scored, a).sampled[metric], at(scored, b).sampled[metric]);
     const { differing, onlyA, onlyB } = discordance(at(outcomes, a), at(outcomes, b));
     const few = tooFew(n, differing);
     const p = few ? undefined : differenceP(difference(headline));
-    return { a, b, difference, differing, few, p, mcnemar: single ? mcnemarExact(onlyA, onlyB) : undefined, onlyA, onlyB };
+    return { a, b, difference, few, p, onlyA, onlyB, mcnemar: single ? mcnemarExact(onlyA, onlyB) : undefined };
   });
   const multiplier = simultaneousMultiplier(tests.map(({ difference }) => difference(headline)));
-  const bound = (metric: Headline): number => (metric === "kappa" ? 2 : 1);
-  const comparisons = tests.map(({ a, b, differing, difference }) => ({
-    a,
-    b,
-    differing,
-    difference: differenceInterval(difference(headline), bound(headline)),
-    simultaneous: differenceInterval(difference(headline), bound(headline), multiplier),
-  }));
+  // A pair with no test stays in the family, so that the family's size doesn't depend on the results.
+  const adjusted = holm(tests.map(({ p }) => p ?? 1));
+  const adjustedMcnemars = holm(tests.map(({ mcnemar }) => mcnemar));
 
-  const ps = tests.map(({ p }) => p);
-  const mcnemars = tests.map(({ mcnemar }) => mcnemar);
-  const [adjusted, adjustedMcnemars] = [holm(ps), holm(mcnemars)];
-  const sizeOf = (values: readonly (number | undefined)[]): string =>
-    counted(values.filter((p) => p !== undefined).length, "pair");
-  const [pFamily, mcnemarFamily] = [
-    `the ${headline} tests of ${sizeOf(ps)} of arms ${scope}`,
-    `the McNemar tests of ${sizeOf(mcnemars)} of arms ${scope}`,
-  ];
+  const comparisons = tests.map(({ a, b, few, difference: sampled, mcnemar = 1, onlyA, onlyB }, i): Comparison => {
+    const difference = differenceInterval(sampled(headline), boundOf(headline));
+    const simultaneous = differenceInterval(sampled(headline), boundOf(headline), multiplier);
+    const exactly = (p = 1): Standing => (p >= 0.05 ? "unclear" : onlyA > onlyB ? "better" : "worse");
+    function standing(interval: Estimate, exactP: number | undefined): Standing {
+      const { value = 0, low = 0, high = 0 } = interval.defined ? interval : {};
+      const resampled = few ? "unclear" : low > 0 ? "better" : high < 0 ? "worse" : "unclear";
+      if (!single || (headline !== "micro_f1" && headline !== "accuracy")) return resampled;
+      // Here the score comes down to items right, so the exact test has a say. It also stops an arm from winning on
+      // F1 by giving invalid answers in place of wrong ones.
+      if (few) return value > 0 === onlyA > onlyB ? exactly(exactP) : "unclear";
+      return exactly(mcnemar) === resampled ? resampled : "unclear";
+    }
+    return { a, b, few, difference, simultaneous, alone: standing(difference, mcnemar), inFamily: standing(simultaneous, adjustedMcnemars[i]) };
+  });
+
+  const pairs = `${counted(tests.length, "pair")} of arms ${scope}`;
   const metrics = tests.flatMap(({ a, b, difference, few, p, mcnemar, onlyA, onlyB }, i): Metric[] => {
-    
-    const row = (metric: string, estimate: Estimate, note?: string): Metric => ({
-      arm: at(scored, a).name,
-      versus: at(scored, b).name,
-      metric,
-      estimate,
-      n,
-      note,
-    });
-    const pValue = (value: number | undefined): Estimate =>
-      value === undefined
-        ? { defined: false, reason: few ?? "The difference is the same in every resample." }
-        : { defined: true, value };
-    const planned = isPrimary(a, b) ? "The planned comparison. " : "";
+    const between = { arm: at(scored, a).name, versus: at(scored, b).name, n };
+    const planned = design.primary && i === 0 ? "The planned comparison. " : "";
+    function pRows(name: string, tested: string, raw: number | undefined, holm: number | undefined, basis = ""): Metric[] {
+      const reason = few ?? "The difference is the same in every resample.";
+      const estimateOf = (value = 1): Estimate => (raw === undefined ? { defined: false, reason } : { defined: true, value });
+      const family = `Family: the ${tested} tests of ${pairs}.`;
+      return [
+        { ...between, metric: `${name}_p`, estimate: estimateOf(raw), note: `${planned}${basis}Not adjusted. ${family}` },
+        { ...between, metric: `${name}_p_holm`, estimate: estimateOf(holm), note: `Holm-adjusted. ${family}` },
+      ];
+    }
+    const basis = `Exact, from ${onlyA} and ${onlyB} items that only one got right. `;
     return [
-      ...headlineMetrics.map((metric) =>
-        row(`${metric}_difference`, differenceInterval(difference(metric), bound(metric)), few),
-      ),
-      row(
-        `${headline}_difference_simultaneous`,
-        at(comparisons, i).simultaneous,
-        few ?? `Holds for ${counted(tests.length, "pair")} of arms ${scope} at once.`,
-      ),
-      row(`${headline}_p`, pValue(p), `${planned}Not adjusted. Family: ${pFamily}.`),
-      row(`${headline}_p_holm`, pValue(adjusted[i]), `Holm-adjusted. Family: ${pFamily}.`),
-      ...(single
-        ? [
-            row(
-              "mcnemar_p",
-              pValue(mcnemar),
-              `${planned}Exact, from ${onlyA} and ${onlyB} items that only one got right. Not adjusted. Family: ${mcnemarFamily}.`,
-            ),
-            row("mcnemar_p_holm", pValue(adjustedMcnemars[i]), `Holm-adjusted. Family: ${mcnemarFamily}.`),
-          ]
-        : []),
+      ...headlineMetrics.map((metric) => ({ ...between, metric: `${metric}_difference`, estimate: differenceInterval(difference(metric), boundOf(metric)), note: few })),
+      { ...between, metric: `${headline}_difference_simultaneous`, estimate: at(comparisons, i).simultaneous, note: few ?? `Holds for ${pairs} at once.` },
+      ...pRows(headline, headline, p, adjusted[i]),
+      ...(single ? pRows("mcnemar", "McNemar", mcnemar, adjustedMcnemars[i], basis) : []),
     ];
   });
   return { comparisons, metrics };
+}
+
+/** The planned comparison comes first, in the direction that it was planned in. */
+function familyOf({ systems, primary }: Design): (readonly [number, number])[] {
+  const pairs = systems.flatMap(({ role }, a) => (role === "baseline" ? [] : systems.slice(a + 1).map((_, i) => [a, a + 1 + i] as const)));
+  return primary ? [primary, ...pairs.filter((pair) => !pair.every((system) => primary.includes(system)))] : pairs;
 }
 
 function tooFew(items: number, differing: number): string | undefined {
@@ -122,17 +101,26 @@ function tooFew(items: number, differing: number): string | undefined {
   return differing < FEWEST_DIFFERING ? `The arms differ on only ${counted(differing, "item")}, too few for the bootstrap.` : undefined;
 }
 
-/** For each item, a number that stands for its hits, its extra labels and (lowest bit) whether it is exactly right. */
-function outcomesOf({ sets }: Scored): Float64Array {
-  const byCode = sets.values.map((item) => {
-    const hits = item.predicted?.filter((label) => item.gold.includes(label)).length ?? 0;
-    const extra = hits === 0 ? 0 : (item.predicted?.length ?? 0) - hits;
-    return 2 * (hits + 100_000 * extra) + Number(isExact(item));
+/** For each system and item, a number for what the metric sees of the answer. Its lowest bit is an exact match. */
+function outcomesOf(scored: readonly Scored[], metric: Headline): Int32Array[] {
+  function seen({ gold, predicted }: LabelSets, first: number): string {
+    if (metric === "accuracy") return "";
+    if (metric === "kappa") return String(first);
+    const labels = predicted ?? [];
+    return metric === "micro_f1" ? `${labels.filter((label) => gold.includes(label)).length} of ${labels.length}` : labels.toSorted().join();
+  }
+  const numbers = new Map<string, number>();
+  return scored.map(({ sets, firsts }) => {
+    const byCode = sets.values.map((item, code) => {
+      const key = seen(item, at(firsts.values, code)[1]);
+      numbers.set(key, numbers.get(key) ?? numbers.size);
+      return 2 * (numbers.get(key) ?? 0) + Number(isExact(item));
+    });
+    return sets.codes.map((code) => byCode[code] ?? 0);
   });
-  return Float64Array.from(sets.codes, (code) => byCode[code] ?? 0);
 }
 
-function discordance(a: Float64Array, b: Float64Array): { differing: number; onlyA: number; onlyB: number } {
+function discordance(a: Int32Array, b: Int32Array): { differing: number; onlyA: number; onlyB: number } {
   let [differing, onlyA, onlyB] = [0, 0, 0];
   for (let i = 0; i < a.length; i++) {
     if (a[i] === b[i]) continue;

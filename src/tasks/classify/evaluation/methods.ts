@@ -1,19 +1,27 @@
 import { counted } from "../../../core/words.ts";
+import { defaultTemplate } from "../prompts.ts";
 import { FEWEST_TO_CALIBRATE } from "../score-rule.ts";
-import { headlineOf } from "./compare.ts";
+import { headlineOf } from "../options.ts";
 import { type Findings, matchRules, metricNames, tierName } from "./findings.ts";
 
-/** Says whether one item's labels depended on the other items, where an arm decides by similarity. */
-export function calibrationNote({ design, tally }: Findings): string | undefined {
-  if (!design.options.calibrate || !design.setting.arms.some(({ method }) => method === "similarity")) return undefined;
-  const answered = design.systems.flatMap((system, i) =>
-    system.role === "model" && system.arm.method === "similarity"
-      ? [tally.systems[i]?.filter((code) => code >= 0).length ?? 0]
-      : [],
-  );
+/** Says whether one item's labels depended on the other items, where one of these systems decides by similarity. */
+export function calibrationNote({ design, tally }: Findings, { baselines = false } = {}): string | undefined {
+  const answered = design.systems.flatMap((system, i) => {
+    const bySimilarity = system.role === "model" ? system.arm.method === "similarity" : baselines && system.role === "baseline" && system.rule === "tfidf";
+    return bySimilarity ? [tally.systems[i]?.filter((code) => code >= 0).length ?? 0] : [];
+  });
+  if (!design.options.calibrate || answered.length === 0) return undefined;
   return Math.max(...answered) >= FEWEST_TO_CALIBRATE
     ? "Each label's similarity was standardised over the data set, without gold, so an item's labels depend on the other items."
     : `Similarities were used raw, as there were fewer than ${FEWEST_TO_CALIBRATE} items to standardise them over.`;
+}
+
+function multiRule({ design: { options }, tally }: Findings): string {
+  const calibrated = options.calibrate && tally.gold.length >= FEWEST_TO_CALIBRATE;
+  const rule = calibrated
+    ? `its standard score was at least ${options.threshold}`
+    : `its score was positive and either at least ${options.threshold} standard deviation above the mean of the item's labels or within a tenth of their range from the best`;
+  return `By similarity, a label applied where ${rule}${options["allow-none"] ? "" : "; the best label always did"}.`;
 }
 
 /** The task's part of the methods paragraph. Every clause follows from the options. */
@@ -26,7 +34,7 @@ export function methodsOf(findings: Findings): string {
   const baselines = new Set(
     systems.flatMap((system) => (system.role === "baseline" ? [baselineNames[system.rule]] : [])),
   );
-  const metric = metricNames[headlineOf(design)];
+  const metric = metricNames[headlineOf(design.options)];
   const mcnemar = systems.some(({ name }) => find(systems[0]?.name ?? "", "mcnemar_p", { versus: name }));
   const sentences = [
     `Each of ${counted(tally.gold.length, "item")} was given ${each} ${counted(labels.length, "label")}.`,
@@ -35,17 +43,19 @@ export function methodsOf(findings: Findings): string {
       (options.similarity === "plain"
         ? "Encoders scored each label by the cosine between its name and the whole text."
         : "Encoders scored each label by its mean cosine with the text's two closest sentences, a label being the mean of its name, aliases and description with what the labels share damped."),
-    calibrationNote(findings),
-    uses("similarity") &&
-      options.multi &&
-      `A label applied where its standard score was at least ${options.threshold}.`,
-    uses("direct") && "Under direct, decoding was constrained to the labels and the most probable were taken.",
+    calibrationNote(findings, { baselines: true }),
+    (uses("similarity") || baselines.has(baselineNames.tfidf)) && options.multi && multiRule(findings),
+    (uses("direct") || uses("free")) &&
+      (options.prompt === defaultTemplate ? "Prompts held no worked examples." : "Prompts followed the authors' own template."),
+    uses("direct") &&
+      `Under direct, decoding was constrained to the labels, and ${options.multi ? "the model listed them greedily until it ended the list" : "the most probable were taken"}.`,
     uses("free") &&
       "Under free, the model wrote greedily with no constraint, and a reply that named anything outside the labels was invalid.",
     lower.length > 0 &&
       `Predictions at ${lower.map(tierName).join(" and ")} were rolled up to Tier I, a parent taking its best child's score.`,
     n > 0 &&
-      `Predictions were scored against the gold labels of ${counted(n, "item")}, matching ${matchRules[options.match]}. Invalid and failed answers counted as misses. ` +
+      `Predictions were scored against the gold labels of ${counted(n, "item")}, matching ${matchRules[options.match]}. Invalid and failed answers counted as misses, which lowers recall but not precision. ` +
+ `Blank gold ${options["blank-gold"] === "no-label" ? "meant no label" : "was not scored"}. Macro-F1 averages over all the labels, an unused one counting as 0. ` +
         `Baselines were ${[...baselines].join("; ")}. The 95% intervals are percentile intervals from ${counted(setting.resamples, "bootstrap resample")} of items ` +
         `(seed ${setting.seed}), or Wilson intervals for proportions; paired differences use the bootstrap's standard error.`,
     n > 0 &&
@@ -60,8 +70,8 @@ export function methodsOf(findings: Findings): string {
 }
 
 const baselineNames = {
-  tfidf: "TF-IDF similarity to the same label texts, under the encoders' decision rule",
-  majority: "the gold's commonest labels",
+  tfidf: "TF-IDF similarity to the labels' names, aliases and descriptions",
+  majority: "the gold's commonest labels for every item",
   random: "random labels",
   "all-labels": "all labels",
 } as const;

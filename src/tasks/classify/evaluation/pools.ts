@@ -1,3 +1,4 @@
+import { fold } from "../../../core/words.ts";
 import type { Design } from "./tally.ts";
 
 /** Systems that are looked at together, by their places. */
@@ -19,9 +20,8 @@ export function poolsOf(design: Design): (Family & { readonly pool: string; read
   return pools.flatMap(([pool, models]) =>
     options.tiers.flatMap((tier) => {
       const members = systems.flatMap((system, i) => {
-        const inPool = models
-          ? system.role === "model" && models.includes(system.arm.model)
-          : system.role !== "baseline";
+        const member = fold(system.role === "model" ? system.arm.model : system.name);
+        const inPool = system.role !== "baseline" && (models?.some((model) => fold(model) === member) ?? true);
         return inPool && system.tier === tier ? [i] : [];
       });
       const name = `pool:${pool}${options.tiers.length > 1 ? `/tier-${tier}` : ""}`;

@@ -1,8 +1,9 @@
 import { at } from "../../../core/at.ts";
-import type { BarsBlock, Block, Cell, Estimate, Section, TableBlock } from "../../../core/evaluation.ts";
+import { type BarsBlock, type Block, type Cell, decimal, type Estimate, type Section, type TableBlock } from "../../../core/evaluation.ts";
 import { counted } from "../../../core/words.ts";
 import { FEWEST_FOR_BOOTSTRAP } from "../../../stats/intervals.ts";
-import { FEWEST_DIFFERING, headlineOf } from "./compare.ts";
+import { headlineOf } from "../options.ts";
+import { FEWEST_DIFFERING } from "./compare.ts";
 import { type Findings, matchRules, metricNames, tierName } from "./findings.ts";
 import { averagedFamilies, OVER_TIERS, poolsOf } from "./pools.ts";
 import { bestArm } from "./verdict.ts";
@@ -11,18 +12,19 @@ const MOST_GROUPS = 40;
 const MOST_PAIRS = 60;
 
 export function scoreTable({ design, estimate, n }: Findings): TableBlock {
-  const metrics = ["micro_f1", "macro_f1", "weighted_f1", "kappa"];
+  const accuracy = headlineOf(design.options) === "accuracy";
+  const metrics = ["micro_f1", "macro_f1", "weighted_f1", "kappa", ...(accuracy ? ["accuracy"] : [])];
   return {
     kind: "table",
     title: `Scores on ${counted(n, "item")}, with 95% intervals`,
-    head: ["Arm", "Micro-F1", "Macro-F1", "Weighted F1", "Kappa"],
+    head: ["Arm", "Micro-F1", "Macro-F1", "Weighted F1", "Kappa", ...(accuracy ? ["Accuracy"] : [])],
     rows: design.systems.map(({ name }) => [name, ...metrics.map((metric) => estimate(name, metric))]),
   };
 }
 
 export function scoreSections(findings: Findings): Section[] {
-  const { design, estimate, find } = findings;
-  const metric = headlineOf(design);
+  const { design, estimate } = findings;
+  const metric = headlineOf(design.options);
   const bars: BarsBlock = {
     kind: "bars",
     name: "scores",
@@ -42,7 +44,8 @@ export function scoreSections(findings: Findings): Section[] {
     "label given, macro-F1 gives each label equal weight, and weighted F1 weighs each by how common it is. Kappa is agreement " +
     `beyond chance: 0 is chance and 1 is perfect. Matching is ${matchRules[design.options.match]}.`;
   const tooFew = `With fewer than ${FEWEST_FOR_BOOTSTRAP} scored items this can't be told, and the intervals on this page are likely too narrow.`;
-  const rough = find(at(design.systems, 0).name, "macro_f1")?.note;
+  const macro = estimate(at(design.systems, 0).name, "macro_f1");
+  const rough = macro.defined ? macro.note : undefined;
   const scores = {
     ...scoreTable(findings),
     caption: `Kappa uses an item's first label.${rough ? ` Macro-F1: ${rough}` : ""}`,
@@ -57,13 +60,13 @@ export function scoreSections(findings: Findings): Section[] {
 
 function differences(findings: Findings): TableBlock {
   const { design, comparisons, find } = findings;
-  const metric = headlineOf(design);
+  const metric = headlineOf(design.options);
   const best = bestArm(findings);
   const shown =
     comparisons.length <= MOST_PAIRS
       ? comparisons
       : comparisons.filter(({ a, b }, i) => a === best || b === best || (design.primary && i === 0));
-  const rows = shown.map(({ a, b, difference, simultaneous }, i): Cell[] => {
+  const rows = shown.map(({ a, b, few, difference, simultaneous }, i): Cell[] => {
     const [arm, versus] = [at(design.systems, a).name, at(design.systems, b).name];
     const tests = [`${metric}_p`, `${metric}_p_holm`, "mcnemar_p", "mcnemar_p_holm"].flatMap(
       (test) => find(arm, test, { versus }) ?? [],
@@ -71,8 +74,7 @@ function differences(findings: Findings): TableBlock {
     return [
       design.primary && i === 0 ? `${arm} (planned)` : arm,
       versus,
-      difference,
-      simultaneous,
+      ...(few && difference.defined ? [decimal(difference.value), "–"] : [difference, simultaneous]),
       ...tests.map(({ estimate }) => pText(estimate)),
     ];
   });
@@ -83,7 +85,7 @@ function differences(findings: Findings): TableBlock {
   const caption =
     "A difference is real beyond chance where its simultaneous interval leaves out 0; for a planned comparison, its own interval is enough. " +
     `The simultaneous intervals and each Holm adjustment cover one family: the ${comparisons.length} pairs of an arm with another arm or a baseline. ` +
-    `A dash means no test, as where two arms differ on fewer than ${FEWEST_DIFFERING} items.` +
+    `A dash means no bootstrap interval or test, as the two arms differ on fewer than ${FEWEST_DIFFERING} items.` +
     (head.length > 6 ? " McNemar's exact test compares the items that only one of the two got right." : "") +
     (shown === comparisons ? "" : " Only the best arm's pairs are shown; metrics.csv has all.");
   return { kind: "table", title: `Paired differences in ${metricNames[metric]}`, caption, head, rows };
@@ -96,7 +98,7 @@ function pText(p: Estimate): string {
 function byTier({ design, estimate }: Findings): Block[] {
   const { systems, options, setting } = design;
   if (options.tiers.length === 1 && Object.keys(setting.pools).length === 0) return [];
-  const metric = headlineOf(design);
+  const metric = headlineOf(design.options);
   const pools = poolsOf(design);
   const figures = [...new Set(pools.map(({ pool }) => pool))].map(
     (pool): BarsBlock => ({
@@ -136,7 +138,7 @@ function byTier({ design, estimate }: Findings): Block[] {
 }
 
 function byGroup({ design, tally, find }: Findings): Block[] {
-  const metric = headlineOf(design);
+  const metric = headlineOf(design.options);
   const arms = [...design.systems, ...averagedFamilies(design).filter(({ name }) => name.endsWith(OVER_TIERS))].map(
     ({ name }) => name,
   );

@@ -4,7 +4,7 @@ import { seededRandom } from "../../../core/random.ts";
 import { counted } from "../../../core/words.ts";
 import { bootstrap, meanOf, type Sampled } from "../../../stats/bootstrap.ts";
 import { type Column, columnOf, countWhere, mapColumn } from "../../../stats/column.ts";
-import { isExact, type LabelSets, labelScores, type SetScore, setScores } from "../../../stats/f1.ts";
+import { isExact, type LabelSets, labelScores, type SetScore, setScores, widenedForRareLabels } from "../../../stats/f1.ts";
 import { percentileInterval, wilson } from "../../../stats/intervals.ts";
 import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
 import { averagedFamilies } from "./pools.ts";
@@ -14,11 +14,12 @@ import { type Design, firstOf, matched, type Tally } from "./tally.ts";
 export interface Scored {
   readonly name: string;
   readonly sets: Column<LabelSets>;
+  /** Has the same codes as `sets`. */
+  readonly firsts: Column<readonly [gold: number, said: number]>;
   readonly sampled: Readonly<Record<SetScore | "kappa" | "agreement", Sampled>>;
 }
 
 export const FIRST_LABELS = "Where an item has several labels, the first is used.";
-const RARE = 5;
 
 /** Scores every system on these items, all of which have gold. */
 export function scoreSystems(
@@ -53,7 +54,7 @@ export function scoreSystems(
     seededRandom("bootstrap", setting.seed),
   );
   const scored = jobs.map(
-    ({ name, sets, f1, kappa }): Scored => ({ name, sets, sampled: { ...drawn(f1), ...drawn(kappa) } }),
+    ({ name, sets, firsts, f1, kappa }): Scored => ({ name, sets, firsts, sampled: { ...drawn(f1), ...drawn(kappa) } }),
   );
 
   const firstNote = tally.lists.some(({ length }) => length > 1) ? FIRST_LABELS : undefined;
@@ -64,16 +65,9 @@ export function scoreSystems(
     );
   const metrics = jobs.flatMap(({ name: arm, sets, firsts, f1 }, i): Metric[] => {
     const perLabel = labelScores(f1);
-    const rare = perLabel.filter(({ support }) => support < RARE).length;
-    const notes: Record<string, string | undefined> = {
-      kappa: firstNote,
-      agreement: firstNote,
-      macro_f1:
-        rare > 0
-          ? `${counted(rare, "label")} with under ${RARE} gold items: the mean and its interval are rough.`
-          : undefined,
-    };
-    const exact: Record<string, Estimate> = {
+    const { sampled } = at(scored, i);
+    const own: Record<string, Estimate> = {
+      macro_f1: widenedForRareLabels(interval("macro_f1", sampled.macro_f1), perLabel),
       accuracy: wilson(countWhere(sets, isExact), n),
       agreement: wilson(
         countWhere(firsts, ([gold, said]) => gold === said),
@@ -81,12 +75,12 @@ export function scoreSystems(
       ),
     };
     return [
-      ...Object.entries(at(scored, i).sampled).map(([metric, sampled]) => ({
+      ...Object.entries(sampled).map(([metric, sampled]) => ({
         arm,
         metric,
-        estimate: exact[metric] ?? interval(metric, sampled),
+        estimate: own[metric] ?? interval(metric, sampled),
         n,
-        note: notes[metric],
+        note: metric === "kappa" || metric === "agreement" ? firstNote : undefined,
       })),
       ...perLabel.flatMap((score, label) =>
         (["f1", "precision", "recall"] as const).map((metric) => ({
