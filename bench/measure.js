@@ -23,9 +23,16 @@ export function measure(args) {
   const probe = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
   const main = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, ["--import", probe, main, ...args], { encoding: "utf8", maxBuffer: 1 << 28 });
+  const { status, stdout, stderr } = spawnSync(process.execPath, ["--import", probe, main, ...args], {
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
   if (status !== 0) throw new Error(stderr);
-  return { stdout, seconds: (performance.now() - start) / 1000, megabytes: (Number(/peak (\d+)/.exec(stderr)[1]) * 1024) / 1e6 };
+  return {
+    stdout,
+    seconds: (performance.now() - start) / 1000,
+    megabytes: (Number(/peak (\d+)/.exec(stderr)[1]) * 1024) / 1e6,
+  };
 }
 
 export function check(name, met) {

@@ -109,3 +109,18 @@ test("with no id column, a sheet is not joined to rows that have since been sort
   writeFileSync(join(dir, "notes.csv"), "text\nTwo lung\nOne lung\n");
   await expect(runScripted(dir, study, { lm: mentionReader() })).rejects.toThrow(/has another text/);
 });
+
+test("a gold file is joined by the column that both files have, or not at all", async () => {
+  const dir = folder({
+    "notes.csv": "id,record_id,text\n1,2.0,lung\n2,1.0,other\n",
+    "gold.csv": "record_id,gold\n2,lung\n",
+  });
+  const join = (keys) =>
+    runScripted(
+      dir,
+      { data: { file: "notes.csv", "gold-file": "gold.csv", ...keys }, labels },
+      { lm: mentionReader() },
+    );
+  await expect(join({})).rejects.toThrow(/--id "record_id"/);
+  expect(readPredictions((await join({ "gold-id": "record_id" })).out)[0]).toMatchObject({ id: "2.0", gold: ["lung"] });
+});

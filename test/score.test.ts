@@ -112,40 +112,72 @@ const verdictOf = async (columns, keys) => (await score(columns, keys)).datasets
 
 test.each([
   ["first against first", kinds([60, "A;C", "A"], [30, "B;C", "A"], [10, "D;C", "A"]), { match: "first" }],
-  ["two common labels", kinds([45, "A", "A;B"], [45, "B", "A;B"], [4, "C", "A;B"], [3, "D", "A;B"], [3, "E", "A;B"]), {}],
-  ["no label", kinds([80, "", ""], [10, "A", ""], [10, "B", ""]), { "allow-none": true, "blank-gold": "no-label", metric: "accuracy" }],
+  [
+    "two common labels",
+    kinds([45, "A", "A;B"], [45, "B", "A;B"], [4, "C", "A;B"], [3, "D", "A;B"], [3, "E", "A;B"]),
+    {},
+  ],
+  [
+    "no label",
+    kinds([80, "", ""], [10, "A", ""], [10, "B", ""]),
+    { "allow-none": true, "blank-gold": "no-label", metric: "accuracy" },
+  ],
 ])("an arm that always says the same doesn't beat the majority: %s", async (_, columns, keys) => {
   const result = await score(columns, keys);
-  expect(metric(result, "arm1", `${keys.metric ?? "micro_f1"}_difference`, { versus: "baseline:majority" }).value).toBe(0);
+  expect(metric(result, "arm1", `${keys.metric ?? "micro_f1"}_difference`, { versus: "baseline:majority" }).value).toBe(
+    0,
+  );
   expect(result.datasets[0].verdict.join(" ")).toContain("not shown to beat every baseline");
 });
 
 test("an arm doesn't win by giving invalid answers in place of wrong ones", async () => {
-  const columns = kinds([55, "x", "x", "x"], [55, "y", "y", "y"], [10, "y", "y", "junk"], [40, "x", "y", "junk"], [40, "y", "x", "junk"]);
+  const columns = kinds(
+    [55, "x", "x", "x"],
+    [55, "y", "y", "y"],
+    [10, "y", "y", "junk"],
+    [40, "x", "y", "junk"],
+    [40, "y", "x", "junk"],
+  );
   expect(await verdictOf(columns)).toContain("it can't be told apart from arm1");
 });
 
 test("a planned verdict agrees with the exact test, and still speaks of the baselines", async () => {
-  const planned = (wins, losses) => verdictOf(kinds([50, "x", "x", "x"], [40, "y", "x", "x"], [wins, "y", "y", "x"], [losses, "y", "x", "y"]), { primary: { arm: "arm1", versus: "arm2" } });
+  const planned = (wins, losses) =>
+    verdictOf(kinds([50, "x", "x", "x"], [40, "y", "x", "x"], [wins, "y", "y", "x"], [losses, "y", "x", "y"]), {
+      primary: { arm: "arm1", versus: "arm2" },
+    });
   // R: binom.test(9, 11) gives p = 0.065, and binom.test(9, 9) gives 0.004.
   expect(await planned(9, 2)).toMatch(/arm1 can't be told apart from arm2.*McNemar.*baseline/);
   expect(await planned(9, 0)).toContain("arm1 beats arm2");
 });
 
 test("arms that differ only in their wrong labels can be told apart", async () => {
-  expect(await verdictOf(kinds([50, "A", "A", "A"], [50, "A", "B", "B;C;D;E"]), { labels: "A,B,C,D,E" })).toContain("It beats each other arm");
+  expect(await verdictOf(kinds([50, "A", "A", "A"], [50, "A", "B", "B;C;D;E"]), { labels: "A,B,C,D,E" })).toContain(
+    "It beats each other arm",
+  );
 });
 
 test("a comma in an invalid answer doesn't make the task multi-label", async () => {
-  expect(metric(await score(kinds([5, "x", "x"], [1, "y", "Sorry, I can't tell"])), "arm1", "mcnemar_p", { versus: "baseline:majority" }).value).toBe(1);
+  expect(
+    metric(await score(kinds([5, "x", "x"], [1, "y", "Sorry, I can't tell"])), "arm1", "mcnemar_p", {
+      versus: "baseline:majority",
+    }).value,
+  ).toBe(1);
 });
 
 test("where blank gold means no label, so does a blank prediction", async () => {
-  expect(metric(await score(kinds([4, "", ""], [3, "A", "A"], [3, "B", "B"]), { "blank-gold": "no-label" }), "arm1", "kappa").value).toBe(1);
+  expect(
+    metric(await score(kinds([4, "", ""], [3, "A", "A"], [3, "B", "B"]), { "blank-gold": "no-label" }), "arm1", "kappa")
+      .value,
+  ).toBe(1);
 });
 
 test("columns can be at a lower tier, and in pools", async () => {
-  const result = await score(kinds([3, "A", "a1", "a2", "b1"], [1, "B", "b1", "a1", "b1"]), { labels: { A: ["a1", "a2"], B: ["b1"] }, tier: 2, pools: { two: ["arm1", "arm2"] } });
+  const result = await score(kinds([3, "A", "a1", "a2", "b1"], [1, "B", "b1", "a1", "b1"]), {
+    labels: { A: ["a1", "a2"], B: ["b1"] },
+    tier: 2,
+    pools: { two: ["arm1", "arm2"] },
+  });
   expect(metric(result, "arm1", "accuracy").value).toBe(1);
   expect(metric(result, "pool:two", "consensus").value).toBe(0.75);
 });

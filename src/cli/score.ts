@@ -21,7 +21,8 @@ export function addScore(program: Command): void {
     .requiredOption(
       "--pred <column>",
       "a column of predictions; repeat it, or give a comma list, for several",
-      repeated)
+      repeated,
+    )
     .option("--tier <n>", "the tier that the predictions are at; they are rolled up to the first", number)
     .option("--pool <name=columns>", "a named pool of those columns (repeatable)", pools);
   for (const add of [withScoringFlags, withLabelFlags, withDataFlags, withOutputFlags]) add(command);

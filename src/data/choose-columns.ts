@@ -26,7 +26,9 @@ export function chooseId(table: Table, sample: readonly Row[], stated: string | 
   if (named !== undefined) return findColumn(table, named);
   const values = (column: number): string[] =>
     sample.map(({ cells }) => cells[column] ?? "").filter((cell) => !isMissing(cell));
-  const candidates = columnsNamed(table, usualColumns.id);
+  // In Web of Science's tags, ID holds keywords.
+  const isTagged = columnsNamed(table, ["pt", "ut"]).length === 2;
+  const candidates = columnsNamed(table, isTagged ? ["ut"] : usualColumns.id);
   return (
     candidates.find((column) => new Set(values(column)).size >= sample.length * 0.95) ??
     candidates.find((column) => values(column).length >= sample.length / 2)
@@ -69,10 +71,10 @@ export function chooseText(
   );
   const byLength = table.columns
     .map((_, column) => column)
-    .filter((column) => !taken.includes(column))
+    .filter((column) => ![...taken, ...columnsNamed(table, usualColumns.gold)].includes(column))
     .sort((a, b) => length(b) - length(a));
   if (body !== undefined) {
-    const longer = title === undefined ? byLength.filter((column) => length(column) > 3 * length(body) + 50) : [];
+    const longer = title === undefined ? byLength.filter((column) => length(column) > length(body)) : [];
     const others = [...new Set([...rivals.filter((column) => length(column) > length(body) / 3), ...longer])];
     const notice = `${table.name}: ${others.map(name).join(" or ")} could also be the text. ${name(body)} is read; --text chooses.`;
     return { columns: title === undefined ? [body] : [title, body], notices: others.length > 0 ? [notice] : [] };

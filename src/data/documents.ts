@@ -5,7 +5,8 @@ import { chooseId, chooseText, columnsNamed, sampleRows } from "./choose-columns
 import { openTable } from "./open-table.ts";
 import type { DataOptions } from "./options.ts";
 import { SeenIds } from "./seen-ids.ts";
-import { findColumn, findColumns, type GoldEntity, type Row, type Table } from "./table.ts";
+import { parseList } from "./split-labels.ts";
+import { columnKey, findColumn, findColumns, type GoldEntity, type Row, type Table } from "./table.ts";
 import { isMissing } from "./values.ts";
 import type { Warnings } from "./warnings.ts";
 
@@ -56,7 +57,8 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
     ...(await columnsAt(["data", "experts"], raters)),
     ...(await columnsAt(["pred"], needs.answers)),
   ];
-  const id = await atKey(["data", "id"], () => chooseId(table, sample, options.id));
+  const joinedBy = table.columns.find((column) => columnKey(column) === columnKey(options["gold-id"] ?? ""));
+  const id = await atKey(["data", "id"], () => chooseId(table, sample, options.id ?? joinedBy));
   const group = await atKey(["data", "group"], () =>
     options.group === undefined ? undefined : findColumn(table, options.group),
   );
@@ -107,13 +109,24 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
       }
       return name;
     }
+    /** A list of sentences is one text. A list of records is none, and may well hold the gold. */
+    function proseOf(cell: string, place: string): string {
+      if (/^\[\{".*\}\]$/s.test(cell)) {
+        throw new InputError(
+          `${table.name}, ${place}: the text is a list of records. Name a field that holds plain text with --text; for BioC, use its XML form.`,
+        );
+      }
+      return /^\[(".*")?\]$/s.test(cell) ? (parseList(cell)?.join(" ") ?? cell) : cell;
+    }
     function groupOf(cell: string): string {
       if (!spellings.has(fold(cell))) spellings.set(fold(cell), isMissing(cell) ? "(blank)" : cell);
       return spellings.get(fold(cell)) ?? cell;
     }
     for await (const row of table.rows(warnings)) {
       count += 1;
-      const parts = text.columns.map((column) => row.cells[column] ?? "");
+      const parts = text.columns
+        .map((column) => row.cells[column] ?? "")
+        .map((cell) => (row.entities ? cell : proseOf(cell, placeOf(row.number))));
       yield {
         number: row.number,
         cells: row.cells,

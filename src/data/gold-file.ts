@@ -34,6 +34,22 @@ export async function openGoldFile(
   const id = chooseId(table, await sampleRows(table), options["gold-id"] ?? sameName);
   if (id === undefined) throw new InputError(`${table.name} has no id column to join by. Name it with --gold-id.`);
 
+  const idName = table.columns[id] ?? "";
+  const namesake = corpus.table.columns.find((column) => columnKey(column) === columnKey(idName));
+  if (
+    namesake !== undefined &&
+    namesake !== corpus.id &&
+    columnKey(idName) !== "id" &&
+    options["gold-id"] === undefined
+  ) {
+    throw new InputError(
+      `${table.name} is keyed by ${quoted(idName)}, which ${corpus.table.name} has too, but not as its id. Add --id ${quoted(namesake)}, or confirm the column with --gold-id.`,
+    );
+  }
+  if (corpus.id !== undefined && columnKey(idName) !== columnKey(corpus.id)) {
+    warnings.add(`${quoted(idName)} of ${table.name} is joined to ${quoted(corpus.id)} of ${corpus.table.name}.`);
+  }
+
   function usualGold(): string[] {
     const sheet = table.columns.filter((column) => /^(label|gold)\d+$/.test(columnKey(column)));
     const names =
@@ -56,13 +72,13 @@ export async function openGoldFile(
   const rows = new Map<string, Row & { opening: string }>();
   const disputed = new Set<string>();
   for await (const { number, cells } of table.rows(warnings)) {
-    const key = cells[id] ?? "";
+    const key = joinKey(cells[id] ?? "");
     const earlier = rows.get(key);
     const place = `${quoted(key)} (${table.unit}s ${earlier?.number} and ${number})`;
     if (key === "") warnings.add(`${table.name} has rows with no id, which are not used.`, `${table.unit} ${number}`);
     else if (earlier === undefined) {
       const kept = cells.map((cell, column) => (compared.includes(column) ? cell : ""));
-      rows.set(key, { number, cells: kept, opening: openingOf(cells[text ?? -1] ?? "") });
+      rows.set(key, { number, cells: kept, opening: lettersOf(cells[text ?? -1] ?? "").slice(0, 60) });
     } else if (compared.every((column) => earlier.cells[column] === cells[column])) {
       warnings.add(`${table.name} repeats ids, with the same gold.`, place);
     } else {
@@ -75,11 +91,13 @@ export async function openGoldFile(
   const lacking: string[] = [];
   let lackingCount = 0;
   for await (const document of corpus.documents(new Warnings())) {
-    const row = rows.get(document.id);
-    unused.delete(document.id);
+    const row = rows.get(joinKey(document.id));
+    unused.delete(joinKey(document.id));
     if (row === undefined && ++lackingCount <= LISTED_IDS) lacking.push(document.id);
+    if (!row?.opening || !document.text || lettersOf(document.text).includes(row.opening)) continue;
+    warnings.add(`${table.name} has other texts than ${corpus.table.name} under the same ids.`, quoted(document.id));
     // An id that is only a row's number goes wrong when the rows are sorted, and the text shows it.
-    if (corpus.id === undefined && row?.opening && document.text && row.opening !== openingOf(document.text)) {
+    if (corpus.id === undefined) {
       throw new InputError(
         `${table.name}, ${table.unit} ${row.number}, has another text than item ${document.id} of ${corpus.table.name}. ` +
           "That file has no id column, so its rows must stay in the order that the sheet was made from.",
@@ -105,12 +123,14 @@ export async function openGoldFile(
       `${corpus.table.name} has ${counted(lackingCount, "id")} that ${table.name} lacks: ${listed(lacking, LISTED_IDS, lackingCount)}.`,
     );
   }
-  return { table, usualGold, rowOf: (document) => (disputed.has(document.id) ? undefined : rows.get(document.id)) };
+  return { table, usualGold, rowOf: ({ id }) => (disputed.has(joinKey(id)) ? undefined : rows.get(joinKey(id))) };
 }
 
-function openingOf(text: string): string {
-  return text
-    .slice(0, 400)
-    .replace(/[^\p{L}\p{N}]/gu, "")
-    .slice(0, 60);
+/** pandas writes 111 as 111.0 in a column that has a blank. */
+function joinKey(id: string): string {
+  return id.replace(/^(\d+)\.0$/, "$1");
+}
+
+function lettersOf(text: string): string {
+  return text.slice(0, 2000).replace(/[^\p{L}\p{N}]/gu, "");
 }

@@ -7,8 +7,7 @@ import { openFiles, openFolder } from "./formats/folder.ts";
 import { openJson } from "./formats/json.ts";
 import { openPubtator } from "./formats/pubtator.ts";
 import { medline, openTagged, risDialect, webOfScience } from "./formats/tagged.ts";
-import type { OpenOptions } from "./grid.ts";
-import type { FormatName } from "./options.ts";
+import type { FormatName, OpenOptions } from "./options.ts";
 import { openSource } from "./source.ts";
 import type { Table } from "./table.ts";
 import { openText, type TextSource } from "./text-source.ts";
@@ -20,7 +19,7 @@ interface TextFormat {
   open(source: TextSource, options: OpenOptions): Table | Promise<Table>;
 }
 
-/** Tried in order. Readers with a library of their own are loaded only when a file needs them. */
+/** Tried in order; any other text is a delimited table. Readers with a library of their own are loaded only when a file needs them. */
 const textFormats: readonly TextFormat[] = [
   {
     names: ["pubmed-xml"],
@@ -32,7 +31,7 @@ const textFormats: readonly TextFormat[] = [
     sign: /^\s*(?=<).{0,2000}?<collection\b/s,
     open: async (source) => (await import("./formats/bioc.ts")).openBioc(source),
   },
-  { names: ["json", "jsonl"], sign: /^(\s|\/\/.*\n|```\w*\n){0,200}(\{\s*["}]|\[\s*(\{|\]\s*$))/, open: openJson },
+  { names: ["json", "jsonl"], sign: /^(\s|\/\/.*\n|```\w*\n){0,200}(\{\s*["}]|\[\s*([{["]|\]\s*$))/, open: openJson },
   { names: ["medline"], sign: /^([^\n"]*\n){0,10}PMID- *\d+ *(\n|$)/, open: (source) => openTagged(source, medline) },
   {
     names: ["ris"],
@@ -46,7 +45,6 @@ const textFormats: readonly TextFormat[] = [
   },
   { names: ["pubtator"], sign: /^\s*[^|\t\n]+\|t\|/, open: openPubtator },
   { names: ["conll"], sign: { test: looksLikeConll }, open: openConll },
-  { names: ["csv", "tsv"], sign: /^(?!\s*<(\?xml|!doctype|html))/i, open: openDelimited },
 ];
 
 const unreadableKinds: readonly (readonly [RegExp, string])[] = [
@@ -56,6 +54,20 @@ const unreadableKinds: readonly (readonly [RegExp, string])[] = [
   ],
   [/^%PDF/, "a PDF. Export its text or its table first"],
   [/^(BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\(\xb5\/\xfd|Rar!)/, "an archive other than gzip. Unpack it first"],
+];
+
+/** Exports that would otherwise pass for a table with an item on each line. */
+const foreignKinds: readonly (readonly [RegExp, string])[] = [
+  [/^\s*<(\?xml|!doctype|html|xml>|table\b)/i, "XML or HTML, but neither PubMed XML nor BioC"],
+  [/^([^\n]*\n){0,30}<\d+>\n/, "in Ovid's own format"],
+  [/^\s*Record #\d+ of \d+\n[A-Z]{2}: /, "in Cochrane's plain-text format"],
+  [/^\s*%0 .*\n%\w /, "in EndNote's tagged format"],
+  [/^(\s|%.*\n){0,50}@\w+\s*\{/, "BibTeX"],
+  [/^\s*1\. [^\t]{0,20000}?\n(DOI: .*\n|PMCID: .*\n)*PMID: \d+/, "PubMed's Abstract (text) format"],
+  [
+    /^([^\n]*\n){0,5}"TITLE","[^\n]*\n(.*\n){0,30}?"(AUTHOR NAMES|ABSTRACT|SOURCE)","/,
+    "an Embase export with a field on each row",
+  ],
 ];
 
 /** Opens a file or folder of any format that we read. The format is told from the content, since extensions mislead. */
@@ -89,8 +101,11 @@ export async function openTable(options: OpenOptions): Promise<Table> {
   const tabular = options.separator !== undefined || options.columns !== undefined;
   const stated = format ?? (tabular ? "csv" : undefined);
   const reader = textFormats.find(({ names, sign }) => (stated ? names.includes(stated) : sign.test(text.head)));
-  if (reader === undefined) {
-    throw new InputError(`${source.name} is XML or HTML, but neither PubMed XML nor BioC. Export it as RIS or CSV.`);
-  }
-  return reader.open(text, options);
+  if (reader) return reader.open(text, options);
+  const foreign = stated ? undefined : foreignKinds.find(([sign]) => sign.test(text.head));
+  if (foreign)
+    throw new InputError(
+      `${source.name} is ${foreign[1]}. Export it as RIS, in PubMed format, or as a table with a row for each item.`,
+    );
+  return openDelimited(text, options);
 }

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { z } from "zod";
 import { oneOrMore, word } from "../core/schema.ts";
 
@@ -35,6 +35,9 @@ const tableShape = {
 /** How to read a file as a table. */
 export type TableOptions = z.output<z.ZodObject<typeof tableShape>>;
 
+/** `hints` are column names that the user has given, which help to find the header. */
+export type OpenOptions = TableOptions & { readonly hints?: readonly string[] };
+
 export const dataSchema = z.strictObject({
   ...tableShape,
   id: word.optional().describe("The column that identifies an item."),
@@ -66,4 +69,9 @@ export type Selection = z.output<z.ZodObject<typeof selectionShape>>;
 export function anchorData(data: DataOptions, folder: string): DataOptions {
   const gold = data["gold-file"] === undefined ? {} : { "gold-file": resolve(folder, data["gold-file"]) };
   return { ...data, ...gold, file: data.file === "-" ? "-" : resolve(folder, data.file) };
+}
+
+/** The file's name without its endings, for naming what is made of it. */
+export function stemOf({ file }: DataOptions): string {
+  return (file !== "-" && basename(file).replace(/(\.\w+)?(\.gz)?$/, "")) || "input";
 }

@@ -91,6 +91,30 @@ test("a column for each label holds 0 and 1, or marks", async () => {
   await expect(goldOf(["a", "b"], [["1", "2"]], knowing(["a", "b"]))).rejects.toThrow(/row 2: "2"/);
 });
 
+test("ticks may be REDCap's, R's or a dash, and a dash beside a plus is a label", async () => {
+  expect(
+    await goldOf(
+      ["a", "b"],
+      [
+        ["Checked", "Unchecked"],
+        ["F", "T"],
+        ["x", "-"],
+      ],
+    ),
+  ).toEqual([["a"], ["b"], ["a"]]);
+  expect(await goldOf(["g"], ["+", "-"])).toEqual([["+"], ["-"]]);
+  await expect(
+    goldOf(
+      ["a", "b"],
+      [
+        ["1", "0"],
+        ["0", "1"],
+        ["1", "2"],
+      ],
+    ),
+  ).rejects.toThrow(/row 4: "2"/);
+});
+
 test("map renames gold, also where a spreadsheet wrote 1 as 1.0", async () => {
   expect(
     await goldOf(["g"], ["1.0", "0"], knowing(["control", "perturbation"]), {

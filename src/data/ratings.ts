@@ -15,10 +15,14 @@ export interface RatingRules {
   readonly several: boolean;
 }
 
-const TICKED = /^(1(\.0+)?|true|yes|y|x|✓|✔)$/;
-const UNTICKED = /^(0(\.0+)?|false|no|n|)$/;
+const TICKED = /^(1(\.0+)?|true|t|yes|y|x|\+|checked|✓|✔)$/;
+const UNTICKED = /^(0(\.0+)?|false|f|no|n|-|unchecked|)$/;
 const NO_LABEL = /^\(?(none|no label|none of these)\)?$/;
 const MOST_VALUES = 200_000;
+
+function isUnknown(cell: string): boolean {
+  return isMissing(cell) && !UNTICKED.test(fold(cell));
+}
 
 /** Sees all of a rater's cells first, since only the whole column shows how one cell is meant. */
 export class RatingSurvey {
@@ -26,7 +30,7 @@ export class RatingSurvey {
   readonly #columns: readonly string[];
   /** Each distinct cell, with where it first came. */
   readonly #values = new Map<string, string>();
-
+  readonly #cells = { filled: 0, ticks: 0 };
   #mostFilled = 0;
   #mostTicked = 0;
 
@@ -38,8 +42,11 @@ export class RatingSurvey {
   add(cells: readonly string[], unit: string, number: number): void {
     for (const cell of cells) if (!this.#values.has(cell)) this.#values.set(cell, `${unit} ${number}`);
     if (cells.length > 1) {
-      this.#mostFilled = Math.max(this.#mostFilled, new Set(cells.filter((cell) => !isMissing(cell))).size);
-      this.#mostTicked = Math.max(this.#mostTicked, cells.filter((cell) => TICKED.test(fold(cell))).length);
+      const filled = cells.filter((cell) => !isMissing(cell)).map(fold);
+      this.#cells.filled += filled.length;
+      this.#cells.ticks += filled.filter((cell) => TICKED.test(cell) || UNTICKED.test(cell)).length;
+      this.#mostFilled = Math.max(this.#mostFilled, new Set(filled).size);
+      this.#mostTicked = Math.max(this.#mostTicked, filled.filter((cell) => TICKED.test(cell)).length);
     }
     if (this.#values.size > MOST_VALUES) {
       const limit = counted(MOST_VALUES, "different value");
@@ -57,9 +64,16 @@ export class RatingSurvey {
     if (this.#isColumnPerLabel(rules)) {
       const names = this.#columns.map(rules.rename);
       const read = (cells: readonly string[]): Rating => {
-        const unknown = cells.every((cell) => cell === "") || cells.some((cell) => cell !== "" && isMissing(cell));
+        const unknown = cells.every((cell) => cell === "") || cells.some(isUnknown);
         return unknown ? undefined : [...new Set(names.filter((_, i) => TICKED.test(fold(cells[i] ?? ""))))];
       };
+      for (const [cell, place] of this.#values) {
+        if (isUnknown(cell))
+          warnings.add(
+            `${this.#file}: an item with a missing value under any label's column is not scored.`,
+            `${quoted(cell)} (first in ${place})`,
+          );
+      }
       return { read, names, several: this.#mostTicked > 1 };
     }
     const renamed = (text: string): string =>
@@ -68,9 +82,11 @@ export class RatingSurvey {
     const split = rules.find
       ? (cell: string): string[] => splitLabels(cell, known, true)
       : this.#guessSplit(known, rules.several, warnings);
+    const isBlank = (entry: string): boolean =>
+      known(entry) === undefined && isMissing(entry) && !(entry === "-" && this.#values.has("+"));
     const ratings = new Map<string, Rating>();
     for (const cell of this.#values.keys()) {
-      const entries = split(cell).filter((entry) => known(entry) !== undefined || !isMissing(entry));
+      const entries = split(cell).filter((entry) => !isBlank(entry));
       const blank = entries.length === 0 && parseList(cell) === undefined;
       const none = rules.find !== undefined && NO_LABEL.test(fold(cell)) && known(cell) === undefined;
       ratings.set(cell, blank ? undefined : none || cell === "(none)" ? [] : entries.map(renamed).filter(Boolean));
@@ -80,7 +96,15 @@ export class RatingSurvey {
       return given.length > 1 ? given.flat() : given[0];
     };
     const all = [...ratings.values()].map((rating) => rating ?? []);
-    return { read, names: all.flat(), several: this.#mostFilled > 1 || all.some((rating) => new Set(rating.map((text) => (rules.find ? rules.find(text) : text)).filter(Boolean)).size > 1) };
+    return {
+      read,
+      names: all.flat(),
+      several:
+        this.#mostFilled > 1 ||
+        all.some(
+          (rating) => new Set(rating.map((text) => (rules.find ? rules.find(text) : text)).filter(Boolean)).size > 1,
+        ),
+    };
   }
 
   #isColumnPerLabel({ find, rename }: RatingRules): boolean {
@@ -88,11 +112,13 @@ export class RatingSurvey {
     const odd = values.find(([cell]) => !TICKED.test(fold(cell)) && !UNTICKED.test(fold(cell)));
     if (values.length > 0 && values.every(([cell]) => find?.(rename(cell)) !== undefined || rename(cell) !== cell))
       return false;
-    if (find === undefined) return this.#columns.length > 1 && values.length > 0 && odd === undefined;
-    if (!this.#columns.every((column) => find(rename(column)) !== undefined)) return false;
+    const mostlyTicks =
+      this.#columns.length > 1 && this.#cells.ticks > 0 && this.#cells.ticks >= 0.8 * this.#cells.filled;
+    if (find === undefined ? !mostlyTicks : !this.#columns.every((column) => find(rename(column)) !== undefined))
+      return false;
     if (odd !== undefined && this.#columns.length > 1) {
       throw new InputError(
-        `${this.#file}, ${odd[1]}: ${quoted(odd[0])} is under a column named after a label, where 0 or 1 belongs.`,
+        `${this.#file}, ${odd[1]}: ${quoted(odd[0])} is in one of several columns for one label each, where 0 or 1 belongs.`,
       );
     }
     return odd === undefined;

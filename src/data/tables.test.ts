@@ -151,6 +151,94 @@ test.each([
   ["a workbook that claims to be huge", bomb(), /limit of 500 MB/],
 ])("%s is refused with its place and cause", (_, content, message) => expect(read(content)).rejects.toThrow(message));
 
+test.each([
+  [
+    "a label that is longer than the text",
+    "id,complaint,label\n1,cough,Upper airway infection\n2,rash,Contact dermatitis",
+    ["cough", "rash"],
+  ],
+  [
+    "decimal commas",
+    "Nr;Befund;Gewicht, kg\n1;Fieber seit gestern;70,5\n2;Husten seit Tagen;80,1",
+    ["Fieber seit gestern", "Husten seit Tagen"],
+  ],
+  [
+    "one column of prose",
+    "Complaint\nPain, worse at night\nFever, cough\nNausea, vomiting",
+    ["Pain, worse at night", "Fever, cough", "Nausea, vomiting"],
+  ],
+  [
+    "codes and no header",
+    "P01,Chest pain on exertion,cardiac\nP02,Fever and a long cough,lung",
+    ["Chest pain on exertion", "Fever and a long cough"],
+  ],
+  ["a title as wide as the header", "Project,Triage audit\ntext,outcome\nA cough,a\nA rash,b", ["A cough", "A rash"]],
+  [
+    "a title above unknown names",
+    "Site:,Leeds,\nCase,Finding,Outcome\n1,A long dry cough,a\n2,A red raised rash,b",
+    ["A long dry cough", "A red raised rash"],
+  ],
+  [
+    "R's spaces and filtered row names",
+    '"id" "text" "gold"\n"2" 102 "Chest pain" "a"\n"5" 105 "Fever" "b"\n',
+    ["Chest pain", "Fever"],
+  ],
+  [
+    "pandas' JSON with its own index",
+    '{"text":{"P1":"Pain","P2":"Fever"},"gold":{"P1":"a","P2":"b"}}',
+    ["Pain", "Fever"],
+  ],
+  ["one JSON record with a list inside", '{"pmid":"1","abstract":"A","authors":[{"name":"Li"},{"name":"Wu"}]}', ["A"]],
+  ["a JSON map from id to text", '{"111":"Pain","112":"Fever"}', ["Pain", "Fever"]],
+  ["a list of sentences", '{"id":1,"abstract":["One.","Two."]}\n{"id":2,"abstract":[]}', ["One. Two.", ""]],
+  ["a banner of slashes", `${"/".repeat(80)}\n{"id":1,"text":"a"}`, ["a"]],
+])("the texts are found despite %s", async (_, content, texts) => {
+  expect((await read(content)).items.map(({ text }) => text)).toEqual(texts);
+});
+
+test.each([
+  ["an unknown first row", "Chest pain on exertion\nFever and cough\n", /row 1 is taken as the header.*--columns/],
+  [
+    "two stray quotes",
+    'id,text,gold\n1,"fever,flu\n2,cough,cold\n3,a lesion of 2",skin\n4,rash,skin',
+    /swallowed.*row 2/,
+  ],
+  ["a broken row", "id,text,gold\n1,fever and\ncough,flu\n2,rash,skin\n3,mole,skin\n", /fewer cells.*row 2, row 3/],
+  [
+    "a longer column than the notes",
+    "id,Findings,Notes\n1,A large mass in the lung,check\n",
+    /"Findings" could also be the text/,
+  ],
+])("%s gets a warning", async (_, content, warning) => expect((await read(content)).warnings).toMatch(warning));
+
+test.each([
+  [
+    "an unquoted comma before a blank cell",
+    "id,text,gold,notes\n1,fever, cough,flu,\n2,rash,skin,",
+    /row 2, has 5 cells/,
+  ],
+  ["Ovid's format", "<1>\nUI  - 111\nTI  - A title\n", /Ovid.*RIS/],
+  ["EndNote's format", "%0 Journal Article\n%T A title\n", /EndNote.*RIS/],
+  ["BibTeX", "@article{a,\n title={A title}\n}", /BibTeX.*RIS/],
+  ["PubMed's text", "1. Lancet. 2020.\n\nA title.\n\nPMID: 111\n", /Abstract \(text\)/],
+  ["BioC's JSON", '{"documents":[{"id":"1","passages":[{"text":"A","annotations":[]}]}]}', /list of records/],
+])("%s is not passed off as a table of texts", (_, content, message) => expect(read(content)).rejects.toThrow(message));
+
+test("Web of Science's table is keyed by UT, since its ID holds keywords", async () => {
+  expect((await read("PT\tTI\tID\tAB\tUT\nJ\tA title\tCANCER; RISK\tWe ask.\tWOS:1\n")).items[0].id).toBe("WOS:1");
+});
+
+test("a workbook's chart, hidden sheet and codebook are passed over, and a merged cell holds for each of its rows", async () => {
+  expect(
+    (await read("", { file: join(root, "test/fixtures/busy.xlsx"), gold: ["Outcome"] })).items.map(({ text, gold }) => [
+      text,
+      gold,
+    ]),
+  ).toEqual(
+    Array.from({ length: 12 }, (_, i) => [`Finding ${i} is a mass in the upper lobe`, [i < 2 ? "merged" : "own"]]),
+  );
+});
+
 test("a misspelt column gets a suggestion", async () => {
   await expect(read(clean, { text: ["abstarct"] })).rejects.toThrow(/No column "abstarct".*Did you mean "abstract"/);
 });

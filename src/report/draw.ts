@@ -110,7 +110,10 @@ function heatMap({ rows, columns, cells }: HeatMapBlock): Plot.PlotOptions {
     color: { type: "linear", domain: [0, 1], range: ["#f3f6fa", "#08417f"] },
     marks: [
       Plot.cell(grid, { x: "column", y: "row", fill: "white", stroke: "#e6e9ee" }),
-      Plot.cell(grid.filter(({ text }) => text !== ""), { x: "column", y: "row", fill: "shade" }),
+      Plot.cell(
+        grid.filter(({ text }) => text !== ""),
+        { x: "column", y: "row", fill: "shade" },
+      ),
       Plot.text(
         grid.filter(({ shade, text }) => text !== "" && shade <= 0.6),
         { x: "column", y: "row", text: "text" },

@@ -75,7 +75,10 @@ test.each([50, 100, 200])("macro-F1's interval still covers with rare labels, on
   };
   const truth = 0.8 + 0.2 / 10;
   const covers = Array.from({ length: 300 }, () => {
-    const pairs = Array.from({ length: items }, draw).map((label) => ({ gold: [label], predicted: [random() < 0.8 ? label : draw()] }));
+    const pairs = Array.from({ length: items }, draw).map((label) => ({
+      gold: [label],
+      predicted: [random() < 0.8 ? label : draw()],
+    }));
     const statistic = setScores(column(pairs), 10);
     const plain = percentileInterval(bootstrap([statistic], 300, random)(statistic).macro_f1, { items, floor: 0 });
     const { low, high } = widenedForRareLabels(plain, labelScores(statistic));

@@ -104,17 +104,35 @@ export function widenedForRareLabels(macro: Estimate, labels: readonly LabelScor
   const rare = labels.filter(({ support }) => support < RARE);
   if (!macro.defined || rare.length === 0) return macro;
   const { value, low = 0, high = 1 } = macro;
-  const margins = rare.flatMap(({ f1, support }) => (f1.defined && support > 0 ? [{ down: f1.value - (f1.low ?? 0), up: (f1.high ?? 1) - f1.value }] : []));
+  const margins = rare.flatMap(({ f1, support }) =>
+    f1.defined && support > 0 ? [{ down: f1.value - (f1.low ?? 0), up: (f1.high ?? 1) - f1.value }] : [],
+  );
   const unseen = rare.length - margins.length;
-  const spread = (resampled: number, parts: readonly number[]): number => Math.hypot(resampled, Math.hypot(...parts) / labels.length);
+  const spread = (resampled: number, parts: readonly number[]): number =>
+    Math.hypot(resampled, Math.hypot(...parts) / labels.length);
   const note =
     `${counted(rare.length, "label")} with under ${RARE} gold items, so the interval is widened.` +
     (unseen > 0 ? ` ${counted(unseen, "label")} with none at all, which count as 0 in the mean.` : "");
   return {
     defined: true,
     value,
-    low: Math.max(0, value - spread(value - low, margins.map(({ down }) => down))),
-    high: Math.min(1, value + spread(high - value, margins.map(({ up }) => up)) + unseen / labels.length),
+    low: Math.max(
+      0,
+      value -
+        spread(
+          value - low,
+          margins.map(({ down }) => down),
+        ),
+    ),
+    high: Math.min(
+      1,
+      value +
+        spread(
+          high - value,
+          margins.map(({ up }) => up),
+        ) +
+        unseen / labels.length,
+    ),
     note,
   };
 }

@@ -50,7 +50,9 @@ export function percentileInterval({ value, draws }: Sampled, { items, floor, un
   const note =
     lost > draws.length / 100
       ? `Undefined in ${lost} of ${draws.length} resamples, which the interval leaves out.`
-      : items < FEWEST_FOR_BOOTSTRAP ? `With under ${FEWEST_FOR_BOOTSTRAP} items, the interval is likely too narrow.` : undefined;
+      : items < FEWEST_FOR_BOOTSTRAP
+        ? `With under ${FEWEST_FOR_BOOTSTRAP} items, the interval is likely too narrow.`
+        : undefined;
   return {
     defined: true,
     value,

@@ -55,7 +55,8 @@ export async function inspectData(dataset: Dataset, seed: number): Promise<Inspe
   });
   const { table } = opened;
   const corpus = withLikelyGold(opened, data["gold-file"] === undefined && data.experts === undefined, warnings);
-  const find = dataset.labels === undefined ? undefined : tierOf(await readLabels(dataset.labels, folder), 1).find;
+  const find =
+    dataset.labels === undefined ? undefined : tierOf(await readLabels(dataset.labels, folder, warnings), 1).find;
   const { gold } = await openExperts(corpus, data, { find, several: true }, warnings);
   const selected = await selectDocuments(corpus, { ...dataset, data }, { seed, folder, needsText: false });
 

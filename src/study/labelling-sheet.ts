@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import type { Listener } from "../core/listener.ts";
 import { counted } from "../core/words.ts";
 import { openCorpus } from "../data/documents.ts";
-import { anchorData } from "../data/options.ts";
+import { anchorData, stemOf } from "../data/options.ts";
 import { selectDocuments } from "../data/select.ts";
 import { Warnings } from "../data/warnings.ts";
 import { tierOf } from "../tasks/classify/label-set.ts";
@@ -23,20 +23,20 @@ export async function writeLabellingSheet(
   listener: Listener,
 ): Promise<{ out: string; items: number }> {
   const folder = process.cwd();
-  const stem = dataset.data.file === "-" ? "input" : basename(dataset.data.file).replace(/(\.\w+)?(\.gz)?$/, "");
+  const stem = stemOf(dataset.data);
   const path = resolve(
     out === undefined ? `${stem}-sheet.xlsx` : /\.xlsx$/i.test(out) ? out : `${out}/${stem}-sheet.xlsx`,
   );
   if (existsSync(path))
     throw new InputError(`${path} exists, and may hold an expert's work. Move it, or choose another --out.`);
-  const set = dataset.labels === undefined ? undefined : await readLabels(dataset.labels, folder);
+  const warnings = new Warnings();
+  const set = dataset.labels === undefined ? undefined : await readLabels(dataset.labels, folder, warnings);
   if (set === undefined)
     listener.notice("With no --labels, the sheet has no drop-down, and the expert types the labels.");
   const labels = set ? tierOf(set, 1).labels : [];
 
   const data = anchorData(dataset.data, folder);
   const corpus = await openCorpus(data);
-  const warnings = new Warnings();
   const items: { id: string; text: string }[] = [];
   for await (const { document, left } of (
     await selectDocuments(corpus, { ...dataset, data }, { seed, folder })

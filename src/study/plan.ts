@@ -1,9 +1,9 @@
-import { basename } from "node:path";
 import { atKey, InputError, underKey } from "../core/errors.ts";
 import type { Arm, Exclusion, Item } from "../core/item.ts";
 import type { Listener } from "../core/listener.ts";
 import type { Model, ModelKind } from "../core/model.ts";
 import { counted } from "../core/words.ts";
+import { stemOf } from "../data/options.ts";
 import { anchorSpec } from "../models/spec.ts";
 import type { Prepared, Task } from "../tasks/task.ts";
 import { expandArms } from "./arms.ts";
@@ -39,7 +39,8 @@ export async function planStudy(
 ): Promise<{ study: Study; datasets: PlannedDataset[] }> {
   const given = stated.datasets.map((dataset) => tasks[dataset.task].givenArms(dataset));
   const isModel = (name: string): boolean => !given.flat().includes(name);
-  const anchor = (names: readonly string[]): string[] => names.map((name) => (isModel(name) ? anchorSpec(name, folder) : name));
+  const anchor = (names: readonly string[]): string[] =>
+    names.map((name) => (isModel(name) ? anchorSpec(name, folder) : name));
   const pools = Object.fromEntries(Object.entries(stated.pools).map(([name, members]) => [name, anchor(members)]));
   const named = [...new Set([...anchor(stated.models ?? []), ...Object.values(pools).flat().filter(isModel)])];
   const selfSufficient = given.every(({ length }) => length > 0);
@@ -57,7 +58,7 @@ export async function planStudy(
 
   const datasets: PlannedDataset[] = [];
   for (const [i, dataset] of stated.datasets.entries()) {
-    const stem = dataset.data.file === "-" ? "input" : basename(dataset.data.file).replace(/(\.\w+)?(\.gz)?$/, "");
+    const stem = stemOf(dataset.data);
     const taken = (name: string): boolean => datasets.some((other) => other.name === name);
     const name = dataset.name ?? (taken(stem) ? `${stem}-${i + 1}` : stem);
     if (taken(name)) throw new InputError(`Two data sets are named "${name}".`, ["datasets", i, "name"]);

@@ -30,9 +30,7 @@ export function provenanceOf(run: RunRecord, usage: Usage, parts: readonly Repor
   );
   const opening =
     `The analysis was made with coldread ${version}.` +
-    (named.length > 0
-      ? ` It ran these models locally, and did not train them: ${named.join(", ")}.`
-      : "");
+    (named.length > 0 ? ` It ran these models locally, and did not train them: ${named.join(", ")}.` : "");
   const selection = (i: number): string | false => {
     const { rows, items, stages } = at(run.datasets, i);
     return rows > items && `Of ${counted(rows, "row")}, ${items} passed these stages: ${stages.join("; ")}.`;
@@ -40,7 +38,9 @@ export function provenanceOf(run: RunRecord, usage: Usage, parts: readonly Repor
   const methods = parts.map(
     ({ name, evaluation }, i): Block => ({
       kind: "text",
-      text: [i === 0 && opening, parts.length > 1 && `${name}:`, selection(i), evaluation.methods].filter(Boolean).join(" "),
+      text: [i === 0 && opening, parts.length > 1 && `${name}:`, selection(i), evaluation.methods]
+        .filter(Boolean)
+        .join(" "),
     }),
   );
 

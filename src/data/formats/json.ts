@@ -1,13 +1,15 @@
 import { InputError, messageOf } from "../../core/errors.ts";
-import type { OpenOptions } from "../grid.ts";
+import { knownNames } from "../header.ts";
 import { limits, nestedTooDeep, rowTooLong } from "../limits.ts";
+import type { OpenOptions } from "../options.ts";
 import { isRecord, recordTable } from "../records.ts";
-import type { Table } from "../table.ts";
+import { columnKey, type Table } from "../table.ts";
 import type { TextSource } from "../text-source.ts";
+import { usualColumns } from "../usual-columns.ts";
 
 /** JSON Lines, a list of objects, or an object that wraps such a list. */
 export async function openJson(source: TextSource, options: OpenOptions): Promise<Table> {
-  const isList = /^(\s|\/\/.*|```\w*)*\[/.test(source.head.slice(0, 2000));
+  const isList = /^(\s|\/\/.*\n|```\w*\n)*\[/.test(source.head.slice(0, 2000));
   let count = 0;
   let only: unknown;
   if (!isList && options.format !== "jsonl") {
@@ -26,13 +28,22 @@ export async function openJson(source: TextSource, options: OpenOptions): Promis
 
 /** The records inside `{"data": […]}`, and inside the layouts that pandas writes. */
 function unwrap(wrapper: Record<string, unknown>, name: string): unknown[] | undefined {
-  const { columns, data } = wrapper;
+  const { columns, data, index } = wrapper;
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
-    return data.map((row) => Object.fromEntries(columns.map((column, i) => [column, row[i]])));
+    return withIndex(
+      data.map((row, i) => [
+        String(Array.isArray(index) ? index[i] : i),
+        Object.fromEntries(columns.map((column, j) => [column, row[j]])),
+      ]),
+    );
   }
   const entries = Object.entries(wrapper);
-  if (entries.some(([key]) => /^(text|abstract|passages)$/i.test(key) && !isRecord(wrapper[key]) && "id" in wrapper)) {
-    return undefined;
+  const isOneRecord =
+    "passages" in wrapper ||
+    entries.some(([key, value]) => /^(text|abstract)$/i.test(key) && typeof value === "string");
+  if (isOneRecord) return undefined;
+  if (entries.length > 1 && entries.every(([key, value]) => /\d/.test(key) && typeof value === "string")) {
+    return entries.map(([id, text]) => ({ id, text }));
   }
   const lists = entries.filter(([, value]) => Array.isArray(value) && value.length > 0 && value.every(isRecord));
   if (lists.length > 1) {
@@ -43,13 +54,22 @@ function unwrap(wrapper: Record<string, unknown>, name: string): unknown[] | und
     (entry): entry is [string, object] => typeof entry[1] === "object" && entry[1] !== null,
   );
   if (nested.length === 0 || nested.length < entries.length) return undefined;
-  const byColumn = nested.every(([, value]) => Object.keys(value).every((key) => /^\d+$/.test(key)));
+  const byColumn =
+    knownNames(Object.keys(wrapper)) > 0 ||
+    nested.every(([, value]) => Object.keys(value).every((key) => /^\d+$/.test(key)));
   if (!byColumn) return nested.map(([id, value]) => ({ id, ...value }));
   const rows = new Map<string, [string, unknown][]>();
   for (const [column, values] of nested) {
     for (const [row, value] of Object.entries(values)) rows.set(row, [...(rows.get(row) ?? []), [column, value]]);
   }
-  return [...rows.values()].map((row) => Object.fromEntries(row));
+  return withIndex([...rows].map(([index, row]) => [index, Object.fromEntries(row)]));
+}
+
+/** pandas' index is the id, unless it only counts the rows or there is an id column. */
+function withIndex(rows: readonly (readonly [index: string, record: object])[]): object[] {
+  const counts = rows.every(([index], i) => index === String(i));
+  const hasId = Object.keys(rows[0]?.[1] ?? {}).some((key) => usualColumns.id.includes(columnKey(key)));
+  return rows.map(([id, record]) => (counts || hasId ? record : { id, ...record }));
 }
 
 /**

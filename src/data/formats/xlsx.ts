@@ -1,15 +1,17 @@
-import { Unzip, UnzipInflate } from "fflate";
 import readWorkbook from "read-excel-file/node";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { fold, quoted, suggestion } from "../../core/words.ts";
-import { gridTable, knownNames, type OpenOptions } from "../grid.ts";
-import { limits, unpacksTooLarge } from "../limits.ts";
+import { gridTable } from "../grid.ts";
+import { knownNames } from "../header.ts";
+import type { OpenOptions } from "../options.ts";
 import { cellOf } from "../records.ts";
 import { type Source, wholeBytes } from "../source.ts";
 import type { Row, Table } from "../table.ts";
+import { outlineOf } from "./xlsx-outline.ts";
 
 interface Sheet {
   readonly name: string;
+  readonly hidden: boolean;
   readonly rows: readonly Row[];
 }
 
@@ -36,30 +38,39 @@ export async function openXlsx(source: Source, options: OpenOptions): Promise<Ta
   );
 }
 
-/** The first sheet that has the most expected column names; where none has any, the one with the most cells. */
+/** The visible sheet with the most expected column names and then the most text. A codebook has names, but little text. */
 function likeliest(sheets: readonly Sheet[], { hints }: OpenOptions): Sheet | undefined {
-  const weighed = sheets.map((sheet) => ({
-    sheet,
-    known: Math.max(
-      0,
-      ...sheet.rows.slice(0, 20).map(({ cells }) => (cells.filter(Boolean).length > 1 ? knownNames(cells, hints) : 0)),
-    ),
-    cells: sheet.rows.reduce((sum, { cells }) => sum + cells.filter(Boolean).length, 0),
-  }));
-  return weighed.sort((a, b) => b.known - a.known || (a.known === 0 ? b.cells - a.cells : 0))[0]?.sheet;
+  const weighed = sheets.map((sheet) => {
+    const names = sheet.rows
+      .slice(0, 20)
+      .map(({ cells }) => (cells.filter(Boolean).length > 1 ? knownNames(cells, hints) : 0));
+    const size = sheet.rows.reduce((sum, { cells }) => sum + cells.join("").length, 0);
+    return { sheet, weight: sheet.hidden ? 0 : 3 ** Math.max(0, ...names) * size };
+  });
+  const most = Math.max(...weighed.map(({ weight }) => weight));
+  // Among sheets that are much alike, the first.
+  return weighed.find(({ weight }) => weight * 2 >= most)?.sheet;
 }
 
 async function readSheets(source: Source): Promise<Sheet[]> {
   const bytes = await wholeBytes(source);
   try {
-    checkUnpackedSize(bytes, source.name);
-    const sheets = await readWorkbook(bytes, { trim: false, parseNumber: shown });
-    return sheets.map(({ sheet, data }) => ({
-      name: sheet,
-      rows: data
-        .map((row, i) => ({ number: i + 1, cells: row.map(cellText) }))
-        .filter(({ cells }) => cells.some(Boolean)),
-    }));
+    const outline = outlineOf(bytes, source.name);
+    const settings = { trim: false, parseNumber: shown, sheets: outline.map(({ name }) => name) };
+    const sheets = await readWorkbook(bytes, settings);
+    return outline.map(({ name, hidden, merged }) => {
+      const grid = (sheets.find(({ sheet }) => sheet === name)?.data ?? []).map((row) => row.map(cellText));
+      // A cell that is merged over several rows holds for each of them, but only the first has its value.
+      for (const { column, first, last } of merged) {
+        for (const row of grid.slice(first + 1, last + 1))
+          if (row.some(Boolean) && column < row.length) row[column] = grid[first]?.[column] ?? "";
+      }
+      return {
+        name,
+        hidden,
+        rows: grid.map((cells, i) => ({ number: i + 1, cells })).filter(({ cells }) => cells.some(Boolean)),
+      };
+    });
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(
@@ -75,24 +86,4 @@ function cellText(value: unknown): string {
 /** A number as Excel shows it: at 15 digits, where the file has 17. A whole number keeps all of its digits. */
 function shown(stored: string): string {
   return /^-?\d+$/.test(stored) ? stored : String(Number(Number(stored).toPrecision(15)));
-}
-
-/** Counts what really comes out, since an archive can understate its sizes. */
-function checkUnpackedSize(bytes: Uint8Array, name: string): void {
-  let size = 0;
-  const unzip = new Unzip((file) => {
-    if (!/\.(xml|rels)$/.test(file.name)) return;
-    if ((file.originalSize ?? 0) > limits.unpackedBytes) throw unpacksTooLarge(name, limits.unpackedBytes);
-    file.ondata = (error, chunk) => {
-      if (error) throw error;
-      size += chunk.length;
-      if (size > limits.unpackedBytes) throw unpacksTooLarge(name, limits.unpackedBytes);
-    };
-    file.start();
-  });
-  unzip.register(UnzipInflate);
-  const step = 1 << 14;
-  for (let start = 0; start < bytes.length; start += step) {
-    unzip.push(bytes.subarray(start, start + step), start + step >= bytes.length);
-  }
 }

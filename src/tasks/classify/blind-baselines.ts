@@ -52,6 +52,8 @@ export class BlindBaselines {
     const count = countOf(this.#options);
     const size = "top" in count ? count.top : Math.max(1, Math.round(this.#labels / Math.max(1, this.#items)));
     const left = [...this.#counts.keys()];
-    return Array.from({ length: size }, (_, i) => left.splice(Math.floor(fractionOf("random", seed, id, i) * left.length), 1)).flat();
+    return Array.from({ length: size }, (_, i) =>
+      left.splice(Math.floor(fractionOf("random", seed, id, i) * left.length), 1),
+    ).flat();
   }
 }

@@ -109,14 +109,22 @@ function fromReply(reply: string, parse: ReturnType<typeof replyParser>, tier: T
 function fromColumn(given: readonly string[] | null, tier: Tier, count: Count): Prediction {
   const unknown = given?.filter((text) => tier.find(text) === undefined) ?? [];
   if (given === null || unknown.length > 0) return invalid(unknown);
-  return fromLabels(given.flatMap((text) => tier.find(text) ?? []), tier, count);
+  return fromLabels(
+    given.flatMap((text) => tier.find(text) ?? []),
+    tier,
+    count,
+  );
 }
 
 /** Rolls up a ranked list that has no scores. */
 function fromLabels(labels: readonly string[], tier: Tier, count: Count): Prediction & { status: "ok" } {
   const parents = [...new Set(labels.flatMap(tier.roots))].slice(0, "top" in count ? count.top : undefined);
   const children = labels.filter((label) => tier.roots(label).some((root) => parents.includes(root)));
-  return { status: "ok", labels: parents, via: children.some((child) => !parents.includes(child)) ? children : undefined };
+  return {
+    status: "ok",
+    labels: parents,
+    via: children.some((child) => !parents.includes(child)) ? children : undefined,
+  };
 }
 
 function invalid(unknown: readonly string[]): Prediction & { status: "invalid" } {
@@ -124,4 +132,3 @@ function invalid(unknown: readonly string[]): Prediction & { status: "invalid" }
     unknown.length === 0 ? "The answer names no label." : `Not in the label set: ${listed(unknown.map(quoted))}.`;
   return { status: "invalid", reason, unknown };
 }
-

@@ -6,6 +6,7 @@ import { checkedLabels, type Label, type LabelSet } from "./label-set.ts";
 
 const SPELLINGS: Readonly<Record<string, string>> = {
   label: "name",
+  labels: "name",
   definition: "description",
   alias: "aliases",
   synonyms: "aliases",

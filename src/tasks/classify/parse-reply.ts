@@ -14,7 +14,8 @@ const LEAD_IN =
 const SENTENCE_LEAD_IN = /^(?:the|this|it|i)\b.{0,200}?\b(?:is|are|be|as|about|under|for|to)\s+(?=\S)/is;
 const NEGATION = /\b(?:not|no|never)\b|n't/i;
 const EXPLANATION = String.raw`(?::|\.\s|\s[-–—(]|,?\s(?:because|since|as)\s)`;
-const DENIAL = /^\W*(?:no|false|absent|n\/a|not (?:applicable|relevant|present|mentioned)|does not apply)\s*(?:$|[.,;)])/i;
+const DENIAL =
+  /^\W*(?:no|false|absent|n\/a|not (?:applicable|relevant|present|mentioned)|does not apply)\s*(?:$|[.,;)])/i;
 /** No reply is stopped at its token limit while it is shorter than this. */
 const SHORTEST_CUT = 80;
 
@@ -39,7 +40,16 @@ export function replyParser(tier: Tier): (reply: string) => ParsedReply {
 
   /** A list's entries, up to where an explanation takes over the line. */
   function listIn(line: string): string[] {
-    const pieces = (parseList(line.replace(/\.$/, "")) ?? splitLabels(line.replace(/\([^()]*\)/g, (aside) => (/[,;]/.test(aside) && !tier.names.some((name) => name.includes(aside)) ? "()" : aside)), find, true)).flatMap((piece) =>
+    const pieces = (
+      parseList(line.replace(/\.$/, "")) ??
+      splitLabels(
+        line.replace(/\([^()]*\)/g, (aside) =>
+          /[,;]/.test(aside) && !tier.names.some((name) => name.includes(aside)) ? "()" : aside,
+        ),
+        find,
+        true,
+      )
+    ).flatMap((piece) =>
       find(piece) === undefined && piece.split(" and ").every(find) ? piece.split(" and ") : [piece],
     );
     const entries: string[] = [];
@@ -80,7 +90,14 @@ export function replyParser(tier: Tier): (reply: string) => ParsedReply {
       const found = text.endsWith(":") && find(text.slice(0, -1)) === undefined ? [] : entriesOf(text);
       // After the answer, a sentence that is not on its list is commentary.
       const isProse = /[.:!?]/.test(text) || text.split(" ").length > 6;
-      if (entries.length > 0 && isProse && !(listing && BULLET.test(line)) && !found.some(find) && !explained.test(text)) break;
+      if (
+        entries.length > 0 &&
+        isProse &&
+        !(listing && BULLET.test(line)) &&
+        !found.some(find) &&
+        !explained.test(text)
+      )
+        break;
       listing = BULLET.test(line);
       entries.push(...found);
     }
@@ -90,7 +107,10 @@ export function replyParser(tier: Tier): (reply: string) => ParsedReply {
     if (mayBeCut && !spellings.has(last) && [...spellings.keys()].some((text) => text.startsWith(last))) entries.pop();
     return {
       labels: [...new Set(entries.flatMap((entry) => find(entry) ?? []))],
-      unknown: entries.filter((entry) => find(entry) === undefined).map(bare).filter(Boolean),
+      unknown: entries
+        .filter((entry) => find(entry) === undefined)
+        .map(bare)
+        .filter(Boolean),
     };
   };
 }

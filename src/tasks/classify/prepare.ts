@@ -27,10 +27,12 @@ export async function prepare(
 ): Promise<Prepared<ClassifyOptions, Input, Gold>> {
   const data = anchorData(stated.data, folder);
   const prompt = await atKey(["prompt"], () => readTemplate(stated.prompt ?? defaultTemplate, folder));
-  const given =
-    stated.labels === undefined ? undefined : await atKey(["labels"], () => readLabels(stated.labels, folder));
-
   const warnings = new Warnings();
+  const given =
+    stated.labels === undefined
+      ? undefined
+      : await atKey(["labels"], () => readLabels(stated.labels, folder, warnings));
+
   const needsText = stated.pred === undefined || data.text !== undefined;
   const corpus = await openCorpus(data, { answers: stated.pred, text: needsText });
   if (stated.filters.length > 0 && !needsText)
@@ -47,7 +49,10 @@ export async function prepare(
   const several =
     stated.top === undefined && columns.length > 0 && [...columns, ...gold.raters].some((rater) => rater.several);
   const multi = stated.multi || stated["allow-none"] || several;
-  if (several && !stated.multi) warnings.add("Some items have several labels, so the task is taken as multi-label. --top 1 keeps each first prediction.");
+  if (several && !stated.multi)
+    warnings.add(
+      "Some items have several labels, so the task is taken as multi-label. --top 1 keeps each first prediction.",
+    );
   const options: ClassifyOptions = {
     ...stated,
     data: { ...data, id: corpus.id, text: needsText ? [...corpus.text] : undefined, gold: gold.columns },
@@ -109,7 +114,8 @@ function openPredictions(
 
 function checkOptions(options: ClassifyOptions, set: LabelSet): void {
   const { names } = tierOf(set, 1);
-  if (options.pred && options.tiers.length > 1) throw new InputError("Columns of predictions are all at one tier. Give just that one.", ["tiers"]);
+  if (options.pred && options.tiers.length > 1)
+    throw new InputError("Columns of predictions are all at one tier. Give just that one.", ["tiers"]);
   if (options.multi && options.top !== undefined)
     throw new InputError("Give top, or multi and allow-none, but not both.", ["top"]);
   if (names.length < 2 && !options["allow-none"] && options.pred === undefined) {

@@ -17,12 +17,12 @@ const builtIn: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** Reads the `labels` option: a built-in set, a file, a comma list, or the labels themselves. */
-export async function readLabels(value: unknown, folder: string): Promise<LabelSet> {
+export async function readLabels(value: unknown, folder: string, warnings = new Warnings()): Promise<LabelSet> {
   if (typeof value !== "string") return parseLabels(value);
   const shipped = builtIn.get(value);
   const path = shipped === undefined ? resolve(folder, value) : packageFile(shipped);
   if ((existsSync(path) && statSync(path).isFile()) || /^[^,]*\.(ya?ml|json|[ct]sv|txt|xlsx)$/i.test(value)) {
-    const content = await contentOf(path);
+    const content = await contentOf(path, warnings);
     try {
       return parseLabels(content);
     } catch (error) {
@@ -39,8 +39,8 @@ export async function readLabels(value: unknown, folder: string): Promise<LabelS
   return parseLabels(names);
 }
 
-async function contentOf(path: string): Promise<unknown> {
-  if (/\.([ct]sv|xlsx)$/i.test(path)) return rowsOf(path);
+async function contentOf(path: string, warnings: Warnings): Promise<unknown> {
+  if (/\.([ct]sv|xlsx)$/i.test(path)) return rowsOf(path, warnings);
   const text = await readText(path);
   if (!/\.(ya?ml|json)$/i.test(path)) return text.split("\n").filter((line) => line.trim() !== "");
   try {
@@ -53,16 +53,24 @@ async function contentOf(path: string): Promise<unknown> {
   }
 }
 
-async function rowsOf(path: string): Promise<unknown[]> {
-  const table = await openTable({ file: path, hints: ["name", "description", "aliases", "tier", "parent", "parents"] });
+async function rowsOf(path: string, warnings: Warnings, columns?: string[]): Promise<unknown[]> {
+  const table = await openTable({
+    file: path,
+    columns,
+    hints: ["name", "description", "aliases", "tier", "parent", "parents"],
+  });
   const keys = table.columns.map(labelKey);
+  if (table.columns.length === 1 && keys[0] === undefined) {
+    warnings.add(`${table.name}: the first row is read as a label too. If it is a header, rename it "name".`);
+    return rowsOf(path, warnings, ["name"]);
+  }
   if (!keys.includes("name")) {
     throw new InputError(
       `${table.name} needs a header row with a column "name". It may also have description, aliases, tier and parents.`,
     );
   }
   const entries: unknown[] = [];
-  for await (const { cells, number } of table.rows(new Warnings())) {
+  for await (const { cells, number } of table.rows(warnings)) {
     if (cells[keys.indexOf("name")] === "")
       throw new InputError(`${table.name}, row ${number}: the label has no name.`);
     entries.push(Object.fromEntries(keys.flatMap((key, i) => (key === undefined ? [] : [[key, cells[i]]]))));

@@ -45,7 +45,9 @@ test("multi gives at least one label, unless none is allowed", () => {
 });
 
 test("without calibration, two of three labels can both apply", () => {
-  expect(new ScoreRule({ multi: true, threshold: 1 }, tierOf(set, 1)).decide(scores({ A: 0.9, B: 0.88, C: 0.1 })).labels).toEqual(["A", "B"]);
+  expect(
+    new ScoreRule({ multi: true, threshold: 1 }, tierOf(set, 1)).decide(scores({ A: 0.9, B: 0.88, C: 0.1 })).labels,
+  ).toEqual(["A", "B"]);
 });
 
 test("TF-IDF cosines are scikit-learn's", () => {

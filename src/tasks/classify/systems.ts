@@ -26,7 +26,9 @@ export function isScored({ data }: ClassifyOptions): boolean {
 export function systemsOf(options: ClassifyOptions, arms: readonly Arm[]): System[] {
   const own = [
     ...arms.map((arm, index): System => ({ name: arm.name, tier: tierOfArm(arm), role: "model", arm, index })),
-    ...(options.pred ?? []).map((name, index): System => ({ name, tier: options.tiers[0] ?? 1, role: "column", index })),
+    ...(options.pred ?? []).map(
+      (name, index): System => ({ name, tier: options.tiers[0] ?? 1, role: "column", index }),
+    ),
   ];
   if (!isScored(options)) return own;
   const tfidf = (options.data.text === undefined ? [] : variantsOf(options)).map(

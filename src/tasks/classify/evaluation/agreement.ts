@@ -74,7 +74,9 @@ export function measureAgreement(tally: Tally, design: Design, items: readonly n
   const together = (raters: typeof arms, { anyOrder = false } = {}): Column<(number | null)[]> => {
     const given = (item: number): (number | null)[] => raters.map(({ firsts }) => firsts[item] ?? null);
     // Where it doesn't matter who said what, sorting leaves far fewer kinds of item to resample.
-    const ratings = anyOrder ? (item: number): (number | null)[] => given(item).sort((a, b) => (a ?? -1) - (b ?? -1)) : given;
+    const ratings = anyOrder
+      ? (item: number): (number | null)[] => given(item).sort((a, b) => (a ?? -1) - (b ?? -1))
+      : given;
     return columnOf(items.length, (item) => ratings(item).join(), ratings);
   };
 

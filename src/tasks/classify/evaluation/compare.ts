@@ -33,13 +33,20 @@ export interface Comparison {
 const boundOf = (metric: Headline): number => (metric === "kappa" ? 2 : 1);
 
 /** Compares every arm with every other arm and with every baseline. These pairs are the family. */
-export function compareSystems(scored: readonly Scored[], design: Design, scope: string): { comparisons: Comparison[]; metrics: Metric[] } {
+export function compareSystems(
+  scored: readonly Scored[],
+  design: Design,
+  scope: string,
+): { comparisons: Comparison[]; metrics: Metric[] } {
   const headline = headlineOf(design.options);
   const n = at(scored, 0).sets.codes.length;
-  const single = scored.every(({ sets }) => sets.values.every(({ gold, predicted }) => gold.length < 2 && (predicted?.length ?? 0) < 2));
+  const single = scored.every(({ sets }) =>
+    sets.values.every(({ gold, predicted }) => gold.length < 2 && (predicted?.length ?? 0) < 2),
+  );
   const outcomes = outcomesOf(scored, headline);
   const tests = familyOf(design).map(([a, b]) => {
-    const difference = (metric: Headline): Sampled => differenceOf(at(scored, a).sampled[metric], at(scored, b).sampled[metric]);
+    const difference = (metric: Headline): Sampled =>
+      differenceOf(at(scored, a).sampled[metric], at(scored, b).sampled[metric]);
     const { differing, onlyA, onlyB } = discordance(at(outcomes, a), at(outcomes, b));
     const few = tooFew(n, differing);
     const p = few ? undefined : differenceP(difference(headline));
@@ -63,26 +70,56 @@ export function compareSystems(scored: readonly Scored[], design: Design, scope:
       if (few) return value > 0 === onlyA > onlyB ? exactly(exactP) : "unclear";
       return exactly(mcnemar) === resampled ? resampled : "unclear";
     }
-    return { a, b, few, difference, simultaneous, alone: standing(difference, mcnemar), inFamily: standing(simultaneous, adjustedMcnemars[i]) };
+    return {
+      a,
+      b,
+      few,
+      difference,
+      simultaneous,
+      alone: standing(difference, mcnemar),
+      inFamily: standing(simultaneous, adjustedMcnemars[i]),
+    };
   });
 
   const pairs = `${counted(tests.length, "pair")} of arms ${scope}`;
   const metrics = tests.flatMap(({ a, b, difference, few, p, mcnemar, onlyA, onlyB }, i): Metric[] => {
     const between = { arm: at(scored, a).name, versus: at(scored, b).name, n };
     const planned = design.primary && i === 0 ? "The planned comparison. " : "";
-    function pRows(name: string, tested: string, raw: number | undefined, holm: number | undefined, basis = ""): Metric[] {
+    function pRows(
+      name: string,
+      tested: string,
+      raw: number | undefined,
+      holm: number | undefined,
+      basis = "",
+    ): Metric[] {
       const reason = few ?? "The difference is the same in every resample.";
-      const estimateOf = (value = 1): Estimate => (raw === undefined ? { defined: false, reason } : { defined: true, value });
+      const estimateOf = (value = 1): Estimate =>
+        raw === undefined ? { defined: false, reason } : { defined: true, value };
       const family = `Family: the ${tested} tests of ${pairs}.`;
       return [
-        { ...between, metric: `${name}_p`, estimate: estimateOf(raw), note: `${planned}${basis}Not adjusted. ${family}` },
+        {
+          ...between,
+          metric: `${name}_p`,
+          estimate: estimateOf(raw),
+          note: `${planned}${basis}Not adjusted. ${family}`,
+        },
         { ...between, metric: `${name}_p_holm`, estimate: estimateOf(holm), note: `Holm-adjusted. ${family}` },
       ];
     }
     const basis = `Exact, from ${onlyA} and ${onlyB} items that only one got right. `;
     return [
-      ...headlineMetrics.map((metric) => ({ ...between, metric: `${metric}_difference`, estimate: differenceInterval(difference(metric), boundOf(metric)), note: few })),
-      { ...between, metric: `${headline}_difference_simultaneous`, estimate: at(comparisons, i).simultaneous, note: few ?? `Holds for ${pairs} at once.` },
+      ...headlineMetrics.map((metric) => ({
+        ...between,
+        metric: `${metric}_difference`,
+        estimate: differenceInterval(difference(metric), boundOf(metric)),
+        note: few,
+      })),
+      {
+        ...between,
+        metric: `${headline}_difference_simultaneous`,
+        estimate: at(comparisons, i).simultaneous,
+        note: few ?? `Holds for ${pairs} at once.`,
+      },
       ...pRows(headline, headline, p, adjusted[i]),
       ...(single ? pRows("mcnemar", "McNemar", mcnemar, adjustedMcnemars[i], basis) : []),
     ];
@@ -92,13 +129,18 @@ export function compareSystems(scored: readonly Scored[], design: Design, scope:
 
 /** The planned comparison comes first, in the direction that it was planned in. */
 function familyOf({ systems, primary }: Design): (readonly [number, number])[] {
-  const pairs = systems.flatMap(({ role }, a) => (role === "baseline" ? [] : systems.slice(a + 1).map((_, i) => [a, a + 1 + i] as const)));
+  const pairs = systems.flatMap(({ role }, a) =>
+    role === "baseline" ? [] : systems.slice(a + 1).map((_, i) => [a, a + 1 + i] as const),
+  );
   return primary ? [primary, ...pairs.filter((pair) => !pair.every((system) => primary.includes(system)))] : pairs;
 }
 
 function tooFew(items: number, differing: number): string | undefined {
-  if (items < FEWEST_FOR_BOOTSTRAP) return `With under ${FEWEST_FOR_BOOTSTRAP} items, the bootstrap can't tell two arms apart.`;
-  return differing < FEWEST_DIFFERING ? `The arms differ on only ${counted(differing, "item")}, too few for the bootstrap.` : undefined;
+  if (items < FEWEST_FOR_BOOTSTRAP)
+    return `With under ${FEWEST_FOR_BOOTSTRAP} items, the bootstrap can't tell two arms apart.`;
+  return differing < FEWEST_DIFFERING
+    ? `The arms differ on only ${counted(differing, "item")}, too few for the bootstrap.`
+    : undefined;
 }
 
 /** For each system and item, a number for what the metric sees of the answer. Its lowest bit is an exact match. */
@@ -107,7 +149,9 @@ function outcomesOf(scored: readonly Scored[], metric: Headline): Int32Array[] {
     if (metric === "accuracy") return "";
     if (metric === "kappa") return String(first);
     const labels = predicted ?? [];
-    return metric === "micro_f1" ? `${labels.filter((label) => gold.includes(label)).length} of ${labels.length}` : labels.toSorted().join();
+    return metric === "micro_f1"
+      ? `${labels.filter((label) => gold.includes(label)).length} of ${labels.length}`
+      : labels.toSorted().join();
   }
   const numbers = new Map<string, number>();
   return scored.map(({ sets, firsts }) => {

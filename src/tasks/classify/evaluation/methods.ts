@@ -1,13 +1,16 @@
 import { counted } from "../../../core/words.ts";
+import { headlineOf } from "../options.ts";
 import { defaultTemplate } from "../prompts.ts";
 import { FEWEST_TO_CALIBRATE } from "../score-rule.ts";
-import { headlineOf } from "../options.ts";
 import { type Findings, matchRules, metricNames, tierName } from "./findings.ts";
 
 /** Says whether one item's labels depended on the other items, where one of these systems decides by similarity. */
 export function calibrationNote({ design, tally }: Findings, { baselines = false } = {}): string | undefined {
   const answered = design.systems.flatMap((system, i) => {
-    const bySimilarity = system.role === "model" ? system.arm.method === "similarity" : baselines && system.role === "baseline" && system.rule === "tfidf";
+    const bySimilarity =
+      system.role === "model"
+        ? system.arm.method === "similarity"
+        : baselines && system.role === "baseline" && system.rule === "tfidf";
     return bySimilarity ? [tally.systems[i]?.filter((code) => code >= 0).length ?? 0] : [];
   });
   if (!design.options.calibrate || answered.length === 0) return undefined;
@@ -46,7 +49,9 @@ export function methodsOf(findings: Findings): string {
     calibrationNote(findings, { baselines: true }),
     (uses("similarity") || baselines.has(baselineNames.tfidf)) && options.multi && multiRule(findings),
     (uses("direct") || uses("free")) &&
-      (options.prompt === defaultTemplate ? "Prompts held no worked examples." : "Prompts followed the authors' own template."),
+      (options.prompt === defaultTemplate
+        ? "Prompts held no worked examples."
+        : "Prompts followed the authors' own template."),
     uses("direct") &&
       `Under direct, decoding was constrained to the labels, and ${options.multi ? "the model listed them greedily until it ended the list" : "the most probable were taken"}.`,
     uses("free") &&
@@ -55,7 +60,7 @@ export function methodsOf(findings: Findings): string {
       `Predictions at ${lower.map(tierName).join(" and ")} were rolled up to Tier I, a parent taking its best child's score.`,
     n > 0 &&
       `Predictions were scored against the gold labels of ${counted(n, "item")}, matching ${matchRules[options.match]}. Invalid and failed answers counted as misses, which lowers recall but not precision. ` +
- `Blank gold ${options["blank-gold"] === "no-label" ? "meant no label" : "was not scored"}. Macro-F1 averages over all the labels, an unused one counting as 0. ` +
+        `Blank gold ${options["blank-gold"] === "no-label" ? "meant no label" : "was not scored"}. Macro-F1 averages over all the labels, an unused one counting as 0. ` +
         `Baselines were ${[...baselines].join("; ")}. The 95% intervals are percentile intervals from ${counted(setting.resamples, "bootstrap resample")} of items ` +
         `(seed ${setting.seed}), or Wilson intervals for proportions; paired differences use the bootstrap's standard error.`,
     n > 0 &&

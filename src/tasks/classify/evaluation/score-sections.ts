@@ -1,5 +1,13 @@
 import { at } from "../../../core/at.ts";
-import { type BarsBlock, type Block, type Cell, decimal, type Estimate, type Section, type TableBlock } from "../../../core/evaluation.ts";
+import {
+  type BarsBlock,
+  type Block,
+  type Cell,
+  decimal,
+  type Estimate,
+  type Section,
+  type TableBlock,
+} from "../../../core/evaluation.ts";
 import { counted } from "../../../core/words.ts";
 import { FEWEST_FOR_BOOTSTRAP } from "../../../stats/intervals.ts";
 import { headlineOf } from "../options.ts";
@@ -52,7 +60,10 @@ export function scoreSections(findings: Findings): Section[] {
   };
   return [
     { title: "Scores", blocks: [{ kind: "text", text: guide }, bars, scores] },
-    { title: "Which differences are real", blocks: [findings.n < FEWEST_FOR_BOOTSTRAP ? { kind: "text", text: tooFew } : differences(findings)] },
+    {
+      title: "Which differences are real",
+      blocks: [findings.n < FEWEST_FOR_BOOTSTRAP ? { kind: "text", text: tooFew } : differences(findings)],
+    },
     { title: "Scores by tier and pool", blocks: byTier(findings) },
     { title: "Scores by group", blocks: byGroup(findings) },
   ];

@@ -4,7 +4,14 @@ import { seededRandom } from "../../../core/random.ts";
 import { counted } from "../../../core/words.ts";
 import { bootstrap, meanOf, type Sampled } from "../../../stats/bootstrap.ts";
 import { type Column, columnOf, countWhere, mapColumn } from "../../../stats/column.ts";
-import { isExact, type LabelSets, labelScores, type SetScore, setScores, widenedForRareLabels } from "../../../stats/f1.ts";
+import {
+  isExact,
+  type LabelSets,
+  labelScores,
+  type SetScore,
+  setScores,
+  widenedForRareLabels,
+} from "../../../stats/f1.ts";
 import { percentileInterval, wilson } from "../../../stats/intervals.ts";
 import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
 import { averagedFamilies } from "./pools.ts";

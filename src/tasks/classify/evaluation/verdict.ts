@@ -42,8 +42,13 @@ function withGold(findings: Findings): string[] {
   const best = bestArm(findings);
   const arms = contenders(design);
   const shown = (i: number): string => estimateText(scoreOf(i)).split(" ")[0] ?? "";
-  const tied = arms.filter((i) => i !== best && findings.scored[i]?.sampled[metric].value === findings.scored[best]?.sampled[metric].value);
-  const rank = arms.length === 1 ? "is the one arm" : `did best of the ${arms.length} arms${tied.length > 0 ? `, level with ${listed(tied.map(nameOf), 3)}` : ""}`;
+  const tied = arms.filter(
+    (i) => i !== best && findings.scored[i]?.sampled[metric].value === findings.scored[best]?.sampled[metric].value,
+  );
+  const rank =
+    arms.length === 1
+      ? "is the one arm"
+      : `did best of the ${arms.length} arms${tied.length > 0 ? `, level with ${listed(tied.map(nameOf), 3)}` : ""}`;
   const opening = `${nameOf(best)} ${rank}. Its ${metricNames[metric]} is ${estimateText(scoreOf(best))} on ${counted(n, "item")}. Brackets hold 95% intervals.`;
   if (n < FEWEST_FOR_BOOTSTRAP) {
     return [
@@ -63,7 +68,8 @@ function withGold(findings: Findings): string[] {
   const [beaten, unclear, stronger] = [named(true, "better"), named(true, "unclear"), named(true, "worse")];
   const kappa = findings.estimate(nameOf(best), "kappa");
   const guessing =
-    kappa.defined && (kappa.low ?? 0) <= 0 &&
+    kappa.defined &&
+    (kappa.low ?? 0) <= 0 &&
     `But its kappa, ${estimateText(kappa)}, can't be told from chance, so it may owe this to guessing how common each label is.`;
   const baselines =
     unclear.length + stronger.length === 0
@@ -91,7 +97,10 @@ function withGold(findings: Findings): string[] {
   }
   const outcome = { better: "beats", worse: "is worse than", unclear: "can't be told apart from" }[planned.alone];
   const { low = 0, high = 0 } = planned.difference.defined ? planned.difference : {};
-  const doubt = planned.alone === "unclear" && (low > 0 || high < 0) ? ` ${planned.few ?? "McNemar's exact test doesn't confirm it."}` : "";
+  const doubt =
+    planned.alone === "unclear" && (low > 0 || high < 0)
+      ? ` ${planned.few ?? "McNemar's exact test doesn't confirm it."}`
+      : "";
   return [
     `In the planned comparison, ${nameOf(planned.a)} ${outcome} ${nameOf(planned.b)}: the difference in ${metricNames[metric]} is ${estimateText(planned.difference)}.${doubt}`,
     `The rest is exploratory. ${safeguard}`,
