@@ -148,7 +148,7 @@ test("a planned verdict agrees with the exact test, and still speaks of the base
     });
   // R: binom.test(9, 11) gives p = 0.065, and binom.test(9, 9) gives 0.004.
   expect(await planned(9, 2)).toMatch(/arm1 can't be told apart from arm2.*McNemar.*baseline/);
-  expect(await planned(9, 0)).toContain("arm1 beats arm2");
+  expect(await planned(9, 0)).toMatch(/arm1 beats arm2.*It beats each other arm/);
 });
 
 test("arms that differ only in their wrong labels can be told apart", async () => {

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { codeOf, InputError, messageOf, OutsideError } from "../core/errors.ts";
 import { version } from "../core/package.ts";
@@ -10,6 +11,9 @@ import { addRun } from "./run.ts";
 import { addScore } from "./score.ts";
 import { addSheet } from "./sheet.ts";
 import { terminal } from "./terminal.ts";
+
+// On a large machine V8 lets the heap grow fourfold between collections, and JSON.parse fills it with each short id.
+setFlagsFromString("--heap-growing-percent=30");
 
 // Each command imports the library when it runs, so that --help starts fast.
 const program = new Command("coldread")

@@ -2,7 +2,7 @@ import { SingleBar } from "cli-progress";
 import type { Listener, Progress } from "../core/listener.ts";
 
 /** Users' text must not move the cursor or change colours. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, " ");
 }
 

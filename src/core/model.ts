@@ -61,7 +61,9 @@ export interface LoadSettings {
   readonly context: number;
 }
 
+/** `engine` names the software and hardware that the model runs on. */
+export type LoadedModel = Reader & { readonly engine: string };
+
 export interface Model extends ModelIdentity {
-  /** `engine` names the software and hardware that the model runs on. */
-  load(settings: LoadSettings): Promise<Reader & { readonly engine: string }>;
+  load(settings: LoadSettings): Promise<LoadedModel>;
 }

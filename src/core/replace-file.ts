@@ -1,4 +1,5 @@
-import { closeSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 
 /** Writes beside a file and takes its place on `commit`, so that nobody ever sees half of it. */
 export class FileReplacement {
@@ -44,6 +45,11 @@ export class FileReplacement {
     if (this.#descriptor !== undefined) closeSync(this.#descriptor);
     this.#descriptor = undefined;
   }
+}
+
+/** Removes the drafts that a killed process left in a folder. The caller must be the folder's only writer. */
+export function removeDrafts(folder: string): void {
+  for (const name of readdirSync(folder)) if (/\.\d+\.draft$/.test(name)) rmSync(join(folder, name));
 }
 
 export function replaceFile(path: string, parts: Iterable<string | Uint8Array>): void {

@@ -1,5 +1,6 @@
 /** The form in which names are compared: case, spacing and Unicode width don't count, but `+` and `-` do. */
 export function fold(name: string): string {
+  if (!/[^ -~]|^ | $| {2}/.test(name)) return name.toLowerCase();
   return name
     .normalize("NFKC")
     .toLowerCase()

@@ -2,7 +2,7 @@ import { basename, resolve } from "node:path";
 import { z } from "zod";
 import { oneOrMore, word } from "../core/schema.ts";
 
-export const formatNames = [
+const formatNames = [
   "csv",
   "tsv",
   "xlsx",

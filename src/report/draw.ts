@@ -106,22 +106,15 @@ function heatMap({ rows, columns, cells }: HeatMapBlock): Plot.PlotOptions {
       tickFormat: (column: number) => shown(columns[column] ?? ""),
     },
     y: { type: "band", label: null, tickSize: 0, tickFormat: (row: number) => shown(rows[row] ?? "") },
-    // One hue from light to dark reads the same in grey.
-    color: { type: "linear", domain: [0, 1], range: ["#f3f6fa", "#08417f"] },
+    // One hue from light to dark reads the same in grey, and stays light enough for dark numbers.
+    color: { type: "linear", domain: [0, 1], range: ["#f3f6fa", "#4a98d9"] },
     marks: [
       Plot.cell(grid, { x: "column", y: "row", fill: "white", stroke: "#e6e9ee" }),
       Plot.cell(
         grid.filter(({ text }) => text !== ""),
         { x: "column", y: "row", fill: "shade" },
       ),
-      Plot.text(
-        grid.filter(({ shade, text }) => text !== "" && shade <= 0.6),
-        { x: "column", y: "row", text: "text" },
-      ),
-      Plot.text(
-        grid.filter(({ shade }) => shade > 0.6),
-        { x: "column", y: "row", text: "text", fill: "white" },
-      ),
+      Plot.text(grid, { x: "column", y: "row", text: "text" }),
     ],
   };
 }

@@ -48,7 +48,7 @@ export function metricRows(dataset: string, metrics: readonly Metric[]): MetricR
 }
 
 /** Text that a spreadsheet would run as a formula gets an apostrophe in front. */
-export function csvLine(values: readonly unknown[]): string {
+function csvLine(values: readonly unknown[]): string {
   const cells = values.map((value) => {
     const text = textOf(value);
     const safe =

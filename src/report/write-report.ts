@@ -4,7 +4,7 @@ import { Resvg } from "@resvg/resvg-js";
 import { h } from "preact";
 import { render } from "preact-render-to-string";
 import type { Block, Evaluation, Section } from "../core/evaluation.ts";
-import { replaceFile } from "../core/replace-file.ts";
+import { removeDrafts, replaceFile } from "../core/replace-file.ts";
 import { BlockView } from "./blocks.tsx";
 import { draw } from "./draw.ts";
 import { renderPage } from "./page.tsx";
@@ -86,6 +86,7 @@ function dropLargest(html: Map<Block, string>): void {
 /** The last run's figures go, since they would pass for this run's. A list tells them from files that a user added. */
 function writeFigures(folder: string, figures: ReadonlyMap<string, string>): void {
   mkdirSync(folder, { recursive: true });
+  removeDrafts(folder);
   const list = join(folder, "..", ".figures");
   const old = existsSync(list) ? readFileSync(list, "utf8").split("\n") : [];
   for (const stem of old.filter((stem) => /^\w[\w.-]*$/.test(stem) && !figures.has(stem))) {

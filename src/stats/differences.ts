@@ -3,7 +3,7 @@ import type { Estimate } from "../core/evaluation.ts";
 import type { Sampled } from "./bootstrap.ts";
 import { quantile, Z } from "./intervals.ts";
 
-export function standardError({ draws }: Sampled): number {
+function standardError({ draws }: Sampled): number {
   const kept = draws.filter((draw) => !Number.isNaN(draw));
   const mean = kept.reduce((sum, draw) => sum + draw, 0) / kept.length;
   const error = Math.sqrt(kept.reduce((sum, draw) => sum + (draw - mean) ** 2, 0) / (kept.length - 1));

@@ -1,8 +1,9 @@
 import { at } from "../core/at.ts";
 import { messageOf, OutsideError } from "../core/errors.ts";
 import type { Answer } from "../core/item.ts";
-import type { Model } from "../core/model.ts";
-import type { Store } from "../store/store.ts";
+import type { LoadedModel, Model } from "../core/model.ts";
+import type { Store, StoredAnswer } from "../store/store.ts";
+import type { Task } from "../tasks/task.ts";
 import type { PlannedDataset, RunContext } from "./plan.ts";
 import { keyOf, type RunRecord } from "./run-record.ts";
 
@@ -18,7 +19,7 @@ export async function answerMissing(
 ): Promise<number> {
   let computed = 0;
   for (const [name, model] of models) {
-    let reader: Awaited<ReturnType<Model["load"]>> | undefined;
+    let reader: LoadedModel | undefined;
     try {
       for (const [index, { name: dataset, arms, task }] of datasets.entries()) {
         for (const [place, arm] of arms.entries()) {
@@ -45,17 +46,7 @@ export async function answerMissing(
             const asked = task.questions(item.input, arm);
             for (const [i, question] of missing) {
               signal?.throwIfAborted();
-              const start = performance.now();
-              const answer = await task
-                .answer(asked[i], reader)
-                .then((value): Answer => ({ status: "ok", value }), failure);
-              const seconds = (performance.now() - start) / 1000;
-              store.putAnswer(keyOf(run, arm, question), {
-                answer,
-                seconds,
-                finished: new Date().toISOString(),
-                engine: reader.engine,
-              });
+              store.putAnswer(keyOf(run, arm, question), await timedAnswer(task, asked[i], reader));
               computed += 1;
             }
             if (++done < total) listener.progress({ ...step, done });
@@ -68,6 +59,13 @@ export async function answerMissing(
     }
   }
   return computed;
+}
+
+async function timedAnswer(task: Task, question: unknown, reader: LoadedModel): Promise<StoredAnswer> {
+  const start = performance.now();
+  const answer = await task.answer(question, reader).then((value): Answer => ({ status: "ok", value }), failure);
+  const seconds = (performance.now() - start) / 1000;
+  return { answer, seconds, finished: new Date().toISOString(), engine: reader.engine };
 }
 
 /** One bad item fails alone, but a fault outside the study would fail them all, so it stops the run. */

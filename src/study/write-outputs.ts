@@ -3,7 +3,7 @@ import { at } from "../core/at.ts";
 import { InputError } from "../core/errors.ts";
 import { cellText } from "../core/evaluation.ts";
 import type { Answer, Row } from "../core/item.ts";
-import { replaceFile } from "../core/replace-file.ts";
+import { removeDrafts, replaceFile } from "../core/replace-file.ts";
 import { type MetricRow, metricRows, Tables } from "../report/tables.ts";
 import type { ReportPart } from "../report/write-report.ts";
 import type { Store } from "../store/store.ts";
@@ -49,6 +49,7 @@ export async function writeOutputs(store: Store, run: RunRecord, out: string): P
     index,
     task: taskOf(run.study, at(run.study.datasets, index), record.arms),
   }));
+  removeDrafts(out);
   const tables = new Tables(out, [...new Set(datasets.flatMap(({ task }) => task.fields))]);
   const usage = new Usage();
   let failed = 0;

@@ -65,7 +65,7 @@ export function openFiles(folder: string, files: readonly string[], name: string
 }
 
 /** The text-bound annotations, without those that only trigger an event. */
-export function parseStandoff(content: string, name: string): Mention[] {
+function parseStandoff(content: string, name: string): Mention[] {
   const triggers = new Set([...content.matchAll(/^E\d+\s+[^\s:]+:(T\d+)/gm)].map((match) => match[1]));
   return content.split("\n").flatMap((line, i) => {
     if (line.trim() === "" || /^([AEMNR#]\d*|\*)\s/.test(line)) return [];

@@ -87,7 +87,7 @@ function describe(tensor: Tensor, offset: number): Uint8Array {
 }
 
 /** Q8_0: each block is a half-precision scale and 32 signed bytes. Rounding follows llama.cpp, in single precision. */
-export function quantize(values: Float32Array): Uint8Array {
+function quantize(values: Float32Array): Uint8Array {
   const bytes = new Uint8Array((values.length / BLOCK) * BLOCK_BYTES);
   for (let from = 0, to = 0; from < values.length; from += BLOCK, to += BLOCK_BYTES) {
     let largest = 0;

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { getLlama, type Llama, LlamaLogLevel } from "node-llama-cpp";
 import { messageOf, OutsideError } from "../../core/errors.ts";
-import type { LoadSettings, ModelKind, Reader } from "../../core/model.ts";
+import type { LoadedModel, LoadSettings, ModelKind } from "../../core/model.ts";
 import { counted } from "../../core/words.ts";
 import { llamaEncoder } from "./encoder.ts";
 import { llamaLanguageModel } from "./language-model.ts";
@@ -9,7 +9,7 @@ import { llamaLanguageModel } from "./language-model.ts";
 let shared: Promise<Llama> | undefined;
 
 /** llama.cpp, on a GPU where there is one. Starting it probes the hardware, so a process does that once. */
-export function startLlama(): Promise<Llama> {
+function startLlama(): Promise<Llama> {
   shared ??= getLlama({
     build: "never",
     maxThreads: 0,
@@ -19,11 +19,7 @@ export function startLlama(): Promise<Llama> {
   return shared;
 }
 
-export async function loadReader(
-  path: string,
-  kind: ModelKind,
-  settings: LoadSettings,
-): Promise<Reader & { engine: string }> {
+export async function loadReader(path: string, kind: ModelKind, settings: LoadSettings): Promise<LoadedModel> {
   const failed = (error: unknown): never => {
     throw new OutsideError(
       `Can't load ${path}: ${messageOf(error)}. If memory is short, lower --context or take a smaller model. ` +

@@ -27,19 +27,23 @@ export interface Tier {
   roots(name: string): readonly string[];
 }
 
+/** A Tier-I label with nothing under it at a tier, such as "Other", stands for itself there. */
 export function tierOf({ labels: all }: LabelSet, tier: number): Tier {
-  const labels = all.filter((label) => label.tier === tier);
+  const rootsOf = (label: Label): string[] =>
+    label.tier === 1 ? [label.name] : label.parents.flatMap((parent) => rootsOf(parentOf(all, label, parent)));
+  const own = all.filter((label) => label.tier === tier);
+  const reached = new Set(own.flatMap(rootsOf));
+  const labels = [...own, ...all.filter((label) => label.tier === 1 && !reached.has(label.name))];
   const spellings = new Map(
     labels.flatMap(({ name, aliases }) => [...aliases, name].map((text) => [fold(text), name])),
   );
-  const exact = new Set(labels.map(({ name }) => name));
-  const rootsOf = (label: Label): string[] =>
-    label.tier === 1 ? [label.name] : label.parents.flatMap((parent) => rootsOf(parentOf(all, label, parent)));
-  const roots = new Map(labels.map((label) => [label.name, [...new Set(rootsOf(label))]]));
+  const roots = new Map<string, string[]>();
+  for (const label of labels)
+    roots.set(label.name, [...new Set([...(roots.get(label.name) ?? []), ...rootsOf(label)])]);
   return {
     labels,
-    names: [...exact],
-    find: (text) => (exact.has(text) ? text : spellings.get(fold(text))),
+    names: [...roots.keys()],
+    find: (text) => (roots.has(text) ? text : spellings.get(fold(text))),
     roots: (name) => roots.get(name) ?? [],
   };
 }

@@ -126,16 +126,9 @@ function checkOptions(options: ClassifyOptions, set: LabelSet): void {
   if ((options.top ?? 1) > names.length)
     throw new InputError(`top is ${options.top}, but there are only ${counted(names.length, "label")}.`, ["top"]);
   for (const tier of options.tiers) {
-    const { labels, roots } = tierOf(set, tier);
-    if (labels.length === 0)
+    const { labels } = tierOf(set, tier);
+    if (!labels.some((label) => label.tier === tier))
       throw new InputError(`There is no tier ${tier}: the labels have ${counted(depthOf(set), "tier")}.`, ["tiers"]);
-    const unreachable = names.filter((name) => !labels.some((label) => roots(label.name).includes(name)));
-    if (unreachable.length > 0) {
-      throw new InputError(
-        `Tier ${tier} has no label under ${listed(unreachable.map(quoted))}, which could never be predicted. Add one.`,
-        ["tiers"],
-      );
-    }
     if (options["allow-none"] && labels.some(({ name }) => fold(name) === NO_OPTION)) {
       throw new InputError(`With allow-none, "${NO_OPTION}" is the answer for no label. Rename that label.`, [
         "labels",

@@ -30,7 +30,7 @@ export function checkTemplate(template: string): void {
   }
 }
 
-export function instructionFor(count: Count): string {
+function instructionFor(count: Count): string {
   if ("top" in count) {
     return count.top === 1
       ? "Answer with the one label from the list that fits the text best, exactly as it is written, and nothing else."

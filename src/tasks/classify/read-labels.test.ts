@@ -38,6 +38,11 @@ test.each([
   expect(["NSCLC", "Mets"].map(tierOf(set, 2).roots)).toEqual([["Lung"], ["Lung", "Skin"]]);
 });
 
+test("a label with nothing under it can still be predicted at a lower tier", () => {
+  const { names, roots } = tierOf(parseLabels({ Lung: ["NSCLC", "SCLC"], Other: null }), 2);
+  expect([names, roots("Other")]).toEqual([["NSCLC", "SCLC", "Other"], ["Other"]]);
+});
+
 test("names that look like numbers or truth values stay as written", async () => {
   expect(tierOf(await readLabels(file("[007, 1.10, no, true]", "l.yaml"), "."), 1).names).toEqual([
     "007",

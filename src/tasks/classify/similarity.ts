@@ -24,7 +24,7 @@ export function probesOf(labels: readonly Label[], style: SimilarityQuestion["st
 }
 
 /** A lone line end is taken for wrapping, and a blank line for a border. */
-export function sentencesOf(text: string): string[] {
+function sentencesOf(text: string): string[] {
   const sentences = text
     .split(/\n\s*\n/)
     .flatMap((paragraph) =>

@@ -8,6 +8,7 @@ import { bestArm } from "./verdict.ts";
 const MOST_IN_FIGURE = 25;
 const MOST_IN_TABLE = 300;
 const MOST_CONFUSIONS = 12;
+const OTHERS = "(other labels)";
 
 /** The gold if there is any, and each arm. */
 function ratersOf({ design, n }: Findings): string[] {
@@ -115,7 +116,7 @@ function confusions(findings: Findings): HeatMapBlock[] {
   const nameOf = (code: number): string => {
     const first = firstOf(tally, code, design.labels.length);
     const label = first === null ? "(invalid)" : (design.labels[first] ?? "(no label)");
-    return first === null || first === design.labels.length || labels.includes(label) ? label : "(other labels)";
+    return first === null || first === design.labels.length || labels.includes(label) ? label : OTHERS;
   };
   const best = bestArm(findings);
   const arms = contenders(design);
@@ -125,6 +126,8 @@ function confusions(findings: Findings): HeatMapBlock[] {
     for (const [item, gold] of tally.gold.entries()) {
       if (gold === BLANK) continue;
       const said = nameOf(at(at(tally.systems, i), item));
+      // That cell would mix right answers with wrong ones.
+      if (said === OTHERS && nameOf(gold) === OTHERS) continue;
       const row = counts.get(nameOf(gold)) ?? new Map();
       counts.set(nameOf(gold), row.set(said, (row.get(said) ?? 0) + 1));
       columns.add(said);
@@ -136,7 +139,7 @@ function confusions(findings: Findings): HeatMapBlock[] {
       );
     });
     const { name } = at(design.systems, i);
-    const caption = `Rows are the expert's first label and columns the arm's. Shade is the share of the row.${cut}`;
+    const caption = `Rows are the expert's first label and columns the arm's. Shade is the share of the row.${cut && `${cut} Items on which both gave one of the others are left out.`}`;
     return {
       kind: "heat-map",
       name: `confusions-${name}`,

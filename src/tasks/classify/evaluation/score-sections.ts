@@ -45,9 +45,10 @@ export function scoreSections(findings: Findings): Section[] {
       series: role === "baseline" ? undefined : 0,
     })),
   };
-  const guide =
+  const arms =
     "An arm is one model with one way of asking it. A baseline shows what can be had with no model: by matching words " +
-    "(tfidf), by always giving the commonest label (majority), at random, or by giving all labels. " +
+    "(tfidf), by always giving the commonest label (majority), at random, or by giving all labels.";
+  const guide =
     "F1 runs from 0 to 1, and is high only if an arm finds the expert's labels and adds few wrong ones. Micro-F1 counts every " +
     "label given, macro-F1 gives each label equal weight, and weighted F1 weighs each by how common it is. Kappa is agreement " +
     `beyond chance: 0 is chance and 1 is perfect. Matching is ${matchRules[design.options.match]}.`;
@@ -59,7 +60,7 @@ export function scoreSections(findings: Findings): Section[] {
     caption: `Kappa uses an item's first label.${rough ? ` Macro-F1: ${rough}` : ""}`,
   };
   return [
-    { title: "Scores", blocks: [{ kind: "text", text: guide }, bars, scores] },
+    { title: "Scores", blocks: [{ kind: "text", text: arms }, bars, { kind: "text", text: guide }, scores] },
     {
       title: "Which differences are real",
       blocks: [findings.n < FEWEST_FOR_BOOTSTRAP ? { kind: "text", text: tooFew } : differences(findings)],

@@ -57,9 +57,10 @@ function withGold(findings: Findings): string[] {
     ];
   }
 
-  const against = comparisons.flatMap(({ a, b, inFamily }) => {
-    const flipped = ({ better: "worse", worse: "better", unclear: "unclear" } as const)[inFamily];
-    return a === best ? [{ other: b, standing: inFamily }] : b === best ? [{ other: a, standing: flipped }] : [];
+  const against = comparisons.flatMap(({ a, b, alone, inFamily }, i) => {
+    const standing = design.primary && i === 0 ? alone : inFamily;
+    const flipped = ({ better: "worse", worse: "better", unclear: "unclear" } as const)[standing];
+    return a === best ? [{ other: b, standing }] : b === best ? [{ other: a, standing: flipped }] : [];
   });
   const named = (baselines: boolean, wanted: Standing): string[] =>
     against
