@@ -19,6 +19,7 @@ const parse = replyParser(tierOf(parseLabels([...names, { name: "Tumour", aliase
 test.each([
   ["cancer", ["cancer"], []],
   [" **Cancer**.\n", ["cancer"], []],
+  ["Diet & exercise", ["Diet and exercise"], []],
   ["tumor", ["Tumour"], []],
   ["IL-10; her2-", ["IL-10", "HER2-"], []],
   ["Head, neck, IL-1", ["Head, neck", "IL-1"], []],

@@ -24,7 +24,10 @@ const SHORTEST_CUT = 80;
  * phrase and an explanation afterwards. Strict about content: "lung cancer" is not the label "cancer".
  */
 export function replyParser(tier: Tier): (reply: string) => ParsedReply {
-  const loose = (text: string): string => fold(text).replace(/(?<=\p{L})[-_](?=\p{L})/gu, " ");
+  const loose = (text: string): string =>
+    fold(text)
+      .replaceAll(" & ", " and ")
+      .replace(/(?<=\p{L})[-_](?=\p{L})/gu, " ");
   const spellings = new Map<string, string | undefined>();
   for (const { name, aliases } of tier.labels) {
     // "Tumour mutational burden (TMB)" may come without its bracket.

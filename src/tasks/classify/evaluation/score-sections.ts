@@ -17,7 +17,7 @@ import { averagedFamilies, OVER_TIERS, poolsOf } from "./pools.ts";
 import { bestArm } from "./verdict.ts";
 
 const MOST_GROUPS = 40;
-const MOST_PAIRS = 60;
+const MOST_PAIRS = 25;
 
 export function scoreTable({ design, estimate, n }: Findings): TableBlock {
   const accuracy = headlineOf(design.options) === "accuracy";
@@ -80,17 +80,18 @@ function differences(findings: Findings): TableBlock {
       : comparisons.filter(({ a, b }, i) => a === best || b === best || (design.primary && i === 0));
   const rows = shown.map(({ a, b, few, difference, simultaneous }, i): Cell[] => {
     const [arm, versus] = [at(design.systems, a).name, at(design.systems, b).name];
-    const tests = [`${metric}_p`, `${metric}_p_holm`, "mcnemar_p", "mcnemar_p_holm"].flatMap(
-      (test) => find(arm, test, { versus }) ?? [],
-    );
+    const tests = [metric, "mcnemar"].flatMap((test) => {
+      const both = [`${test}_p`, `${test}_p_holm`].flatMap((name) => find(arm, name, { versus })?.estimate ?? []);
+      return both.length === 0 ? [] : [both.every(({ defined }) => defined) ? both.map(pText).join(" / ") : "–"];
+    });
     return [
       design.primary && i === 0 ? `${arm} (planned)` : arm,
       versus,
       ...(few && difference.defined ? [decimal(difference.value), "–"] : [difference, simultaneous]),
-      ...tests.map(({ estimate }) => pText(estimate)),
+      ...tests,
     ];
   });
-  const head = ["Arm", "Against", "Difference", "Simultaneous", "p", "Holm p", "McNemar p", "McNemar Holm p"].slice(
+  const head = ["Arm", "Against", "Difference", "Simultaneous", "p / Holm p", "McNemar p / Holm p"].slice(
     0,
     rows[0]?.length,
   );
@@ -98,7 +99,7 @@ function differences(findings: Findings): TableBlock {
     "A difference is real beyond chance where its simultaneous interval leaves out 0; for a planned comparison, its own interval is enough. " +
     `The simultaneous intervals and each Holm adjustment cover one family: the ${comparisons.length} pairs of an arm with another arm or a baseline. ` +
     `A dash means no bootstrap interval or test, as the two arms differ on fewer than ${FEWEST_DIFFERING} items.` +
-    (head.length > 6 ? " McNemar's exact test compares the items that only one of the two got right." : "") +
+    (head.length > 5 ? " McNemar's exact test compares the items that only one of the two got right." : "") +
     (shown === comparisons ? "" : " Only the best arm's pairs are shown; metrics.csv has all.");
   return { kind: "table", title: `Paired differences in ${metricNames[metric]}`, caption, head, rows };
 }
