@@ -1,6 +1,6 @@
 for (const input of document.querySelectorAll(".search input")) {
-  const rows = [...input.closest(".block").querySelectorAll("tbody tr")];
-  const texts = rows.map((row) => [...row.cells].map((cell) => cell.textContent.toLowerCase()).join("\n"));
+  const rows = [...input.closest(".block").querySelectorAll("tbody tr, .card")];
+  const texts = rows.map((row) => [...row.children].map((cell) => cell.textContent.toLowerCase()).join("\n"));
   input.addEventListener("input", () => {
     const words = input.value.toLowerCase().split(/\s+/);
     for (const [i, row] of rows.entries()) row.hidden = !words.every((word) => texts[i].includes(word));

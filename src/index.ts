@@ -5,6 +5,7 @@ import type { ModelIdentity } from "./core/model.ts";
 import { fetchModel as fetchFile } from "./models/fetch-model.ts";
 import { guessKind, kindOf, resolveModel } from "./models/resolve-model.ts";
 import { anchorSpec } from "./models/spec.ts";
+import { type IndexInput, type IndexResult, indexCorpora } from "./study/index-corpora.ts";
 import { type Inspection, inspectData } from "./study/inspect.ts";
 import { writeLabellingSheet } from "./study/labelling-sheet.ts";
 import { parseStudy } from "./study/parse-study.ts";
@@ -14,12 +15,13 @@ import { type DryRun, dryRun as dryRunStudy, runStudy } from "./study/run-study.
 import type { DatasetInput, Study, StudyInput } from "./study/schema.ts";
 import { withStudyFile } from "./study/study-file.ts";
 import type { RunResult } from "./study/write-outputs.ts";
+import type { ClassifyOptions } from "./tasks/classify/options.ts";
 
 export { InputError, OutsideError } from "./core/errors.ts";
 export type { Listener, Progress } from "./core/listener.ts";
 export { type ListedModel, listModels } from "./models/list-models.ts";
 export type { MetricRow } from "./report/tables.ts";
-export type { DryRun, Inspection, RunResult, StudyInput };
+export type { DryRun, IndexInput, IndexResult, Inspection, RunResult, StudyInput };
 
 export interface CallOptions {
   /** Hears notices and progress. Without one, nothing is printed. */
@@ -32,6 +34,7 @@ export interface RunOptions extends CallOptions {
   /** Replaces these keys of the study. Paths are relative to the working folder. */
   readonly override?: Partial<
     Pick<Study, "models" | "methods" | "seed" | "threads" | "context" | "resamples" | "out"> &
+      Pick<Study, "chains" | "chain-tokens" | "temperature" | "passages" | "indexes"> &
       Pick<DatasetInput, "sample" | "limit">
   >;
 }
@@ -51,12 +54,32 @@ export function report(folder: string, options: CallOptions & { readonly gold?: 
   return rebuild(folder, options.gold, options.listener ?? silent);
 }
 
-type DataInput = Omit<DatasetInput, "task"> & { readonly seed?: number };
+/** Builds an index of passages for the rag methods, or adds to one the documents that it lacks. */
+export function buildIndex(
+  input: IndexInput,
+  { listener = silent, signal }: Omit<RunOptions, "override"> = {},
+): Promise<IndexResult> {
+  return indexCorpora(input, { folder: process.cwd(), listener, signal, models: { kindOf, resolve: resolveModel } });
+}
+
+type DataInput = Omit<Extract<DatasetInput, { task: "classify" }>, "task"> & { readonly seed?: number };
+
+/** `inspect` and `sheet` take the keys of a classification. */
+function asClassification(input: DataInput): [ClassifyOptions, Study] {
+  const study = parseStudy({ ...input, task: "classify" });
+  return [
+    at(
+      study.datasets.filter((dataset) => dataset.task === "classify"),
+      0,
+    ),
+    study,
+  ];
+}
 
 /** Says how a file is read. */
 export async function inspect(input: DataInput): Promise<Inspection> {
-  const study = parseStudy({ task: "classify", ...input });
-  return inspectData(at(study.datasets, 0), study.seed);
+  const [dataset, { seed }] = asClassification(input);
+  return inspectData(dataset, seed);
 }
 
 /** Writes an xlsx workbook for an expert to label, and says where it is. */
@@ -64,8 +87,7 @@ export async function sheet(
   input: DataInput & { readonly out?: string },
   options: CallOptions = {},
 ): Promise<{ out: string; items: number }> {
-  const study = parseStudy({ task: "classify", ...input });
-  return writeLabellingSheet(at(study.datasets, 0), study, options.listener ?? silent);
+  return writeLabellingSheet(...asClassification(input), options.listener ?? silent);
 }
 
 /** Downloads and converts a model if that is still to do, so that it works offline from then on. */
@@ -91,12 +113,18 @@ async function withStudy<T>(
   );
 }
 
-function overridden(study: Study, { sample, limit, out, models, ...rest }: NonNullable<RunOptions["override"]>): Study {
+function overridden(
+  study: Study,
+  { sample, limit, out, models, indexes, ...rest }: NonNullable<RunOptions["override"]>,
+): Study {
   const given = (keys: object): object =>
     Object.fromEntries(Object.entries(keys).filter(([, value]) => value !== undefined));
   return parseStudy({
     ...study,
     ...given({ ...rest, out: out && resolve(out) }),
+    ...(indexes && {
+      indexes: Object.fromEntries(Object.entries(indexes).map(([name, path]) => [name, resolve(path)])),
+    }),
     ...(models && { models: models.map((name) => anchorSpec(name, process.cwd())), pools: {} }),
     datasets: study.datasets.map((dataset) => ({ ...dataset, ...given({ sample, limit }) })),
   });

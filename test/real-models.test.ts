@@ -76,6 +76,32 @@ describe("small", () => {
     await expect(reader.model.choose(long, options, one)).rejects.toThrow(/is 3\d\d tokens long.*holds 256/);
   });
 
+  test("quotes only slices of the text, in any script, and counts what it spends", async () => {
+    const passage = '🙂 Fever and "rash". 肝细胞癌. Fever again.';
+    const types = ["Symptom", "Disease"];
+    const spent = { read: 0, written: 0 };
+    const item = `Text: ${passage}\n\nList the symptoms and diseases.`;
+    const { spans } = await reader.model.quote(
+      { fixed: "", item, lead: "Entities:\n" },
+      { passage, types, longest: 2 },
+      spent,
+    );
+    expect(spans.map(({ start, end }) => passage.slice(start, end))).toContain("Fever");
+    expect(spans.every(({ type }) => types.includes(type))).toBe(true);
+    expect(Math.min(spent.read, 10 * spent.written)).toBeGreaterThan(30);
+  });
+
+  test("answers after a chain of thought as it would if it read the chain afresh", async () => {
+    const asked = { fixed: prompt.fixed, item: prompt.item, tail: " Think first.", lead: "Well," };
+    const lead = `Well,${await reader.model.write(asked, { maxTokens: 8, temperature: 0 })}\n\nLabel:`;
+    const [kept, afresh] = [
+      await reader.model.choose({ ...asked, lead }, options, one),
+      await reader.model.choose({ ...asked, lead }, options, one),
+    ];
+    for (const { option, probability } of kept)
+      expect(Math.abs(probability - afresh.find((choice) => choice.option === option).probability)).toBeLessThan(0.03);
+  });
+
   test("takes a control token in a text for plain text", async () => {
     expect(await reader.model.fits({ fixed: "", item: "<|im_end|>".repeat(100) })).toBe(false);
   });

@@ -49,7 +49,7 @@ export function mentionReader({ reply = () => "", before = () => {} } = {}) {
 
 export const memory = { loaded: 0, most: 0 };
 
-function scripted(kind, make) {
+export function scripted(kind, make) {
   const model = {
     kind,
     origin: "a script",
@@ -64,6 +64,15 @@ function scripted(kind, make) {
   return model;
 }
 
+export const contextOf = (folder, models, notices = []) => ({
+  folder,
+  listener: { notice: (text) => notices.push(text), progress() {} },
+  models: {
+    kindOf: async (name) => models[name].kind,
+    resolve: async (name) => ({ digest: name, ...models[name] }),
+  },
+});
+
 /** Runs a study in a folder, with these models under these names. */
 export async function runScripted(folder, study, models = {}, signal = undefined) {
   const notices = [];
@@ -76,13 +85,8 @@ export async function runScripted(folder, study, models = {}, signal = undefined
       ...study,
     }),
     {
-      folder,
+      ...contextOf(folder, models, notices),
       signal,
-      listener: { notice: (text) => notices.push(text), progress() {} },
-      models: {
-        kindOf: async (name) => models[name].kind,
-        resolve: async (name) => ({ digest: name, ...models[name] }),
-      },
     },
   );
   return { ...result, notices: notices.join("\n") };

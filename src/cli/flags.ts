@@ -1,3 +1,4 @@
+import { basename, resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 
 export type Flags = Readonly<Record<string, unknown>>;
@@ -38,6 +39,13 @@ export const pools = pairs(commaList);
 function renamings(value: string, earlier: Record<string, string> = {}): Record<string, string> {
   const parts = value.split("=").length > 2 ? value.split(/(?<==[^,]*),/) : [value];
   return { ...earlier, ...Object.fromEntries(parts.map(pair)) };
+}
+
+/** A folder alone is named after itself. */
+function indexes(value: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [name, folder] = value.includes("=") ? pair(value) : [basename(resolve(value)), value];
+  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`Two indexes are named ${name}.`);
+  return { ...earlier, [name]: folder };
 }
 
 export function withGoldFlags(command: Command): Command {
@@ -94,6 +102,13 @@ export function withLabelFlags(command: Command): Command {
     .option("--allow-none", "as --multi, and an item may have no label");
 }
 
+export function withTypeFlags(command: Command): Command {
+  return command
+    .optionsGroup("Entities:")
+    .option("--types <types>", "the types of entity: a comma list or a file (default: those in the gold)")
+    .option("--dictionary <file>", "a term list or an annotated file, for the dictionary baseline");
+}
+
 export function withModelFlags(command: Command): Command {
   return command
     .optionsGroup("Models:")
@@ -102,9 +117,21 @@ export function withModelFlags(command: Command): Command {
       "minilm, small, medium, large, hf:owner/repo[/file.gguf] or a path (repeatable)",
       repeated,
     )
-    .option("--method <name>", "similarity, direct or free (repeatable)", repeatedList)
+    .option(
+      "--method <name>",
+      "similarity, direct, free, cot, sc-cot, cot-rag or sc-cot-rag (repeatable)",
+      repeatedList,
+    )
     .option("--threads <n>", "CPU threads (default: one for each core)", number)
-    .option("--context <tokens>", "the longest prompt and answer (default: 8192)", number);
+    .option("--context <tokens>", "the longest prompt and answer (default: 8192)", number)
+    .optionsGroup("Reasoning and retrieval:")
+    .option("--chain-tokens <n>", "the most tokens in a chain of thought (default: 256)", number)
+    .option("--chains <n>", "how many chains sc-cot samples (default: 5)", number)
+    .option("--temperature <t>", "the temperature that it samples at (default: 0.7)", number)
+    .option("--index <name=folder>", "an index for the rag methods; each makes an arm (repeatable)", indexes)
+    .option("--passages <k>", "how many passages they retrieve (default: 3), or fit", (value) =>
+      value === "fit" ? value : number(value),
+    );
 }
 
 export function withClassifyFlags(command: Command): Command {
@@ -118,6 +145,7 @@ export function withClassifyFlags(command: Command): Command {
       .option("--question <text>", "what is being asked of each text")
       .option("--prompt <file>", "a prompt template to use in place of ours"),
   )
+    .optionsGroup("Pools and similarity:")
     .option("--pool <name=models>", "a named pool of models (repeatable)", pools)
     .option("--similarity <style>", "sentences (default), or plain for the whole text against each name")
     .option("--calibrate", "standardise each label's similarity over the data (default with several labels an item)")
@@ -126,11 +154,17 @@ export function withClassifyFlags(command: Command): Command {
 }
 
 export function withScoringFlags(command: Command): Command {
-  return withGoldFlags(command)
-    .option("--blank-gold <meaning>", "unscored (default) or no-label")
+  withGoldFlags(command).option("--blank-gold <meaning>", "unscored (default) or no-label");
+  return withComparisonFlags(command, "micro_f1 (default), macro_f1, weighted_f1, accuracy or kappa").option(
+    "--match <rule>",
+    "sets (default), first (first against first) or any (first against any)",
+  );
+}
+
+export function withComparisonFlags(command: Command, metrics: string): Command {
+  return command
     .optionsGroup("Scoring:")
-    .option("--match <rule>", "sets (default), first (first against first) or any (first against any)")
-    .option("--metric <name>", "the verdict's score: micro_f1 (default), macro_f1, weighted_f1, accuracy or kappa")
+    .option("--metric <name>", `the verdict's score: ${metrics}`)
     .option("--primary <arm>", "the arm of the one planned comparison")
     .option("--versus <arm>", "what that arm is compared with, such as baseline:tfidf")
     .option("--resamples <n>", "bootstrap resamples (default: 1000)", number);
@@ -144,22 +178,24 @@ export function withOutputFlags(command: Command): Command {
     .option("--json", "print the result as JSON");
 }
 
-/** Flags as study keys. The library validates them, as it does a study file. */
+/** Flags under the names of their keys, without those that only say what to print. */
+export function flagKeys({ json: _, dryRun: __, quotes, ...flags }: Flags): Record<string, unknown> {
+  const keys = Object.entries({ ...flags, quotes: quotes === false ? false : undefined }).filter(
+    ([, value]) => value !== undefined,
+  );
+  return Object.fromEntries(
+    keys.map(([name, value]) => [name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`), value]),
+  );
+}
+
+/** Flags as a study. The library validates it, as it does a study file. */
 export function studyKeys<Input>(
   file: string,
-  { json: _, dryRun: __, quotes, expert, primary, versus, ...flags }: Flags,
+  { expert, primary, versus, ...flags }: Flags,
   extra: object = {},
 ): Input {
-  const keys = Object.entries(flags).map(([name, value]) => [
-    name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`),
-    value,
-  ]);
-  return {
-    ...extra,
-    data: { file, quotes: quotes === false ? false : undefined, experts: expert },
-    primary: (primary ?? versus) === undefined ? undefined : { arm: primary, versus },
-    ...Object.fromEntries(keys),
-  };
+  const planned = (primary ?? versus) === undefined ? undefined : { arm: primary, versus };
+  return { ...extra, data: { file, experts: expert }, primary: planned, ...flagKeys(flags) } as Input;
 }
 
 export function withExample(command: Command, example: string): Command {

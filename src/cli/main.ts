@@ -4,6 +4,8 @@ import { Command, CommanderError } from "commander";
 import { codeOf, InputError, messageOf, OutsideError } from "../core/errors.ts";
 import { version } from "../core/package.ts";
 import { addClassify } from "./classify.ts";
+import { addExtract } from "./extract.ts";
+import { addIndex } from "./index-command.ts";
 import { addInspect } from "./inspect.ts";
 import { addModels } from "./models.ts";
 import { addReport } from "./report.ts";
@@ -20,7 +22,8 @@ const program = new Command("coldread")
   .description("Have language models read biomedical text on this machine, and see how far they agree with experts.")
   .version(version)
   .exitOverride();
-for (const add of [addClassify, addRun, addScore, addInspect, addSheet, addReport, addModels]) add(program);
+for (const add of [addClassify, addExtract, addRun, addScore, addIndex, addInspect, addSheet, addReport, addModels])
+  add(program);
 
 for (const [signal, code] of [
   ["SIGINT", 130],

@@ -30,6 +30,7 @@ export function printResult(result: RunResult, flags: Flags): void {
       );
       print(`${aligned(summary)}\n\n${verdict.join("\n")}`);
     }
+    if (result.means) print(`\nMeans over the data sets\n\n${aligned(result.means)}`);
     print(`\nReport: ${result.report}`);
   }
   if (result.failed > 0) {

@@ -1,10 +1,6 @@
 import type { Command } from "commander";
-import type { RunOptions } from "../index.ts";
-import { number, withExample, withModelFlags, withOutputFlags } from "./flags.ts";
+import { type Flags, flagKeys, number, withExample, withModelFlags, withOutputFlags } from "./flags.ts";
 import { carryOut } from "./outcome.ts";
-
-type Override = NonNullable<RunOptions["override"]>;
-type RunFlags = Omit<Override, "models" | "methods"> & { model?: Override["models"]; method?: Override["methods"] };
 
 export function addRun(program: Command): void {
   const command = program
@@ -17,8 +13,7 @@ export function addRun(program: Command): void {
     .option("--limit <n>", "take only the first items", number)
     .option("--seed <n>", "seeds the sample and the bootstrap", number);
   withExample(withOutputFlags(command), "run examples/hallmarks/study.yaml");
-  command.action((file: string, flags: RunFlags) => {
-    const { model: models, method: methods, threads, context, sample, limit, seed, out } = flags;
-    return carryOut(file, flags, { models, methods, threads, context, sample, limit, seed, out });
-  });
+  command.action((file: string, { model, method, index, ...flags }: Flags) =>
+    carryOut(file, flags, flagKeys({ ...flags, models: model, methods: method, indexes: index })),
+  );
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import {
   type Flags,
+  flagKeys,
   number,
   pools,
   repeated,
@@ -10,6 +11,7 @@ import {
   withLabelFlags,
   withOutputFlags,
   withScoringFlags,
+  withTypeFlags,
 } from "./flags.ts";
 import { carryOut } from "./outcome.ts";
 
@@ -17,15 +19,18 @@ export function addScore(program: Command): void {
   const command = program
     .command("score")
     .description("evaluate answers that were made elsewhere, with no model")
-    .argument("<table>", "a table with a column for the gold and one for each arm")
+    .argument("<table>", "a table with a column for the gold and one for each arm, or annotated text")
     .requiredOption(
       "--pred <column>",
-      "a column of predictions; repeat it, or give a comma list, for several",
+      "a column of predictions, or a file of entities; repeat it, or give a comma list, for several",
       repeated,
     )
     .option("--tier <n>", "the tier that the predictions are at; they are rolled up to the first", number)
     .option("--pool <name=columns>", "a named pool of those columns (repeatable)", pools);
-  for (const add of [withScoringFlags, withLabelFlags, withDataFlags, withOutputFlags]) add(command);
+  for (const add of [withScoringFlags, withLabelFlags, withTypeFlags, withDataFlags, withOutputFlags]) add(command);
   withExample(command, "score answers.xlsx --gold expert --pred gpt --pred llama");
-  command.action((file: string, flags: Flags) => carryOut(studyKeys(file, flags, { task: "classify" }), flags));
+  command.action(async (file: string, flags: Flags) => {
+    const { scoredTask } = await import("../study/scored-task.ts");
+    return carryOut(studyKeys(file, flags, { task: await scoredTask(file, flagKeys(flags)) }), flags);
+  });
 }

@@ -9,6 +9,12 @@ export type Estimate =
     }
   | { readonly defined: false; readonly reason: string };
 
+/** A statistic in the real sample, and in each resample. */
+export interface Sampled {
+  readonly value: number;
+  readonly draws: Float64Array;
+}
+
 /** A row of `metrics.csv`, but for its data set. */
 export interface Metric {
   readonly arm: string;
@@ -63,10 +69,36 @@ export interface HeatMapBlock extends Figure {
   readonly cells: readonly (readonly ({ readonly shade: number; readonly text: string } | undefined)[])[];
 }
 
+/** A stretch of a card's text, in UTF-16 offsets. Marks may overlap. */
+export interface Mark {
+  readonly start: number;
+  readonly end: number;
+  readonly tone: "plain" | "right" | "missed" | "spurious";
+  readonly label: string;
+}
+
+export interface Card {
+  readonly title: string;
+  readonly parts: readonly {
+    readonly label: string;
+    readonly text: string;
+    readonly marks?: readonly Mark[];
+    readonly folded?: boolean;
+  }[];
+}
+
+export interface CardsBlock {
+  readonly kind: "cards";
+  readonly title: string;
+  readonly caption: string;
+  readonly cards: readonly Card[];
+}
+
 export type Block =
   | { readonly kind: "text"; readonly text: string }
   | { readonly kind: "verbatim"; readonly title: string; readonly text: string }
   | TableBlock
+  | CardsBlock
   | BarsBlock
   | HeatMapBlock;
 
@@ -75,7 +107,21 @@ export interface Section {
   readonly blocks: readonly Block[];
 }
 
+/** A score that can be averaged over the data sets that have it. */
+export interface Headline {
+  readonly metric: string;
+  readonly title: string;
+  /** How many items it rests on. */
+  readonly n: number;
+  /** By the name of the arm or baseline. */
+  readonly scores: ReadonlyMap<string, Sampled>;
+}
+
 export interface Evaluation {
+  /** Empty without gold. */
+  readonly headlines: readonly Headline[];
+  /** What kind of data set this is, beside the tags that a study gives it. */
+  readonly tags: Readonly<Record<string, string>>;
   readonly metrics: readonly Metric[];
   /** Plain sentences that say what the numbers show. */
   readonly verdict: readonly string[];

@@ -1,4 +1,4 @@
-import type { ModelKind } from "./model.ts";
+import type { ModelKind, Technique } from "./model.ts";
 
 /** One document or patient. Models see its input, and never its id or gold. */
 export interface Item<Input = unknown, Gold = unknown> {
@@ -20,13 +20,16 @@ export interface Exclusion {
 
 /** A model, a method that suits it, and the task's variant, such as a tier. */
 export interface Arm {
-  /** `model/method[/variant]`. */
+  /** `model/method[/index][/variant]`. */
   readonly name: string;
   /** The model as the study names it. */
   readonly model: string;
   readonly kind: ModelKind;
   readonly method: string;
   readonly variant: string | undefined;
+  readonly technique?: Technique | undefined;
+  /** The name of the index that it retrieves from. */
+  readonly index?: string | undefined;
 }
 
 export type Answer<Value = unknown> =
@@ -45,4 +48,12 @@ export interface PredictionRecord {
   readonly status: "ok" | "invalid" | "failed";
   readonly reason?: string | undefined;
   readonly [field: string]: unknown;
+}
+
+/** Files that belong together, such as a text and its annotations. They are written as `kind/dataset/folder/stem.ending`. */
+export interface EditableFiles {
+  readonly kind: string;
+  readonly folder: string;
+  readonly stem: string;
+  readonly contents: Readonly<Record<string, string>>;
 }

@@ -2,6 +2,8 @@
 export interface Prompt {
   readonly fixed: string;
   readonly item: string;
+  /** Ends the turn, where several things are asked of one item. A back end can then read the item once too. */
+  readonly tail?: string;
   /** Words put into the model's mouth before its answer, such as `Label:`. */
   readonly lead?: string;
 }
@@ -24,14 +26,50 @@ export interface Sampling {
   readonly seed?: number;
 }
 
+/** What may be quoted: a slice of `passage` of at most `longest` words, with one of the types. */
+export interface Quoting {
+  readonly passage: string;
+  readonly types: readonly string[];
+  readonly longest: number;
+}
+
+/** A slice of a text, end excluded, with its type. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+  readonly type: string;
+}
+
+export interface Quoted {
+  /** In the passage's UTF-16 offsets. */
+  readonly spans: readonly Span[];
+  /** Whether the model was stopped for going round in circles. */
+  readonly looped: boolean;
+}
+
+/** A running count of the tokens in prompts, each counted whole, and in answers. */
+export interface Tokens {
+  read: number;
+  written: number;
+}
+
+/** Each verb adds what it cost to `spent`. */
 export interface LanguageModel {
   /**
    * Returns every option, the chosen ones first and in the order chosen. Where `min` equals `max` those are the most
    * probable; otherwise the model writes a list, separated by semicolons, and decides where it ends.
    */
-  choose(prompt: Prompt, options: readonly string[], count: { min: number; max: number }): Promise<Choice[]>;
-  write(prompt: Prompt, sampling: Sampling): Promise<string>;
-  fits(prompt: Prompt): Promise<boolean>;
+  choose(
+    prompt: Prompt,
+    options: readonly string[],
+    count: { min: number; max: number },
+    spent?: Tokens,
+  ): Promise<Choice[]>;
+  /** The prompt has to hold `quoteInstruction`. */
+  quote(prompt: Prompt, wanted: Quoting, spent?: Tokens): Promise<Quoted>;
+  write(prompt: Prompt, sampling: Sampling, spent?: Tokens): Promise<string>;
+  /** Whether the context holds the prompt and this many tokens more. */
+  fits(prompt: Prompt, answerTokens?: number): Promise<boolean>;
 }
 
 export interface Encoder {
@@ -39,12 +77,39 @@ export interface Encoder {
   embed(texts: readonly string[]): Promise<Float32Array[]>;
 }
 
+export interface Passage {
+  /** The id of the document that it is from. */
+  readonly source: string;
+  readonly text: string;
+}
+
+/** An index of passages, opened with its encoder. */
+export interface Library {
+  /** The passages nearest to `query`, the nearest first, but for those of any document that holds the text `own`. */
+  search(query: string, count: number, own: string): Promise<Passage[]>;
+}
+
+/** What an arm adds around each decision. It is part of the question, so it holds only what affects the answer. */
+export interface Technique {
+  /** The most tokens in a chain of thought. */
+  readonly tokens: number;
+  /** Without it, there is one greedy chain. */
+  readonly sampling?: { readonly chains: number; readonly temperature: number; readonly seed: number } | undefined;
+  /** `index` is the index's digest. */
+  readonly retrieval?: { readonly index: string; readonly passages: number | "fit" } | undefined;
+}
+
 export type ModelKind = "encoder" | "language";
 
-/** A model in memory. */
+/** A model in memory, with the index of the arm that it is reading for. */
 export type Reader =
   | { readonly kind: "encoder"; readonly encoder: Encoder; close(): Promise<void> }
-  | { readonly kind: "language"; readonly model: LanguageModel; close(): Promise<void> };
+  | {
+      readonly kind: "language";
+      readonly model: LanguageModel;
+      readonly library?: Library | undefined;
+      close(): Promise<void>;
+    };
 
 /** What is known of a model without loading it. */
 export interface ModelIdentity {

@@ -18,19 +18,24 @@ export interface Mention extends GoldEntity {
 export function annotatedTable(about: About, read: (warnings: Warnings) => AsyncIterable<AnnotatedText>): Table {
   async function* rows(warnings: Warnings): AsyncIterable<Row> {
     for await (const { number, id, text, mentions } of read(warnings)) {
-      for (const { mention, found } of mismatches(text, mentions)) {
-        const place = `${id} at ${mention.spans.map((span) => span.join("-")).join(";")}`;
-        const detail =
-          found === undefined ? "outside the text" : `${quoted(mention.stated ?? "")} over ${quoted(found)}`;
-        warnings.add(
-          `${about.name} has gold spans that don't match the text at their offsets.`,
-          `${place} (${detail})`,
-        );
-      }
+      reportMismatches(about.name, { id, text }, mentions, warnings);
       yield { number, cells: [id, text], entities: mentions.map(({ type, spans }) => ({ type, spans })) };
     }
   }
   return { ...about, columns: ["id", "text"], roles: { id: "id", text: ["text"] }, rows };
+}
+
+export function reportMismatches(
+  source: string,
+  { id, text }: { id: string; text: string },
+  mentions: readonly Mention[],
+  warnings: Warnings,
+): void {
+  for (const { mention, found } of mismatches(text, mentions)) {
+    const place = `${id} at ${mention.spans.map((span) => span.join("-")).join(";")}`;
+    const detail = found === undefined ? "outside the text" : `${quoted(mention.stated ?? "")} over ${quoted(found)}`;
+    warnings.add(`${source} has spans that don't match the text at their offsets.`, `${place} (${detail})`);
+  }
 }
 
 export function mismatches(text: string, mentions: readonly Mention[]): { mention: Mention; found?: string }[] {

@@ -2,6 +2,7 @@ import { access } from "node:fs/promises";
 import { atKey, InputError, unreadable } from "../core/errors.ts";
 import { fold, quoted } from "../core/words.ts";
 import { chooseId, chooseText, columnsNamed, sampleRows } from "./choose-columns.ts";
+import { looksLikeEntities } from "./entity-cells.ts";
 import { openTable } from "./open-table.ts";
 import type { DataOptions } from "./options.ts";
 import { SeenIds } from "./seen-ids.ts";
@@ -34,6 +35,8 @@ export interface CorpusNeeds {
   readonly answers?: readonly string[] | undefined;
   /** False where there need be no text, as when scoring answers made elsewhere. */
   readonly text?: boolean;
+  /** For entities, a text of one column is kept character for character, and no column of labels is taken for gold. */
+  readonly entities?: boolean;
 }
 
 export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}): Promise<Corpus> {
@@ -44,11 +47,14 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
     await atKey(["data", "file"], () =>
       access(options.file).catch((error: unknown) => Promise.reject(unreadable(options.file, error))),
     );
-  const table = await openTable({ ...options, hints: hints.flatMap((hint) => hint ?? []) });
+  const table = await openTable({ ...options, verbatim: needs.entities, hints: hints.flatMap((hint) => hint ?? []) });
   const sample = await sampleRows(table);
   const nameOf = (column: number): string => table.columns[column] ?? "";
 
-  const usualGold = table.roles?.gold ?? columnsNamed(table, ["gold"]).map(nameOf);
+  const suits = (column: number): boolean =>
+    !needs.entities || sample.some(({ cells }) => looksLikeEntities(cells[column] ?? ""));
+  const usualGold =
+    (needs.entities ? undefined : table.roles?.gold) ?? columnsNamed(table, ["gold"]).filter(suits).map(nameOf);
   const gold = joined || options.experts || usualGold.length === 0 ? options.gold : (options.gold ?? usualGold);
   const columnsAt = (key: readonly string[], names: readonly string[] = []): Promise<number[]> =>
     atKey(key, () => findColumns(table, names));
@@ -57,6 +63,7 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
     ...(await columnsAt(["data", "experts"], raters)),
     ...(await columnsAt(["pred"], needs.answers)),
   ];
+  const entityColumns = needs.entities ? [...table.columns.keys()].filter(suits) : [];
   const joinedBy = table.columns.find((column) => columnKey(column) === columnKey(options["gold-id"] ?? ""));
   const id = await atKey(["data", "id"], () => chooseId(table, sample, options.id ?? joinedBy));
   const group = await atKey(["data", "group"], () =>
@@ -66,7 +73,7 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
     needs.text === false && options.text === undefined
       ? { columns: [], notices: [] }
       : await atKey(["data", "text"], () =>
-          chooseText(table, sample, options.text, [...answers, id ?? -1, group ?? -1]),
+          chooseText(table, sample, options.text, [...answers, ...entityColumns, id ?? -1, group ?? -1]),
         );
   const leak = text.columns.find((column) => answers.includes(column));
   if (leak !== undefined) {
@@ -125,14 +132,17 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
     for await (const row of table.rows(warnings)) {
       count += 1;
       const parts = text.columns
-        .map((column) => row.cells[column] ?? "")
+        .map(
+          (column) =>
+            (needs.entities && text.columns.length === 1 && row.verbatim?.[column]) || (row.cells[column] ?? ""),
+        )
         .map((cell) => (row.entities ? cell : proseOf(cell, placeOf(row.number))));
       yield {
         number: row.number,
         cells: row.cells,
         entities: row.entities?.map((entity): GoldEntity => ({ ...entity, type: rename(entity.type) })),
         id: idOf(row),
-        text: row.entities ? parts.join("") : parts.filter((part) => !isMissing(part)).join("\n\n"),
+        text: row.entities ? parts.join("") : parts.filter((part) => !isMissing(part.trim())).join("\n\n"),
         group: group === undefined ? undefined : groupOf(row.cells[group] ?? ""),
       };
     }

@@ -61,7 +61,8 @@ export async function gridTable(grid: Grid, options: OpenOptions): Promise<Table
       if (header > 0 && names.every((name, i) => name === (cells[i] ?? ""))) {
         warnings.add(`${grid.name} repeats its header, which is skipped.`, `row ${number}`);
       } else {
-        yield { number, cells: cells.length === columns.length ? cells : columns.map((_, i) => cells[i] ?? "") };
+        const even = cells.length === columns.length ? cells : columns.map((_, i) => cells[i] ?? "");
+        yield { number, cells: even, verbatim: row.verbatim };
       }
     }
   }

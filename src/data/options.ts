@@ -35,8 +35,11 @@ const tableShape = {
 /** How to read a file as a table. */
 export type TableOptions = z.output<z.ZodObject<typeof tableShape>>;
 
-/** `hints` are column names that the user has given, which help to find the header. */
-export type OpenOptions = TableOptions & { readonly hints?: readonly string[] };
+/** `hints` are column names that the user has given, which help to find the header. `verbatim` is for offsets. */
+export type OpenOptions = TableOptions & {
+  readonly hints?: readonly string[];
+  readonly verbatim?: boolean | undefined;
+};
 
 export const dataSchema = z.strictObject({
   ...tableShape,

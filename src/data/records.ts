@@ -26,10 +26,15 @@ export async function recordTable(about: About, records: Records): Promise<Table
   async function* rows(): AsyncIterable<Row> {
     for await (const [record, number] of records()) {
       const cells = columns.map(() => "");
+      let verbatim: string[] | undefined;
       visitFields(record, "", (key, value) => {
-        cells[positions.get(key) ?? 0] = cellOf(value);
+        const position = positions.get(key) ?? 0;
+        cells[position] = cellOf(value);
+        if (typeof value !== "string" || value === cells[position]) return;
+        verbatim ??= [];
+        verbatim[position] = value;
       });
-      yield { number, cells };
+      yield { number, cells, verbatim };
     }
   }
   const bigBio = ["id", "document_id", "text", "labels"].every((key) => positions.has(key));

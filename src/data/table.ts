@@ -25,6 +25,8 @@ export type About = Omit<Table, "columns" | "rows">;
 export interface Row {
   readonly number: number;
   readonly cells: readonly string[];
+  /** Cells with their own line ends and the white space around them. With `verbatim`, it has all that differ. */
+  readonly verbatim?: readonly string[] | undefined;
   /** Present in annotated text, whose `text` column they point into. */
   readonly entities?: readonly GoldEntity[];
 }

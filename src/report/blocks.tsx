@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { type Block, type Cell, decimal, type TableBlock } from "../core/evaluation.ts";
 import { clipped } from "../core/words.ts";
+import { CardsView } from "./cards.tsx";
 
 const MARKS = { right: "✓", partly: "~", wrong: "✗" } as const;
 const PREVIEW = 140;
@@ -12,6 +13,15 @@ export function BlockView({ block, svg }: { block: Block; svg: string | undefine
     return (
       <Titled title={block.title} folded>
         <pre>{block.text}</pre>
+      </Titled>
+    );
+  }
+  if (block.kind === "cards") {
+    return (
+      <Titled title={block.title}>
+        <p class="caption">{block.caption}</p>
+        <Search />
+        <CardsView cards={block.cards} />
       </Titled>
     );
   }
@@ -54,15 +64,19 @@ function Titled({
   );
 }
 
+function Search(): JSX.Element {
+  return (
+    <label class="search">
+      Search <input type="search" placeholder="A word, a label or an id" /> <output />
+    </label>
+  );
+}
+
 function TableView({ block: { head, rows, searchable } }: { block: TableBlock }): JSX.Element {
   const numeric = (column: number): boolean => typeof rows[0]?.[column] === "number";
   return (
     <>
-      {searchable && (
-        <label class="search">
-          Search <input type="search" placeholder="A word, a label or an id" /> <output />
-        </label>
-      )}
+      {searchable && <Search />}
       <div class={searchable ? "scroll items" : "scroll"}>
         <table class={head.length > 1 ? undefined : "facts"}>
           {head.length > 1 && (

@@ -36,8 +36,11 @@ export function renderPage(title: string, sections: readonly PageSection[]): str
           <h1>{title}</h1>
         </header>
         <nav aria-label="Sections">
-          {sections.map((section, i) => (
-            <a href={`#section-${i}`}>{heading(section)}</a>
+          {sections.map(({ title, part }, i) => (
+            <>
+              {part !== sections[i - 1]?.part && <strong>{part}</strong>}
+              <a href={`#section-${i}`}>{title}</a>
+            </>
           ))}
         </nav>
         <main>

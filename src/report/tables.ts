@@ -61,7 +61,8 @@ function csvLine(values: readonly unknown[]): string {
 function textOf(value: unknown): string {
   if (typeof value === "string") return value;
   if (value === null || value === undefined) return "";
-  if (Array.isArray(value)) return value.map(textOf).join("; ");
+  // A list of records, such as entities, has a line for each.
+  if (Array.isArray(value)) return value.map(textOf).join(typeof value[0] === "object" ? "\n" : "; ");
   return typeof value === "object"
     ? Object.entries(value)
         .map(([key, inner]) => `${key}: ${textOf(inner)}`)

@@ -18,6 +18,8 @@ export interface ReportPart {
 
 export interface Report {
   readonly title: string;
+  /** What is said of all the parts together. It opens a report of several. */
+  readonly opening: readonly Section[];
   readonly parts: readonly ReportPart[];
   readonly closing: readonly Section[];
 }
@@ -26,18 +28,22 @@ const MOST_BYTES = 9_000_000;
 const LARGEST_PNG = 4000;
 
 /** Writes `report.html` and `figures/`, and returns the page's path. */
-export function writeReport(out: string, { title, parts, closing }: Report): string {
+export function writeReport(out: string, { title, opening, parts, closing }: Report): string {
+  const whole = (section: Section): Section & { part: undefined } => ({ ...section, part: undefined });
   const sections = [
+    ...(parts.length > 1 ? opening.map(whole) : []),
     ...parts.flatMap(({ name, evaluation, intake }) => {
       const verdict: Section = { title: "Verdict", blocks: evaluation.verdict.map((text) => ({ kind: "text", text })) };
       const part = parts.length > 1 ? name : undefined;
-      return [verdict, ...evaluation.sections, intake, evaluation.items].map((section) => ({
-        ...section,
-        part,
-        isVerdict: section === verdict,
-      }));
+      return [verdict, ...evaluation.sections, ...(parts.length > 1 ? [] : opening), intake, evaluation.items].map(
+        (section) => ({
+          ...section,
+          part,
+          isVerdict: section === verdict,
+        }),
+      );
     }),
-    ...closing.map((section) => ({ ...section, part: undefined })),
+    ...closing.map(whole),
   ].filter(({ blocks }) => blocks.length > 0);
 
   const figures = new Map<string, string>();

@@ -1,3 +1,4 @@
+import type { Sampled } from "../core/evaluation.ts";
 import type { Random } from "../core/random.ts";
 import type { Column } from "./column.ts";
 
@@ -10,12 +11,6 @@ export interface Statistic<Name extends string = string> {
   readonly slots: number;
   /** NaN stands for undefined. `observed` are the sums of the real sample. */
   values(sums: Float64Array, observed: Float64Array): Record<Name, number>;
-}
-
-/** A statistic in the real sample, and in each resample. */
-export interface Sampled {
-  readonly value: number;
-  readonly draws: Float64Array;
 }
 
 export function observedSums(statistic: Statistic): Float64Array {

@@ -1,6 +1,5 @@
 import normalCdf from "@stdlib/stats-base-dists-normal-cdf";
-import type { Estimate } from "../core/evaluation.ts";
-import type { Sampled } from "./bootstrap.ts";
+import type { Estimate, Sampled } from "../core/evaluation.ts";
 import { quantile, Z } from "./intervals.ts";
 
 function standardError({ draws }: Sampled): number {

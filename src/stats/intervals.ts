@@ -1,5 +1,4 @@
-import type { Estimate } from "../core/evaluation.ts";
-import type { Sampled } from "./bootstrap.ts";
+import type { Estimate, Sampled } from "../core/evaluation.ts";
 
 /** The 97.5th percentile of the standard normal distribution. */
 export const Z = 1.959963984540054;

@@ -1,9 +1,10 @@
 import { at } from "../core/at.ts";
 import { messageOf, OutsideError } from "../core/errors.ts";
 import type { Answer } from "../core/item.ts";
-import type { LoadedModel, Model } from "../core/model.ts";
+import type { LanguageModel, Library, LoadedModel, Model, Tokens } from "../core/model.ts";
 import type { Store, StoredAnswer } from "../store/store.ts";
 import type { Task } from "../tasks/task.ts";
+import { Libraries } from "./indexes.ts";
 import type { PlannedDataset, RunContext } from "./plan.ts";
 import { keyOf, type RunRecord } from "./run-record.ts";
 
@@ -15,11 +16,13 @@ export async function answerMissing(
   store: Store,
   run: RunRecord,
   { datasets, models }: { datasets: readonly PlannedDataset[]; models: ReadonlyMap<string, Model> },
-  { listener, signal }: RunContext,
+  context: RunContext,
 ): Promise<number> {
+  const { listener, signal } = context;
   let computed = 0;
   for (const [name, model] of models) {
     let reader: LoadedModel | undefined;
+    const libraries = new Libraries(run, context);
     try {
       for (const [index, { name: dataset, arms, task }] of datasets.entries()) {
         for (const [place, arm] of arms.entries()) {
@@ -30,6 +33,7 @@ export async function answerMissing(
             done += Number(at(questions, place).every((question) => store.has(keyOf(run, arm, question))));
           }
           if (done === total) continue;
+          const library = await libraries.open(arm.index);
           reader ??= await model.load(run.study);
           const step = {
             name: datasets.length > 1 ? `${dataset}: ${arm.name}` : arm.name,
@@ -46,7 +50,7 @@ export async function answerMissing(
             const asked = task.questions(item.input, arm);
             for (const [i, question] of missing) {
               signal?.throwIfAborted();
-              store.putAnswer(keyOf(run, arm, question), await timedAnswer(task, asked[i], reader));
+              store.putAnswer(keyOf(run, arm, question), await timedAnswer(task, asked[i], reader, library));
               computed += 1;
             }
             if (++done < total) listener.progress({ ...step, done });
@@ -56,16 +60,33 @@ export async function answerMissing(
       }
     } finally {
       await reader?.close();
+      await libraries.close();
     }
   }
   return computed;
 }
 
-async function timedAnswer(task: Task, question: unknown, reader: LoadedModel): Promise<StoredAnswer> {
+async function timedAnswer(
+  task: Task,
+  question: unknown,
+  loaded: LoadedModel,
+  library?: Library,
+): Promise<StoredAnswer> {
   const start = performance.now();
+  const tokens = { read: 0, written: 0 };
+  const reader = loaded.kind === "language" ? { ...loaded, model: counting(loaded.model, tokens), library } : loaded;
   const answer = await task.answer(question, reader).then((value): Answer => ({ status: "ok", value }), failure);
   const seconds = (performance.now() - start) / 1000;
-  return { answer, seconds, finished: new Date().toISOString(), engine: reader.engine };
+  return { answer, tokens, seconds, finished: new Date().toISOString(), engine: loaded.engine };
+}
+
+function counting(model: LanguageModel, spent: Tokens): LanguageModel {
+  return {
+    choose: (prompt, options, count) => model.choose(prompt, options, count, spent),
+    quote: (prompt, wanted) => model.quote(prompt, wanted, spent),
+    write: (prompt, sampling) => model.write(prompt, sampling, spent),
+    fits: (prompt, answerTokens) => model.fits(prompt, answerTokens),
+  };
 }
 
 /** One bad item fails alone, but a fault outside the study would fail them all, so it stops the run. */

@@ -9,9 +9,9 @@ import { selectDocuments } from "../data/select.ts";
 import { usualColumns } from "../data/usual-columns.ts";
 import { isMissing } from "../data/values.ts";
 import { Warnings } from "../data/warnings.ts";
-import { tierOf } from "../tasks/classify/label-set.ts";
-import { readLabels } from "../tasks/classify/read-labels.ts";
-import type { Dataset } from "./schema.ts";
+import type { ClassifyOptions } from "../tasks/classify/options.ts";
+import { tierOf } from "../tasks/labels/label-set.ts";
+import { readLabels } from "../tasks/labels/read-labels.ts";
 
 export interface Inspection {
   readonly format: string;
@@ -43,7 +43,7 @@ export interface Inspection {
 }
 
 /** Reads a file as a study would, and says what was understood. */
-export async function inspectData(dataset: Dataset, seed: number): Promise<Inspection> {
+export async function inspectData(dataset: ClassifyOptions, seed: number): Promise<Inspection> {
   const folder = process.cwd();
   const data = anchorData(dataset.data, folder);
   const warnings = new Warnings();

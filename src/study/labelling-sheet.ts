@@ -7,9 +7,9 @@ import { openCorpus } from "../data/documents.ts";
 import { anchorData, stemOf } from "../data/options.ts";
 import { selectDocuments } from "../data/select.ts";
 import { Warnings } from "../data/warnings.ts";
-import { tierOf } from "../tasks/classify/label-set.ts";
-import { readLabels } from "../tasks/classify/read-labels.ts";
-import type { Dataset } from "./schema.ts";
+import type { ClassifyOptions } from "../tasks/classify/options.ts";
+import { tierOf } from "../tasks/labels/label-set.ts";
+import { readLabels } from "../tasks/labels/read-labels.ts";
 
 /** Excel's limits. */
 const MOST_ROWS = 1_048_575;
@@ -18,7 +18,7 @@ const MULTI_COLUMNS = 5;
 
 /** Writes a workbook for an expert to label. It has the items that a run with the same options would read. */
 export async function writeLabellingSheet(
-  dataset: Dataset,
+  dataset: ClassifyOptions,
   { seed, out }: { seed: number; out?: string | undefined },
   listener: Listener,
 ): Promise<{ out: string; items: number }> {

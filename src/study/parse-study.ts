@@ -3,7 +3,7 @@ import { InputError } from "../core/errors.ts";
 import { quoted, suggestion } from "../core/words.ts";
 import { dataSchema, selectionShape } from "../data/options.ts";
 import { isRecord } from "../data/records.ts";
-import { commonShape, manyDatasets, oneDataset, type Study } from "./schema.ts";
+import { commonShape, manyDatasets, oneDataset, type Study, taskShapes } from "./schema.ts";
 
 /** A flag that repeats is named in the singular, and a study takes that name too. */
 export const PLURALS: Readonly<Record<string, string>> = {
@@ -12,6 +12,8 @@ export const PLURALS: Readonly<Record<string, string>> = {
   tier: "tiers",
   filter: "filters",
   pool: "pools",
+  index: "indexes",
+  tag: "tags",
 };
 
 /** Validates a study. An error's `key` says where the fault is. */
@@ -53,7 +55,7 @@ function respell(written: Record<string, unknown>): Record<string, unknown> {
   return { ...Object.fromEntries(outer), data: Object.fromEntries(data) };
 }
 
-function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+export function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   const result = schema.safeParse(value, { error: explain });
   if (result.success) return result.data;
   // A misspelt key is the likeliest cause of a missing one.
@@ -89,11 +91,16 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === "unrecognized_keys") {
     const [key = ""] = issue.keys;
     const known = Object.keys((issue.inst as z.ZodObject).shape);
-    const all = [...Object.keys(oneDataset.shape), ...Object.keys(dataSchema.shape)];
+    const all = [commonShape, ...Object.values(taskShapes), dataSchema.shape].flatMap(Object.keys);
+    const owners = Object.entries(taskShapes).flatMap(([task, shape]) => (Object.hasOwn(shape, key) ? [task] : []));
+    if (known.includes("task") && owners.length > 0)
+      return `"${key}" is a key of ${owners.join(" and ")}, not of this task.`;
     if (all.includes(key))
       return `"${key}" belongs ${key in commonShape ? "at the top of the study" : "with a data set's own keys"}, not here.`;
     return `unknown key ${quoted(key)}.${suggestion(key, known) || suggestion(key, all) || ` The keys here: ${known.join(", ")}.`}`;
   }
+  if (issue.code === "invalid_union" && issue.discriminator === "task" && isRecord(issue.input))
+    return explain({ code: "invalid_value", input: issue.input.task, values: Object.keys(taskShapes) });
   if (issue.code === "invalid_value") {
     const choices = issue.values.map(String);
     return `${given === undefined ? "it is missing" : `${given} is not known`}.${suggestion(String(issue.input), choices)} It can be ${choices.join(", ")}.`;

@@ -1,14 +1,15 @@
 import { atKey, InputError, underKey } from "../core/errors.ts";
 import type { Arm, Exclusion, Item } from "../core/item.ts";
 import type { Listener } from "../core/listener.ts";
-import type { Model, ModelKind } from "../core/model.ts";
+import type { Model, ModelKind, Prompt } from "../core/model.ts";
 import { counted } from "../core/words.ts";
 import { stemOf } from "../data/options.ts";
 import { anchorSpec } from "../models/spec.ts";
 import type { Prepared, Task } from "../tasks/task.ts";
-import { expandArms } from "./arms.ts";
+import { checkArms, expandArms } from "./arms.ts";
+import { planIndexes } from "./indexes.ts";
 import { parseStudy } from "./parse-study.ts";
-import { type DatasetRecord, taskOf } from "./run-record.ts";
+import { type DatasetRecord, type IndexInUse, taskOf } from "./run-record.ts";
 import { type Dataset, type Study, tasks } from "./schema.ts";
 
 /** Where models come from. Tests put scripted ones here. */
@@ -36,7 +37,7 @@ export interface PlannedDataset {
 export async function planStudy(
   stated: Study,
   { folder, models: source, listener }: RunContext,
-): Promise<{ study: Study; datasets: PlannedDataset[] }> {
+): Promise<{ study: Study; datasets: PlannedDataset[]; indexes: IndexInUse[] }> {
   const given = stated.datasets.map((dataset) => tasks[dataset.task].givenArms(dataset));
   const isModel = (name: string): boolean => !given.flat().includes(name);
   const anchor = (names: readonly string[]): string[] =>
@@ -56,6 +57,7 @@ export async function planStudy(
     );
   }
 
+  const indexes = await planIndexes(stated, folder, listener);
   const datasets: PlannedDataset[] = [];
   for (const [i, dataset] of stated.datasets.entries()) {
     const stem = stemOf(dataset.data);
@@ -65,21 +67,29 @@ export async function planStudy(
     const prepared = await underKey(["datasets", i], () =>
       tasks[dataset.task].prepare({ ...dataset, name }, { folder, seed: stated.seed }),
     );
-    const arms = expandArms(prepared.options, kinds, stated.methods);
+    const arms = expandArms(prepared.options, stated, { kinds, indexes });
+    if (arms.length === 0 && given[i]?.length === 0)
+      throw new InputError(
+        `The task ${dataset.task} needs a language model, such as small or medium, and the study has none.`,
+        ["models"],
+      );
     const task = await underKey(["datasets", i], () => taskOf({ ...stated, pools }, prepared.options, arms));
     datasets.push({ name, prepared, arms, task });
   }
-  const used = new Set(datasets.flatMap(({ arms }) => arms.map(({ method }) => method)));
-  const methods = used.size > 0 ? [...used] : undefined;
+  const arms = datasets.flatMap(({ arms }) => arms);
+  checkArms(arms, stated, kinds);
+  const methods = stated.methods ?? (arms.length > 0 ? [...new Set(arms.map(({ method }) => method))] : undefined);
   return {
     study: parseStudy({
       ...stated,
       models,
       methods,
       pools,
+      indexes: Object.fromEntries(indexes.map(({ name, folder }) => [name, folder])),
       datasets: datasets.map(({ prepared }) => prepared.options),
     }),
     datasets,
+    indexes,
   };
 }
 
@@ -111,11 +121,12 @@ export async function readDataset(
     task
       .questions(input, arm)
       .slice(0, 1)
-      .flatMap((question) => {
-        const prompt = task.prompt(question);
-        const lead = prompt?.lead ? `\n\n[The model's answer is begun for it with: ${prompt.lead}]` : "";
-        return prompt ? [{ arm: arm.name, text: prompt.fixed + prompt.item + lead }] : [];
-      }),
+      .map((question) => task.prompts(question).map(promptText).join("\n\n[The next step's prompt:]\n\n"))
+      .flatMap((text) => (text === "" ? [] : [{ arm: arm.name, text }])),
   );
   return { name, arms, rows: position, items, stages: prepared.stages, notices, prompts };
+}
+
+function promptText({ fixed, item, tail = "", lead }: Prompt): string {
+  return fixed + item + tail + (lead ? `\n\n[The model's answer is begun for it with: ${lead.trimEnd()}]` : "");
 }

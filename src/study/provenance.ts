@@ -30,7 +30,13 @@ export function provenanceOf(run: RunRecord, usage: Usage, parts: readonly Repor
   );
   const opening =
     `The analysis was made with coldread ${version}.` +
-    (named.length > 0 ? ` It ran these models locally, and did not train them: ${named.join(", ")}.` : "");
+    (named.length > 0 ? ` It ran these models locally, and did not train them: ${named.join(", ")}.` : "") +
+    run.indexes
+      .map(
+        ({ name, documents, encoder }) =>
+          ` The index ${name} held ${counted(documents, "document")}, embedded with ${shortName(encoder.name)}.`,
+      )
+      .join("");
   const selection = (i: number): string | false => {
     const { rows, items, stages } = at(run.datasets, i);
     return rows > items && `Of ${counted(rows, "row")}, ${items} passed these stages: ${stages.join("; ")}.`;
@@ -56,6 +62,14 @@ export function provenanceOf(run: RunRecord, usage: Usage, parts: readonly Repor
     ];
     return { kind: "table", title: `Model: ${shortName(name)}`, head: [], rows };
   });
+  const indexes = run.indexes.map(({ name, documents, passages, encoder, digest }): Block => {
+    const rows = [
+      ["Size", `${counted(documents, "document")} in ${counted(passages, "passage")}`],
+      ["Encoder", encoder.origin],
+      ["Digest", digest],
+    ];
+    return { kind: "table", title: `Index: ${name}`, head: [], rows };
+  });
   const facts = [
     ["Data read", `${run.started.slice(0, 16).replace("T", " ")} UTC, by coldread ${run.version}`],
     ["Report made by", `coldread ${version} on Node.js ${process.versions.node}`],
@@ -67,7 +81,7 @@ export function provenanceOf(run: RunRecord, usage: Usage, parts: readonly Repor
       const arms = prompts.filter((prompt) => prompt.text === text).map(({ arm }) => arm);
       return {
         kind: "verbatim",
-        title: `The whole prompt of ${arms.join(", ")}, for the first item of ${name} (one user turn in the model's own chat template)`,
+        title: `The whole prompt of ${arms.join(", ")}, for the first item of ${name} (a user turn in the model's own chat template)`,
         text: clipped(text, LONGEST_TEXT),
       };
     }),
@@ -77,7 +91,7 @@ export function provenanceOf(run: RunRecord, usage: Usage, parts: readonly Repor
     { title: "Methods, to paste into a paper", blocks: methods },
     {
       title: "For reporting guidelines",
-      blocks: [{ kind: "table", title: "The run", head: [], rows: facts }, ...models, ...prompts, settings],
+      blocks: [{ kind: "table", title: "The run", head: [], rows: facts }, ...models, ...indexes, ...prompts, settings],
     },
   ];
 }

@@ -28,6 +28,7 @@ export async function rebuild(folder: string, gold: NewGold | undefined, listene
         store,
         gold ? await store.atomically(() => rejoin(store, run, gold, listener)) : run,
         out,
+        listener,
       )),
       computed: 0,
     };

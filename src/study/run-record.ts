@@ -11,9 +11,19 @@ export interface RunRecord {
   /** In the order of the study's. */
   readonly datasets: readonly DatasetRecord[];
   readonly models: readonly (ModelIdentity & { readonly name: string })[];
+  readonly indexes: readonly IndexInUse[];
   /** The version of coldread that read the data, and when it did. */
   readonly version: string;
   readonly started: string;
+}
+
+export interface IndexInUse {
+  readonly name: string;
+  readonly folder: string;
+  readonly digest: string;
+  readonly documents: number;
+  readonly passages: number;
+  readonly encoder: { readonly name: string; readonly origin: string };
 }
 
 export interface DatasetRecord {

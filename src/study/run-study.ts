@@ -15,7 +15,7 @@ export const STORE = "run.db";
 
 /** Reads the data, computes the answers that the folder lacks, and writes the outputs. */
 export async function runStudy(stated: Study, context: RunContext): Promise<RunResult> {
-  const { study, datasets } = await planStudy(stated, context);
+  const { study, datasets, indexes } = await planStudy(stated, context);
   const out = resolve(
     context.folder,
     study.out ?? `${datasets[0]?.name.replace(/[/\\]/g, "-")}-${study.models?.length ? "results" : "scores"}`,
@@ -47,6 +47,7 @@ export async function runStudy(stated: Study, context: RunContext): Promise<RunR
         study: { ...study, out: "." },
         datasets: records,
         models: identities,
+        indexes,
         version,
         started: new Date().toISOString(),
       };
@@ -54,7 +55,7 @@ export async function runStudy(stated: Study, context: RunContext): Promise<RunR
       return run;
     });
     const computed = await answerMissing(store, run, { datasets, models }, context);
-    return { ...(await writeOutputs(store, run, out)), computed };
+    return { ...(await writeOutputs(store, run, out, context.listener)), computed };
   } finally {
     store.close();
   }
@@ -78,7 +79,7 @@ export async function dryRun(stated: Study, context: RunContext): Promise<DryRun
     datasets.push({
       name,
       items,
-      arms: [...arms.map((arm) => arm.name), ...(dataset.prepared.options.pred ?? [])],
+      arms: [...arms.map((arm) => arm.name), ...dataset.task.given],
       prompt: prompts[0],
     });
   }

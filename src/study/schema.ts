@@ -1,15 +1,19 @@
 import { z } from "zod";
 import { oneOrMore } from "../core/schema.ts";
+import { methods, reasoningShape } from "../reasoning/methods.ts";
 import { classify } from "../tasks/classify/classify.ts";
 import { classifyShape } from "../tasks/classify/options.ts";
+import { extract } from "../tasks/extract/extract.ts";
+import { extractShape } from "../tasks/extract/options.ts";
 import type { TaskKind } from "../tasks/task.ts";
 
-const datasetSchema = z.strictObject(classifyShape);
+// This is the one place that knows the tasks by name.
+export const taskShapes = { classify: classifyShape, extract: extractShape };
+export const tasks: Readonly<Record<Dataset["task"], TaskKind<Dataset>>> = { classify, extract };
+
+const datasetSchema = z.discriminatedUnion("task", [z.strictObject(classifyShape), z.strictObject(extractShape)]);
 export type Dataset = z.output<typeof datasetSchema>;
 export type DatasetInput = z.input<typeof datasetSchema>;
-
-/** The one place that knows the tasks by name. */
-export const tasks: Readonly<Record<Dataset["task"], TaskKind<Dataset>>> = { classify };
 
 export const commonShape = {
   title: z.string().optional().describe("The report's heading."),
@@ -17,21 +21,25 @@ export const commonShape = {
     .union([z.array(z.string()), z.string().transform((model) => [model])])
     .optional()
     .describe("Presets, hf:owner/repo[/file.gguf][#revision], or paths. By default the pools' models, or medium."),
-  methods: oneOrMore(z.enum(["similarity", "direct", "free"]))
+  methods: oneOrMore(z.enum(["similarity", ...methods, "free"]))
     .optional()
     .describe("Each model runs those that suit it, or its default if none does."),
   pools: z
     .record(z.string(), oneOrMore(z.string()))
     .default({})
     .describe("Named sets of models whose agreement is measured."),
-  seed: z.int().default(42).describe("Seeds the sample, the random baseline and the bootstrap."),
+  ...reasoningShape,
+  seed: z.int().default(42).describe("Seeds the sample, the sampled chains, the random baseline and the bootstrap."),
   resamples: z.int().min(100).max(100_000).default(1000).describe("The bootstrap's number of resamples."),
   threads: z.int().min(1).optional().describe("CPU threads for a model. By default, one for each core."),
   context: z.int().min(32).default(8192).describe("The most tokens in a language model's prompt and answer."),
   out: z.string().optional().describe("The output folder."),
 };
 
-export const oneDataset = z.strictObject({ ...classifyShape, ...commonShape });
+export const oneDataset = z.discriminatedUnion("task", [
+  z.strictObject({ ...classifyShape, ...commonShape }),
+  z.strictObject({ ...extractShape, ...commonShape }),
+]);
 export const manyDatasets = z.strictObject({ datasets: z.array(datasetSchema).min(1), ...commonShape });
 
 /** A validated experiment. Flags and study files both become this. */

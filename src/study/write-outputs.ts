@@ -1,12 +1,16 @@
 import { join } from "node:path";
 import { at } from "../core/at.ts";
 import { InputError } from "../core/errors.ts";
-import { cellText } from "../core/evaluation.ts";
+import { cellText, type TableBlock } from "../core/evaluation.ts";
 import type { Answer, Row } from "../core/item.ts";
+import type { Listener } from "../core/listener.ts";
 import { removeDrafts, replaceFile } from "../core/replace-file.ts";
+import { EditableFolder } from "../report/editable.ts";
 import { type MetricRow, metricRows, Tables } from "../report/tables.ts";
 import type { ReportPart } from "../report/write-report.ts";
 import type { Store } from "../store/store.ts";
+import { benchmarkOf } from "./benchmark.ts";
+import { Costs } from "./costs.ts";
 import { Funnel } from "./funnel.ts";
 import { provenanceOf, Usage } from "./provenance.ts";
 import { keyOf, type RunRecord, taskOf } from "./run-record.ts";
@@ -15,6 +19,7 @@ import { studyText } from "./study-file.ts";
 export const OUTPUTS = [
   "report.html",
   "figures",
+  "brat",
   "predictions.jsonl",
   "predictions.csv",
   "excluded.csv",
@@ -38,12 +43,19 @@ export interface RunResult {
     /** The main table as text, its heading first. */
     readonly summary: readonly (readonly string[])[];
   }[];
+  /** With several scored data sets, the table of means over them. */
+  readonly means?: readonly (readonly string[])[] | undefined;
   /** The rows of `metrics.csv`. */
   readonly metrics: readonly MetricRow[];
 }
 
 /** Decides, evaluates and writes every output, from the store alone. */
-export async function writeOutputs(store: Store, run: RunRecord, out: string): Promise<Omit<RunResult, "computed">> {
+export async function writeOutputs(
+  store: Store,
+  run: RunRecord,
+  out: string,
+  listener: Listener,
+): Promise<Omit<RunResult, "computed">> {
   const datasets = run.datasets.map((record, index) => ({
     ...record,
     index,
@@ -51,10 +63,12 @@ export async function writeOutputs(store: Store, run: RunRecord, out: string): P
   }));
   removeDrafts(out);
   const tables = new Tables(out, [...new Set(datasets.flatMap(({ task }) => task.fields))]);
+  const editable = new EditableFolder(out);
   const usage = new Usage();
   let failed = 0;
   try {
     const parts = datasets.map(({ name, arms, index, task, stages, items, notices, goldNotices = [] }) => {
+      const costs = new Costs(arms, items);
       let passes = 0;
       function* answered(): Iterable<Row<unknown, unknown, readonly Answer[]>> {
         const isFirstPass = passes++ === 0;
@@ -66,6 +80,7 @@ export async function writeOutputs(store: Store, run: RunRecord, out: string): P
                 throw new InputError(
                   `The run in ${out} is not finished: ${arm.name} has yet to read item ${item.id}. Run the same command again.`,
                 );
+              if (isFirstPass) costs.add(place, stored);
               // Arms that ask the same question share its answer, and its cost.
               if (
                 isFirstPass &&
@@ -86,6 +101,7 @@ export async function writeOutputs(store: Store, run: RunRecord, out: string): P
             tables.addPrediction(name, record);
             failed += Number(record.status === "failed");
           }
+          for (const files of task.files?.(row) ?? []) editable.write(name, files);
           yield row;
         }
       }
@@ -97,16 +113,22 @@ export async function writeOutputs(store: Store, run: RunRecord, out: string): P
         excluded += 1;
       }
       const part: ReportPart = { name, evaluation, intake: funnel.section([...notices, ...goldNotices]) };
-      return { ...part, items, excluded };
+      return { ...part, items, excluded, arms, costs, tags: at(run.study.datasets, index).tags };
     });
 
-    const metrics = parts.flatMap(({ name, evaluation }) => metricRows(name, evaluation.metrics));
+    for (const notice of editable.finish()) listener.notice(notice);
+    const benchmark = benchmarkOf(parts);
+    const metrics = [
+      ...parts.flatMap(({ name, evaluation, costs }) => metricRows(name, [...evaluation.metrics, ...costs.metrics()])),
+      ...benchmark.metrics.flatMap(({ dataset, ...metric }) => metricRows(dataset, [metric])),
+    ];
     tables.commit(metrics);
     const study = studyText(run.study);
     replaceFile(join(out, "study.yaml"), [study]);
     const { writeReport } = await import("../report/write-report.ts");
     const report = writeReport(out, {
       title: run.study.title ?? parts.map(({ name }) => name).join(", "),
+      opening: benchmark.sections,
       parts,
       closing: provenanceOf(run, usage, parts, study),
     });
@@ -115,10 +137,14 @@ export async function writeOutputs(store: Store, run: RunRecord, out: string): P
       items,
       excluded,
       verdict,
-      summary: [summary.head, ...summary.rows.map((row) => row.map(cellText))],
+      summary: tableText(summary),
     }));
-    return { out, report, failed, datasets: summaries, metrics };
+    return { out, report, failed, datasets: summaries, means: benchmark.means && tableText(benchmark.means), metrics };
   } finally {
     tables.discard();
   }
+}
+
+function tableText({ head, rows }: TableBlock): string[][] {
+  return [head, ...rows].map((row) => row.map(cellText));
 }

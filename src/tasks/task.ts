@@ -1,5 +1,5 @@
 import type { Evaluation } from "../core/evaluation.ts";
-import type { Answer, Arm, Exclusion, Item, PredictionRecord, Row } from "../core/item.ts";
+import type { Answer, Arm, EditableFiles, Exclusion, Item, PredictionRecord, Row } from "../core/item.ts";
 import type { ModelKind, Prompt, Reader } from "../core/model.ts";
 
 /** What a task knows of the study around it. */
@@ -33,7 +33,7 @@ export interface PrepareContext {
 export interface TaskKind<Options> {
   /** The methods that suit each kind of model, the default first. */
   readonly methods: Readonly<Record<ModelKind, readonly string[]>>;
-  /** The names of the arms whose answers come with the data, and so need no model. */
+  /** The names of the arms whose answers come with the data, and so need no model, as far as the options tell. */
   givenArms(options: Options): readonly string[];
   prepare(options: Options, context: PrepareContext): Promise<Prepared<Options>>;
   /** Stored items with gold from the options' gold file, in place of what they had. */
@@ -47,12 +47,16 @@ export interface TaskKind<Options> {
 export interface Task<Input = unknown, Gold = unknown, Question = unknown, Value = unknown, Prediction = unknown> {
   /** A question is hashed into its answer's key, so it holds all that affects the answer and nothing else. */
   questions(input: Input, arm: Arm): readonly Question[];
-  /** What a language model is told, if the question goes to one. */
-  prompt(question: Question): Prompt | undefined;
+  /** What a language model is told at each step, with placeholders for what it has yet to say. */
+  prompts(question: Question): readonly Prompt[];
+  /** The names of the arms whose answers came with the data. */
+  readonly given: readonly string[];
   answer(question: Question, reader: Reader): Promise<Value>;
   /** `rows` streams from the store as often as it is called. The baselines are added after the arms. */
   decide(rows: () => Iterable<Row<Input, Gold, readonly Answer<Value>[]>>): Iterable<Row<Input, Gold, Prediction>>;
   records(row: Row<Input, Gold, Prediction>): PredictionRecord[];
+  /** Files for the user to edit, where a task has any. */
+  files?(row: Row<Input, Gold, Prediction>): EditableFiles[];
   /** The fields that `records` adds, in the order of their columns. */
   readonly fields: readonly string[];
   evaluate(rows: Iterable<Row<Input, Gold, Prediction>>): Evaluation;

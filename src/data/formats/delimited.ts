@@ -41,13 +41,15 @@ export function openDelimited(source: TextSource, options: OpenOptions): Promise
     const trimmed = cells.map((cell) => cell.trim());
     const fence = cells.length === 1 && /^```\w*$/.test(trimmed.join());
     if (fence || trimmed.every((cell) => cell === "") || (number === 1 && excel !== undefined)) return undefined;
-    return { number, cells: trimmed, spills: () => unquoted(raw).includes(`${separator} `) };
+    const verbatim = options.verbatim ? cells.map((cell) => withIndent(cell, raw, separator)) : undefined;
+    return { number, cells: trimmed, verbatim, spills: () => unquoted(raw).includes(`${separator} `) };
   }
 
   async function* rows(warnings?: Warnings): AsyncIterable<GridRow> {
     let number = 0;
     try {
-      for await (const batch of records(source, dialect(separator, options))) {
+      const [chunks, ends] = options.verbatim ? [source.exact(), ["\r\n", "\n", "\r"]] : [source.text(), "\n"];
+      for await (const batch of records(chunks, { ...dialect(separator, options), record_delimiter: ends })) {
         for (const { record, raw } of batch) {
           const row = toRow(record, raw, ++number, warnings);
           if (row) yield row;
@@ -74,14 +76,24 @@ export function openDelimited(source: TextSource, options: OpenOptions): Promise
   return gridTable({ name: source.name, format, facts, notices, rows }, options);
 }
 
+/** The parser drops the spaces before a cell, to find any quote that opens it. */
+function withIndent(cell: string, raw: string, separator: string): string {
+  const before = raw.slice(0, Math.max(0, raw.indexOf(cell)));
+  const indent = before.slice(before.replace(/ +$/, "").length);
+  return before === indent || before.endsWith(separator + indent) ? indent + cell : cell;
+}
+
 /** Hands over the records before a fault first, so that the fault's row is known. */
-async function* records(source: TextSource, options: Options): AsyncIterable<{ record: string[]; raw: string }[]> {
+async function* records(
+  chunks: AsyncIterable<string>,
+  options: Options,
+): AsyncIterable<{ record: string[]; raw: string }[]> {
   const parser = parse({ ...options, raw: true });
   const found: { record: string[]; raw: string }[] = [];
   parser.on("data", (record) => found.push(record));
   const ended = new Promise<unknown>((resolve) => parser.on("error", resolve).on("end", resolve));
   let sinceRecord = 0;
-  for await (const chunk of source.text()) {
+  for await (const chunk of chunks) {
     const fault = await new Promise((resolve) => parser.write(chunk, resolve));
     // The parser's own limit doesn't count separators or spaces.
     sinceRecord = found.length > 0 ? 0 : sinceRecord + chunk.length;

@@ -3,7 +3,7 @@ import { basename, join, sep } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import { counted, listed } from "../../core/words.ts";
 import { type AnnotatedText, annotatedTable, type Mention, mismatches } from "../annotated.ts";
-import type { TableOptions } from "../options.ts";
+import type { OpenOptions } from "../options.ts";
 import type { About, Row, Table } from "../table.ts";
 import { readText } from "../text-source.ts";
 
@@ -11,14 +11,14 @@ const TEXT = /\.(txt|text|md)$/i;
 const STANDOFF = /\.(ann|a1|a2)$/i;
 
 /** A folder of text files, one item each, with brat or BioNLP standoff annotations if there are any. */
-export function openFolder(folder: string, options: TableOptions): Table {
+export function openFolder(folder: string, options: OpenOptions): Table {
   const files = readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((file) => !file.split(sep).some((part) => part.startsWith(".") || part === "__MACOSX"))
     .filter((file) => statSync(join(folder, file), { throwIfNoEntry: false })?.isFile());
   return openFiles(folder, files, basename(folder), options);
 }
 
-export function openFiles(folder: string, files: readonly string[], name: string, options: TableOptions): Table {
+export function openFiles(folder: string, files: readonly string[], name: string, options: OpenOptions): Table {
   const stem = (file: string): string => file.replace(/\.\w+$/, "");
   const texts = files.filter((file) => TEXT.test(file)).sort(new Intl.Collator("en", { numeric: true }).compare);
   if (texts.length === 0) throw new InputError(`${name} holds no .txt files. For a table, name the file itself.`);
@@ -57,8 +57,12 @@ export function openFiles(folder: string, files: readonly string[], name: string
   }
   async function* rows(): AsyncIterable<Row> {
     for (const [i, file] of texts.entries()) {
-      const text = await readText(join(folder, file), "text", options.encoding);
-      yield { number: i + 1, cells: [idOf(file), text.trim(), idOf(file).split("/").slice(0, -1).join("/")] };
+      const [id, text] = [idOf(file), await readText(join(folder, file), "exact", options.encoding)];
+      yield {
+        number: i + 1,
+        cells: [id, text.replace(/\r\n?/g, "\n").trim(), id.split("/").slice(0, -1).join("/")],
+        verbatim: [id, text],
+      };
     }
   }
   return { ...about, columns: ["id", "text", "folder"], roles: { id: "id", text: ["text"] }, rows };

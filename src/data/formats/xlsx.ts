@@ -59,7 +59,10 @@ async function readSheets(source: Source): Promise<Sheet[]> {
     const settings = { trim: false, parseNumber: shown, sheets: outline.map(({ name }) => name) };
     const sheets = await readWorkbook(bytes, settings);
     return outline.map(({ name, hidden, merged }) => {
-      const grid = (sheets.find(({ sheet }) => sheet === name)?.data ?? []).map((row) => row.map(cellText));
+      const data = sheets.find(({ sheet }) => sheet === name)?.data ?? [];
+      const grid = data.map((row) => row.map(cellText));
+      const verbatim = (i: number, cells: readonly string[]): string[] =>
+        cells.map((cell, j) => (typeof data[i]?.[j] === "string" ? String(data[i]?.[j]) : cell));
       // A cell that is merged over several rows holds for each of them, but only the first has its value.
       for (const { column, first, last } of merged) {
         for (const row of grid.slice(first + 1, last + 1))
@@ -68,7 +71,9 @@ async function readSheets(source: Source): Promise<Sheet[]> {
       return {
         name,
         hidden,
-        rows: grid.map((cells, i) => ({ number: i + 1, cells })).filter(({ cells }) => cells.some(Boolean)),
+        rows: grid
+          .map((cells, i) => ({ number: i + 1, cells, verbatim: verbatim(i, cells) }))
+          .filter(({ cells }) => cells.some(Boolean)),
       };
     });
   } catch (error) {

@@ -1,6 +1,7 @@
-import { type LlamaModel, type Token, TokenBias } from "node-llama-cpp";
+import { LlamaGrammarEvaluationState, type LlamaModel, type Token, TokenBias } from "node-llama-cpp";
 import { at } from "../../core/at.ts";
-import type { LanguageModel, Prompt } from "../../core/model.ts";
+import type { LanguageModel, Prompt, Tokens } from "../../core/model.ts";
+import { isLooping, quoteForm } from "../../core/quotes.ts";
 import { chooseOptions, type Decoder } from "../choose-options.ts";
 import { chatFrame } from "./chat-frame.ts";
 
@@ -27,33 +28,43 @@ export async function llamaLanguageModel(model: LlamaModel, threads: number, lim
 
   /** Users' text is tokenized as plain text, so it can never end a turn. */
   const plain = (text: string): Token[] => model.tokenize(text, false, "trimLeadingSpace");
-  const tokenize = (prompt: Prompt): { fixed: Token[]; all: Token[] } => {
-    const fixed = [...opening, ...plain(prompt.fixed)];
-    return { fixed, all: [...fixed, ...plain(prompt.item), ...closing, ...plain(prompt.lead ?? "")] };
-  };
+  /** The prompt's tokens, and the openings of it that later prompts may share. */
+  function tokenize({ fixed, item, tail, lead = "" }: Prompt): { shared: Token[][]; all: Token[] } {
+    const first = [...opening, ...plain(fixed)];
+    const second = [...first, ...plain(item)];
+    const all = [...second, ...plain(tail ?? ""), ...closing, ...plain(lead)];
+    return { shared: tail === undefined ? [first] : [first, second], all };
+  }
   const hasRoom = (promptTokens: number, answerTokens: number): boolean => promptTokens + answerTokens < contextSize;
+  const advice = contextSize < model.trainContextSize ? "Raise --context" : "Take a model with a longer context";
 
-  let loadedPrefix = "";
+  let loaded: string[] = [];
+  let lastWritten: Prompt | undefined;
 
-  /** Leaves just the shared prefix in the context, read as a batch of its own so that no item depends on the last. */
-  async function begin(prompt: Prompt, answerTokens: number): Promise<Token[]> {
-    const { fixed, all } = tokenize(prompt);
+  /** Leaves just the shared openings in the context, each read as a batch of its own so that no answer depends on the last. */
+  async function begin(prompt: Prompt, answerTokens: number, spent?: Tokens): Promise<Token[]> {
+    const { shared, all } = tokenize(prompt);
+    const goesOn = lastWritten !== undefined && continues(prompt, lastWritten);
+    lastWritten = undefined;
     if (!hasRoom(all.length, answerTokens)) {
-      const advice = contextSize < model.trainContextSize ? "Raise --context" : "Take a model with a longer context";
       throw new Error(
         `The prompt is ${all.length} tokens long and the answer needs ${answerTokens + 1}, but the context holds ` +
           `${contextSize}. ${advice}, or shorten the text.`,
       );
     }
-    if (loadedPrefix === fixed.join()) {
-      await sequence.adaptStateToTokens(fixed, false);
-    } else {
-      loadedPrefix = "";
-      await sequence.clearHistory();
-      if (fixed.length > 0) await sequence.evaluateWithoutGeneratingNewTokens(fixed);
+    if (spent) spent.read += all.length;
+    const keys = shared.map(String);
+    const fresh = keys.findIndex((key, i) => key !== loaded[i]);
+    const kept = fresh < 0 ? keys.length : fresh;
+    loaded = [];
+    const start = goesOn ? all.slice(0, -1) : shared[kept - 1];
+    await (start === undefined ? sequence.clearHistory() : sequence.adaptStateToTokens(start, false));
+    for (const tokens of shared.slice(kept)) {
+      const unread = tokens.slice(sequence.nextTokenIndex);
+      if (unread.length > 0) await sequence.evaluateWithoutGeneratingNewTokens(unread);
       await sequence.takeCheckpoint();
-      loadedPrefix = fixed.join();
     }
+    loaded = keys;
     return all;
   }
 
@@ -77,13 +88,13 @@ export async function llamaLanguageModel(model: LlamaModel, threads: number, lim
   const marks = { more: firstTokens([";", ","]), stop: [...endTokens, ...firstTokens(["\n", "\n\n", "."])] };
 
   return {
-    async choose(prompt, options, count) {
+    async choose(prompt, options, count, spent) {
       let tokens: Token[] = [];
       const decoder: Decoder<Token> = {
         ...marks,
         tokenize: (text) => plain(` ${text}`),
         async begin(answerTokens) {
-          tokens = await begin(prompt, answerTokens);
+          tokens = await begin(prompt, answerTokens, spent);
         },
         async odds(answer, allowed) {
           const result = await odds([...tokens, ...answer], allowed);
@@ -91,18 +102,53 @@ export async function llamaLanguageModel(model: LlamaModel, threads: number, lim
           return result;
         },
       };
-      return chooseOptions(decoder, options, count);
+      const choices = await chooseOptions(decoder, options, count);
+      for (const { option, chosen } of choices) if (spent && chosen) spent.written += decoder.tokenize(option).length;
+      return choices;
     },
 
-    async write(prompt, { maxTokens, temperature, seed = 0 }) {
-      const tokens = await begin(prompt, maxTokens);
+    async quote(prompt, wanted, spent) {
+      const form = quoteForm(wanted);
+      const tokens = await begin(prompt, 1, spent);
+      const grammar = await model.llama.createGrammar({ grammar: form.grammar });
+      const settings = { temperature: 0, grammarEvaluationState: new LlamaGrammarEvaluationState({ model, grammar }) };
+      const written: Token[] = [];
+      let reply = "";
+      for await (const token of sequence.evaluate(tokens.slice(sequence.nextTokenIndex), settings)) {
+        written.push(token);
+        if (spent) spent.written += 1;
+        reply = model.detokenize(written, true);
+        // One token may end a line and begin the next.
+        const lines = reply.slice(0, reply.lastIndexOf("\n") + 1);
+        if (isLooping(lines)) return form.parse(lines);
+        if (!hasRoom(tokens.length, written.length + 1)) {
+          throw new Error(
+            `The prompt of ${tokens.length} tokens and its list of entities outgrew the context of ${contextSize}. ` +
+              `${advice}, or lower --chunk.`,
+          );
+        }
+      }
+      return form.parse(reply);
+    },
+
+    async write(prompt, { maxTokens, temperature, seed = 0 }, spent) {
+      const tokens = await begin(prompt, maxTokens, spent);
       const written: Token[] = [];
       for await (const token of sequence.evaluate(tokens.slice(sequence.nextTokenIndex), { temperature, seed })) {
         if (written.push(token) >= maxTokens) break;
       }
-      return model.detokenize(written);
+      if (spent) spent.written += written.length;
+      const text = model.detokenize(written, false, tokens.slice(-3));
+      lastWritten = prompt.tail === undefined ? undefined : { ...prompt, lead: (prompt.lead ?? "") + text.trimEnd() };
+      return text;
     },
 
-    fits: async (prompt) => hasRoom(tokenize(prompt).all.length, 0),
+    fits: async (prompt, answerTokens = 0) => hasRoom(tokenize(prompt).all.length, answerTokens),
   };
+}
+
+/** Whether a prompt takes up a chain of thought that was just written, which then needn't be read again. */
+function continues(prompt: Prompt, written: Prompt): boolean {
+  const sameTurn = prompt.fixed === written.fixed && prompt.item === written.item && prompt.tail === written.tail;
+  return sameTurn && prompt.lead !== written.lead && (prompt.lead ?? "").startsWith(written.lead ?? "");
 }

@@ -1,24 +1,32 @@
 import type { Arm } from "../../core/item.ts";
-import type { Prompt, Reader } from "../../core/model.ts";
-import { depthOf, type LabelSet, tierOf } from "./label-set.ts";
+import type { Choice, Prompt, Reader, Technique } from "../../core/model.ts";
+import { type Ask, deliberate, outlineOf } from "../../reasoning/deliberate.ts";
+import { depthOf, type LabelSet, tierOf } from "../labels/label-set.ts";
 import { type ClassifyOptions, countOf } from "./options.ts";
 import { defaultQuestion, defaultTemplate, promptMaker } from "./prompts.ts";
 import { cosinesOf, probesOf, type SimilarityQuestion } from "./similarity.ts";
 import { tierOfArm } from "./systems.ts";
-import type { Value } from "./types.ts";
+import type { Chosen, Value } from "./types.ts";
+
+interface Choosing {
+  readonly options: readonly string[];
+  readonly count: { min: number; max: number };
+}
 
 export type Question =
   | SimilarityQuestion
-  | {
-      readonly method: "direct";
-      readonly prompt: Prompt;
-      readonly options: readonly string[];
-      readonly count: { min: number; max: number };
-    }
+  | (Choosing & { readonly method: "direct"; readonly prompt: Prompt })
+  | (Choosing & {
+      readonly method: "cot";
+      readonly prompt: Prompt & Ask;
+      readonly technique: Technique;
+      readonly text: string;
+    })
   | { readonly method: "free"; readonly prompt: Prompt; readonly maxTokens: number };
 
 /** The most labels in one list. It bounds the room that an answer needs in the context. */
 const LONGEST_LIST = 20;
+const LEAD = "Label:";
 
 /** For each arm, the function that turns a text into its question. */
 export function questionMakers(
@@ -33,9 +41,16 @@ export function questionMakers(
   function makerFor(arm: Arm): (text: string) => Question {
     if (arm.method === "similarity") return (text) => ({ method: "similarity", style, tiers, text });
     const { labels, names } = tierOf(set, tierOfArm(arm));
-    // A ranking is read from the probabilities of the first label, so `direct` is asked for one whatever `top` is.
-    const asked = arm.method === "direct" && "top" in count ? { top: 1 } : count;
-    const prompt = promptMaker(options.prompt ?? defaultTemplate, options.question ?? defaultQuestion, labels, asked);
+    // A ranking is read from the probabilities of the first label, so a constrained arm is asked for one whatever `top` is.
+    const asked = arm.method !== "free" && "top" in count ? { top: 1 } : count;
+    const { technique } = arm;
+    const prompt = promptMaker(
+      options.prompt ?? defaultTemplate,
+      options.question ?? defaultQuestion,
+      labels,
+      asked,
+      technique !== undefined,
+    );
     const most = "top" in asked ? asked.top : Math.min(names.length, LONGEST_LIST);
     if (arm.method === "free") {
       // Room for the longest labels at three bytes a token, and for a few words around them.
@@ -44,7 +59,16 @@ export function questionMakers(
       return (text) => ({ method: "free", prompt: prompt(text), maxTokens });
     }
     const range = { min: "top" in asked ? 1 : asked.least, max: most };
-    return (text) => ({ method: "direct", prompt: { ...prompt(text), lead: "Label:" }, options: names, count: range });
+    const choosing = { options: names, count: range };
+    if (technique === undefined)
+      return (text) => ({ method: "direct", prompt: { ...prompt(text), lead: LEAD }, ...choosing });
+    return (text) => ({
+      method: "cot",
+      prompt: { tail: "", ...prompt(text), lead: LEAD },
+      ...choosing,
+      technique,
+      text,
+    });
   }
   return new Map(arms.map((arm) => [arm.name, makerFor(arm)]));
 }
@@ -54,14 +78,45 @@ export async function answer(question: Question, reader: Reader): Promise<Value>
     return { cosines: await cosinesOf(question, reader.encoder) };
   }
   if (question.method === "direct" && reader.kind === "language") {
-    const choices = await reader.model.choose(question.prompt, question.options, question.count);
-    return {
-      probabilities: choices.map(({ option, probability }) => [option, probability]),
-      chosen: choices.filter(({ chosen }) => chosen).map(({ option }) => option),
-    };
+    return chosenOf(await reader.model.choose(question.prompt, question.options, question.count));
+  }
+  if (question.method === "cot" && reader.kind === "language") {
+    const { prompt, options, count, technique, text } = question;
+    // No token is shorter than a byte.
+    const sizes = options.map((option) => Buffer.byteLength(option) + 2).sort((a, b) => b - a);
+    const room = sizes
+      .slice(0, count.max)
+      .reduce((sum, size) => sum + size, Buffer.byteLength(prompt.tail + prompt.lead) + 2);
+    const { decide, transcript } = await deliberate(reader, technique, {
+      opening: prompt,
+      query: text,
+      own: text,
+      room,
+    });
+    const chains = await decide({
+      about: "Label",
+      ask: () => prompt,
+      decode: async (reasoned) => chosenOf(await reader.model.choose(reasoned, options, count)),
+      show: ({ chosen }) => chosen.join("; ") || "(no label)",
+    });
+    return { chains, voted: technique.sampling !== undefined, transcript };
   }
   if (question.method === "free" && reader.kind === "language") {
     return { reply: await reader.model.write(question.prompt, { maxTokens: question.maxTokens, temperature: 0 }) };
   }
   throw new TypeError(`The method ${question.method} doesn't suit this model.`);
+}
+
+function chosenOf(choices: readonly Choice[]): Chosen {
+  return {
+    probabilities: choices.map(({ option, probability }) => [option, probability]),
+    chosen: choices.filter(({ chosen }) => chosen).map(({ option }) => option),
+  };
+}
+
+export function promptsOf(question: Question): Prompt[] {
+  if (question.method === "similarity") return [];
+  return [
+    question.method === "cot" ? outlineOf(question.prompt, question.prompt, question.technique) : question.prompt,
+  ];
 }

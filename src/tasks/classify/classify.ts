@@ -1,21 +1,24 @@
 import { at } from "../../core/at.ts";
 import type { PredictionRecord } from "../../core/item.ts";
+import { transcriptFields } from "../../reasoning/describe.ts";
+import { methods } from "../../reasoning/methods.ts";
+import { primaryPair } from "../contest/contest.ts";
+import { tierOf } from "../labels/label-set.ts";
+import { parseLabels } from "../labels/parse-labels.ts";
 import type { Setting, Task, TaskKind } from "../task.ts";
-import { answer, type Question, questionMakers } from "./ask.ts";
+import { answer, promptsOf, type Question, questionMakers } from "./ask.ts";
 import { decide } from "./decide.ts";
 import { evaluate } from "./evaluation/evaluate.ts";
-import { tierOf } from "./label-set.ts";
 import type { ClassifyOptions } from "./options.ts";
-import { parseLabels } from "./parse-labels.ts";
 import { prepare } from "./prepare.ts";
 import { rejoin } from "./rejoin.ts";
-import { primaryPair, systemsOf, variantsOf } from "./systems.ts";
+import { systemsOf, variantsOf } from "./systems.ts";
 import type { Gold, Input, PredictedRow, Prediction, Value } from "./types.ts";
 
 function create(options: ClassifyOptions, setting: Setting): Task<Input, Gold, Question, Value, Prediction> {
   const set = parseLabels(options.labels);
   const systems = systemsOf(options, setting.arms);
-  const primary = primaryPair(options, systems);
+  const primary = primaryPair(options.primary, systems);
   const makers = questionMakers(options, set, setting.arms);
 
   function records({ item, arms }: PredictedRow): PredictionRecord[] {
@@ -24,7 +27,12 @@ function create(options: ClassifyOptions, setting: Setting): Task<Input, Gold, Q
       const said = at(arms, i);
       const details =
         said.status === "ok"
-          ? { ...said, scores: Object.fromEntries(said.scores ?? []) }
+          ? {
+              ...said,
+              scores: Object.fromEntries(said.scores ?? []),
+              transcript: undefined,
+              ...transcriptFields(said.transcript && [said.transcript]),
+            }
           : { ...said, labels: [], scores: {} };
       return [{ id: item.id, arm: name, ...details, group: item.group, gold: item.gold?.labels ?? undefined }];
     });
@@ -32,7 +40,8 @@ function create(options: ClassifyOptions, setting: Setting): Task<Input, Gold, Q
 
   return {
     questions: ({ text }, arm) => [makers.get(arm.name)?.(text.normalize("NFC")) ?? []].flat(),
-    prompt: (question) => ("prompt" in question ? question.prompt : undefined),
+    prompts: promptsOf,
+    given: options.pred ?? [],
     answer,
     decide: (rows) => decide(rows, options, { set, systems, seed: setting.seed }),
     records,
@@ -43,7 +52,7 @@ function create(options: ClassifyOptions, setting: Setting): Task<Input, Gold, Q
 }
 
 export const classify: TaskKind<ClassifyOptions> = {
-  methods: { encoder: ["similarity"], language: ["direct", "free"] },
+  methods: { encoder: ["similarity"], language: [...methods, "free"] },
   givenArms: ({ pred = [] }) => pred.flatMap((name) => [name, ...name.split(",")]),
   prepare,
   rejoin,

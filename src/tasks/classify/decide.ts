@@ -2,14 +2,15 @@ import { at } from "../../core/at.ts";
 import type { Answer, Row } from "../../core/item.ts";
 import { NO_OPTION } from "../../core/model.ts";
 import { fold, listed, quoted } from "../../core/words.ts";
+import { hasMajority, vote } from "../../reasoning/vote.ts";
+import { type LabelSet, type Tier, tierOf } from "../labels/label-set.ts";
 import { BlindBaselines } from "./blind-baselines.ts";
-import { type LabelSet, type Tier, tierOf } from "./label-set.ts";
 import { type ClassifyOptions, type Count, countOf } from "./options.ts";
 import { replyParser } from "./parse-reply.ts";
 import { predictionOf, type RawScores, rollUp, ScoreRule } from "./score-rule.ts";
 import type { System } from "./systems.ts";
 import { TfIdf } from "./tfidf.ts";
-import type { Gold, Input, PredictedRow, Prediction, Value } from "./types.ts";
+import type { Chosen, Gold, Input, PredictedRow, Prediction, Value } from "./types.ts";
 
 type AnsweredRow = Row<Input, Gold, readonly Answer<Value>[]>;
 
@@ -62,6 +63,10 @@ export function* decide(
         if (answer.status === "failed") return answer;
         const { value } = answer;
         if ("cosines" in value) return at(value.cosines, system.tier - 1);
+        if ("chains" in value) {
+          const chains = value.chains.map((chain) => fromChoice(chain, tier, count));
+          return { ...(value.voted ? fromVotes(chains, tier, count) : at(chains, 0)), transcript: value.transcript };
+        }
         return "reply" in value ? fromReply(value.reply, parse, tier, count) : fromChoice(value, tier, count);
       };
       return system.arm.method === "similarity" ? byScores(tier, read) : { decide: byScores(tier, read).decide };
@@ -82,11 +87,9 @@ export function* decide(
   for (const row of rows()) yield { item: row.item, arms: deciders.map(({ decide }) => decide(row)) };
 }
 
-function fromChoice(
-  { probabilities, chosen }: Extract<Value, { chosen: unknown }>,
-  tier: Tier,
-  count: Count,
-): Prediction {
+type Decided = Prediction & { status: "ok" };
+
+function fromChoice({ probabilities, chosen }: Chosen, tier: Tier, count: Count): Decided {
   const all = rollUp(probabilities, tier);
   if ("top" in count) return predictionOf(all.slice(0, count.top), all);
   const parents = chosen.flatMap((child) =>
@@ -96,6 +99,19 @@ function fromChoice(
     parents.filter(({ label }, i) => parents.findIndex((other) => other.label === label) === i),
     all,
   );
+}
+
+/** Each chain votes for the Tier-I labels that it would give alone. */
+function fromVotes(chains: readonly Decided[], tier: Tier, count: Count): Decided {
+  const tallies = vote(chains.map(({ labels, scores }) => ({ chosen: labels, probabilities: scores })));
+  const labels = tallies
+    .filter((tally, rank) => ("top" in count ? rank < count.top : rank < count.least || hasMajority(tally)))
+    .map(({ option }) => option);
+  const via = [...new Set(chains.flatMap(({ via = [] }) => via))].filter((child) =>
+    tier.roots(child).some((root) => labels.includes(root)),
+  );
+  const scores = new Map(tallies.map(({ option, share }) => [option, share]));
+  return { status: "ok", labels, scores, via: via.length > 0 ? via : undefined };
 }
 
 function fromReply(reply: string, parse: ReturnType<typeof replyParser>, tier: Tier, count: Count): Prediction {
@@ -117,7 +133,7 @@ function fromColumn(given: readonly string[] | null, tier: Tier, count: Count): 
 }
 
 /** Rolls up a ranked list that has no scores. */
-function fromLabels(labels: readonly string[], tier: Tier, count: Count): Prediction & { status: "ok" } {
+function fromLabels(labels: readonly string[], tier: Tier, count: Count): Decided {
   const parents = [...new Set(labels.flatMap(tier.roots))].slice(0, "top" in count ? count.top : undefined);
   const children = labels.filter((label) => tier.roots(label).some((root) => parents.includes(root)));
   return {

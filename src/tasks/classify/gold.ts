@@ -3,9 +3,9 @@ import { counted, fold, listed, quoted, suggestion } from "../../core/words.ts";
 import type { Corpus, Document } from "../../data/documents.ts";
 import { openExperts, type Rater } from "../../data/raters.ts";
 import type { Warnings } from "../../data/warnings.ts";
-import { type LabelSet, tierOf } from "./label-set.ts";
+import { type LabelSet, tierOf } from "../labels/label-set.ts";
+import { parseLabels } from "../labels/parse-labels.ts";
 import type { ClassifyOptions } from "./options.ts";
-import { parseLabels } from "./parse-labels.ts";
 import type { Gold } from "./types.ts";
 
 export interface GoldReader {

@@ -1,15 +1,13 @@
 import { z } from "zod";
 import { oneOrMore, word } from "../../core/schema.ts";
-import { dataSchema, selectionShape } from "../../data/options.ts";
+import { datasetShape, primarySchema } from "../options.ts";
 
 export const headlineMetrics = ["micro_f1", "macro_f1", "weighted_f1", "accuracy", "kappa"] as const;
 export type Headline = (typeof headlineMetrics)[number];
 
 export const classifyShape = {
   task: z.literal("classify"),
-  name: word.optional().describe("The data set's name in the outputs. By default, its file's."),
-  data: dataSchema,
-  ...selectionShape,
+  ...datasetShape,
   labels: z
     .union([z.string(), z.array(z.unknown()), z.record(z.string(), z.unknown())])
     .optional()
@@ -30,10 +28,7 @@ export const classifyShape = {
   match: z.enum(["sets", "first", "any"]).default("sets").describe("How predictions are matched with the gold."),
   "blank-gold": z.enum(["unscored", "no-label"]).default("unscored").describe("What a blank gold cell means."),
   metric: z.enum(headlineMetrics).default("micro_f1").describe("The score that the verdict rests on."),
-  primary: z
-    .strictObject({ arm: word.optional(), versus: word, metric: z.enum(headlineMetrics).optional() })
-    .optional()
-    .describe("The one comparison that was planned before the results were seen."),
+  primary: primarySchema(headlineMetrics),
 };
 
 export type ClassifyOptions = z.output<z.ZodObject<typeof classifyShape>>;

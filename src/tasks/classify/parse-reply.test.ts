@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { tierOf } from "./label-set.ts";
-import { parseLabels } from "./parse-labels.ts";
+import { tierOf } from "../labels/label-set.ts";
+import { parseLabels } from "../labels/parse-labels.ts";
 import { replyParser } from "./parse-reply.ts";
 
 const names = [

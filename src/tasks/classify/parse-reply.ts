@@ -1,6 +1,6 @@
 import { escapeRegExp, fold } from "../../core/words.ts";
 import { parseList, splitLabels } from "../../data/split-labels.ts";
-import type { Tier } from "./label-set.ts";
+import type { Tier } from "../labels/label-set.ts";
 
 export interface ParsedReply {
   readonly labels: string[];

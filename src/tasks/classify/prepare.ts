@@ -12,13 +12,13 @@ import { findColumns } from "../../data/table.ts";
 import { readText } from "../../data/text-source.ts";
 import { usualColumns } from "../../data/usual-columns.ts";
 import { Warnings } from "../../data/warnings.ts";
+import { depthOf, type LabelSet, tierOf } from "../labels/label-set.ts";
+import { writtenLabels } from "../labels/parse-labels.ts";
+import { readLabels } from "../labels/read-labels.ts";
 import type { PrepareContext, Prepared } from "../task.ts";
 import { openGold } from "./gold.ts";
-import { depthOf, type LabelSet, tierOf } from "./label-set.ts";
 import type { ClassifyOptions } from "./options.ts";
-import { writtenLabels } from "./parse-labels.ts";
 import { checkTemplate, defaultQuestion, defaultTemplate } from "./prompts.ts";
-import { readLabels } from "./read-labels.ts";
 import type { ClassifyItem, Gold, Input } from "./types.ts";
 
 export async function prepare(

@@ -1,10 +1,10 @@
 import type { Item } from "../../core/item.ts";
 import type { Corpus, Document } from "../../data/documents.ts";
 import { Warnings } from "../../data/warnings.ts";
+import { parseLabels } from "../labels/parse-labels.ts";
 import type { Prepared } from "../task.ts";
 import { openGold } from "./gold.ts";
 import type { ClassifyOptions } from "./options.ts";
-import { parseLabels } from "./parse-labels.ts";
 import type { ClassifyItem, Gold, Input } from "./types.ts";
 
 /** Joins a gold file to a run's stored items, so that the run can be scored without its data file or its models. */

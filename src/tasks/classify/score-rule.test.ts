@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { tierOf } from "./label-set.ts";
-import { parseLabels } from "./parse-labels.ts";
+import { tierOf } from "../labels/label-set.ts";
+import { parseLabels } from "../labels/parse-labels.ts";
 import { ScoreRule } from "./score-rule.ts";
 import { TfIdf } from "./tfidf.ts";
 

@@ -1,5 +1,5 @@
 import { Moments } from "../../stats/moments.ts";
-import type { Tier } from "./label-set.ts";
+import type { Tier } from "../labels/label-set.ts";
 import { type ClassifyOptions, countOf } from "./options.ts";
 import type { Prediction } from "./types.ts";
 
@@ -36,7 +36,7 @@ function ranked(parents: Rolled[]): Rolled[] {
   return parents.sort((a, b) => b.score - a.score || b.next - a.next || (a.label < b.label ? -1 : 1));
 }
 
-export function predictionOf(chosen: readonly Rolled[], all: readonly Rolled[]): Prediction {
+export function predictionOf(chosen: readonly Rolled[], all: readonly Rolled[]): Prediction & { status: "ok" } {
   const lower = chosen.some(({ child, label }) => child !== label);
   return {
     status: "ok",

@@ -1,6 +1,6 @@
 import { at } from "../../core/at.ts";
 import type { Encoder } from "../../core/model.ts";
-import type { Label } from "./label-set.ts";
+import type { Label } from "../labels/label-set.ts";
 
 /** A label's name, and the phrases whose mean direction stands for it. */
 export type Probe = readonly [name: string, phrases: readonly string[]];

@@ -1,6 +1,4 @@
-import { InputError } from "../../core/errors.ts";
 import type { Arm } from "../../core/item.ts";
-import { quoted, suggestion } from "../../core/words.ts";
 import type { ClassifyOptions } from "./options.ts";
 
 /** Anything that gives predictions: a model's arm, a column of answers made elsewhere, or a baseline. */
@@ -44,29 +42,4 @@ export function systemsOf(options: ClassifyOptions, arms: readonly Arm[]): Syste
     .filter((rule) => several || rule !== "all-labels")
     .map((rule): System => ({ name: `baseline:${rule}`, tier: 1, role: "baseline", rule }));
   return [...own, ...tfidf, ...blind];
-}
-
-/** The places of the planned comparison's two systems. */
-export function primaryPair(options: ClassifyOptions, systems: readonly System[]): [number, number] | undefined {
-  const { primary } = options;
-  if (primary === undefined) return undefined;
-  if (!isScored(options)) throw new InputError("primary: a comparison needs gold to score against.");
-  const names = systems.map(({ name }) => name);
-  const place = (key: string, name: string): number => {
-    const near = names.filter((other) => other.startsWith(`${name}/`));
-    const index = names.indexOf(names.includes(name) || near.length !== 1 ? name : near.join());
-    if (index >= 0) return index;
-    throw new InputError(
-      `primary.${key}: there is no arm ${quoted(name)}.${suggestion(name, names)} The arms: ${names.join(", ")}.`,
-      ["primary", key],
-    );
-  };
-  const versus = place("versus", primary.versus);
-  const others = systems.filter(({ role }, i) => role !== "baseline" && i !== versus).map(({ name }) => name);
-  if (primary.arm === undefined && others.length !== 1) {
-    throw new InputError(`primary.arm: say which arm is compared. The arms: ${names.join(", ")}.`, ["primary"]);
-  }
-  const arm = place("arm", primary.arm ?? others.join());
-  if (arm === versus) throw new InputError("primary: an arm can't be compared with itself.", ["primary"]);
-  return [arm, versus];
 }

@@ -1,4 +1,4 @@
-import type { Label } from "./label-set.ts";
+import type { Label } from "../labels/label-set.ts";
 import type { RawScores } from "./score-rule.ts";
 
 /** Runs of two or more letters or digits, and each Han character alone. */

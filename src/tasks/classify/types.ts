@@ -1,4 +1,5 @@
 import type { Item, Row } from "../../core/item.ts";
+import type { Transcript } from "../../reasoning/deliberate.ts";
 
 export interface Input {
   readonly text: string;
@@ -15,13 +16,17 @@ export interface Gold {
 
 export type ClassifyItem = Item<Input, Gold>;
 
-/** Raw scores by label: cosines for each tier, or one tier's probabilities with the list that was chosen. */
+/** One tier's probabilities, with the list that was chosen. */
+export interface Chosen {
+  readonly probabilities: readonly (readonly [label: string, probability: number])[];
+  readonly chosen: readonly string[];
+}
+
+/** Raw scores by label: cosines for each tier, a choice, a choice after each chain of thought, or a free reply. */
 export type Value =
   | { readonly cosines: readonly (readonly [label: string, cosine: number])[][] }
-  | {
-      readonly probabilities: readonly (readonly [label: string, probability: number])[];
-      readonly chosen: readonly string[];
-    }
+  | Chosen
+  | { readonly chains: readonly Chosen[]; readonly voted: boolean; readonly transcript: Transcript }
   | { readonly reply: string };
 
 export type Prediction =
@@ -32,6 +37,7 @@ export type Prediction =
       readonly scores?: ReadonlyMap<string, number>;
       /** The lower-tier labels that led to them. */
       readonly via?: readonly string[] | undefined;
+      readonly transcript?: Transcript;
       readonly reply?: string;
     }
   | {

@@ -1,8 +1,9 @@
 import { at } from "../../../core/at.ts";
 import { type Block, type HeatMapBlock, percent, type Section, type TableBlock } from "../../../core/evaluation.ts";
+import { contenders } from "../../contest/contest.ts";
 import { EXPERTS, expertNames } from "./agreement.ts";
 import { type Findings, tierName } from "./findings.ts";
-import { contenders, poolsOf } from "./pools.ts";
+import { poolsOf } from "./pools.ts";
 
 export function agreementSection(findings: Findings): Section {
   const { design, find, estimate, n } = findings;

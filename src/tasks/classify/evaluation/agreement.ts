@@ -6,7 +6,8 @@ import { bootstrap } from "../../../stats/bootstrap.ts";
 import { type Column, columnOf, countWhere, mapColumn } from "../../../stats/column.ts";
 import { percentileInterval, wilson } from "../../../stats/intervals.ts";
 import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
-import { contenders, poolsOf } from "./pools.ts";
+import { contenders } from "../../contest/contest.ts";
+import { poolsOf } from "./pools.ts";
 import { FIRST_LABELS } from "./score-systems.ts";
 import { BLANK, type Design, FAILED, firstOf, INVALID, type Tally } from "./tally.ts";
 

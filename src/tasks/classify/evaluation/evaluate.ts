@@ -1,13 +1,16 @@
 import type { Evaluation, Metric } from "../../../core/evaluation.ts";
 import { quoted } from "../../../core/words.ts";
+import { compareSystems } from "../../contest/compare.ts";
+import { lookUp, type Rules } from "../../contest/contest.ts";
+import { headlineOf } from "../options.ts";
 import type { PredictedRow } from "../types.ts";
 import { describeAnswers, measureAgreement } from "./agreement.ts";
 import { agreementSection } from "./agreement-section.ts";
-import { compareSystems } from "./compare.ts";
-import { type Findings, lookUp } from "./findings.ts";
+import { type Findings, metricNames } from "./findings.ts";
 import { ItemTable } from "./item-table.ts";
 import { countTable, labelSections } from "./label-sections.ts";
 import { calibrationNote, methodsOf } from "./methods.ts";
+import { resultsOf } from "./outcomes.ts";
 import { scoreSections, scoreTable } from "./score-sections.ts";
 import { scoreSystems } from "./score-systems.ts";
 import { BLANK, type Design, type Tally, tallyRows } from "./tally.ts";
@@ -21,9 +24,21 @@ export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluati
     measure(tally, design, members, `in the group ${quoted(group)}`).metrics.map((metric) => ({ ...metric, group })),
   );
   const metrics = [...whole.metrics, ...byGroup];
-  const findings: Findings = { ...whole, design, tally, ...lookUp(metrics) };
+  const findings: Findings = {
+    ...whole,
+    ...rulesOf(design),
+    design,
+    tally,
+    total: tally.gold.length,
+    ...lookUp(metrics),
+  };
   const scored = findings.n > 0;
+  const metric = headlineOf(design.options);
+  const scores = new Map(whole.scored.map(({ name, sampled }) => [name, sampled[metric]]));
+  const { multi, top = 1 } = design.options;
   return {
+    headlines: scored ? [{ metric, title: `Classification, ${findings.metricName}`, n: whole.n, scores }] : [],
+    tags: { labels: multi || top > 1 ? "multi" : "single" },
     metrics,
     verdict: [...verdictOf(findings), calibrationNote(findings) ?? []].flat(),
     summary: scored ? scoreTable(findings) : countTable(findings),
@@ -31,6 +46,11 @@ export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluati
     items: items.section(),
     methods: methodsOf(findings),
   };
+}
+
+function rulesOf({ systems, primary, options }: Design): Rules {
+  const metric = headlineOf(options);
+  return { systems, primary, metric, metricName: metricNames[metric] };
 }
 
 function measure(
@@ -43,6 +63,10 @@ function measure(
   const rated = items.filter((item) => tally.gold[item] !== BLANK);
   if (rated.length === 0) return { scored: [], comparisons: [], n: 0, metrics: goldless };
   const { scored, metrics } = scoreSystems(tally, design, rated);
-  const { comparisons, metrics: differences } = compareSystems(scored, design, scope);
+  const { comparisons, metrics: differences } = compareSystems(
+    resultsOf(scored, headlineOf(design.options)),
+    rulesOf(design),
+    scope,
+  );
   return { scored, comparisons, n: rated.length, metrics: [...metrics, ...goldless, ...differences] };
 }

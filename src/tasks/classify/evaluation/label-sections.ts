@@ -1,9 +1,9 @@
 import { at } from "../../../core/at.ts";
 import { type Block, decimal, type HeatMapBlock, type Section, type TableBlock } from "../../../core/evaluation.ts";
+import { contenders } from "../../contest/contest.ts";
+import { bestArm } from "../../contest/verdict.ts";
 import type { Findings } from "./findings.ts";
-import { contenders } from "./pools.ts";
 import { BLANK, firstOf } from "./tally.ts";
-import { bestArm } from "./verdict.ts";
 
 const MOST_IN_FIGURE = 25;
 const MOST_IN_TABLE = 300;

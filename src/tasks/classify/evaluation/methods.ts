@@ -1,8 +1,9 @@
 import { counted } from "../../../core/words.ts";
-import { headlineOf } from "../options.ts";
+import { techniqueMethods } from "../../../reasoning/describe.ts";
+import { comparisonMethods } from "../../contest/verdict.ts";
 import { defaultTemplate } from "../prompts.ts";
 import { FEWEST_TO_CALIBRATE } from "../score-rule.ts";
-import { type Findings, matchRules, metricNames, tierName } from "./findings.ts";
+import { type Findings, matchRules, tierName } from "./findings.ts";
 
 /** Says whether one item's labels depended on the other items, where one of these systems decides by similarity. */
 export function calibrationNote({ design, tally }: Findings, { baselines = false } = {}): string | undefined {
@@ -29,16 +30,14 @@ function multiRule({ design: { options }, tally }: Findings): string {
 
 /** The task's part of the methods paragraph. Every clause follows from the options. */
 export function methodsOf(findings: Findings): string {
-  const { design, tally, n, find } = findings;
-  const { options, setting, labels, systems, primary } = design;
+  const { design, tally, n } = findings;
+  const { options, setting, labels, systems } = design;
   const uses = (method: string): boolean => setting.arms.some((arm) => arm.method === method);
   const each = options.multi ? `${options["allow-none"] ? "any number" : "one or more"} of` : `${options.top} of`;
   const lower = options.tiers.filter((tier) => tier > 1);
   const baselines = new Set(
     systems.flatMap((system) => (system.role === "baseline" ? [baselineNames[system.rule]] : [])),
   );
-  const metric = metricNames[headlineOf(design.options)];
-  const mcnemar = systems.some(({ name }) => find(systems[0]?.name ?? "", "mcnemar_p", { versus: name }));
   const sentences = [
     `Each of ${counted(tally.gold.length, "item")} was given ${each} ${counted(labels.length, "label")}.`,
     options.pred && `Predictions made elsewhere were read from ${options.pred.join(", ")}.`,
@@ -48,7 +47,7 @@ export function methodsOf(findings: Findings): string {
         : "Encoders scored each label by its mean cosine with the text's two closest sentences, a label being the mean of its name, aliases and description with what the labels share damped."),
     calibrationNote(findings, { baselines: true }),
     (uses("similarity") || baselines.has(baselineNames.tfidf)) && options.multi && multiRule(findings),
-    (uses("direct") || uses("free")) &&
+    setting.arms.some(({ kind }) => kind === "language") &&
       (options.prompt === defaultTemplate
         ? "Prompts held no worked examples."
         : "Prompts followed the authors' own template."),
@@ -56,6 +55,7 @@ export function methodsOf(findings: Findings): string {
       `Under direct, decoding was constrained to the labels, and ${options.multi ? "the model listed them greedily until it ended the list" : "the most probable were taken"}.`,
     uses("free") &&
       "Under free, the model wrote greedily with no constraint, and a reply that named anything outside the labels was invalid.",
+    ...techniqueMethods(setting.arms),
     lower.length > 0 &&
       `Predictions at ${lower.map(tierName).join(" and ")} were rolled up to Tier I, a parent taking its best child's score.`,
     n > 0 &&
@@ -63,12 +63,7 @@ export function methodsOf(findings: Findings): string {
         `Blank gold ${options["blank-gold"] === "no-label" ? "meant no label" : "was not scored"}. Macro-F1 averages over all the labels, an unused one counting as 0. ` +
         `Baselines were ${[...baselines].join("; ")}. The 95% intervals are percentile intervals from ${counted(setting.resamples, "bootstrap resample")} of items ` +
         `(seed ${setting.seed}), or Wilson intervals for proportions; paired differences use the bootstrap's standard error.`,
-    n > 0 &&
-      (primary
-        ? `The primary comparison was ${primary.map((i) => systems[i]?.name).join(" against ")} on ${metric}; all others were exploratory.`
-        : `No comparison was planned, so arms were compared on ${metric} with simultaneous (max-t) intervals over all pairs, and the analysis is exploratory.`),
-    n > 0 &&
-      `P-values${mcnemar ? ", exact McNemar tests among them," : ""} are two-sided, and are given raw and Holm-adjusted over all pairs.`,
+    n > 0 && comparisonMethods(findings),
     design.source && `Source of the labels: ${design.source}`,
   ];
   return sentences.filter(Boolean).join(" ");

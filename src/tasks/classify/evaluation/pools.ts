@@ -7,11 +7,6 @@ export interface Family {
   readonly members: readonly number[];
 }
 
-/** The places of the systems that are not baselines. */
-export function contenders({ systems }: Design): number[] {
-  return systems.flatMap(({ role }, i) => (role === "baseline" ? [] : [i]));
-}
-
 /** Each pool at each tier. With no pools in the study, all arms make one. */
 export function poolsOf(design: Design): (Family & { readonly pool: string; readonly tier: number })[] {
   const { systems, options, setting } = design;

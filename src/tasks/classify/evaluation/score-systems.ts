@@ -1,8 +1,8 @@
 import { at } from "../../../core/at.ts";
-import type { Estimate, Metric } from "../../../core/evaluation.ts";
+import type { Estimate, Metric, Sampled } from "../../../core/evaluation.ts";
 import { seededRandom } from "../../../core/random.ts";
 import { counted } from "../../../core/words.ts";
-import { bootstrap, meanOf, type Sampled } from "../../../stats/bootstrap.ts";
+import { bootstrap, meanOf } from "../../../stats/bootstrap.ts";
 import { type Column, columnOf, countWhere, mapColumn } from "../../../stats/column.ts";
 import {
   isExact,

@@ -1,52 +1,43 @@
-import { at } from "../../../core/at.ts";
-import type { Estimate, Metric } from "../../../core/evaluation.ts";
-import { counted } from "../../../core/words.ts";
-import { differenceOf, type Sampled } from "../../../stats/bootstrap.ts";
-import { differenceInterval, differenceP, simultaneousMultiplier } from "../../../stats/differences.ts";
-import { isExact, type LabelSets } from "../../../stats/f1.ts";
-import { holm } from "../../../stats/holm.ts";
-import { FEWEST_FOR_BOOTSTRAP } from "../../../stats/intervals.ts";
-import { mcnemarExact } from "../../../stats/mcnemar.ts";
-import { type Headline, headlineMetrics, headlineOf } from "../options.ts";
-import type { Scored } from "./score-systems.ts";
-import type { Design } from "./tally.ts";
+import { at } from "../../core/at.ts";
+import type { Estimate, Metric, Sampled } from "../../core/evaluation.ts";
+import { counted } from "../../core/words.ts";
+import { differenceOf } from "../../stats/bootstrap.ts";
+import { differenceInterval, differenceP, simultaneousMultiplier } from "../../stats/differences.ts";
+import { holm } from "../../stats/holm.ts";
+import { FEWEST_FOR_BOOTSTRAP } from "../../stats/intervals.ts";
+import { mcnemarExact } from "../../stats/mcnemar.ts";
+import type { Comparison, Rules, Standing } from "./contest.ts";
 
 /** The bootstrap is too sure of a difference that rests on fewer items than this. */
 export const FEWEST_DIFFERING = 10;
 
-export type Standing = "better" | "worse" | "unclear";
-
-/** Two systems on the headline metric: `a` minus `b`. */
-export interface Comparison {
-  readonly a: number;
-  readonly b: number;
-  /** Why the bootstrap can't judge this pair, if it can't. */
-  readonly few: string | undefined;
-  readonly difference: Estimate;
-  /** With an interval that holds for all the comparisons at once. */
-  readonly simultaneous: Estimate;
-  /** How `a` stands against `b`: had this pair been planned, and as one of the family. */
-  readonly alone: Standing;
-  readonly inFamily: Standing;
+/** How each system did on the items that have gold. */
+export interface Results {
+  readonly scores: readonly Readonly<Record<string, Sampled>>[];
+  /** Those of the scores whose differences are given. */
+  readonly metrics: readonly string[];
+  /** For each item, a number for what the verdict's score sees of the answer. It is odd for an exact match. */
+  readonly outcomes: readonly Int32Array[];
+  /** Where an item is just right or wrong: whether the exact test is only given, or also has a say in the verdict. */
+  readonly mcnemar?: "reported" | "deciding" | undefined;
 }
 
-const boundOf = (metric: Headline): number => (metric === "kappa" ? 2 : 1);
+const boundOf = (metric: string): number => (metric === "kappa" ? 2 : 1);
 
 /** Compares every arm with every other arm and with every baseline. These pairs are the family. */
 export function compareSystems(
-  scored: readonly Scored[],
-  design: Design,
+  results: Results,
+  rules: Rules,
   scope: string,
 ): { comparisons: Comparison[]; metrics: Metric[] } {
-  const headline = headlineOf(design.options);
-  const n = at(scored, 0).sets.codes.length;
-  const single = scored.every(({ sets }) =>
-    sets.values.every(({ gold, predicted }) => gold.length < 2 && (predicted?.length ?? 0) < 2),
-  );
-  const outcomes = outcomesOf(scored, headline);
-  const tests = familyOf(design).map(([a, b]) => {
-    const difference = (metric: Headline): Sampled =>
-      differenceOf(at(scored, a).sampled[metric], at(scored, b).sampled[metric]);
+  const { scores, outcomes } = results;
+  const headline = rules.metric;
+  const n = at(outcomes, 0).length;
+  const single = results.mcnemar !== undefined;
+  const scoreOf = (system: number, metric: string): Sampled =>
+    at(scores, system)[metric] ?? { value: Number.NaN, draws: new Float64Array() };
+  const tests = familyOf(rules).map(([a, b]) => {
+    const difference = (metric: string): Sampled => differenceOf(scoreOf(a, metric), scoreOf(b, metric));
     const { differing, onlyA, onlyB } = discordance(at(outcomes, a), at(outcomes, b));
     const few = tooFew(n, differing);
     const p = few ? undefined : differenceP(difference(headline));
@@ -64,7 +55,7 @@ export function compareSystems(
     function standing(interval: Estimate, exactP: number | undefined): Standing {
       const { value = 0, low = 0, high = 0 } = interval.defined ? interval : {};
       const resampled = few ? "unclear" : low > 0 ? "better" : high < 0 ? "worse" : "unclear";
-      if (!single || (headline !== "micro_f1" && headline !== "accuracy")) return resampled;
+      if (results.mcnemar !== "deciding") return resampled;
       // Here the score comes down to items right, so the exact test has a say. It also stops an arm from winning on
       // F1 by giving invalid answers in place of wrong ones.
       if (few) return value > 0 === onlyA > onlyB ? exactly(exactP) : "unclear";
@@ -83,8 +74,8 @@ export function compareSystems(
 
   const pairs = `${counted(tests.length, "pair")} of arms ${scope}`;
   const metrics = tests.flatMap(({ a, b, difference, few, p, mcnemar, onlyA, onlyB }, i): Metric[] => {
-    const between = { arm: at(scored, a).name, versus: at(scored, b).name, n };
-    const planned = design.primary && i === 0 ? "The planned comparison. " : "";
+    const between = { arm: at(rules.systems, a).name, versus: at(rules.systems, b).name, n };
+    const planned = rules.primary && i === 0 ? "The planned comparison. " : "";
     function pRows(
       name: string,
       tested: string,
@@ -108,7 +99,7 @@ export function compareSystems(
     }
     const basis = `Exact, from ${onlyA} and ${onlyB} items that only one got right. `;
     return [
-      ...headlineMetrics.map((metric) => ({
+      ...results.metrics.map((metric) => ({
         ...between,
         metric: `${metric}_difference`,
         estimate: differenceInterval(difference(metric), boundOf(metric)),
@@ -128,7 +119,7 @@ export function compareSystems(
 }
 
 /** The planned comparison comes first, in the direction that it was planned in. */
-function familyOf({ systems, primary }: Design): (readonly [number, number])[] {
+function familyOf({ systems, primary }: Rules): (readonly [number, number])[] {
   const pairs = systems.flatMap(({ role }, a) =>
     role === "baseline" ? [] : systems.slice(a + 1).map((_, i) => [a, a + 1 + i] as const),
   );
@@ -141,27 +132,6 @@ function tooFew(items: number, differing: number): string | undefined {
   return differing < FEWEST_DIFFERING
     ? `The arms differ on only ${counted(differing, "item")}, too few for the bootstrap.`
     : undefined;
-}
-
-/** For each system and item, a number for what the metric sees of the answer. Its lowest bit is an exact match. */
-function outcomesOf(scored: readonly Scored[], metric: Headline): Int32Array[] {
-  function seen({ gold, predicted }: LabelSets, first: number): string {
-    if (metric === "accuracy") return "";
-    if (metric === "kappa") return String(first);
-    const labels = predicted ?? [];
-    return metric === "micro_f1"
-      ? `${labels.filter((label) => gold.includes(label)).length} of ${labels.length}`
-      : labels.toSorted().join();
-  }
-  const numbers = new Map<string, number>();
-  return scored.map(({ sets, firsts }) => {
-    const byCode = sets.values.map((item, code) => {
-      const key = seen(item, at(firsts.values, code)[1]);
-      numbers.set(key, numbers.get(key) ?? numbers.size);
-      return 2 * (numbers.get(key) ?? 0) + Number(isExact(item));
-    });
-    return sets.codes.map((code) => byCode[code] ?? 0);
-  });
 }
 
 function discordance(a: Int32Array, b: Int32Array): { differing: number; onlyA: number; onlyB: number } {

@@ -16,8 +16,13 @@ const builtIn: ReadonlyMap<string, string> = new Map([
   ["immunotherapy-hallmarks", "labels/immunotherapy-hallmarks.json"],
 ]);
 
-/** Reads the `labels` option: a built-in set, a file, a comma list, or the labels themselves. */
-export async function readLabels(value: unknown, folder: string, warnings = new Warnings()): Promise<LabelSet> {
+/** Reads a built-in set, a file, a comma list of at least `fewest` names, or the labels themselves. */
+export async function readLabels(
+  value: unknown,
+  folder: string,
+  warnings = new Warnings(),
+  fewest = 2,
+): Promise<LabelSet> {
   if (typeof value !== "string") return parseLabels(value);
   const shipped = builtIn.get(value);
   const path = shipped === undefined ? resolve(folder, value) : packageFile(shipped);
@@ -30,7 +35,7 @@ export async function readLabels(value: unknown, folder: string, warnings = new 
     }
   }
   const names = parseList(value) ?? value.split(value.includes(";") ? ";" : ",").filter((name) => name.trim() !== "");
-  if (names.length < 2) {
+  if (names.length < fewest) {
     const sets = [...builtIn.keys()];
     throw new InputError(
       `The labels ${quoted(value)} are not a file, a comma list or a built-in set (${sets.join(", ")}).${suggestion(value, sets)}`,
@@ -57,9 +62,12 @@ async function rowsOf(path: string, warnings: Warnings, columns?: string[]): Pro
   const table = await openTable({
     file: path,
     columns,
-    hints: ["name", "description", "aliases", "tier", "parent", "parents"],
+    hints: ["name", "type", "description", "aliases", "tier", "parent", "parents"],
   });
-  const keys = table.columns.map(labelKey);
+  const named = table.columns.some((column) => labelKey(column) === "name");
+  const keys = table.columns.map((column) =>
+    !named && /^(entity[ _]?)?types?$/i.test(column) ? "name" : labelKey(column),
+  );
   if (table.columns.length === 1 && keys[0] === undefined) {
     warnings.add(`${table.name}: the first row is read as a label too. If it is a header, rename it "name".`);
     return rowsOf(path, warnings, ["name"]);

@@ -29,6 +29,7 @@ export function parseLabels(value: unknown): LabelSet {
   const isEntries = (list: unknown): boolean => Array.isArray(list) && list.some(isRecord);
   const inner =
     wrapper.labels ??
+    wrapper.types ??
     (Object.values(wrapper).filter(isEntries).length === 1 ? Object.values(wrapper).find(isEntries) : undefined);
   const drafts = entriesOf(inner ?? value, undefined, undefined);
   if (drafts.length === 0) throw new InputError("There are no labels.");

@@ -95,3 +95,9 @@ export function checkedLabels(listed: readonly Label[]): Label[] {
   }
   return labels;
 }
+
+/** A label as a prompt lists it. */
+export function labelLine({ name, aliases, description }: Label): string {
+  const also = aliases.length > 0 ? ` (also called ${aliases.join(", ")})` : "";
+  return `- ${name}${also}${description ? `: ${description}` : ""}`;
+}

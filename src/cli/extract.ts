@@ -1,0 +1,29 @@
+import type { Command } from "commander";
+import {
+  type Flags,
+  number,
+  studyKeys,
+  withComparisonFlags,
+  withDataFlags,
+  withExample,
+  withGoldFlags,
+  withModelFlags,
+  withOutputFlags,
+  withTypeFlags,
+} from "./flags.ts";
+import { carryOut } from "./outcome.ts";
+
+export function addExtract(program: Command): void {
+  const command = program
+    .command("extract")
+    .description("mark the entities in each text of a file")
+    .argument("<data>", "a file, a folder, or - for standard input");
+  withTypeFlags(command)
+    .option("--guidelines <file>", "annotation guidelines to add to the prompt")
+    .option("--longest <words>", "the most words in an entity (default: 12)", number)
+    .option("--chunk <characters>", "the most text that is asked about at once (default: 1500)", number);
+  for (const add of [withModelFlags, withDataFlags, withGoldFlags]) add(command);
+  withOutputFlags(withComparisonFlags(command, "typed_f1 (default), span_f1 or overlap_f1"));
+  withExample(command, "extract notes.csv --types Disease,Drug --model medium");
+  command.action((file: string, flags: Flags) => carryOut(studyKeys(file, flags, { task: "extract" }), flags));
+}

@@ -1,0 +1,153 @@
+import type { Quoted, Quoting, Span } from "./model.ts";
+import { unitsOf, WORD } from "./units.ts";
+import { quoted } from "./words.ts";
+
+/** The language in which a model quotes one passage, for any back end. */
+export interface QuoteForm {
+  /** In GBNF. Every reply that it allows can be parsed, and it allows none that goes on for ever. */
+  readonly grammar: string;
+  /** Throws on a line that is not a slice of the passage with one of the types. */
+  parse(reply: string): Quoted;
+}
+
+const NONE = "none";
+const BAR = " | ";
+/** llama.cpp refuses a grammar that repeats a rule much more often. */
+const MOST_LINES = 900;
+const REPEATS = 3;
+
+/** Tells a model how to write its answer. With one type, lines leave it out. */
+export function quoteInstruction(types: readonly string[]): string {
+  const line = types.length > 1 ? `- words${BAR}type` : "- words";
+  return (
+    `Copy the words of each from the text exactly, in the order of the text, one on each line, like this:\n${line}\n` +
+    `Where the same words occur more than once, give each occurrence a line, with its number:\n${line}${BAR}2\n` +
+    `If there are none, answer: ${NONE}`
+  );
+}
+
+export function quoteForm({ passage, types, longest }: Quoting): QuoteForm {
+  const { places, units } = slicesOf(passage, longest);
+  const mostLines = Math.min(MOST_LINES, 2 * units + 2);
+
+  // Some tokenizers drop the space before a mark when they turn tokens back into text.
+  const unspaced = (text: string): string => text.replace(/\s/g, "");
+  const near = <T>(known: readonly (readonly [string, T])[], text: string): T | undefined =>
+    known.find(([name]) => unspaced(name) === unspaced(text))?.[1];
+
+  function parseLine(line: string): Span {
+    const [, text = "", rest = ""] = /^- ?([^|]*?) ?(?:\| ?(.*))?$/s.exec(line) ?? [];
+    const found = places.get(text) ?? near([...places], text) ?? [];
+    const [, type = "", number = "1"] = (found.length > 1 ? /^(?:(.*?) ?\| ?)?(\d+)$/s : /^(.*)$/s).exec(rest) ?? [
+      "",
+      "",
+      "0",
+    ];
+    const named = types.length === 1 ? (type === "" ? types[0] : undefined) : types.find((name) => name === type);
+    const place = found[Number(number) - 1];
+    const chosen =
+      named ??
+      near(
+        types.map((name) => [name, name]),
+        type,
+      );
+    if (place === undefined || chosen === undefined)
+      throw new Error(`The model's line ${quoted(line)} is not a slice of the text with one of the types.`);
+    return { start: place[0], end: place[1], type: chosen };
+  }
+
+  return {
+    grammar: grammarOf(places, types, mostLines),
+    parse(reply) {
+      if (reply.trim().toLowerCase() === NONE) return { spans: [], looped: false };
+      const lines = reply.trim().split("\n");
+      const spans = [...new Set(lines)].map(parseLine);
+      return { spans, looped: lines.length >= mostLines || isLooping(`${lines.join("\n")}\n`) };
+    },
+  };
+}
+
+/** Whether a reply that has just ended a line has started to repeat itself, so that decoding may as well stop. */
+export function isLooping(reply: string): boolean {
+  if (!reply.endsWith("\n")) return false;
+  const lines = reply.trim().split("\n");
+  const distinct = new Set(lines).size;
+  const stuck = lines.length > REPEATS && new Set(lines.slice(0, -REPEATS)).size === distinct;
+  return stuck || lines.length - distinct > distinct + REPEATS;
+}
+
+type Places = ReadonlyMap<string, readonly (readonly [start: number, end: number])[]>;
+
+/** Every slice that can be quoted, as it is written, with each place where it occurs. Any gap is written as a space. */
+function slicesOf(passage: string, longest: number): { places: Places; units: number } {
+  const units = unitsOf(passage);
+  const places = new Map<string, [number, number][]>();
+  for (const [first, { start }] of units.entries()) {
+    let [text, size, end, hasWord] = ["", 0, start, false];
+    for (const unit of units.slice(first, first + WORD * longest)) {
+      const written = passage.slice(unit.start, unit.end);
+      size += unit.size;
+      if (size > WORD * longest || written.startsWith("|")) break;
+      text += (unit.start > end ? " " : "") + written;
+      end = unit.end;
+      hasWord ||= !unit.isMark;
+      if (hasWord) places.set(text, [...(places.get(text) ?? []), [start, end]]);
+    }
+  }
+  return { places, units: units.length };
+}
+
+interface Branch {
+  readonly next: Map<string, Branch>;
+  /** How often the slice that ends here occurs. */
+  count: number;
+}
+
+/** The slices form a trie of characters. As flat alternatives they would be a hundred times slower to decode. */
+function grammarOf(places: Places, types: readonly string[], mostLines: number): string {
+  const nothing = `" "? ("${NONE}" | "None")`;
+  if (places.size === 0) return `root ::= ${nothing}\n`;
+  const trie: Branch = { next: new Map(), count: 0 };
+  for (const [text, { length }] of places) {
+    let branch = trie;
+    for (const character of text) {
+      const child = branch.next.get(character) ?? { next: new Map(), count: 0 };
+      branch.next.set(character, child);
+      branch = child;
+    }
+    branch.count = length;
+  }
+
+  const rules: string[] = [];
+  const counts = new Set<number>();
+  const open = [trie];
+  for (const [number, { next, count }] of open.entries()) {
+    const choices = [...next].map(([character, child]) => {
+      let [run, last] = [character, child];
+      for (let [only] = last.next; only && last.next.size === 1 && last.count === 0; [only] = last.next)
+        [run, last] = [run + only[0], only[1]];
+      return `${literal(run)} s${open.push(last) - 1}`;
+    });
+    if (count > 0) counts.add(count);
+    rules.push(`s${number} ::= ${[...choices, ...(count > 0 ? [`end${count}`] : [])].join(" | ")}`);
+  }
+  const ending = (count: number): string => {
+    const numbers = Array.from({ length: count }, (_, i) => `"${i + 1}"`).join(" | ");
+    return (
+      [types.length > 1 && `"${BAR}" type`, count > 1 && `"${BAR}" (${numbers})`].filter(Boolean).join(" ") || '""'
+    );
+  };
+  return [
+    `root ::= ${nothing} | " "? "- " s0 more{0,${mostLines - 1}} "\\n"?`,
+    'more ::= "\\n- " s0',
+    `type ::= ${types.map(literal).join(" | ")}`,
+    ...[...counts].map((count) => `end${count} ::= ${ending(count)}`),
+    ...rules,
+    "",
+  ].join("\n");
+}
+
+function literal(text: string): string {
+  const escaped = (character: string): string => `\\U${character.codePointAt(0)?.toString(16).padStart(8, "0")}`;
+  return `"${text.replace(/[^ -~]|["\\]/gu, escaped)}"`;
+}

@@ -1,0 +1,137 @@
+import { InputError } from "../core/errors.ts";
+import { fileNameOf } from "../core/file-name.ts";
+import { digestOf } from "../core/hash.ts";
+import { listed, quoted } from "../core/words.ts";
+import { type Mention, reportMismatches } from "./annotated.ts";
+import { chooseId, columnsNamed, sampleRows } from "./choose-columns.ts";
+import type { Document } from "./documents.ts";
+import { entityKeys, mentionOf, parseEntities } from "./entity-cells.ts";
+import { openTable } from "./open-table.ts";
+import { findColumn, type GoldEntity, type Row, type Table } from "./table.ts";
+import { isMissing } from "./values.ts";
+import type { Warnings } from "./warnings.ts";
+
+/** Entities for a corpus's documents, from an expert or from another program. */
+export interface Annotations {
+  /** The file that they are in. */
+  readonly file: string;
+  /** Undefined where the document was not annotated, which is not the same as having no entities. */
+  of(document: Document, warnings: Warnings): readonly GoldEntity[] | undefined;
+  /** How many documents another file has. */
+  readonly size?: number;
+  /** The ids of what no call of `of` has asked for. */
+  unused(): string[];
+}
+
+/** Those of annotated text, such as brat or PubTator. */
+export function ownAnnotations({ name }: Table): Annotations {
+  return { file: name, of: ({ entities }) => entities, unused: () => [] };
+}
+
+/** Those in a column of the corpus's own table. */
+export function columnAnnotations(table: Table, name: string): Annotations {
+  const column = findColumn(table, name);
+  function of(document: Document, warnings: Warnings): Mention[] | undefined {
+    const mentions = cellMentions(table, document, column);
+    reportMismatches(`${table.name}, column ${quoted(name)},`, document, mentions ?? [], warnings);
+    return mentions;
+  }
+  return { file: table.name, of, unused: () => [] };
+}
+
+function cellMentions(table: Table, { cells, number }: Row, column: number): Mention[] | undefined {
+  const cell = cells[column] ?? "";
+  const mentions = isMissing(cell) ? undefined : parseEntities(cell);
+  if (mentions || isMissing(cell)) return mentions;
+  throw new InputError(
+    `${table.name}, ${table.unit} ${number}, column ${quoted(table.columns[column] ?? "")}: ${quoted(cell)} is not a ` +
+      'list of entities such as [{"start": 0, "end": 6, "type": "Disease"}].',
+  );
+}
+
+interface Entry {
+  readonly id: string;
+  /** Of the text, where the file has it. */
+  readonly digest?: string;
+  readonly mentions: Mention[] | undefined;
+}
+
+/** Formats differ in which white space joins a title to its abstract, but not in how much. */
+const textDigest = (text: string): string => digestOf(text.replace(/\s/g, " ").trimEnd());
+
+/**
+ * Those in another file: annotated text, a table with a list of entities for each id, or a table with a row for each
+ * entity. A table with an `arm` column, as `predictions.jsonl` is, gives one set for each arm; any other file gives one
+ * under the name "".
+ */
+export async function openAnnotationFile(
+  file: string,
+  stated: { readonly id?: string | undefined; readonly column?: string | undefined },
+  warnings: Warnings,
+): Promise<Map<string, Annotations>> {
+  const table = await openTable({ file, hints: ["id", "start", "end", "entities"] });
+  for (const notice of table.notices) warnings.add(notice);
+  const sample = await sampleRows(table);
+  const named = (keys: readonly string[]): number | undefined => columnsNamed(table, keys)[0];
+  const id = chooseId(table, sample, stated.id);
+  const list = stated.column === undefined ? named(entityKeys.list) : findColumn(table, stated.column);
+  const parts = [entityKeys.start, entityKeys.end, entityKeys.type].map(named);
+  const [arm, status, mention] = [named(["arm"]), named(["status"]), named(["mention"]) ?? named(["text"])];
+  const isText = sample.some(({ entities }) => entities);
+  const isFlat = !isText && list === undefined;
+  if (id === undefined || (isFlat && parts.includes(undefined))) {
+    throw new InputError(
+      `${table.name} has no entities to join. It has to be annotated text, or a table with an id and either a list of ` +
+        `"entities" or "start", "end" and "type". Its columns: ${listed(table.columns.map(quoted), 30)}.`,
+    );
+  }
+
+  const arms = new Map<string, Map<string, Entry>>();
+  for await (const row of table.rows(warnings)) {
+    const cell = (column: number | undefined): string => row.cells[column ?? -1] ?? "";
+    const place = `${table.name}, ${table.unit} ${row.number}`;
+    const entries = arms.get(cell(arm)) ?? new Map<string, Entry>();
+    arms.set(cell(arm), entries);
+    if (isText) {
+      const key = entries.has(cell(id)) ? `${cell(id)} (${table.unit} ${row.number})` : cell(id);
+      entries.set(key, { id: key, digest: textDigest(row.cells[1] ?? ""), mentions: [...(row.entities ?? [])] });
+    } else if (list !== undefined) {
+      if (entries.has(cell(id)))
+        throw new InputError(`${place}: the id ${quoted(cell(id))} is given again. Keep one row for each.`);
+      const failed = ["failed", "invalid"].includes(cell(status));
+      entries.set(cell(id), { id: cell(id), mentions: failed ? undefined : cellMentions(table, row, list) });
+    } else {
+      const entry = entries.get(cell(id)) ?? { id: cell(id), mentions: [] };
+      entries.set(cell(id), entry);
+      const found = mentionOf([...parts, mention].map(cell));
+      if (found) entry.mentions?.push(found);
+      else if (!parts.map(cell).every(isMissing))
+        throw new InputError(`${place}: an entity needs whole numbers for its start and end, and a type.`);
+    }
+  }
+  return new Map([...arms].map(([name, entries]) => [name, joined(table.name, entries, isFlat)]));
+}
+
+/** Joins by id, or else by the text. A file with a row for each entity has none for a document without entities. */
+function joined(file: string, entries: ReadonlyMap<string, Entry>, absentIsEmpty: boolean): Annotations {
+  const byText = new Map(
+    [...entries.values()].flatMap((entry) => (entry.digest ? [[entry.digest, entry] as const] : [])),
+  );
+  const unused = new Set(entries.values());
+  function of(document: Document, warnings: Warnings): readonly GoldEntity[] | undefined {
+    const digest = byText.size > 0 ? textDigest(document.text) : undefined;
+    const named = entries.get(document.id) ?? entries.get(fileNameOf(document.id));
+    const entry = named && named.digest === digest ? named : byText.get(digest ?? "");
+    if (named && entry === undefined) {
+      throw new InputError(
+        `${file} has another text under the id ${quoted(document.id)} than the data has, so its offsets would point at ` +
+          "the wrong words. Annotate the very same text, or leave the item out with --exclude.",
+      );
+    }
+    if (entry === undefined) return absentIsEmpty ? [] : undefined;
+    unused.delete(entry);
+    if (digest === undefined) reportMismatches(file, document, entry.mentions ?? [], warnings);
+    return entry.mentions;
+  }
+  return { file, of, unused: () => [...unused].map(({ id }) => id), size: entries.size };
+}

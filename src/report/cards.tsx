@@ -1,0 +1,50 @@
+import type { ComponentChildren, JSX } from "preact";
+import type { Card, Mark } from "../core/evaluation.ts";
+
+const SIGNS = { plain: "", right: "✓ ", missed: "missed: ", spurious: "✗ " } as const;
+
+export function CardsView({ cards }: { cards: readonly Card[] }): JSX.Element {
+  return (
+    <>
+      {cards.map(({ title, parts }) => (
+        <article class="card">
+          <h4>{title}</h4>
+          {parts.map(({ label, text, marks = [], folded }) =>
+            folded ? (
+              <details>
+                <summary>{label}</summary>
+                <p dir="auto">{marked(text, marks)}</p>
+              </details>
+            ) : (
+              <div>
+                <h5>{label}</h5>
+                <p dir="auto">{marked(text, marks)}</p>
+              </div>
+            ),
+          )}
+        </article>
+      ))}
+    </>
+  );
+}
+
+/** Where marks overlap the shortest shows, and each has its tag where it ends. Tags are drawn, so copying leaves them out. */
+function marked(text: string, all: readonly Mark[]): ComponentChildren {
+  const marks = all.filter(({ end }) => end <= text.length).sort((a, b) => a.end - a.start - (b.end - b.start));
+  const cuts = [...new Set([0, text.length, ...marks.flatMap(({ start, end }) => [start, end])])].sort((a, b) => a - b);
+  const tagOf = ({ tone, label }: Mark): string => SIGNS[tone] + label;
+  return cuts.slice(1).map((to, i) => {
+    const piece = text.slice(cuts[i], to);
+    const over = marks.filter(({ start, end }) => start < to && to <= end);
+    const title = over.map((mark) => `${tagOf(mark)} (${text.slice(mark.start, mark.end)})`).join("\n");
+    if (over[0] === undefined) return piece;
+    return (
+      <>
+        <mark class={`is-${over[0].tone}`} title={title}>
+          {piece}
+        </mark>
+        {over.map((mark) => mark.end === to && <mark class={`is-${mark.tone}`} data-tag={tagOf(mark)} />)}
+      </>
+    );
+  });
+}

@@ -1,0 +1,130 @@
+import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { InputError, messageOf } from "../core/errors.ts";
+import type { Passage } from "../core/model.ts";
+import { oneOrMore } from "../core/schema.ts";
+import { counted } from "../core/words.ts";
+import { openCorpus } from "../data/documents.ts";
+import { anchorData, dataSchema, selectionShape } from "../data/options.ts";
+import { type Selected, selectDocuments } from "../data/select.ts";
+import { Warnings } from "../data/warnings.ts";
+import { anchorSpec } from "../models/spec.ts";
+import { extendIndex } from "../retrieval/build-index.ts";
+import { encoderOfIndex } from "../retrieval/index-file.ts";
+import { loadEncoder } from "./indexes.ts";
+import { checked } from "./parse-study.ts";
+import type { RunContext } from "./plan.ts";
+import { commonShape } from "./schema.ts";
+
+const readingShape = dataSchema.omit({
+  file: true,
+  gold: true,
+  experts: true,
+  "gold-file": true,
+  "gold-id": true,
+  map: true,
+}).shape;
+
+const indexSchema = z.strictObject({
+  corpora: oneOrMore(z.string().min(1)),
+  out: z.string().min(1),
+  model: z.string().optional(),
+  ...readingShape,
+  ...selectionShape,
+  seed: commonShape.seed,
+  threads: commonShape.threads,
+});
+
+/** The keys for reading data and choosing rows apply to each of the corpora. */
+export type IndexInput = z.input<typeof indexSchema>;
+
+export interface IndexResult {
+  readonly out: string;
+  /** In the whole index, and the documents that this call added to it. */
+  readonly documents: number;
+  readonly passages: number;
+  readonly added: number;
+  readonly digest: string;
+}
+
+/** Builds an index, or adds to one what it lacks. */
+export async function indexCorpora(input: IndexInput, context: RunContext): Promise<IndexResult> {
+  const { folder, listener, signal } = context;
+  const {
+    corpora,
+    out: stated,
+    model,
+    seed,
+    threads,
+    filters,
+    exclude,
+    sample,
+    limit,
+    ...reading
+  } = checked(indexSchema, input);
+  const out = resolve(folder, stated);
+
+  // Every file is read once before any is embedded, so that a fault in the last shows at once.
+  let total = 0;
+  const files = corpora.flatMap((corpus) => (corpus === "-" ? corpus : filesOf(resolve(folder, corpus))));
+  async function open(file: string): Promise<{ selected: Selected; name: string; notices: readonly string[] }> {
+    const data = anchorData({ ...reading, file }, folder);
+    const corpus = await openCorpus(data);
+    const selected = await selectDocuments(corpus, { filters, exclude, sample, limit, data }, { seed, folder });
+    return { selected, name: corpus.table.name, notices: corpus.notices };
+  }
+  for (const file of files) {
+    const { selected, name, notices } = await open(file);
+    const warnings = new Warnings();
+    const leftAt = new Map<number, number>();
+    for await (const { left } of selected.documents(warnings)) {
+      signal?.throwIfAborted();
+      if (left) leftAt.set(left.stage, (leftAt.get(left.stage) ?? 0) + 1);
+      else total += 1;
+    }
+    const losses = [...leftAt].map(
+      ([stage, count]) => `${name}: ${counted(count, "row")} left out at "${selected.stages[stage]}".`,
+    );
+    for (const notice of [...notices, ...warnings.messages, ...losses]) listener.notice(notice);
+  }
+  if (total === 0) throw new InputError("There is no text to index.");
+
+  async function* documents(): AsyncIterable<Passage> {
+    let done = 0;
+    const step = { name: "Indexing", unit: "items", total } as const;
+    listener.progress({ ...step, done });
+    for (const file of files) {
+      const { selected, name } = await open(file);
+      for await (const { document, left } of selected.documents(new Warnings())) {
+        signal?.throwIfAborted();
+        if (left) continue;
+        yield { source: `${name}: ${document.id}`, text: document.text };
+        listener.progress({ ...step, done: ++done });
+      }
+    }
+  }
+
+  const name = model === undefined ? (encoderOfIndex(out) ?? "minilm") : anchorSpec(model, folder);
+  const encoder = await loadEncoder(name, { threads, context: 512 }, context);
+  try {
+    try {
+      mkdirSync(out, { recursive: true });
+    } catch (error) {
+      throw new InputError(`Can't make the folder ${out}: ${messageOf(error)}.`);
+    }
+    const { documents: count, passages, added, digest } = await extendIndex(out, encoder, documents());
+    return { out, documents: count, passages, added, digest };
+  } finally {
+    await encoder.close();
+  }
+}
+
+/** A folder of PubMed's baseline files stands for those files. */
+function filesOf(path: string): string[] {
+  const names = existsSync(path) && statSync(path).isDirectory() ? readdirSync(path).sort() : [];
+  const baseline = names.filter((name) => /\.xml(\.gz)?$/i.test(name));
+  return baseline.length > 0 && !names.some((name) => /(?<!^readme)\.txt$/i.test(name))
+    ? baseline.map((name) => join(path, name))
+    : [path];
+}

@@ -1,0 +1,130 @@
+import { InputError } from "../../core/errors.ts";
+import { digestOf } from "../../core/hash.ts";
+import { offsetsOf, unitsOf, wordsOf } from "../../core/units.ts";
+import { counted, fold, quoted } from "../../core/words.ts";
+import { columnsNamed, sampleRows } from "../../data/choose-columns.ts";
+import { renamer } from "../../data/documents.ts";
+import { openTable } from "../../data/open-table.ts";
+import type { DataOptions } from "../../data/options.ts";
+import type { Table } from "../../data/table.ts";
+import { readText } from "../../data/text-source.ts";
+import type { Warnings } from "../../data/warnings.ts";
+import type { Typing } from "./entity-types.ts";
+import type { Entity } from "./types.ts";
+
+/** Knows a text again whatever its case, marks and spacing. */
+export const fingerprint = (text: string): string => digestOf(wordsOf(text)).slice(0, 16);
+
+/** Spacing doesn't count. Nor does case, but in short capitals: `ALL` and `AS` are diseases, and `all` and `as` are not. */
+function keyOf(term: string): string {
+  const units = unitsOf(term)
+    .map(({ start, end }) => term.slice(start, end))
+    .join(" ");
+  return term.length <= 4 && term === term.toUpperCase() ? units : fold(units);
+}
+
+/**
+ * Reads a term list or an annotated file, and gives what finds its terms in a text: the longest first, from left to
+ * right, each with its commonest type. The annotated file's copies of the `scored` texts are left out.
+ */
+export async function openDictionary(
+  file: string,
+  { typing, map, scored }: { typing: Typing; map: DataOptions["map"]; scored: ReadonlySet<string> },
+  warnings: Warnings,
+): Promise<(text: string) => Entity[]> {
+  const rename = renamer(map);
+  const counts = new Map<string, Map<string, number>>();
+  let longest = 0;
+  for await (const [term, name] of termsOf(file, typing, scored, warnings)) {
+    for (const { type } of typing.gold([{ type: rename(name), spans: [[0, 1]] }])) {
+      const types = counts.get(keyOf(term)) ?? new Map<string, number>();
+      counts.set(keyOf(term), types.set(type, (types.get(type) ?? 0) + 1));
+      longest = Math.max(longest, unitsOf(term).length);
+    }
+  }
+  if (counts.size === 0)
+    throw new InputError(`${file} has no term of the study's types, outside the texts that are scored.`);
+  const typeOf = new Map(
+    [...counts].map(([key, types]) => [key, [...types].reduce((a, b) => (b[1] > a[1] ? b : a))[0]]),
+  );
+  const openers = new Set([...counts.keys()].map((key) => fold(key.split(" ")[0] ?? "")));
+
+  return (text) => {
+    const units = unitsOf(text).map((unit) => ({ ...unit, text: text.slice(unit.start, unit.end) }));
+    const { toPoints } = offsetsOf(text);
+    const found: Entity[] = [];
+    let taken = 0;
+    for (const [first, { start, text: opener }] of units.entries()) {
+      if (start < taken || !openers.has(fold(opener))) continue;
+      for (const run = units.slice(first, first + longest); run.length > 0; run.pop()) {
+        const key = run.map(({ text }) => text).join(" ");
+        const type = typeOf.get(key) ?? typeOf.get(fold(key));
+        if (type === undefined) continue;
+        taken = run.at(-1)?.end ?? start;
+        found.push({ start: toPoints(start), end: toPoints(taken), type });
+        break;
+      }
+    }
+    return found;
+  };
+}
+
+async function* termsOf(
+  file: string,
+  { set }: Typing,
+  scored: ReadonlySet<string>,
+  warnings: Warnings,
+): AsyncIterable<[term: string, type: string]> {
+  const hints = ["term", "name", "text", "mention", "type", "label"];
+  // Lines of terms with commas in them need not make a table.
+  const table = await openTable({ file, hints }).catch(async (error: unknown) => {
+    if (!(error instanceof InputError) || !/\.txt$/i.test(file)) throw error;
+    return undefined;
+  });
+  if (table && (await sampleRows(table)).some(({ entities }) => entities))
+    return yield* annotatedTerms(table, scored, warnings);
+  const [term, type] = [hints.slice(0, 4), hints.slice(4)].map((keys) => table && columnsNamed(table, keys)[0]);
+  const only = set.labels.length === 1 ? set.labels[0]?.name : undefined;
+  if (table && term !== undefined && (type ?? only) !== undefined) {
+    for await (const { cells } of table.rows(warnings))
+      if (cells[term]) yield [cells[term], cells[type ?? -1] ?? only ?? ""];
+    return;
+  }
+  if (table && table.columns.length > 1 && !/\.txt$/i.test(file))
+    throw new InputError(`${table.name} needs a header row with the columns "term" and "type".`);
+  for (const [i, line] of (await readText(file)).split("\n").entries()) {
+    const [term = "", type = only] = line.trim().split(/\s*\t\s*/);
+    if (term === "") continue;
+    if (type === undefined)
+      throw new InputError(
+        `${file}, line ${i + 1}: ${quoted(term)} has no type. Put it after a tab, or use a table with the columns "term" and "type".`,
+      );
+    yield [term, type];
+  }
+}
+
+async function* annotatedTerms(
+  table: Table,
+  scored: ReadonlySet<string>,
+  warnings: Warnings,
+): AsyncIterable<[string, string]> {
+  let shared = 0;
+  for await (const {
+    cells: [, text = ""],
+    entities = [],
+  } of table.rows(warnings)) {
+    const { toUtf16 } = offsetsOf(text);
+    if (scored.has(fingerprint(text))) shared += 1;
+    else {
+      for (const {
+        type,
+        spans: [span, ...rest],
+      } of entities) {
+        const term = span && rest.length === 0 ? text.slice(toUtf16(span[0]), toUtf16(span[1])).trim() : "";
+        if (term !== "") yield [term, type];
+      }
+    }
+  }
+  if (shared > 0)
+    warnings.add(`The dictionary leaves out ${counted(shared, "text")} of ${table.name} that the study scores.`);
+}

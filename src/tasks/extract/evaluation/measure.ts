@@ -1,0 +1,106 @@
+import { at } from "../../../core/at.ts";
+import type { Estimate, Metric, Sampled } from "../../../core/evaluation.ts";
+import { seededRandom } from "../../../core/random.ts";
+import { bootstrap, observedSums, type Term } from "../../../stats/bootstrap.ts";
+import { columnOf, countWhere } from "../../../stats/column.ts";
+import { percentileInterval, wilson } from "../../../stats/intervals.ts";
+import { matchings, spanScores, typeCounts, typeScore } from "../../../stats/spans.ts";
+import { compareSystems } from "../../contest/compare.ts";
+import { type Comparison, contenders } from "../../contest/contest.ts";
+import { headlineMetrics } from "../options.ts";
+import type { Design, Tally } from "./tally.ts";
+
+const SCORES = ["f1", "precision", "recall"] as const;
+
+export interface Measured {
+  /** How many of the items have gold. */
+  readonly n: number;
+  /** Each system's scores by name; empty if no item has gold. */
+  readonly scores: readonly Readonly<Record<string, Sampled>>[];
+  readonly comparisons: readonly Comparison[];
+  readonly metrics: readonly Metric[];
+}
+
+/** Every metric of these items. Resamples draw whole documents, since the entities of one are not independent. */
+export function measure(tally: Tally, design: Design, items: readonly number[], scope: string): Measured {
+  const { systems, types, setting } = design;
+  const rates = contenders(design).flatMap((i) =>
+    (["invalid", "failed", "looped"] as const).map((ending): Metric => {
+      const count = items.filter((item) => at(tally.endings, i)[item] === ending).length;
+      return {
+        arm: at(systems, i).name,
+        metric: `${ending}_rate`,
+        estimate: wilson(count, items.length),
+        n: items.length,
+      };
+    }),
+  );
+  const rated = items.filter((item) => at(at(tally.codes, 0), item) >= 0);
+  const n = rated.length;
+  if (n === 0) return { n, scores: [], comparisons: [], metrics: rates };
+
+  const statistics = tally.codes.map((codes) => {
+    const codeOf = (item: number): number => at(codes, at(rated, item));
+    return spanScores(
+      columnOf(n, codeOf, (item) => at(tally.terms, codeOf(item))),
+      types.length,
+    );
+  });
+  const drawn = bootstrap(statistics, setting.resamples, seededRandom("bootstrap", setting.seed));
+  const scores = statistics.map(drawn);
+
+  const own = statistics.flatMap((statistic, i): Metric[] => {
+    const { name: arm } = at(systems, i);
+    const sums = observedSums(statistic);
+    /** `group` is the place of the score's three sums. Its interval rests on the documents that add to what it divides by. */
+    function estimate(name: string, score: (typeof SCORES)[number], group: number): Estimate {
+      const divisors = { f1: [1, 2], precision: [1], recall: [2] }[score].map((sum) => 3 * group + sum);
+      const documents = countWhere(statistic.terms, (terms) => terms.some(([slot]) => divisors.includes(slot)));
+      const sampled = at(scores, i)[name];
+      if (documents > 0 && sampled) return percentileInterval(sampled, { items: documents, floor: 0 });
+      const cause = {
+        f1: "Never predicted and never in the gold",
+        precision: "Never predicted",
+        recall: "Never in the gold",
+      }[score];
+      return { defined: true, value: 0, note: `${cause}; 0/0 counts as 0.` };
+    }
+    return [
+      ...matchings.flatMap((matching, group) =>
+        SCORES.map((score) => ({
+          arm,
+          metric: `${matching}_${score}`,
+          estimate: estimate(`${matching}_${score}`, score, group),
+          n,
+        })),
+      ),
+      ...types.flatMap((label, type) =>
+        SCORES.map((score) => ({
+          arm,
+          label,
+          metric: score,
+          estimate: estimate(typeScore(score, type), score, matchings.length + type),
+          n: typeCounts(sums, type)[score === "precision" ? "predicted" : "gold"],
+        })),
+      ),
+    ];
+  });
+
+  const group = matchings.findIndex((matching) => design.metric === `${matching}_f1`);
+  const numbers = new Map<string, number>();
+  function outcomeOf(terms: readonly Term[]): number {
+    const key = terms.filter(([slot]) => Math.floor(slot / 3) === group).join();
+    numbers.set(key, numbers.get(key) ?? numbers.size);
+    return 2 * (numbers.get(key) ?? 0);
+  }
+  const outcomes = statistics.map(({ terms: { codes, values } }) => {
+    const byCode = values.map(outcomeOf);
+    return codes.map((code) => byCode[code] ?? 0);
+  });
+  const { comparisons, metrics: differences } = compareSystems(
+    { scores, metrics: headlineMetrics, outcomes },
+    design,
+    scope,
+  );
+  return { n, scores, comparisons, metrics: [...own, ...rates, ...differences] };
+}

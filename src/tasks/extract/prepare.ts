@@ -1,0 +1,131 @@
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { atKey, InputError } from "../../core/errors.ts";
+import type { Exclusion } from "../../core/item.ts";
+import { quoted } from "../../core/words.ts";
+import { type Annotations, columnAnnotations, ownAnnotations } from "../../data/annotations.ts";
+import { columnsNamed, sampleRows } from "../../data/choose-columns.ts";
+import { type Corpus, type Document, openCorpus } from "../../data/documents.ts";
+import { entityKeys } from "../../data/entity-cells.ts";
+import { anchorData, type DataOptions } from "../../data/options.ts";
+import { selectDocuments } from "../../data/select.ts";
+import { readText } from "../../data/text-source.ts";
+import { Warnings } from "../../data/warnings.ts";
+import { parseLabels, writtenLabels } from "../labels/parse-labels.ts";
+import { readLabels } from "../labels/read-labels.ts";
+import type { PrepareContext, Prepared } from "../task.ts";
+import { fingerprint, openDictionary } from "./dictionary.ts";
+import { openGiven } from "./given.ts";
+import { mapped, openGoldFile, reportUnused, surveyGold } from "./gold.ts";
+import type { ExtractOptions } from "./options.ts";
+import type { ExtractItem, Gold, Input } from "./types.ts";
+
+export async function prepare(
+  stated: ExtractOptions,
+  { folder, seed }: PrepareContext,
+): Promise<Prepared<ExtractOptions, Input, Gold>> {
+  const data = anchorData(stated.data, folder);
+  checkGoldKeys(data);
+  const warnings = new Warnings();
+  const guidelines = await atKey(["guidelines"], () => readGuidelines(stated.guidelines, folder));
+  const types =
+    stated.types === undefined
+      ? undefined
+      : await atKey(["types"], () => readLabels(stated.types, folder, warnings, 1));
+  const corpus = await openCorpus(data, { entities: true });
+  const source = await openGold(corpus, data, warnings);
+  const gold = await surveyGold(source, corpus.documents(new Warnings()), types, warnings);
+  const { typing } = gold;
+  const given = await openGiven(corpus.table, stated, folder, warnings);
+  const selected = await selectDocuments(corpus, { ...stated, data }, { seed, folder });
+
+  const dictionary = stated.dictionary === undefined ? undefined : resolve(folder, stated.dictionary);
+  const scored = new Set<string>();
+  if (dictionary !== undefined)
+    for await (const { document, left } of selected.documents(new Warnings()))
+      if (!left) scored.add(fingerprint(document.text));
+  const findTerms =
+    dictionary === undefined
+      ? undefined
+      : await atKey(["dictionary"], () => openDictionary(dictionary, { typing, map: data.map, scored }, warnings));
+
+  async function* entries(): AsyncIterable<ExtractItem | Exclusion> {
+    for await (const { document, left } of selected.documents(warnings)) {
+      const { id, group, text } = document;
+      const found = given.map(({ annotations }) => annotations.of(document, warnings));
+      if (left) yield { row: document.number, id, group, ...left };
+      else {
+        const said =
+          given.length > 0 ? found.map((entities) => (entities ? typing.predicted(entities) : null)) : undefined;
+        yield { id, group, input: { text, given: said, terms: findTerms?.(text) }, gold: gold.of(document) };
+      }
+    }
+    for (const { annotations } of given) reportUnused(annotations, warnings);
+  }
+  const options: ExtractOptions = {
+    ...stated,
+    data: { ...data, id: corpus.id, text: [...corpus.text], gold: corpus.gold && [...corpus.gold] },
+    exclude: selected.exclude,
+    types: writtenLabels(typing.set),
+    guidelines,
+    dictionary,
+    pred: stated.pred && given.map(({ source }) => source),
+  };
+  return { options, stages: selected.stages, entries, notices: () => [...corpus.notices, ...warnings.messages] };
+}
+
+/** Joins a gold file to a run's stored items, so that the run can be scored without its data file or its models. */
+export async function rejoin(
+  options: ExtractOptions,
+  items: () => Iterable<ExtractItem>,
+): Promise<Omit<Prepared<ExtractOptions, Input, Gold>, "stages">> {
+  const { data } = options;
+  checkGoldKeys(data);
+  const documentOf = ({ id, group, input: { text } }: ExtractItem): Document => ({
+    number: 0,
+    cells: [],
+    id,
+    group,
+    text,
+  });
+  function* documents(): Iterable<Document> {
+    for (const item of items()) yield documentOf(item);
+  }
+  const warnings = new Warnings();
+  const source = await openGoldFile(data["gold-file"] ?? "", data, warnings);
+  const gold = await surveyGold(source, documents(), parseLabels(options.types), warnings);
+  async function* entries(): AsyncIterable<ExtractItem> {
+    for (const item of items()) yield { ...item, gold: gold.of(documentOf(item)) };
+  }
+  return { options, entries, notices: () => warnings.messages };
+}
+
+function checkGoldKeys({ experts, gold = [] }: DataOptions): void {
+  if (experts !== undefined || gold.length > 1)
+    throw new InputError(
+      "Entities have one gold. To compare a second expert with it, give theirs to score as --pred.",
+      ["data", experts ? "experts" : "gold"],
+    );
+}
+
+async function openGold(
+  { table, gold }: Corpus,
+  data: DataOptions,
+  warnings: Warnings,
+): Promise<Annotations | undefined> {
+  if (data["gold-file"] !== undefined) return openGoldFile(data["gold-file"], data, warnings);
+  if (gold?.[0] !== undefined) return mapped(columnAnnotations(table, gold[0]), data);
+  if ((await sampleRows(table)).some(({ entities }) => entities)) return ownAnnotations(table);
+  const [likely] = columnsNamed(table, entityKeys.list);
+  if (likely !== undefined)
+    warnings.add(`To score against the column ${quoted(table.columns[likely] ?? "")}, name it with --gold.`);
+  return undefined;
+}
+
+async function readGuidelines(textOrFile: string | undefined, folder: string): Promise<string | undefined> {
+  if (textOrFile === undefined) return undefined;
+  const path = resolve(folder, textOrFile);
+  const isFile = /^[^\n]*\w\.(txt|md|pdf|docx?)$/i.test(textOrFile) || (existsSync(path) && statSync(path).isFile());
+  if (isFile && /\.(pdf|docx?)$/i.test(path)) throw new InputError(`Save ${textOrFile} as plain text first.`);
+  return (isFile ? await readText(path) : textOrFile).trim() || undefined;
+}

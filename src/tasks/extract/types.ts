@@ -1,0 +1,48 @@
+import type { Item, Row } from "../../core/item.ts";
+import type { Span } from "../../core/model.ts";
+import type { Transcript } from "../../reasoning/deliberate.ts";
+
+/** Its offsets count code points in the item's whole text. */
+export interface Entity extends Span {
+  /** Under a vote, the share of chains that marked the span, and the share that gave it its type. */
+  readonly score?: number | undefined;
+  readonly type_score?: number | undefined;
+}
+
+export interface Input {
+  readonly text: string;
+  /** The entities of each of `pred`, or null where it has no answer. */
+  readonly given?: readonly (readonly Entity[] | null)[] | undefined;
+  /** What the dictionary finds. */
+  readonly terms?: readonly Entity[] | undefined;
+}
+
+/** An item that was not annotated has no gold at all. */
+export type Gold = readonly Entity[];
+
+export type ExtractItem = Item<Input, Gold>;
+
+/** What a model found in one chunk. */
+export interface Value {
+  readonly entities: readonly Entity[];
+  /** Whether the model was stopped for repeating itself. */
+  readonly looped: boolean;
+  readonly transcript?: Transcript;
+}
+
+export type Prediction =
+  | {
+      readonly status: "ok";
+      readonly entities: readonly Entity[];
+      readonly looped?: boolean;
+      readonly transcripts?: readonly Transcript[];
+    }
+  | { readonly status: "invalid" | "failed"; readonly reason: string };
+
+export type PredictedRow = Row<Input, Gold, Prediction>;
+
+/** In the order of the text, an outer entity before those inside it, and each once. */
+export function inOrder(entities: readonly Entity[]): Entity[] {
+  const distinct = new Map(entities.map((entity) => [`${entity.start} ${entity.end} ${entity.type}`, entity]));
+  return [...distinct.values()].sort((a, b) => a.start - b.start || b.end - a.end || (a.type < b.type ? -1 : 1));
+}
