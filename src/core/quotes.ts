@@ -138,7 +138,7 @@ function grammarOf(places: Places, types: readonly string[], mostLines: number):
     );
   };
   return [
-    `root ::= ${nothing} | " "? "- " s0 more{0,${mostLines - 1}} "\\n"?`,
+    `root ::= ${nothing} | " "? "- " s0 more{0,${mostLines - 1}} ("\\n" "\\n"?)?`,
     'more ::= "\\n- " s0',
     `type ::= ${types.map(literal).join(" | ")}`,
     ...[...counts].map((count) => `end${count} ::= ${ending(count)}`),

@@ -1,6 +1,7 @@
 import { at } from "../../core/at.ts";
 import type { LanguageModel, Prompt, Reader, Span, Technique } from "../../core/model.ts";
 import { offsetsOf } from "../../core/units.ts";
+import { fold } from "../../core/words.ts";
 import { type Ask, deliberate, outlineOf, samplingsOf } from "../../reasoning/deliberate.ts";
 import { hasMajority, vote } from "../../reasoning/vote.ts";
 import type { Label } from "../labels/label-set.ts";
@@ -128,15 +129,14 @@ async function generalNames(
   { prompt, types }: Question,
   technique: Technique,
 ): Promise<string[]> {
+  const samplings = samplingsOf(technique, "General name");
+  if (types.length === 1) return samplings.map(() => types.join());
   const names: string[] = [];
-  for (const sampling of samplingsOf(technique, "General name")) {
-    const reply =
-      types.length === 1
-        ? undefined
-        : await model.write(namePrompt(prompt.fixed), { ...sampling, maxTokens: NAME_TOKENS });
-    names.push(
-      reply === undefined ? types.join() : (/[\p{L}\p{N}][\p{L}\p{M}\p{N} _/-]*/u.exec(reply)?.[0].trim() ?? "entity"),
-    );
+  for (const sampling of samplings) {
+    const reply = await model.write(namePrompt(prompt.fixed), { ...sampling, maxTokens: NAME_TOKENS });
+    const name = /[\p{L}\p{N}][\p{L}\p{M}\p{N} _/-]*/u.exec(reply)?.[0].trim();
+    // A name that is just one of the types would lose the others.
+    names.push(name === undefined || types.some((type) => fold(type) === fold(name)) ? "entity" : name);
   }
   return names;
 }

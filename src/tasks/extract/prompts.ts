@@ -23,8 +23,8 @@ export function listAsk(what: string, types: readonly string[]): Ask {
 }
 
 export function namePrompt(brief: string): Prompt {
-  const item = 'Give one short, general name that covers all of these types, as "vehicle" covers car, bus and bicycle.';
-  return { fixed: brief, item, lead: 'A general name for them is "' };
+  const item = "Give one short, general name that covers all of these types of entity.";
+  return { fixed: brief, item, lead: 'Each of them is a kind of "' };
 }
 
 /** Asks for one span's type. The words around it tell it from others like it. */
