@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { report } from "../src/index.ts";
@@ -165,10 +165,101 @@ test("brat files can be corrected and scored against, and no later run undoes a 
     1,
   ]);
 
+  const before = readdirSync(brat).map((name) => [name, readFileSync(join(brat, name), "utf8")]);
   const again = await run({ or: "Other" }, { exclude: ["B"] });
-  expect(readFileSync(ann, "utf8")).toBe(corrected);
-  expect(again.notices).toContain("they have been edited");
-  expect([existsSync(join(brat, "B.ann")), readFileSync(join(brat, "b.ann"), "utf8")]).toEqual([false, ""]);
+  expect(readdirSync(brat).map((name) => [name, readFileSync(join(brat, name), "utf8")])).toEqual(before);
+  expect(again.notices).toContain("has been edited");
+});
+
+test("brat files that nobody has edited follow the run, and a failed text has them too", async () => {
+  const home = folder({ d: "id,text\na,flu\nb,gout\n" });
+  await extract(home, { types: "D" }, { model: quoter(wordsWanted({ flu: "D" })) });
+  const { out } = await extract(
+    home,
+    { types: "D", exclude: ["b"] },
+    {
+      model: {
+        ...quoter(() => {
+          throw new Error("Out of luck.");
+        }),
+        digest: "other",
+      },
+    },
+  );
+  const brat = join(out, "brat/d/model_direct");
+  expect([readdirSync(brat), readFileSync(join(brat, "a.ann"), "utf8")]).toEqual([
+    ["a.ann", "a.txt", "annotation.conf"],
+    "",
+  ]);
+});
+
+const notes = jsonl([
+  {
+    id: 1,
+    text: "Old men have gout in the big toe. It hurts.",
+    gold: [
+      [0, 3, "Age>65"],
+      [13, 17, "Age<65"],
+    ],
+  },
+  { id: 2, text: "Flu is here.", gold: [[0, 3, "Age<65"]] },
+]);
+
+test.each([
+  [
+    "is joined by the text's id, not the entity's",
+    "id,note_id,start,end,type\n1,1,0,3,Age>65\n2,1,13,17,Age<65\n3,2,0,3,Age<65\n",
+    1,
+  ],
+  ["keeps types apart that differ by a mark", "id,start,end,type\n1,0,3,Age<65\n1,13,17,Age>65\n2,0,3,Age>65\n", 0],
+  [
+    "has a clinical status",
+    jsonl([
+      { id: 1, status: "responded", entities: [] },
+      { id: 2, status: "failed", entities: [[0, 3, "Age<65"]] },
+    ]),
+    0.5,
+  ],
+  [
+    "holds other data sets",
+    jsonl([
+      { dataset: "x", id: 2, entities: [] },
+      { dataset: "d", id: 2, entities: [[0, 3, "Age<65"]] },
+    ]),
+    0.5,
+  ],
+])("a file of predictions %s", async (_, p, f1) => {
+  expect(metric(await extract({ d: notes, p }, { pred: "p" }), "p", "typed_f1").value).toBe(f1);
+});
+
+test("offsets that may be into another text are refused, and those that look wrong are listed", async () => {
+  const other = jsonl([{ id: 2, text: "Flu was here.", entities: [] }]);
+  await expect(extract({ d: notes, other }, { pred: "other" })).rejects.toThrow("another text");
+  const d = csv([
+    ["title", "abstract", "gold"],
+    ["A title", "Flu is here.", '[[0, 4, "D"]]'],
+  ]);
+  const model = quoter(() => []);
+  await expect(extract({ d }, {}, { model })).rejects.toThrow("--text");
+  expect((await extract({ d }, { text: "abstract" }, { model })).notices).toContain('1 at 0-4 ("Flu ")');
+});
+
+test.each([
+  ["a part of a scored text", "Old men have gout in the big toe.", [[13, 17, "Age<65"]]],
+  [
+    "more than a scored text",
+    "Well. Old men have gout in the big toe. It hurts. And so on, and so on.",
+    [[19, 23, "Age<65"]],
+  ],
+])("an annotated table makes a dictionary, without %s", async (_, text, spans) => {
+  const train = jsonl([
+    { text, spans },
+    { text: "No flu.", spans: [[3, 6, "Age<65"]] },
+    { text: "Toe", spans: [[0, 3, "Part"]] },
+  ]);
+  const result = await extract({ d: notes, train }, { dictionary: "train" }, { model: quoter(() => []) });
+  expect(metric(result, "baseline:dictionary", "typed_recall").value).toBe(1 / 3);
+  expect(result.notices).toMatch(/type "Part".*leaves out 1 text/s);
 });
 
 test("score takes entities from columns and from files of each kind", async () => {

@@ -175,7 +175,7 @@ test("a folder of PubMed's baseline files is indexed, a long article in passages
 test("each index makes an arm, which gets the nearest passages but never the item's own text", async () => {
   const home = folder({
     ...library,
-    d: csv([["text"], ["STUDY 0 ( n0 ) of melanoma of the skin : w0 x0 y0 z0 held ."], ["Study 3 (n3) of melanoma"]]),
+    d: csv([["text"], ["STUDY 0 ( n0 ) of melanoma of the skin : w0 x0 y0 z0 held ."], ["3 (n3) of melanoma"]]),
   });
   await index(home, { corpora: "a.csv" });
   await index(home, { corpora: "b.csv", out: "second" });
@@ -207,7 +207,9 @@ test("each index makes an arm, which gets the nearest passages but never the ite
   expect(model.samplings[0].prompt.item).toContain(`[2] ${records[0].passages[1].text}`);
   expect(readFileSync(result.report, "utf8")).toContain(records[0].passages[0].text);
 
-  const all = readPredictions((await run({ passages: 50 })).out).filter(({ arm }) => arm.endsWith("first"));
+  const greedy = await run({ passages: 50 });
+  expect(greedy.datasets[0].verdict.at(-1)).toMatch(/^Fewer passages.*first \(2 of 2\)/);
+  const all = readPredictions(greedy.out).filter(({ arm }) => arm.endsWith("first"));
   const unseen = ({ passages }) =>
     abstracts
       .slice(0, 20)
@@ -249,4 +251,18 @@ test("several data sets give means, means by tag, and each technique's gain and 
   const page = readFileSync(result.report, "utf8");
   for (const title of ["Means over the data sets", "Each data set", "by language", "What each technique gains"])
     expect(page).toContain(title);
+});
+
+test("data sets are resampled independently, so the order of their rows doesn't narrow a mean's interval", async () => {
+  const rows = (name, first, second) =>
+    csv([["text", "gold"], ...Array.from({ length: 100 }, (_, i) => [`${name} ${i}`, i < 50 ? first : second])]);
+  const datasets = ["a", "b"].map((data) => ({ task: "classify", data, labels }));
+  const result = await runScripted(
+    folder({ a: rows("a", "red", "blue"), b: rows("b", "blue", "red") }),
+    { datasets },
+    { model: thinker([]) },
+  );
+  const { low, high } = metric(result, "model/direct", "micro_f1", { dataset: "(mean)" });
+  // Half of 200 has a standard error of 0.035.
+  expect(high - low).toBeCloseTo(2 * 1.96 * 0.035, 1);
 });

@@ -21,7 +21,7 @@ export function addExtract(program: Command): void {
   withTypeFlags(command)
     .option("--guidelines <file>", "annotation guidelines to add to the prompt")
     .option("--longest <words>", "the most words in an entity (default: 12)", number)
-    .option("--chunk <characters>", "the most text that is asked about at once (default: 1500)", number);
+    .option("--chunk <characters>", "the length of the parts that a long text is read in (default: 1500)", number);
   for (const add of [withModelFlags, withDataFlags, withGoldFlags]) add(command);
   withOutputFlags(withComparisonFlags(command, "typed_f1 (default), span_f1 or overlap_f1"));
   withExample(command, "extract notes.csv --types Disease,Drug --model medium");

@@ -33,6 +33,11 @@ export function wordsOf(text: string): string[] {
   return unitsOf(plain).flatMap(({ start, end, isMark }) => (isMark ? [] : [plain.slice(start, end)]));
 }
 
+/** Every run of five words. A text with fewer has none. */
+export function runsOf(words: readonly string[]): Set<string> {
+  return new Set(words.slice(4).map((_, i) => words.slice(i, i + 5).join(" ")));
+}
+
 /** Converts a text's offsets between UTF-16, which JavaScript counts, and code points, which users' files count. */
 export function offsetsOf(text: string): { toPoints(offset: number): number; toUtf16(offset: number): number } {
   const pairs = Array.from(text.matchAll(/[\u{10000}-\u{10ffff}]/gu), ({ index }) => index);

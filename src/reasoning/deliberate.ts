@@ -21,6 +21,8 @@ export interface Ask {
 /** The passages and the reasoning behind an answer. */
 export interface Transcript {
   readonly passages: readonly Passage[];
+  /** Whether there were fewer passages to be had than the technique asks for. */
+  readonly short?: boolean | undefined;
   readonly steps: readonly {
     readonly about: string;
     readonly chains: readonly { readonly reasoning: string; readonly answer: string }[];
@@ -82,7 +84,8 @@ export async function deliberate(
     steps.push({ about, chains });
     return answers;
   }
-  return { transcript: { passages, steps }, decide };
+  const wanted = technique.retrieval?.passages ?? 0;
+  return { transcript: { passages, short: passages.length < (wanted === "fit" ? 1 : wanted), steps }, decide };
 }
 
 /** The prompt that a decision is decoded from, with placeholders for what is retrieved and reasoned. */

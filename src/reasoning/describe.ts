@@ -19,7 +19,7 @@ export function techniqueMethods(arms: readonly Arm[]): string[] {
       `Under sc-cot, ${counted(sampling.chains, "chain")} were sampled at temperature ${sampling.temperature} and voted: ` +
         "the most votes won, a tie going to the higher mean probability, and a member of a set needed more than half.",
     retrieval &&
-      `Under the rag methods, the prompt also held ${retrieval.passages === "fit" ? "as many of the nearest passages as fitted the context" : `the ${counted(retrieval.passages, "nearest passage")}`} ` +
+      `Under the rag methods, the prompt also held ${retrieval.passages === "fit" ? "as many of the nearest passages as fitted the context" : `up to ${counted(retrieval.passages, "nearest passage")}`} ` +
         "from an index, leaving out any document that held the item's own text.",
   ].filter((sentence) => sentence !== undefined);
 }
@@ -51,5 +51,9 @@ export function transcriptFields(transcripts: readonly Transcript[] = []): Recor
     steps.flatMap(({ about, chains }) => chains.map((chain) => ({ about, ...chain }))),
   );
   const passages = transcripts.flatMap(({ passages }) => passages);
-  return { ...(reasoning.length > 0 && { reasoning }), ...(passages.length > 0 && { passages }) };
+  return {
+    ...(reasoning.length > 0 && { reasoning }),
+    ...(passages.length > 0 && { passages }),
+    ...(transcripts.some(({ short }) => short) && { short_of_passages: true }),
+  };
 }

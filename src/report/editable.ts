@@ -4,7 +4,6 @@ import { fileNameOf } from "../core/file-name.ts";
 import { digestOf } from "../core/hash.ts";
 import type { EditableFiles } from "../core/item.ts";
 import { replaceFile } from "../core/replace-file.ts";
-import { counted, listed } from "../core/words.ts";
 
 /** Files with one stem, and the digest of each as it was written. */
 type Entry = [stem: string, digests: Record<string, string>];
@@ -12,8 +11,8 @@ type Entry = [stem: string, digests: Record<string, string>];
 const digest = (content: string): string => digestOf(content).slice(0, 16);
 
 /**
- * Writes outputs that users are meant to edit in place. A hidden ledger has what was written, so that files which
- * have been changed since are never replaced or removed.
+ * Writes outputs that users are meant to edit in place. A hidden ledger has what was written. Once any file of a folder
+ * has been changed, the rest may have been read and approved, so nothing in it is replaced or removed.
  */
 export class EditableFolder {
   readonly #out: string;
@@ -21,7 +20,7 @@ export class EditableFolder {
   /** A stem has several entries if a run was killed between noting its files and writing them. */
   readonly #earlier = new Map<string, Entry[1][]>();
   readonly #current = new Map<string, Entry>();
-  readonly #edited: string[] = [];
+  readonly #edited = new Set<string>();
 
   constructor(out: string) {
     this.#out = out;
@@ -31,6 +30,9 @@ export class EditableFolder {
       const [stem, digests]: Entry = JSON.parse(line);
       const inside = [...stem.split("/"), ...Object.keys(digests)].every((part) => /^[^./\\][^/\\]*$/.test(part));
       if (inside) this.#earlier.set(stem, [...(this.#earlier.get(stem) ?? []), digests]);
+    }
+    for (const [stem, [first = {}]] of this.#earlier) {
+      if (Object.keys(first).some((ending) => this.#isEdited(stem, ending))) this.#edited.add(dirname(stem));
     }
   }
 
@@ -43,11 +45,10 @@ export class EditableFolder {
       stem,
       Object.fromEntries(Object.entries(contents).map(([ending, text]) => [ending, digest(text)])),
     ];
-    const found = this.#found(stem, Object.keys(contents));
-    const changed = Object.entries(contents).filter(([ending]) => found.get(ending) !== entry[1][ending]);
-    if (changed.some(([ending]) => this.#isEdited(stem, ending, found.get(ending)))) {
-      this.#edited.push(stem);
-      this.#current.set(stem.toLowerCase(), [stem, this.#earlier.get(stem)?.at(-1) ?? {}]);
+    if (this.#edited.has(dirname(stem))) return;
+    const changed = Object.entries(contents).filter(([ending]) => this.#found(stem, ending) !== entry[1][ending]);
+    if (changed.some(([ending]) => this.#isEdited(stem, ending))) {
+      this.#edited.add(dirname(stem));
       return;
     }
     this.#current.set(stem.toLowerCase(), entry);
@@ -57,38 +58,38 @@ export class EditableFolder {
     for (const [ending, text] of changed) replaceFile(join(this.#out, `${stem}.${ending}`), [text]);
   }
 
-  /** Removes the last run's files that this run has not written, and says which files were left as they are. */
+  /** Removes the last run's files that this run has not written, and says which folders were left as they are. */
   finish(): string[] {
+    const kept = [...this.#current.values()];
     for (const [stem, versions] of this.#earlier) {
-      if (this.#current.get(stem.toLowerCase())?.[0] === stem) continue;
-      const found = this.#found(stem, Object.keys(versions.at(-1) ?? {}));
-      if ([...found].some(([ending, digest]) => this.#isEdited(stem, ending, digest))) continue;
-      for (const ending of found.keys()) rmSync(join(this.#out, `${stem}.${ending}`));
-      try {
-        rmdirSync(dirname(join(this.#out, stem)));
-      } catch {
-        // It has other files yet.
+      if (this.#edited.has(dirname(stem))) kept.push(...versions.map((digests): Entry => [stem, digests]));
+      else if (this.#current.get(stem.toLowerCase())?.[0] !== stem) {
+        for (const ending of Object.keys(versions[0] ?? {}))
+          rmSync(join(this.#out, `${stem}.${ending}`), { force: true });
+        try {
+          rmdirSync(dirname(join(this.#out, stem)));
+        } catch {
+          // It has other files yet.
+        }
       }
     }
     if (this.#current.size + this.#earlier.size > 0)
       replaceFile(
         this.#ledger,
-        [...this.#current.values()].map((entry) => `\n${JSON.stringify(entry)}`),
+        kept.map((entry) => `\n${JSON.stringify(entry)}`),
       );
-    const note = `Kept as they are, since they have been edited: the files of ${counted(this.#edited.length, "item")}, ${listed(this.#edited, 3)}.`;
-    return this.#edited.length > 0 ? [note] : [];
-  }
-
-  #found(stem: string, endings: readonly string[]): Map<string, string> {
-    const paths = endings.map((ending) => [ending, join(this.#out, `${stem}.${ending}`)] as const);
-    return new Map(
-      paths
-        .filter(([, path]) => existsSync(path))
-        .map(([ending, path]) => [ending, digest(readFileSync(path, "utf8"))]),
+    return [...this.#edited].map(
+      (folder) => `${folder} has been edited, so it is left as it is. Move it away to have it written afresh.`,
     );
   }
 
-  #isEdited(stem: string, ending: string, found: string | undefined): boolean {
+  #found(stem: string, ending: string): string | undefined {
+    const path = join(this.#out, `${stem}.${ending}`);
+    return existsSync(path) ? digest(readFileSync(path, "utf8")) : undefined;
+  }
+
+  #isEdited(stem: string, ending: string): boolean {
+    const found = this.#found(stem, ending);
     return found !== undefined && !this.#earlier.get(stem)?.some((digests) => digests[ending] === found);
   }
 }

@@ -1,6 +1,4 @@
-import { wordsOf } from "../core/units.ts";
-
-const RUN = 5;
+import { runsOf, wordsOf } from "../core/units.ts";
 
 /**
  * Tells whether a document is the same text as `own`, or one holds the other: half of the shorter one's runs of five
@@ -11,14 +9,13 @@ export function ownTextTest(own: string): (document: string) => boolean {
   const runs = runsOf(words);
   return (document) => {
     const other = wordsOf(document);
-    const fewest = Math.min(words.length, other.length);
-    // A few words are in many documents, so they have to open it, as a title does.
-    if (fewest < RUN) return fewest > 0 && words.slice(0, fewest).every((word, i) => word === other[i]);
     const theirs = runsOf(other);
+    if (runs.size === 0 || theirs.size === 0) {
+      const [short, long] = words.length < other.length ? [words, other] : [other, words];
+      const place = ` ${long.join(" ")} `.indexOf(` ${short.join(" ")} `);
+      // One or two words are in many documents, so they have to open it, as a title does.
+      return short.length > 2 ? place >= 0 : short.length > 0 && place === 0;
+    }
     return 2 * [...theirs].filter((run) => runs.has(run)).length >= Math.min(runs.size, theirs.size);
   };
-}
-
-function runsOf(words: readonly string[]): Set<string> {
-  return new Set(words.slice(RUN - 1).map((_, i) => words.slice(i, i + RUN).join(" ")));
 }

@@ -1,6 +1,7 @@
 import normalCdf from "@stdlib/stats-base-dists-normal-cdf";
 import type { Estimate, Sampled } from "../core/evaluation.ts";
-import { quantile, Z } from "./intervals.ts";
+import { quantile } from "../core/quantile.ts";
+import { Z } from "./intervals.ts";
 
 function standardError({ draws }: Sampled): number {
   const kept = draws.filter((draw) => !Number.isNaN(draw));

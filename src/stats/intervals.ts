@@ -1,4 +1,5 @@
 import type { Estimate, Sampled } from "../core/evaluation.ts";
+import { quantile } from "../core/quantile.ts";
 
 /** The 97.5th percentile of the standard normal distribution. */
 export const Z = 1.959963984540054;
@@ -16,13 +17,6 @@ export function wilsonBounds(hits: number, total: number): { low: number; high: 
   const centre = (hits + Z ** 2 / 2) / (total + Z ** 2);
   const half = (Z * Math.sqrt((hits * (total - hits)) / total + Z ** 2 / 4)) / (total + Z ** 2);
   return { low: hits === 0 ? 0 : centre - half, high: hits === total ? 1 : centre + half };
-}
-
-/** Interpolates between order statistics, as R and NumPy do by default. */
-export function quantile(sorted: Float64Array, share: number): number {
-  const position = (sorted.length - 1) * share;
-  const below = sorted[Math.floor(position)] ?? Number.NaN;
-  return below + (position % 1) * ((sorted[Math.ceil(position)] ?? below) - below);
 }
 
 export interface Scale {

@@ -74,8 +74,16 @@ export async function indexCorpora(input: IndexInput, context: RunContext): Prom
     const selected = await selectDocuments(corpus, { filters, exclude, sample, limit, data }, { seed, folder });
     return { selected, name: corpus.table.name, notices: corpus.notices };
   }
+  const filled: string[] = [];
   for (const file of files) {
-    const { selected, name, notices } = await open(file);
+    // An update of PubMed may hold nothing but deletions.
+    const opened = await open(file).catch((error: unknown) => {
+      if (files.length === 1 || !(error instanceof InputError) || !error.message.includes("has no rows")) throw error;
+      listener.notice(error.message);
+    });
+    if (opened === undefined) continue;
+    filled.push(file);
+    const { selected, name, notices } = opened;
     const warnings = new Warnings();
     const leftAt = new Map<number, number>();
     for await (const { left } of selected.documents(warnings)) {
@@ -94,7 +102,7 @@ export async function indexCorpora(input: IndexInput, context: RunContext): Prom
     let done = 0;
     const step = { name: "Indexing", unit: "items", total } as const;
     listener.progress({ ...step, done });
-    for (const file of files) {
+    for (const file of filled) {
       const { selected, name } = await open(file);
       for await (const { document, left } of selected.documents(new Warnings())) {
         signal?.throwIfAborted();
@@ -120,11 +128,11 @@ export async function indexCorpora(input: IndexInput, context: RunContext): Prom
   }
 }
 
-/** A folder of PubMed's baseline files stands for those files. */
+/** A folder with XML in it, as PubMed's baseline is, stands for the files in it. */
 function filesOf(path: string): string[] {
-  const names = existsSync(path) && statSync(path).isDirectory() ? readdirSync(path).sort() : [];
-  const baseline = names.filter((name) => /\.xml(\.gz)?$/i.test(name));
-  return baseline.length > 0 && !names.some((name) => /(?<!^readme)\.txt$/i.test(name))
-    ? baseline.map((name) => join(path, name))
-    : [path];
+  const entries = existsSync(path) && statSync(path).isDirectory() ? readdirSync(path, { withFileTypes: true }) : [];
+  const names = entries
+    .filter((entry) => !entry.isDirectory() && !/^(\.|readme|licen[cs]e)|\.(md5|html|pdf)$/i.test(entry.name))
+    .map(({ name }) => name);
+  return names.some((name) => /\.xml(\.gz)?$/i.test(name)) ? names.sort().map((name) => join(path, name)) : [path];
 }

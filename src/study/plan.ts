@@ -73,7 +73,7 @@ export async function planStudy(
         `The task ${dataset.task} needs a language model, such as small or medium, and the study has none.`,
         ["models"],
       );
-    const task = await underKey(["datasets", i], () => taskOf({ ...stated, pools }, prepared.options, arms));
+    const task = await underKey(["datasets", i], () => taskOf({ ...stated, pools }, prepared.options, arms, i));
     datasets.push({ name, prepared, arms, task });
   }
   const arms = datasets.flatMap(({ arms }) => arms);

@@ -40,8 +40,8 @@ export interface DatasetRecord {
   readonly prompts: readonly { readonly arm: string; readonly text: string }[];
 }
 
-export function taskOf({ seed, resamples, pools }: Study, dataset: Dataset, arms: readonly Arm[]): Task {
-  return tasks[dataset.task].create(dataset, { seed, resamples, pools, arms });
+export function taskOf({ seed, resamples, pools }: Study, dataset: Dataset, arms: readonly Arm[], place: number): Task {
+  return tasks[dataset.task].create(dataset, { seed, place, resamples, pools, arms });
 }
 
 export function keyOf(run: RunRecord, arm: Arm, question: string): AnswerKey {

@@ -1,8 +1,8 @@
+import { entityLayout } from "../data/annotations.ts";
 import { sampleRows } from "../data/choose-columns.ts";
 import { looksLikeEntities } from "../data/entity-cells.ts";
 import { openTable } from "../data/open-table.ts";
 import { dataSchema } from "../data/options.ts";
-import { columnKey } from "../data/table.ts";
 import type { Dataset } from "./schema.ts";
 
 /** The task whose answers `score` has been given, told from the gold. Whatever can't be read is left to the run to report. */
@@ -11,15 +11,14 @@ export async function scoredTask(file: string, keys: Readonly<Record<string, unk
   const { data } = dataSchema.loose().safeParse({ ...keys, file });
   if (data === undefined || keys.labels !== undefined) return "classify";
   try {
-    const names = data.gold ?? ["gold", "entities"];
-    const table = await openTable(
-      data["gold-file"] === undefined ? { ...data, hints: names } : { file: data["gold-file"] },
-    );
-    const columns = table.columns.flatMap((column, i) =>
-      names.some((name) => columnKey(name) === columnKey(column)) ? [i] : [],
-    );
+    const joined = data["gold-file"];
+    const table = await openTable(joined === undefined ? { ...data, hints: data.gold ?? [] } : { file: joined });
     const rows = await sampleRows(table);
-    return rows.some(({ entities, cells }) => entities || columns.some((i) => looksLikeEntities(cells[i] ?? "")))
+    const layout = entityLayout(table, rows, data.gold?.[0]);
+    // An empty list could as well be one of labels, and any table can have a start, an end and a type.
+    if (layout?.form === "list")
+      return rows.some(({ cells }) => looksLikeEntities(cells[layout.list] ?? "")) ? "extract" : "classify";
+    return layout?.form === "text" || (layout && joined !== undefined && data.gold === undefined)
       ? "extract"
       : "classify";
   } catch {

@@ -5,6 +5,7 @@ import { cellText, type TableBlock } from "../core/evaluation.ts";
 import type { Answer, Row } from "../core/item.ts";
 import type { Listener } from "../core/listener.ts";
 import { removeDrafts, replaceFile } from "../core/replace-file.ts";
+import { listed } from "../core/words.ts";
 import { EditableFolder } from "../report/editable.ts";
 import { type MetricRow, metricRows, Tables } from "../report/tables.ts";
 import type { ReportPart } from "../report/write-report.ts";
@@ -59,7 +60,7 @@ export async function writeOutputs(
   const datasets = run.datasets.map((record, index) => ({
     ...record,
     index,
-    task: taskOf(run.study, at(run.study.datasets, index), record.arms),
+    task: taskOf(run.study, at(run.study.datasets, index), record.arms, index),
   }));
   removeDrafts(out);
   const tables = new Tables(out, [...new Set(datasets.flatMap(({ task }) => task.fields))]);
@@ -94,18 +95,26 @@ export async function writeOutputs(
         }
       }
       const funnel = new Funnel(stages);
+      const short = new Map<string, number>();
       function* predicted(): Iterable<Row<unknown, unknown, unknown>> {
         for (const row of task.decide(answered)) {
           funnel.add(row.item.group);
           for (const record of task.records(row)) {
             tables.addPrediction(name, record);
+            if (record.short_of_passages) short.set(record.arm, (short.get(record.arm) ?? 0) + 1);
             failed += Number(record.status === "failed");
           }
           for (const files of task.files?.(row) ?? []) editable.write(name, files);
           yield row;
         }
       }
-      const evaluation = task.evaluate(predicted());
+      const own = task.evaluate(predicted());
+      const counts = listed(
+        [...short].map(([arm, count]) => `${arm} (${count} of ${items})`),
+        6,
+      );
+      const caveat = `Fewer passages than were asked for, as the index has too few that are not the item's own text: ${counts}.`;
+      const evaluation = short.size > 0 ? { ...own, verdict: [...own.verdict, caveat] } : own;
       let excluded = 0;
       for (const exclusion of store.exclusions(index)) {
         funnel.add(exclusion.group, exclusion.stage);

@@ -5,6 +5,8 @@ import type { ModelKind, Prompt, Reader } from "../core/model.ts";
 /** What a task knows of the study around it. */
 export interface Setting {
   readonly seed: number;
+  /** The data set's place in the study. It seeds the bootstrap too, so that data sets are resampled independently. */
+  readonly place: number;
   readonly resamples: number;
   readonly arms: readonly Arm[];
   /** Each pool's models, as the study names them. */

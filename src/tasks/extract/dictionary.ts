@@ -1,19 +1,17 @@
 import { InputError } from "../../core/errors.ts";
-import { digestOf } from "../../core/hash.ts";
-import { offsetsOf, unitsOf, wordsOf } from "../../core/units.ts";
+import { offsetsOf, unitsOf } from "../../core/units.ts";
 import { counted, fold, quoted } from "../../core/words.ts";
+import { cellMentions, entityLayout } from "../../data/annotations.ts";
 import { columnsNamed, sampleRows } from "../../data/choose-columns.ts";
 import { renamer } from "../../data/documents.ts";
 import { openTable } from "../../data/open-table.ts";
 import type { DataOptions } from "../../data/options.ts";
-import type { Table } from "../../data/table.ts";
+import { findColumn, type Table } from "../../data/table.ts";
 import { readText } from "../../data/text-source.ts";
 import type { Warnings } from "../../data/warnings.ts";
 import type { Typing } from "./entity-types.ts";
+import type { ScoredTexts } from "./scored-texts.ts";
 import type { Entity } from "./types.ts";
-
-/** Knows a text again whatever its case, marks and spacing. */
-export const fingerprint = (text: string): string => digestOf(wordsOf(text)).slice(0, 16);
 
 /** Spacing doesn't count. Nor does case, but in short capitals: `ALL` and `AS` are diseases, and `all` and `as` are not. */
 function keyOf(term: string): string {
@@ -29,14 +27,20 @@ function keyOf(term: string): string {
  */
 export async function openDictionary(
   file: string,
-  { typing, map, scored }: { typing: Typing; map: DataOptions["map"]; scored: ReadonlySet<string> },
+  { typing, map, scored }: { typing: Typing; map: DataOptions["map"]; scored: ScoredTexts },
   warnings: Warnings,
 ): Promise<(text: string) => Entity[]> {
   const rename = renamer(map);
   const counts = new Map<string, Map<string, number>>();
   let longest = 0;
   for await (const [term, name] of termsOf(file, typing, scored, warnings)) {
-    for (const { type } of typing.gold([{ type: rename(name), spans: [[0, 1]] }])) {
+    const known = typing.gold([{ type: rename(name), spans: [[0, 1]] }]);
+    if (known.length === 0 && rename(name) !== "")
+      warnings.add(
+        `The dictionary leaves out its terms of the type ${quoted(name)}, which is not asked for.`,
+        quoted(term),
+      );
+    for (const { type } of known) {
       const types = counts.get(keyOf(term)) ?? new Map<string, number>();
       counts.set(keyOf(term), types.set(type, (types.get(type) ?? 0) + 1));
       longest = Math.max(longest, unitsOf(term).length);
@@ -72,17 +76,18 @@ export async function openDictionary(
 async function* termsOf(
   file: string,
   { set }: Typing,
-  scored: ReadonlySet<string>,
+  scored: ScoredTexts,
   warnings: Warnings,
 ): AsyncIterable<[term: string, type: string]> {
   const hints = ["term", "name", "text", "mention", "type", "label"];
   // Lines of terms with commas in them need not make a table.
-  const table = await openTable({ file, hints }).catch(async (error: unknown) => {
+  const table = await openTable({ file, hints, verbatim: true }).catch(async (error: unknown) => {
     if (!(error instanceof InputError) || !/\.txt$/i.test(file)) throw error;
     return undefined;
   });
-  if (table && (await sampleRows(table)).some(({ entities }) => entities))
-    return yield* annotatedTerms(table, scored, warnings);
+  const layout = table && entityLayout(table, await sampleRows(table));
+  if (table && layout && layout.form !== "flat")
+    return yield* annotatedTerms(table, layout.form === "list" ? layout.list : undefined, scored, warnings);
   const [term, type] = [hints.slice(0, 4), hints.slice(4)].map((keys) => table && columnsNamed(table, keys)[0]);
   const only = set.labels.length === 1 ? set.labels[0]?.name : undefined;
   if (table && term !== undefined && (type ?? only) !== undefined) {
@@ -103,18 +108,20 @@ async function* termsOf(
   }
 }
 
+/** `list` is the column that holds the entities, in a table that is not annotated text itself. */
 async function* annotatedTerms(
   table: Table,
-  scored: ReadonlySet<string>,
+  list: number | undefined,
+  scored: ScoredTexts,
   warnings: Warnings,
 ): AsyncIterable<[string, string]> {
   let shared = 0;
-  for await (const {
-    cells: [, text = ""],
-    entities = [],
-  } of table.rows(warnings)) {
+  const column = findColumn(table, "text");
+  for await (const row of table.rows(warnings)) {
+    const text = row.verbatim?.[column] ?? row.cells[column] ?? "";
+    const entities = (list === undefined ? row.entities : cellMentions(table, row, list)) ?? [];
     const { toUtf16 } = offsetsOf(text);
-    if (scored.has(fingerprint(text))) shared += 1;
+    if (scored.overlaps(text)) shared += 1;
     else {
       for (const {
         type,

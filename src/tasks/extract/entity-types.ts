@@ -4,11 +4,10 @@ import type { GoldEntity } from "../../data/table.ts";
 import type { Warnings } from "../../data/warnings.ts";
 import type { LabelSet } from "../labels/label-set.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
-import { bratType } from "./brat.ts";
+import { bratTypes } from "./brat.ts";
 import { type Entity, inOrder } from "./types.ts";
 
-/** A type is known again as brat has to write it. */
-const typeKey = (name: string): string => bratType(fold(name));
+const typeKey = (name: string): string => fold(name.replaceAll("_", " "));
 
 /** Turns annotations into entities of a study's types. */
 export interface Typing {
@@ -32,16 +31,9 @@ export function settleTypes(
   const set = stated ?? parseLabels(inGold);
   const lower = set.labels.find(({ tier }) => tier > 1);
   if (lower) throw new InputError(`Types of entity have no tiers, but ${quoted(lower.name)} has a parent.`, ["types"]);
-  const twin = set.labels.find(
-    ({ name }, i) => set.labels.findIndex((other) => typeKey(other.name) === typeKey(name)) < i,
-  );
-  if (twin)
-    throw new InputError(`The type ${quoted(twin.name)} differs from another by its marks alone. Rename it.`, [
-      "types",
-    ]);
-  const known = new Map(
-    set.labels.flatMap(({ name, aliases }) => [...aliases, name].map((text) => [typeKey(text), name])),
-  );
+  const spellings = [...bratTypes(set.labels.map(({ name }) => name))].map(([name, brat]) => [brat, name] as const);
+  for (const { name, aliases } of set.labels) for (const text of [...aliases, name]) spellings.push([text, name]);
+  const known = new Map(spellings.map(([text, name]) => [typeKey(text), name]));
   const find = (name: string): string | undefined => known.get(typeKey(name));
 
   const others = [...goldTypes].filter(([name]) => find(name) === undefined);

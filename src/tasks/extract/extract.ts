@@ -6,7 +6,7 @@ import { contenders, primaryPair, type Rules } from "../contest/contest.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
 import type { Setting, Task, TaskKind } from "../task.ts";
 import { answer, promptsOf, type Question, questionMaker } from "./ask.ts";
-import { bratConfiguration, standoff } from "./brat.ts";
+import { bratConfiguration, bratTypes, standoff } from "./brat.ts";
 import { decide, systemsOf } from "./decide.ts";
 import { evaluate } from "./evaluation/evaluate.ts";
 import { type ExtractOptions, givenNames, metricNames } from "./options.ts";
@@ -25,7 +25,8 @@ function create(options: ExtractOptions, setting: Setting): Task<Input, Gold, Qu
     metricName: metricNames[metric],
   };
   const questionsOf = questionMaker(options, labels);
-  const configuration = { stem: "annotation", contents: { conf: bratConfiguration(types) } };
+  const names = bratTypes(types);
+  const configuration = { stem: "annotation", contents: { conf: bratConfiguration(names) } };
 
   function records({ item, arms }: PredictedRow): PredictionRecord[] {
     const points = [...item.input.text];
@@ -53,8 +54,9 @@ function create(options: ExtractOptions, setting: Setting): Task<Input, Gold, Qu
   function files({ item: { id, input }, arms }: PredictedRow): EditableFiles[] {
     return setting.arms.flatMap(({ name: folder }, i) => {
       const said = at(arms, i);
-      if (said.status !== "ok") return [];
-      const own = { stem: id, contents: { txt: input.text, ann: standoff([...input.text], said.entities) } };
+      // A text that failed is there to be annotated too, or scoring against the corrections would skip it.
+      const entities = said.status === "ok" ? said.entities : [];
+      const own = { stem: id, contents: { txt: input.text, ann: standoff([...input.text], entities, names) } };
       return [configuration, own].map((group) => ({ kind: "brat", folder, ...group }));
     });
   }

@@ -12,7 +12,7 @@ import type { ExtractOptions, Given } from "./options.ts";
 /** Opens each of `pred`: a column of the table if it has one of that name, or else a file, which may hold several arms. */
 export async function openGiven(
   table: Table,
-  { pred = [], data }: ExtractOptions,
+  { pred = [], data, name: dataset }: ExtractOptions,
   folder: string,
   warnings: Warnings,
 ): Promise<{ source: Given; annotations: Annotations }[]> {
@@ -43,7 +43,9 @@ export async function openGiven(
       continue;
     }
     const file = resolve(folder, source.file);
-    const arms = [...(await openAnnotationFile(file, source, warnings))].filter(([arm]) => (source.arm ?? arm) === arm);
+    const arms = [...(await openAnnotationFile(file, { ...source, dataset }, warnings))].filter(
+      ([arm]) => (source.arm ?? arm) === arm,
+    );
     if (arms.length === 0)
       throw new InputError(`${source.file} has no rows${source.arm ? ` of the arm ${source.arm}` : ""}.`, ["pred"]);
     for (const [arm, annotations] of arms)

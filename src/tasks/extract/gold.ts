@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { offsetsOf, unitsOf } from "../../core/units.ts";
 import { quoted } from "../../core/words.ts";
 import { type Annotations, openAnnotationFile } from "../../data/annotations.ts";
 import { type Document, renamer } from "../../data/documents.ts";
@@ -54,7 +55,20 @@ export async function surveyGold(
           document.id,
         );
     }
-    return annotated && typing.gold(annotated);
+    const entities = annotated && typing.gold(annotated);
+    const { toUtf16 } = offsetsOf(document.text);
+    const units = entities?.length ? unitsOf(document.text) : [];
+    const [starts, ends] = [new Set(units.map(({ start }) => start)), new Set(units.map(({ end }) => end))];
+    for (const { start, end } of entities ?? []) {
+      const [from, to] = [toUtf16(start), toUtf16(end)];
+      if (starts.has(from) && ends.has(to)) continue;
+      const place = `${document.id} at ${start}-${end} (${quoted(document.text.slice(from, to))})`;
+      warnings.add(
+        "Gold that starts or ends on a space or inside a word can't be quoted by a model. If there is much, check the offsets.",
+        place,
+      );
+    }
+    return entities;
   }
   return { typing, of };
 }

@@ -14,10 +14,11 @@ import { Warnings } from "../../data/warnings.ts";
 import { parseLabels, writtenLabels } from "../labels/parse-labels.ts";
 import { readLabels } from "../labels/read-labels.ts";
 import type { PrepareContext, Prepared } from "../task.ts";
-import { fingerprint, openDictionary } from "./dictionary.ts";
+import { openDictionary } from "./dictionary.ts";
 import { openGiven } from "./given.ts";
 import { mapped, openGoldFile, reportUnused, surveyGold } from "./gold.ts";
 import type { ExtractOptions } from "./options.ts";
+import { ScoredTexts } from "./scored-texts.ts";
 import type { ExtractItem, Gold, Input } from "./types.ts";
 
 export async function prepare(
@@ -34,16 +35,21 @@ export async function prepare(
       : await atKey(["types"], () => readLabels(stated.types, folder, warnings, 1));
   const corpus = await openCorpus(data, { entities: true });
   const source = await openGold(corpus, data, warnings);
+  if ((source || stated.pred) && data.text === undefined && corpus.text.length > 1) {
+    throw new InputError(
+      `Which text do the entities' offsets point into? Name it with --text: one of ${corpus.text.map(quoted).join(" and ")}, or all for those joined by a blank line.`,
+      ["data", "text"],
+    );
+  }
   const gold = await surveyGold(source, corpus.documents(new Warnings()), types, warnings);
   const { typing } = gold;
   const given = await openGiven(corpus.table, stated, folder, warnings);
   const selected = await selectDocuments(corpus, { ...stated, data }, { seed, folder });
 
   const dictionary = stated.dictionary === undefined ? undefined : resolve(folder, stated.dictionary);
-  const scored = new Set<string>();
+  const scored = new ScoredTexts();
   if (dictionary !== undefined)
-    for await (const { document, left } of selected.documents(new Warnings()))
-      if (!left) scored.add(fingerprint(document.text));
+    for await (const { document, left } of selected.documents(new Warnings())) if (!left) scored.add(document.text);
   const findTerms =
     dictionary === undefined
       ? undefined
@@ -125,7 +131,8 @@ async function openGold(
 async function readGuidelines(textOrFile: string | undefined, folder: string): Promise<string | undefined> {
   if (textOrFile === undefined) return undefined;
   const path = resolve(folder, textOrFile);
-  const isFile = /^[^\n]*\w\.(txt|md|pdf|docx?)$/i.test(textOrFile) || (existsSync(path) && statSync(path).isFile());
+  const isFile =
+    /^[\w./\\-]+$|^[^\n]*\w\.(txt|md|pdf|docx?)$/i.test(textOrFile) || (existsSync(path) && statSync(path).isFile());
   if (isFile && /\.(pdf|docx?)$/i.test(path)) throw new InputError(`Save ${textOrFile} as plain text first.`);
   return (isFile ? await readText(path) : textOrFile).trim() || undefined;
 }

@@ -58,7 +58,7 @@ export function scoreSystems(
   const drawn = bootstrap(
     jobs.flatMap(({ f1, kappa }) => [f1, kappa]),
     setting.resamples,
-    seededRandom("bootstrap", setting.seed),
+    seededRandom("bootstrap", setting.seed, setting.place),
   );
   const scored = jobs.map(
     ({ name, sets, firsts, f1, kappa }): Scored => ({ name, sets, firsts, sampled: { ...drawn(f1), ...drawn(kappa) } }),

@@ -16,7 +16,7 @@ function verdict(chances, items, random, primary = undefined) {
     item: { id: `${i}`, input: { text: "" }, gold: { labels: [labels[i % 2]] } },
     arms: [...chances, 0.5].map((chance) => ({ status: "ok", labels: [labels[(i + Number(random() >= chance)) % 2]] })),
   }));
-  const setting = { seed: 1, resamples: 200, arms: [], pools: { none: ["unused"] } };
+  const setting = { seed: 1, place: 0, resamples: 200, arms: [], pools: { none: ["unused"] } };
   return evaluate(rows, { options, setting, systems, primary, labels }).verdict.join(" ");
 }
 

@@ -46,7 +46,7 @@ export function measure(tally: Tally, design: Design, items: readonly number[], 
       types.length,
     );
   });
-  const drawn = bootstrap(statistics, setting.resamples, seededRandom("bootstrap", setting.seed));
+  const drawn = bootstrap(statistics, setting.resamples, seededRandom("bootstrap", setting.seed, setting.place));
   const scores = statistics.map(drawn);
 
   const own = statistics.flatMap((statistic, i): Metric[] => {
