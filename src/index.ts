@@ -10,6 +10,8 @@ import { type Inspection, inspectData } from "./study/inspect.ts";
 import { writeLabellingSheet } from "./study/labelling-sheet.ts";
 import { parseStudy } from "./study/parse-study.ts";
 import type { RunContext } from "./study/plan.ts";
+import type { CohortInput, ScanInput } from "./study/radiomics/options.ts";
+import type { CohortResult, ScanResult } from "./study/radiomics/radiomics.ts";
 import { type NewGold, rebuild } from "./study/rebuild.ts";
 import { type DryRun, dryRun as dryRunStudy, runStudy } from "./study/run-study.ts";
 import type { DatasetInput, Study, StudyInput } from "./study/schema.ts";
@@ -21,7 +23,18 @@ export { InputError, OutsideError } from "./core/errors.ts";
 export type { Listener, Progress } from "./core/listener.ts";
 export { type ListedModel, listModels } from "./models/list-models.ts";
 export type { MetricRow } from "./report/tables.ts";
-export type { DryRun, IndexInput, IndexResult, Inspection, RunResult, StudyInput };
+export type {
+  CohortInput,
+  CohortResult,
+  DryRun,
+  IndexInput,
+  IndexResult,
+  Inspection,
+  RunResult,
+  ScanInput,
+  ScanResult,
+  StudyInput,
+};
 
 export interface CallOptions {
   /** Hears notices and progress. Without one, nothing is printed. */
@@ -60,6 +73,23 @@ export function buildIndex(
   { listener = silent, signal }: Omit<RunOptions, "override"> = {},
 ): Promise<IndexResult> {
   return indexCorpora(input, { folder: process.cwd(), listener, signal, models: { kindOf, resolve: resolveModel } });
+}
+
+/** Computes one scan's features. A file that can't be used throws; a region that can't be measured is null. */
+export async function radiomics(input: ScanInput, { listener = silent }: CallOptions = {}): Promise<ScanResult> {
+  return (await import("./study/radiomics/radiomics.ts")).scanRadiomics(input, { folder: process.cwd(), listener });
+}
+
+/** Computes the features of a table of scans, and writes them to a folder. Scans already there are not measured again. */
+export async function radiomicsOfCohort(
+  input: CohortInput,
+  { listener = silent, signal }: Omit<RunOptions, "override"> = {},
+): Promise<CohortResult> {
+  return (await import("./study/radiomics/radiomics.ts")).cohortRadiomics(input, {
+    folder: process.cwd(),
+    listener,
+    signal,
+  });
 }
 
 type DataInput = Omit<Extract<DatasetInput, { task: "classify" }>, "task"> & { readonly seed?: number };

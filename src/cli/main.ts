@@ -8,6 +8,7 @@ import { addExtract } from "./extract.ts";
 import { addIndex } from "./index-command.ts";
 import { addInspect } from "./inspect.ts";
 import { addModels } from "./models.ts";
+import { addRadiomics } from "./radiomics.ts";
 import { addReport } from "./report.ts";
 import { addRun } from "./run.ts";
 import { addScore } from "./score.ts";
@@ -22,7 +23,18 @@ const program = new Command("coldread")
   .description("Have language models read biomedical text on this machine, and see how far they agree with experts.")
   .version(version)
   .exitOverride();
-for (const add of [addClassify, addExtract, addRun, addScore, addIndex, addInspect, addSheet, addReport, addModels])
+for (const add of [
+  addClassify,
+  addExtract,
+  addRadiomics,
+  addRun,
+  addScore,
+  addIndex,
+  addInspect,
+  addSheet,
+  addReport,
+  addModels,
+])
   add(program);
 
 for (const [signal, code] of [

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Metric } from "../core/evaluation.ts";
 import type { Exclusion, PredictionRecord } from "../core/item.ts";
 import { FileReplacement, replaceFile } from "../core/replace-file.ts";
+import { BYTE_ORDER_MARK, csvLine } from "./csv.ts";
 
 /** A row of `metrics.csv`. What doesn't apply, or is undefined, is null. */
 export interface MetricRow {
@@ -34,9 +35,6 @@ const METRIC_COLUMNS = [
   "note",
 ] as const;
 
-/** Excel reads a CSV file as UTF-8 only if it starts with this. */
-const BYTE_ORDER_MARK = "\ufeff";
-
 export function metricRows(dataset: string, metrics: readonly Metric[]): MetricRow[] {
   return metrics.map(
     ({ arm, versus = null, endpoint = null, group = null, label = null, metric, estimate, n, note }) => {
@@ -45,29 +43,6 @@ export function metricRows(dataset: string, metrics: readonly Metric[]): MetricR
       return { dataset, arm, versus, endpoint, group, label, metric, value, low, high, n, note: notes || null };
     },
   );
-}
-
-/** Text that a spreadsheet would run as a formula gets an apostrophe in front. */
-function csvLine(values: readonly unknown[]): string {
-  const cells = values.map((value) => {
-    const text = textOf(value);
-    const safe =
-      /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(text) && !/^[+-]?[\d.]+(e[+-]?\d+)?$/.test(text) ? `'${text}` : text;
-    return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
-  });
-  return `${cells.join(",")}\r\n`;
-}
-
-function textOf(value: unknown): string {
-  if (typeof value === "string") return value;
-  if (value === null || value === undefined) return "";
-  // A list of records, such as entities, has a line for each.
-  if (Array.isArray(value)) return value.map(textOf).join(typeof value[0] === "object" ? "\n" : "; ");
-  return typeof value === "object"
-    ? Object.entries(value)
-        .map(([key, inner]) => `${key}: ${textOf(inner)}`)
-        .join("; ")
-    : String(value);
 }
 
 /** The output folder's tables. They are streamed, and replace the old ones only on `commit`. */

@@ -1,0 +1,74 @@
+import { basename } from "node:path";
+import { at } from "../../core/at.ts";
+import { InputError } from "../../core/errors.ts";
+import { counted, listed } from "../../core/words.ts";
+import { filesIn } from "../files-of.ts";
+import { readBytes } from "../formats/raw.ts";
+import type { Volume } from "../grid.ts";
+import { bytesAt, type DataSet, isDicom, parseDicom, textAt } from "./file.ts";
+import { framesOf } from "./frames.ts";
+import { valuesOf } from "./pixels.ts";
+import { stackOf } from "./stack.ts";
+
+/** A scan, with what its contours can be checked against if it came as DICOM. */
+export interface Scan extends Volume {
+  readonly frameOfReference?: string;
+  readonly series?: string;
+}
+
+export interface DicomFile {
+  readonly path: string;
+  readonly data: DataSet;
+}
+
+export function dicomFilesIn(folder: string): DicomFile[] {
+  return filesIn(folder).flatMap((path) => {
+    if (/(^|[/\\])DICOMDIR$|\.(gz|nii|nrrd|mha|raw|zip)$/i.test(path)) return [];
+    const bytes = readBytes(path);
+    return isDicom(bytes) || /\.(dcm|ima)$/i.test(path) ? [{ path, data: parseDicom(bytes, path) }] : [];
+  });
+}
+
+/** Reads the one series of slices among these files, or the one with the number `wanted`. */
+export async function readSeries(files: readonly DicomFile[], name: string, wanted: number | undefined): Promise<Scan> {
+  const all = new Map<string, DicomFile[]>();
+  for (const file of files) {
+    const [modality, uid] = [textAt(file.data, "modality"), textAt(file.data, "series")];
+    if (
+      /^(RT.*|SEG|SR|REG|PR|KO|DOC|OT|SC)$/.test(modality) ||
+      /LOCALIZER|SCREEN SAVE/.test(textAt(file.data, "imageType"))
+    )
+      continue;
+    if (bytesAt(file.data, "pixels") === undefined)
+      throw new InputError(
+        `${basename(file.path)} has no pixels. It is cut short or damaged; copy or export it again.`,
+      );
+    all.set(uid, [...(all.get(uid) ?? []), file]);
+  }
+  if (all.size === 0)
+    throw new InputError(`${name} holds no DICOM slices. Give a series' folder, or a NIfTI, NRRD or MetaImage file.`);
+  const numberOf = (series: readonly DicomFile[]): string => textAt(at(series, 0).data, "seriesNumber");
+  const [chosen, ...others] = [...all.values()].filter(
+    (series) => wanted === undefined || Number(numberOf(series) || Number.NaN) === wanted,
+  );
+  if (chosen === undefined || others.length > 0) {
+    const each = [...all.values()].map(
+      (series) =>
+        `number ${numberOf(series) || "(none)"} (${textAt(at(series, 0).data, "modality")}, ${counted(series.length, "file")})`,
+    );
+    throw new InputError(
+      `${name} holds ${counted(all.size, "series", "series")}: ${listed(each)}. Choose one by its number with --series, or put it in a folder of its own.`,
+    );
+  }
+  const { frames, grid } = stackOf(
+    chosen.flatMap(({ data, path }) => framesOf(data, path)),
+    name,
+  );
+  const { data } = at(chosen, 0);
+  return {
+    grid,
+    voxels: await valuesOf(frames, grid),
+    frameOfReference: textAt(data, "frameOfReference"),
+    series: textAt(data, "series"),
+  };
+}

@@ -1,0 +1,83 @@
+import { InputError } from "../core/errors.ts";
+import type { RoiChoice } from "./choose-roi.ts";
+import { AXES, type Region } from "./grid.ts";
+import { type Measurement, measure, peritumoralOf } from "./measure.ts";
+import { placed } from "./place.ts";
+import { readScan, readTumour } from "./read.ts";
+import { reachOf } from "./region.ts";
+import { motionOf, type Registration, register } from "./register/register.ts";
+import { patchOf } from "./resample.ts";
+import type { Settings } from "./settings.ts";
+
+/** A scan's files. */
+export interface ScanFiles extends RoiChoice {
+  readonly image: string;
+  /** Which of the folder's DICOM series, by its number. */
+  readonly series?: number | undefined;
+  readonly mask?: string | undefined;
+}
+
+export interface ScanJob extends ScanFiles {
+  /** The scan to register this one to. Its contour is carried over if this one has none. */
+  readonly planning?: (ScanFiles & { readonly mask: string }) | undefined;
+  readonly settings: Settings;
+  readonly picture: boolean;
+}
+
+export interface MeasuredScan {
+  readonly intratumoral: Measurement;
+  /** Absent with a margin of 0. */
+  readonly peritumoral?: Measurement | undefined;
+  readonly contour: "own" | "carried";
+  readonly registration?: Registration | undefined;
+  readonly notices: readonly string[];
+  /** A PNG, in base 64. */
+  readonly picture?: string | undefined;
+}
+
+export async function measureScan(job: ScanJob): Promise<MeasuredScan> {
+  const { planning, settings } = job;
+  const notices: string[] = [];
+  const scan = await readScan(job.image, job.series);
+  let tumour = job.mask === undefined ? undefined : readTumour(job.mask, job, scan, notices);
+  const contour = tumour ? "own" : "carried";
+  let registration: Registration | undefined;
+  try {
+    if (planning) {
+      const first = await readScan(planning.image, planning.series);
+      const drawn = readTumour(planning.mask, planning, first, tumour ? [] : notices);
+      registration = await register(first, drawn, scan);
+      tumour ??= placed(drawn, scan.grid, "The contour that was carried over", motionOf(registration));
+    }
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (contour === "carried") throw new InputError(`The planning contour can't be carried over. ${error.message}`);
+    notices.push(
+      "The scan could not be registered to the planning scan. It has its own contour, so its features don't need that.",
+    );
+  }
+  if (tumour === undefined) throw new InputError("There is no mask, and no planning scan with one to carry over.");
+
+  if (isCutOff(tumour, settings.margin))
+    notices.push("The tumour or its ring reaches the edge of the image, and stops there.");
+  const patch = patchOf(scan, tumour, settings);
+  const around = peritumoralOf(patch, settings);
+  const caption = contour === "own" ? "Its own contour." : "Contour carried from the planning scan.";
+  return {
+    intratumoral: measure(patch.image, patch.tumour, settings),
+    peritumoral: around && measure(patch.image, around, settings),
+    contour,
+    registration,
+    notices,
+    picture: job.picture
+      ? (await import("./picture.ts")).pictureOf(scan, patch.tumour, around, caption).toString("base64")
+      : undefined,
+  };
+}
+
+function isCutOff({ grid, box }: Region, margin: number): boolean {
+  const reach = reachOf(margin, grid);
+  return AXES.some(
+    (axis) => box.low[axis] < Math.max(1, reach[axis]) || box.high[axis] + Math.max(1, reach[axis]) >= grid.size[axis],
+  );
+}

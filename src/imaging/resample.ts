@@ -1,0 +1,120 @@
+import { InputError } from "../core/errors.ts";
+import {
+  AXES,
+  type Box,
+  boundsOf,
+  countOf,
+  type Grid,
+  locator,
+  padded,
+  pointOf,
+  type Region,
+  sizeOf,
+  subgrid,
+  type Triple,
+  triple,
+  type Volume,
+  type Voxels,
+  wholeBox,
+} from "./grid.ts";
+import { copyBlock, inBox, reachOf } from "./region.ts";
+import { fill, linear, nearest } from "./sample.ts";
+import type { Settings } from "./settings.ts";
+
+/** The tumour with enough around it for its ring, on the grid that is measured. The tumour's box is that whole grid. */
+export interface Patch {
+  readonly image: Volume;
+  readonly tumour: Region;
+}
+
+/** PyRadiomics keeps this many voxels around a region. */
+const BORDER = 5;
+const MOST_VOXELS = 2 ** 28;
+
+export function patchOf(image: Volume, tumour: Region, { spacing, margin, convention }: Settings): Patch {
+  const { grid, box } = tumour;
+  const target = triple((axis) => {
+    const flat = convention === "pyradiomics" && box.low[axis] === box.high[axis];
+    return spacing === null || flat ? grid.spacing[axis] : spacing[axis];
+  });
+  const border = triple((axis) => Math.max(BORDER, reachOf(margin, { spacing: target })[axis] + 2));
+  if (
+    spacing === null ||
+    AXES.every((axis) => Math.abs(image.grid.spacing[axis] - target[axis]) <= 1e-8 + 1e-5 * target[axis])
+  ) {
+    const around = padded(box, border, grid);
+    const cut = subgrid(image.grid, around);
+    return {
+      image: cropped(image, around),
+      tumour: { grid: cut, box: wholeBox(cut), inside: inBox(tumour, around).inside },
+    };
+  }
+
+  // PyRadiomics lines the two grids up at their first corner, and IBSI at their centres.
+  const ratio = triple((axis) => grid.spacing[axis] / target[axis]);
+  const size = triple((axis) => Math.ceil(grid.size[axis] * ratio[axis]));
+  const first = triple((axis) =>
+    convention === "ibsi"
+      ? (grid.size[axis] - 1 - (size[axis] - 1) / ratio[axis]) / 2
+      : (0.5 * (target[axis] - grid.spacing[axis])) / grid.spacing[axis],
+  );
+  const slack = triple((axis) => border[axis] + (convention === "ibsi" ? Math.ceil(ratio[axis]) + 1 : 0));
+  const low = triple((axis) => Math.max(0, Math.floor((box.low[axis] - 0.5) * ratio[axis] - slack[axis])));
+  // The far end is widened by half an old voxel where the grid gets finer, since PyRadiomics' bounds are that much short.
+  const beyond = triple((axis) => Math.max(slack[axis], border[axis] - 2 + ratio[axis] / 2));
+  const high = triple((axis) =>
+    Math.min(size[axis] - 1, Math.ceil((box.high[axis] + 0.5) * ratio[axis] + beyond[axis])),
+  );
+  const origin = pointOf(
+    grid,
+    triple((axis) => first[axis] + low[axis] / ratio[axis]),
+  );
+  const fresh: Grid = { size: sizeOf({ low, high }), spacing: target, origin, axes: grid.axes };
+  if (countOf(fresh.size) > MOST_VOXELS)
+    throw new InputError(
+      `At that spacing the region takes ${fresh.size.join(" × ")} voxels, which is too many. Give a larger --spacing.`,
+    );
+  return (convention === "ibsi" ? asIbsi : asPyradiomics)(image, tumour, fresh);
+}
+
+function asPyradiomics(image: Volume, tumour: Region, grid: Grid): Patch {
+  // PyRadiomics casts back to the input's type, so integer CT values truncate toward zero.
+  const resampled = { grid, voxels: alike(image.voxels, grid.size) };
+  fill(resampled, image.grid, linear(image, 0));
+  const inside = new Uint8Array(countOf(grid.size));
+  fill(
+    { grid, voxels: inside },
+    tumour.grid,
+    nearest({ grid: subgrid(tumour.grid, tumour.box), voxels: tumour.inside }, tumour.box.low),
+  );
+  return { image: resampled, tumour: { grid, box: wholeBox(grid), inside } };
+}
+
+function asIbsi(image: Volume, tumour: Region, grid: Grid): Patch {
+  const locate = locator(image.grid);
+  const { low, high } = boundsOf(wholeBox(grid), 0, (index) => locate(pointOf(grid, index)));
+  const source = padded(
+    { low: triple((axis) => Math.floor(low[axis])), high: triple((axis) => Math.ceil(high[axis])) },
+    [1, 1, 1],
+    image.grid,
+  );
+  const near = cropped(image, source);
+  // Hounsfield units are whole numbers, and are rounded to stay so. Other scans' values are left as they are.
+  const [values, round] = [linear(near), near.voxels.every(Number.isInteger)];
+  const resampled = { grid, voxels: new Float64Array(countOf(grid.size)) };
+  fill(resampled, near.grid, (x, y, z) => (round ? Math.round(values(x, y, z)) : values(x, y, z)));
+  const share = linear({ grid: near.grid, voxels: inBox(tumour, source).inside });
+  const inside = new Uint8Array(countOf(grid.size));
+  fill({ grid, voxels: inside }, near.grid, (x, y, z) => Number(share(x, y, z) >= 0.5 - 1e-9));
+  return { image: resampled, tumour: { grid, box: wholeBox(grid), inside } };
+}
+
+export function cropped({ grid, voxels }: Volume, box: Box): Volume {
+  const cut = alike(voxels, sizeOf(box));
+  copyBlock(voxels, wholeBox(grid), cut, box);
+  return { grid: subgrid(grid, box), voxels: cut };
+}
+
+function alike(voxels: Voxels, size: Triple): Voxels {
+  return new (voxels.constructor as new (length: number) => Voxels)(countOf(size));
+}

@@ -1,0 +1,168 @@
+import { statSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { Tinypool } from "tinypool";
+import { messageOf, OutsideError } from "../../core/errors.ts";
+import { digestOf, digestOfFile } from "../../core/hash.ts";
+import type { Answer } from "../../core/item.ts";
+import { packageFile, version } from "../../core/package.ts";
+import { escapeRegExp } from "../../core/words.ts";
+import { filesOf } from "../../imaging/files-of.ts";
+import type { MeasuredScan, ScanFiles, ScanJob } from "../../imaging/measure-scan.ts";
+import type { Settings } from "../../imaging/settings.ts";
+import { Store, type StoredAnswer } from "../../store/store.ts";
+import type { RunContext } from "../plan.ts";
+import type { ScanRow } from "./scan-table.ts";
+
+export const SCAN_STORE = "scans.db";
+
+/** Stands where an answer's key has its model. A change that alters any feature has to change it too. */
+const ENGINE = "radiomics 1";
+/** Each holds a scan or two in memory. */
+const MOST_THREADS = 6;
+
+export interface Measuring {
+  readonly settings: Settings;
+  readonly register: boolean;
+  readonly threads: number | undefined;
+  readonly out: string;
+}
+
+/**
+ * Measures the scans that the folder's store lacks, on worker threads, and commits each as it ends. `use` is then
+ * given every row's result, in order. Returns how many scans were measured.
+ */
+export async function measureCohort(
+  rows: readonly ScanRow[],
+  { settings, register, threads = Math.min(MOST_THREADS, availableParallelism()), out }: Measuring,
+  { listener, signal }: Pick<RunContext, "listener" | "signal">,
+  use: (results: Iterable<[ScanRow, Answer<MeasuredScan>]>) => void,
+): Promise<number> {
+  const store = new Store(join(out, SCAN_STORE));
+  const pool = new Tinypool({
+    filename: pathToFileURL(packageFile("dist/imaging/worker.js")).href,
+    minThreads: 0,
+    maxThreads: threads,
+    idleTimeout: 60_000,
+  });
+  const outcomes = new Map<ScanRow, string | Answer<never>>();
+  let [computed, done] = [0, 0];
+
+  async function settle(row: ScanRow): Promise<string | Answer<never>> {
+    const { files } = row;
+    if (typeof files === "string") return { status: "failed", reason: files };
+    const first = row.planning?.files;
+    const wanted = typeof first === "object" && first.mask !== undefined && (register || files.mask === undefined);
+    const job: ScanJob = {
+      ...files,
+      planning: wanted ? { ...first, mask: first.mask ?? "" } : undefined,
+      settings,
+      picture: true,
+    };
+    const key = digestOf([
+      await contentOf(files, store),
+      job.planning && (await contentOf(job.planning, store)),
+      settings,
+    ]);
+    if (store.has([ENGINE, key])) return key;
+    const start = performance.now();
+    const answer: Answer<MeasuredScan> = await pool.run(job);
+    computed += 1;
+    if (answer.status === "failed") return answer;
+    store.putAnswer([ENGINE, key], stored(answer, (performance.now() - start) / 1000));
+    return key;
+  }
+
+  const step = { name: "Radiomics", unit: "items", total: rows.length } as const;
+  const queue = rows.values();
+  async function lane(): Promise<void> {
+    for (const row of queue) {
+      if (signal?.aborted) return;
+      // A file that can't be opened, or a thread that runs out of memory, fails its row alone.
+      const outcome = await settle(row).catch((error: unknown): Answer<never> => {
+        if (error instanceof OutsideError) throw error;
+        return { status: "failed", reason: `The scan can't be measured: ${messageOf(error)}` };
+      });
+      const failed = typeof outcome !== "string" && outcome.status === "failed";
+      if (failed) listener.notice(`${row.id}, ${row.timepoint}: ${outcome.reason}`);
+      outcomes.set(row, failed ? { ...outcome, reason: anonymous(outcome.reason, row) } : outcome);
+      listener.progress({ ...step, done: ++done });
+    }
+  }
+  try {
+    listener.progress({ ...step, done });
+    await Promise.all(Array.from({ length: threads }, lane));
+    signal?.throwIfAborted();
+    function* results(): Iterable<[ScanRow, Answer<MeasuredScan>]> {
+      for (const row of rows) {
+        const outcome = outcomes.get(row) ?? "";
+        yield [
+          row,
+          typeof outcome === "string" ? (store.answer([ENGINE, outcome])?.answer as Answer<MeasuredScan>) : outcome,
+        ];
+      }
+    }
+    use(results());
+    return computed;
+  } finally {
+    await pool.destroy();
+    store.close();
+  }
+}
+
+function stored(answer: Answer, seconds: number): StoredAnswer {
+  return {
+    answer,
+    seconds,
+    tokens: { read: 0, written: 0 },
+    finished: new Date().toISOString(),
+    engine: `coldread ${version}`,
+  };
+}
+
+/** A scan by what its files hold, not by where they are. Their digests are stored too, until a file is touched. */
+async function contentOf({ image, mask, roi, label, series }: ScanFiles, store: Store): Promise<unknown> {
+  async function digest(path: string): Promise<unknown> {
+    const files = filesOf(path);
+    const states = files
+      .map((file) => statSync(file))
+      .map(({ size, ino, mtimeMs, ctimeMs }) => [size, ino, mtimeMs, ctimeMs]);
+    const key = ["files", digestOf([files, states])] as const;
+    const known = store.answer(key)?.answer;
+    if (known?.status === "ok") return known.value;
+    const digests: string[] = [];
+    for (const file of files) digests.push(await digestOfFile(file));
+    store.putAnswer(key, stored({ status: "ok", value: digestOf(digests) }, 0));
+    return digestOf(digests);
+  }
+  return [await digest(image), mask && (await digest(mask)), roi, label, series];
+}
+
+/** Files and folders are often named after patients, and UIDs identify them, so a saved reason has neither. */
+function anonymous(reason: string, { files, planning }: ScanRow): string {
+  const roles = [files, planning?.files].flatMap((own, i) =>
+    typeof own !== "object"
+      ? []
+      : [[own.image, i ? "planning image" : "image"] as const, [own.mask, i ? "planning mask" : "mask"] as const],
+  );
+  const names = new Map<string, string>();
+  for (const [path, role] of roles.toReversed()) {
+    if (path === undefined) continue;
+    for (const file of filesOf(path)) names.set(file, "[a file]").set(basename(file), "[a file]");
+    names.set(path, `[the ${role}]`).set(basename(path), `[the ${role}]`);
+  }
+  // A name such as "3" or "mask" tells nothing, and may be a part of the message.
+  const telling = [...names.keys()].filter(
+    (name) => !/^(\d{1,4}|ct|image|mask|dicom|seg|rtstruct|series|scan|planning)$/i.test(name),
+  );
+  const pattern = [
+    ...telling.sort((a, b) => b.length - a.length).map(escapeRegExp),
+    "\\d+(\\.\\d+){3,}",
+    "/[^\\s:]+/[^:]*",
+  ].join("|");
+  return reason.replace(
+    new RegExp(`(?<![\\p{L}\\p{N}])(${pattern})(?![\\p{L}\\p{N}])`, "gu"),
+    (name) => names.get(name) ?? (name.startsWith("/") ? "[a file]" : "[a UID]"),
+  );
+}

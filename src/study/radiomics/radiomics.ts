@@ -1,0 +1,90 @@
+import { join, resolve } from "node:path";
+import { stemOf } from "../../data/options.ts";
+import { Warnings } from "../../data/warnings.ts";
+import type { Features } from "../../imaging/features/names.ts";
+import { measureScan } from "../../imaging/measure-scan.ts";
+import type { Registration } from "../../imaging/register/register.ts";
+import { type Settings, settingsOf } from "../../imaging/settings.ts";
+import { checked } from "../parse-study.ts";
+import type { RunContext } from "../plan.ts";
+import { measureCohort } from "./measure-cohort.ts";
+import { type CohortInput, cohortSchema, type ScanInput, scanSchema } from "./options.ts";
+import { readScanTable } from "./scan-table.ts";
+import { claimFolder, FEATURES, writeFeatures } from "./write-features.ts";
+
+type Context = Pick<RunContext, "folder" | "listener" | "signal">;
+
+export interface ScanResult {
+  /** Null for a region that can't be measured, and then `reasons` says why. The ring is also null with a margin of 0. */
+  readonly intratumoral: Features | null;
+  readonly peritumoral: Features | null;
+  readonly reasons: { readonly intratumoral?: string; readonly peritumoral?: string };
+  /** Whether the mask was drawn on this scan, or carried from the planning scan. */
+  readonly contour: "own" | "carried";
+  readonly registration?: Registration | undefined;
+  readonly settings: Settings;
+}
+
+export async function scanRadiomics(input: ScanInput, { folder, listener }: Context): Promise<ScanResult> {
+  const options = checked(scanSchema, input);
+  const { roi, label, series } = options;
+  const settings = settingsOf(options);
+  const out = options.out === undefined ? undefined : resolve(folder, options.out);
+  if (out !== undefined) claimFolder(out);
+  const drawn = { mask: resolve(folder, options.mask), roi, label };
+  const scan = await measureScan({
+    image: resolve(folder, options.image),
+    series,
+    ...(options.planning === undefined ? drawn : { planning: { image: resolve(folder, options.planning), ...drawn } }),
+    settings,
+    picture: out !== undefined,
+  });
+  for (const notice of scan.notices) listener.notice(notice);
+  const row = { id: "scan", timepoint: scan.contour === "own" ? "pre" : "mid", planning: { timepoint: "pre" } };
+  if (out !== undefined) writeFeatures(out, [[row, { status: "ok", value: scan }]], settings);
+  const { intratumoral, peritumoral, contour, registration } = scan;
+  return {
+    intratumoral: intratumoral.status === "ok" ? intratumoral.features : null,
+    peritumoral: peritumoral?.status === "ok" ? peritumoral.features : null,
+    reasons: {
+      ...(intratumoral.status === "failed" && { intratumoral: intratumoral.reason }),
+      ...(peritumoral?.status === "failed" && { peritumoral: peritumoral.reason }),
+    },
+    contour,
+    registration,
+    settings,
+  };
+}
+
+export interface CohortResult {
+  /** The output folder, and the table of features in it. */
+  readonly out: string;
+  readonly table: string;
+  /** How many scans there are, and how many of them this call measured. The rest were in the store. */
+  readonly scans: number;
+  readonly computed: number;
+  /** For each set, such as `pre-intratumoral`, how many patients have its features and how many don't. */
+  readonly sets: Readonly<Record<string, { readonly measured: number; readonly failed: number }>>;
+  readonly failed: number;
+}
+
+export async function cohortRadiomics(input: CohortInput, context: Context): Promise<CohortResult> {
+  const options = checked(cohortSchema, input);
+  const settings = settingsOf(options);
+  const warnings = new Warnings();
+  const rows = await readScanTable(options, context.folder, warnings);
+  for (const notice of warnings.messages) context.listener.notice(notice);
+  const out = resolve(context.folder, options.out ?? `${stemOf({ file: options.cohort })}-radiomics`);
+  claimFolder(out);
+  let sets: CohortResult["sets"] = {};
+  const computed = await measureCohort(
+    rows,
+    { settings, register: options.register, threads: options.threads, out },
+    context,
+    (results) => {
+      sets = writeFeatures(out, results, settings);
+    },
+  );
+  const failed = Object.values(sets).reduce((sum, set) => sum + set.failed, 0);
+  return { out, table: join(out, FEATURES), scans: rows.length, computed, sets, failed };
+}
