@@ -50,7 +50,8 @@ export function bootstrap(
   };
 }
 
-function resample(weights: Int32Array, random: Random): void {
+/** Fills in how often each item is drawn. */
+export function resample(weights: Int32Array, random: Random): void {
   weights.fill(0);
   for (let i = 0; i < weights.length; i++) {
     const item = (random() * weights.length) | 0;

@@ -1,7 +1,7 @@
-import normalCdf from "@stdlib/stats-base-dists-normal-cdf";
 import type { Estimate, Sampled } from "../core/evaluation.ts";
 import { quantile } from "../core/quantile.ts";
 import { Z } from "./intervals.ts";
+import { twoSidedP } from "./tails.ts";
 
 function standardError({ draws }: Sampled): number {
   const kept = draws.filter((draw) => !Number.isNaN(draw));
@@ -22,7 +22,7 @@ export function differenceInterval(difference: Sampled, bound: number, multiplie
 /** Two-sided, and below 0.05 just when `differenceInterval` leaves out 0. */
 export function differenceP(difference: Sampled): number | undefined {
   const error = standardError(difference);
-  return error > 0 ? 2 * normalCdf(-Math.abs(difference.value) / error, 0, 1) : undefined;
+  return error > 0 ? twoSidedP(difference.value / error) : undefined;
 }
 
 /**

@@ -1,0 +1,35 @@
+import { CholeskyDecomposition, Matrix } from "ml-matrix";
+
+export type Rows = readonly (readonly number[])[];
+
+export const inner = (a: ArrayLike<number>, b: ArrayLike<number>): number => {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += (a[i] ?? 0) * (b[i] ?? 0);
+  return sum;
+};
+
+/** Solves systems with one symmetric matrix. Undefined if it is singular, or all but. */
+export function solverOf(matrix: Matrix): ((vector: readonly number[]) => number[]) | undefined {
+  const decomposition = new CholeskyDecomposition(Matrix.add(matrix, matrix.transpose()).div(2));
+  const pivots = decomposition.lowerTriangularMatrix.diag();
+  if (!decomposition.isPositiveDefinite() || pivots.some((pivot, i) => !(pivot ** 2 > 1e-11 * matrix.get(i, i))))
+    return undefined;
+  return (vector) => decomposition.solve(Matrix.columnVector([...vector])).getColumn(0);
+}
+
+/**
+ * Learns each column's mean and standard deviation (over n) from some rows, and standardises any row by them. A
+ * missing value, NaN, is given the mean.
+ */
+export function scalerOf(rows: Rows): { scale(row: readonly number[]): number[]; deviations: number[] } {
+  const columns = (rows[0] ?? []).map((_, j) => {
+    const known = rows.map((row) => row[j] ?? Number.NaN).filter((value) => !Number.isNaN(value));
+    const mean = known.reduce((sum, value) => sum + value, 0) / known.length;
+    const deviation = Math.sqrt(known.reduce((sum, value) => sum + (value - mean) ** 2, 0) / rows.length);
+    return { mean, deviation: deviation > 1e-12 * Math.abs(mean) ? deviation : Number.POSITIVE_INFINITY };
+  });
+  return {
+    scale: (row) => columns.map(({ mean, deviation }, j) => ((row[j] ?? Number.NaN) - mean) / deviation || 0),
+    deviations: columns.map(({ deviation }) => deviation),
+  };
+}
