@@ -54,21 +54,24 @@ const ORIENTATION = [0x00200037, "DS", [1, 0, 0, 0, 1, 0]];
 const SPACING = [0x00280030, "DS", [2, 1]];
 
 /** 12 columns 1 mm apart and 10 rows 2 mm apart. A voxel is its column plus ten times `z`, in HU. */
-export function slice(z, { series = 1, frame = "1.2.3.4.5", shift = 0 } = {}) {
+export function slice(z, { series = 1, frame = "1.2.3.4.5", shift = 0, modality = "CT", without = [] } = {}) {
   // The top four bits are not part of the value.
   const data = Uint16Array.from({ length: 120 }, (_, i) => 0xf000 + 1024 + (i % 12) + 10 * z);
-  return file("CT", [
-    [0x0020000e, "UI", `1.2.3.9.${series}`],
-    [0x00200011, "IS", series],
-    [0x00200032, "DS", [0, shift, z]],
-    ORIENTATION,
-    [0x00200052, "UI", frame],
-    SPACING,
-    [0x00280101, "US", 12],
-    [0x00281052, "DS", -1024],
-    [0x00281053, "DS", 1],
-    ...pixels(16, data),
-  ]);
+  return file(
+    modality,
+    [
+      [0x0020000e, "UI", `1.2.3.9.${series}`],
+      [0x00200011, "IS", series],
+      [0x00200032, "DS", [0, shift, z]],
+      ORIENTATION,
+      [0x00200052, "UI", frame],
+      SPACING,
+      [0x00280101, "US", 12],
+      [0x00281052, "DS", -1024],
+      [0x00281053, "DS", 1],
+      ...pixels(16, data),
+    ].filter(([tag]) => !without.includes(tag)),
+  );
 }
 
 export const rectangle = (left, top, right, bottom, z) => [
@@ -117,7 +120,7 @@ export function rtstruct(rois, frame = "1.2.3.4.5") {
 }
 
 /** Each frame is `[segment, z, the pixels that are set]`. */
-export function seg(names, frames) {
+export function seg(names, frames, thickness = 1) {
   const bits = new Uint8Array(2 * Math.ceil((120 * frames.length) / 16));
   for (const [i, [, , set]] of frames.entries())
     for (const pixel of set) bits[(120 * i + pixel) >> 3] |= 1 << ((120 * i + pixel) % 8);
@@ -137,7 +140,7 @@ export function seg(names, frames) {
       [
         [
           [0x00209116, "SQ", [[ORIENTATION]]],
-          [0x00289110, "SQ", [[SPACING]]],
+          [0x00289110, "SQ", [[SPACING, [0x00180050, "DS", thickness]]]],
         ],
       ],
     ],

@@ -107,6 +107,15 @@ describe("real scans", () => {
     }
   });
 
+  outsideTest("a JPEG slice that is damaged inside is named, and gives no numbers", async () => {
+    const from = real("sarcoma-ct/dicom-jpeg-lossless");
+    const names = readdirSync(from);
+    const files = Object.fromEntries(names.map((name) => [name, readFileSync(join(from, name))]));
+    const bytes = files[names[7]];
+    bytes.fill(Buffer.from([0xff, 0xd9]), bytes.length - 2000, bytes.length - 1998);
+    await expect(readScan(folder(files))).rejects.toThrow(`pixels of ${names[7]} can't be decoded`);
+  });
+
   outsideTest.each(["sarcoma", "head-neck"])(
     "the %s pair is registered within 0.5 mm, wherever the couch was",
     async (name) => {
@@ -175,6 +184,7 @@ test("a cohort gives the four sets, carries a contour, lets bad cases fail alone
     ...Object.fromEntries([0, 3, 9, 12].map((z) => [`Zebedee 2/Quill.${z}.IMA`, slice(z)])),
     "Quill.dcm": rtstruct({ GTV: [3, 6].map((z) => rectangle(1.5, 3, 6.5, 13, z)) }),
     "Quill 2.dcm": rtstruct({ GTV: [] }, "1.2.3.4.777"),
+    "Quill 3.dcm": rtstruct({ "GTV Zebedee": [] }),
     "scans.csv": csv([
       ["Patient ID", "Time point", "Image", "Mask", "ROI"],
       ["007", "Pre-RT", "pre.nii.gz", "mask.nii.gz", ""],
@@ -183,12 +193,13 @@ test("a cohort gives the four sets, carries a contour, lets bad cases fail alone
       ["dicom", "pre", "Zebedee", "Quill.dcm", "GTV"],
       ["gap", "pre", "Zebedee 2", "Quill.dcm", "GTV"],
       ["other", "pre", "Zebedee", "Quill 2.dcm", "GTV"],
+      ["named", "pre", "Zebedee", "Quill 3.dcm", "GTV"],
       ["lost", "pre", "Zebedee 3/Quill.nii", "Quill.dcm", ""],
     ]),
   });
   const run = () => coldread(["radiomics", "--cohort", join(home, "scans.csv"), "--out", join(home, "out"), "--json"]);
   const first = await run();
-  expect([first.code, JSON.parse(first.stdout).computed]).toEqual([1, 7]);
+  expect([first.code, JSON.parse(first.stdout).computed]).toEqual([1, 8]);
   const out = join(home, "out");
   const rows = readCsv(out, "features.csv");
   expect(rows.slice(0, 4).map(({ id, set, contour }) => [id, set, contour])).toEqual([
@@ -211,7 +222,7 @@ test("a cohort gives the four sets, carries a contour, lets bad cases fail alone
       .slice(2)
       .map(({ reason }) => reason),
   ).toEqual(
-    [/single voxel/, /^$/, /missing slice/, /another scan/, /no such file/].map((pattern) =>
+    [/single voxel/, /^$/, /missing slice/, /another scan/, /no ROI "GTV".$/, /no such file/].map((pattern) =>
       expect.stringMatching(pattern),
     ),
   );
@@ -225,8 +236,10 @@ test("a cohort gives the four sets, carries a contour, lets bad cases fail alone
     draw(Uint8Array, (x, y, z) => isTumour(x, y, z) && z > 0),
   );
   expect(JSON.parse((await run()).stdout)).toMatchObject({
-    computed: 1 + 3,
-    sets: { "pre-intratumoral": { measured: 3, failed: 3 } },
+    computed: 1 + 4,
+    sets: { "pre-intratumoral": { measured: 3, failed: 4 } },
   });
+  const one = { image: join(home, "pre.nii.gz"), mask: join(home, "mask.nii.gz"), out };
+  await expect(radiomics(one)).rejects.toThrow("holds a cohort's results");
   expect(readCsv(out, "features.csv").slice(0, 4)).toEqual(rows.slice(0, 4));
 });

@@ -27,6 +27,7 @@ export function addRadiomics(program: Command): void {
     .option("--label <n>", "its number, or its value in a label image", number)
     .option("--series <n>", "the number of the DICOM series, where the folder has several", number)
     .option("--planning <image>", "the scan that the mask was drawn on; it is registered, and the mask carried over")
+    .option("--planning-series <n>", "the number of that scan's DICOM series", number)
     .optionsGroup("Processing:")
     .option("--preset <name>", "larynx-ct: 1.3 x 1.3 x 3.9 mm and -200 to 400 HU")
     .option("--spacing <x,y,z>", "resample to this spacing, in mm (default: none)", numbers(3))

@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
 
 /** The files of a folder and of those inside it, without hidden ones. */
 export function filesIn(folder: string): string[] {
@@ -10,14 +10,26 @@ export function filesIn(folder: string): string[] {
     .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
 }
 
-/** The files that an image or mask is read from: a folder's, or a header with its namesakes. */
+function openingOf(path: string): string {
+  const [file, bytes] = [openSync(path, "r"), Buffer.alloc(1 << 16)];
+  try {
+    return bytes.toString("utf8", 0, readSync(file, bytes));
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** The files that an image or mask is read from: a folder's, or a header with its namesakes and the data file that it names. */
 export function filesOf(path: string): string[] {
   if (!existsSync(path)) return [];
   if (statSync(path).isDirectory()) return filesIn(path);
   const stem = /^(.*\.)(mhd|nhdr|hdr|img)(\.gz)?$/i.exec(basename(path))?.[1];
-  if (stem === undefined) return [path];
-  return readdirSync(dirname(path))
+  const [, data] = /^(?:ElementDataFile\s*=|data ?file:)[ \t]*(.*\S)/im.exec(openingOf(path)) ?? [];
+  const named = data === undefined ? [] : [resolve(dirname(path), data)].filter(existsSync);
+  if (stem === undefined) return [path, ...named];
+  const namesakes = readdirSync(dirname(path))
     .filter((name) => name.startsWith(stem))
     .sort()
     .map((name) => join(dirname(path), name));
+  return [...new Set([...namesakes, ...named])];
 }

@@ -35,6 +35,9 @@ export interface MeasuredScan {
   readonly picture?: string | undefined;
 }
 
+/** The outline of the body alone makes most of a correlation. */
+const CLOSE_MATCH = 0.95;
+
 export async function measureScan(job: ScanJob): Promise<MeasuredScan> {
   const { planning, settings } = job;
   const notices: string[] = [];
@@ -48,6 +51,10 @@ export async function measureScan(job: ScanJob): Promise<MeasuredScan> {
       const drawn = readTumour(planning.mask, planning, first, tumour ? [] : notices);
       registration = await register(first, drawn, scan);
       tumour ??= placed(drawn, scan.grid, "The contour that was carried over", motionOf(registration));
+      if (contour === "carried" && registration.correlation < CLOSE_MATCH)
+        notices.push(
+          `The aligned scans correlate at only ${registration.correlation.toFixed(2)}, as another patient's or a mirrored scan can. Check the picture.`,
+        );
     }
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

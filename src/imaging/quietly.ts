@@ -1,8 +1,8 @@
 /** Runs one of ITK's WebAssembly programs, which print to the console and set the exit code. Undefined if it fails. */
-export async function quietly<T>(action: () => Promise<T>): Promise<T | undefined> {
+export async function quietly<T>(action: () => Promise<T>, printed: string[] = []): Promise<T | undefined> {
   const [{ log, warn, error }, { exitCode }] = [console, process];
-  const nothing = (): void => {};
-  Object.assign(console, { log: nothing, warn: nothing, error: nothing });
+  const keep = (...parts: unknown[]): number => printed.push(parts.join(" "));
+  Object.assign(console, { log: keep, warn: keep, error: keep });
   try {
     return await action();
   } catch {

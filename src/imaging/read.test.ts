@@ -7,6 +7,7 @@ import { rectangle, rtstruct, seg, slice } from "../../test/dicom.ts";
 import { file, folder, root } from "../../test/support.ts";
 import { InputError } from "../core/errors.ts";
 import { radiomics } from "../index.ts";
+import { filesOf } from "./files-of.ts";
 import { readScan } from "./read.ts";
 
 const fixture = (name) => join(root, "test/fixtures/imaging", name);
@@ -115,6 +116,49 @@ test("slices are ordered by position, other files are passed over, and a contour
   expect(summary(await measure({ ...even, ...stack([0, 3], { series: 2 }) }, { series: 1 }))).toEqual([300, 49]);
 });
 
+test.each([
+  ["no preamble", { "ct/s7.dcm": slice(3).subarray(132), mask: rtstruct({ GTV: square }).subarray(132) }],
+  ["no header either", { "ct/s7.dcm": slice(3).subarray(160), mask: rtstruct({ GTV: square }).subarray(160) }],
+  ["the modality OT", stack([0, 3, 6, 9, 12], { modality: "OT" })],
+  ["raw data beside it", { "ct/raw.dcm": slice(0, { series: 9, without: [0x7fe00010] }) }],
+  ["a contour that is there twice", { mask: rtstruct({ GTV: [...square, square[0]] }) }],
+])("DICOM with %s is read", async (_, files) =>
+  expect(summary(await measure({ ...even, ...files }))).toEqual([300, 49]),
+);
+
+test("a SEG's only frame is as thick as it says", async () => {
+  const thick = seg(["Tumour"], [[1, 6, [13, 14, 25]]], 9);
+  expect(summary(await measure({ ...even, mask: thick }))[0]).toBe(3 * 2 * 9);
+});
+
+test("a header's data file is among its files, whatever its name", () => {
+  const home = folder({
+    "a.mhd": "NDims = 3\nElementDataFile = other.raw\n",
+    "b.nrrd": "NRRD0004\ndata file: other.raw\n",
+    "other.raw": "1",
+  });
+  for (const name of ["a.mhd", "b.nrrd"])
+    expect(filesOf(join(home, name))).toEqual([join(home, name), join(home, "other.raw")]);
+});
+
+test("an sform that was left as the identity gives way to the qform", async () => {
+  const bytes = gunzipSync(readFileSync(fixture("synthetic/ct.nii.gz")));
+  bytes.writeInt16LE(1, 254);
+  bytes.fill(Buffer.from(Float32Array.of(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0).buffer), 280, 328);
+  expect([(await readScan(file(bytes))).grid.spacing, (await readScan(file(bytes))).grid.origin]).toEqual([
+    (await readScan(ct)).grid.spacing,
+    (await readScan(ct)).grid.origin,
+  ]);
+});
+
+test("64-bit integers stay whole numbers, which resampling truncates", async () => {
+  const header = "NRRD0004\ntype: int64\nencoding: raw\nsizes: 2 1 1\nspacings: 1 1 1\n\n";
+  const { voxels } = await readScan(
+    file(Buffer.concat([Buffer.from(header), Buffer.from(BigInt64Array.of(-5n, 7n).buffer)])),
+  );
+  expect(voxels).toEqual(Int32Array.of(-5, 7));
+});
+
 test("a SEG's frames go by their own positions, with gaps between them", async () => {
   const segmentation = seg(
     ["Node", "Tumour"],
@@ -147,6 +191,8 @@ test("a segmentation from 3D Slicer is chosen from by name, in any layer", async
 test.each([
   [/missing slice.* 6 mm and 12 mm/, stack([0, 3, 6, 12, 15])],
   [/doubled slice at 3 mm/, stack([0, 3, 3, 6, 9])],
+  [/IM0006 is a DICOM file that is cut short/, { ...even, "ct/IM0006": "" }],
+  [/s7.dcm has no rescale intercept/, { ...even, "ct/s7.dcm": slice(3, { without: [0x00281052, 0x00281053] }) }],
   [/uneven spacing/, stack([0, 3, 6, 10, 14, 17])],
   [/2 series: number 2 \(CT, 2 files\), number 1 \(CT, 5 files\)/, { ...even, ...stack([0, 3], { series: 2 }) }],
   [/tilted gantry/, Object.fromEntries([0, 3, 6, 9].map((z) => [`ct/${z}`, slice(z, { shift: z / 3 })]))],

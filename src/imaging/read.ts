@@ -53,7 +53,7 @@ export function readTumour(path: string, choice: RoiChoice, scan: Scan, notices:
           : `${name} is neither an RTSTRUCT nor a SEG. Are the image and the mask swapped?`,
       );
     if (textAt(only.data, "modality") === "RTSTRUCT") return readRtstruct(only.data, name, choice, scan, notices);
-    const segment = readSeg(only.data, only.path, name, choice, scan);
+    const segment = readSeg(only.data, only.path, name, choice, scan, notices);
     if (segment.grid.spacing.some((length, axis) => Math.abs(length / (scan.grid.spacing[axis] ?? 0) - 1) > 0.01))
       notices.push(MOVED);
     return placed(segment, scan.grid, name);

@@ -63,11 +63,14 @@ export const IMPLICIT = "1.2.840.10008.1.2";
 
 const hasPreamble = (bytes: Buffer): boolean => bytes.toString("latin1", 128, 132) === "DICM";
 
-/** Some planning systems write no preamble, and start at the first attribute. */
-export const isDicom = (bytes: Buffer): boolean =>
-  hasPreamble(bytes) || (bytes.length > 132 && bytes.readUInt16LE() === 8 && bytes.readUInt16LE(2) < 0x20);
+/** Some planning systems write no preamble, and start at the first attribute of this group. */
+const startsAt = (bytes: Buffer, group: number): boolean =>
+  !hasPreamble(bytes) && bytes.length > 132 && bytes.readUInt16LE() === group && bytes.readUInt16LE(2) < 0x100;
 
-export function parseDicom(bytes: Buffer, path: string): DataSet {
+export const isDicom = (bytes: Buffer): boolean => hasPreamble(bytes) || startsAt(bytes, 2) || startsAt(bytes, 8);
+
+export function parseDicom(stored: Buffer, path: string): DataSet {
+  const bytes = startsAt(stored, 2) ? Buffer.concat([Buffer.alloc(128), Buffer.from("DICM"), stored]) : stored;
   const inflater = (all: Uint8Array, start: number): Buffer =>
     Buffer.concat([all.subarray(0, start), inflateRawSync(all.subarray(start), { maxOutputLength: 2 ** 31 })]);
   const explicit = /^[A-Z]{2}$/.test(bytes.toString("latin1", 4, 6));
@@ -76,10 +79,12 @@ export function parseDicom(bytes: Buffer, path: string): DataSet {
       inflater,
       ...(hasPreamble(bytes) ? {} : { TransferSyntaxUID: explicit ? `${IMPLICIT}.1` : IMPLICIT }),
     });
+    // The parser makes up an attribute for the syntax that it was told, with no bytes behind it.
+    if (!hasPreamble(bytes)) Reflect.deleteProperty(data.elements, TAGS.transferSyntax);
     const whole = Object.values(data.elements).every(
       ({ dataOffset, length }) => dataOffset + length <= data.byteArray.length,
     );
-    if (whole) return data;
+    if (whole && isDicom(bytes)) return data;
   } catch {
     // The parser throws strings and partial data sets, which may hold the patient's name.
   }

@@ -13,6 +13,13 @@ export async function valuesOf(frames: readonly Frame[], grid: Grid): Promise<Vo
   for (const { data, path } of frames) {
     if (textAt(data, "photometric") !== "MONOCHROME2") throw notOneVolume(path, "is in colour or in inverted grey");
   }
+  const [scaled, bare] = [true, false].map((has) =>
+    frames.find((frame) => (textAt(frame.group("valueTransformation"), "intercept") !== "") === has),
+  );
+  if (bare && frames.some(({ intercept }) => intercept !== 0))
+    throw new InputError(
+      `${basename(bare.path)} has no rescale intercept, though ${basename(scaled?.path ?? "")} has one, so its values are not in the same unit. Export the series again.`,
+    );
   const whole = frames.every(({ slope, intercept }) => Number.isInteger(slope) && Number.isInteger(intercept));
   const stored = frames.map((frame) => (isCompressed(frame.data) ? undefined : storedOf(frame, area)));
   const voxels = whole ? new Int32Array(countOf(grid.size)) : new Float64Array(countOf(grid.size));
@@ -60,15 +67,22 @@ async function decode(frames: readonly Frame[], area: number): Promise<Voxels> {
     );
   const { readImageDicomFileSeriesNode } = await import("@itk-wasm/dicom");
   const inputImages = [...new Set(frames.map((frame) => resolve(frame.path)))];
-  const result = await quietly(() => readImageDicomFileSeriesNode({ inputImages, singleSortedSeries: true }));
-  const values = result?.outputImage?.data;
+  const printed: string[] = [];
+  const result = await quietly(() => readImageDicomFileSeriesNode({ inputImages, singleSortedSeries: true }), printed);
+  // The JPEG decoder only warns of damage, and makes up the rest of the slice.
+  const values = /corrupt|premature end/i.test(printed.join()) ? undefined : result?.outputImage?.data;
   if (
     values?.length === area * frames.length &&
     !(values instanceof BigInt64Array || values instanceof BigUint64Array || values instanceof Uint8ClampedArray)
   )
     return values;
+  // Halving finds the file at fault.
+  if (inputImages.length > 1) {
+    await decode(frames.slice(0, frames.length >> 1), area);
+    await decode(frames.slice(frames.length >> 1), area);
+  }
   throw new InputError(
-    `The compressed pixels of ${basename(path)} or of another slice can't be decoded (transfer syntax ${textAt(data, "transferSyntax")}). ` +
+    `The compressed pixels of ${basename(path)} can't be decoded (transfer syntax ${textAt(data, "transferSyntax")}). ` +
       "The file is damaged, or needs to be exported uncompressed.",
   );
 }

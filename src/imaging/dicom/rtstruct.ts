@@ -41,7 +41,7 @@ export function readRtstruct(data: DataSet, file: string, choice: RoiChoice, sca
 
   const { grid } = scan;
   const locate = locator(grid);
-  const polygons = itemsAt(data, "roiContours")
+  const stated = itemsAt(data, "roiContours")
     .filter((item) => Number(textAt(item, "referencedRoi")) === roi.label)
     .flatMap((item) => itemsAt(item, "contours"))
     .filter((contour) => textAt(contour, "contourType").startsWith("CLOSED"))
@@ -55,6 +55,9 @@ export function readRtstruct(data: DataSet, file: string, choice: RoiChoice, sca
       return Array.from({ length: numbers.length / 3 }, (_, i) => locate(tripleOf(numbers, 3 * i)));
     })
     .filter(({ length }) => length > 2);
+  // A contour that is there twice would cancel itself.
+  const polygons = [...new Map(stated.map((points) => [points.map(String).sort().join(" "), points])).values()];
+  if (polygons.length < stated.length) notices.push("The ROI has contours that are there twice. Each was used once.");
   if (polygons.length === 0) throw new InputError(`${name} is empty: it has no closed contours.`);
 
   const isFlat = (axis: Axis): boolean =>

@@ -1,6 +1,6 @@
 import { at } from "../../core/at.ts";
 import { InputError } from "../../core/errors.ts";
-import { quoted } from "../../core/words.ts";
+import { counted, quoted } from "../../core/words.ts";
 import { chooseRoi, type RoiChoice } from "../choose-roi.ts";
 import { checkedGrid } from "../formats/raw.ts";
 import { countOf, dot, type Grid, locator, type Region, wholeBox } from "../grid.ts";
@@ -12,7 +12,14 @@ import type { Scan } from "./series.ts";
 import { checkAlike, heightOf } from "./stack.ts";
 
 /** One segment, on a grid of its own. Each frame goes by its own position, and empty ones may be left out. */
-export function readSeg(data: DataSet, path: string, file: string, choice: RoiChoice, scan: Scan): Region {
+export function readSeg(
+  data: DataSet,
+  path: string,
+  file: string,
+  choice: RoiChoice,
+  scan: Scan,
+  notices: string[],
+): Region {
   checkFrame(file, textAt(data, "frameOfReference"), scan.frameOfReference);
   if (isCompressed(data))
     throw new InputError(`${file} is a segmentation with compressed pixels. Export it uncompressed.`);
@@ -30,7 +37,9 @@ export function readSeg(data: DataSet, path: string, file: string, choice: RoiCh
   const frames = all.filter(
     (frame) => type === "LABELMAP" || shortAt(frame.group("segmentIdentification"), "referencedSegment") === label,
   );
-  const empty = new InputError(`${quoted(name)} of ${file} is empty.`);
+  const empty = new InputError(
+    `${quoted(name)} of ${file} is empty${type === "FRACTIONAL" ? ": none of its fractions reaches a half" : ""}.`,
+  );
   if (frames.length === 0) throw empty;
   checkAlike(frames, file);
 
@@ -54,8 +63,14 @@ export function readSeg(data: DataSet, path: string, file: string, choice: RoiCh
   const own = scan.grid.spacing[parallel];
   const thicker =
     own !== undefined && least > 1.5 * own && Math.abs(least / first.spacing[2] - 1) < 0.1 && Number.isFinite(least);
-  const step = [thicker ? least : own, first.spacing[2], least].find(fits);
+  const alone = !Number.isFinite(least) && first.spacing[2] > 1.5 * (own ?? 0);
+  const step = [thicker ? least : alone ? first.spacing[2] : own, first.spacing[2], least].find(fits);
   if (step === undefined) throw new InputError(`${file} has frames that are unevenly spaced.`);
+  const skipped = Math.round(Math.max(...heights) / step) + 1 - new Set(heights.map((z) => Math.round(z / step))).size;
+  if (skipped > 0)
+    notices.push(
+      `The segment has no frame on ${counted(skipped, "slice")} between its first and last, which count as empty.`,
+    );
   const [width, height] = first.size;
   const grid: Grid = checkedGrid(
     {

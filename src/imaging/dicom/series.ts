@@ -25,7 +25,9 @@ export function dicomFilesIn(folder: string): DicomFile[] {
   return filesIn(folder).flatMap((path) => {
     if (/(^|[/\\])DICOMDIR$|\.(gz|nii|nrrd|mha|raw|zip)$/i.test(path)) return [];
     const bytes = readBytes(path);
-    return isDicom(bytes) || /\.(dcm|ima)$/i.test(path) ? [{ path, data: parseDicom(bytes, path) }] : [];
+    // A failed copy leaves an empty file, or one that ends within its preamble of zeros.
+    const stub = bytes.length <= 132 && !/\.[a-z]\w*$/i.test(path) && /\d/.test(basename(path));
+    return isDicom(bytes) || stub || /\.(dcm|ima)$/i.test(path) ? [{ path, data: parseDicom(bytes, path) }] : [];
   });
 }
 
@@ -34,16 +36,23 @@ export async function readSeries(files: readonly DicomFile[], name: string, want
   const all = new Map<string, DicomFile[]>();
   for (const file of files) {
     const [modality, uid] = [textAt(file.data, "modality"), textAt(file.data, "series")];
+    // Converters call a volume's slices "other", and scanners their screen shots, which have no position.
     if (
-      /^(RT.*|SEG|SR|REG|PR|KO|DOC|OT|SC)$/.test(modality) ||
+      /^(RT.*|SEG|SR|REG|PR|KO|DOC)$/.test(modality) ||
+      (/^(OT|SC)$/.test(modality) && textAt(file.data, "position") === "") ||
       /LOCALIZER|SCREEN SAVE/.test(textAt(file.data, "imageType"))
     )
       continue;
-    if (bytesAt(file.data, "pixels") === undefined)
-      throw new InputError(
-        `${basename(file.path)} has no pixels. It is cut short or damaged; copy or export it again.`,
-      );
     all.set(uid, [...(all.get(uid) ?? []), file]);
+  }
+  for (const [uid, series] of all) {
+    const bare = series.filter(({ data }) => bytesAt(data, "pixels") === undefined);
+    // A whole series with no pixels, such as raw data, is not a scan. A file with no series was cut before that.
+    if (bare.length === series.length && uid !== "" && all.size > 1) all.delete(uid);
+    else if (bare[0])
+      throw new InputError(
+        `${basename(bare[0].path)} has no pixels. It is cut short or damaged; copy or export it again.`,
+      );
   }
   if (all.size === 0)
     throw new InputError(`${name} holds no DICOM slices. Give a series' folder, or a NIfTI, NRRD or MetaImage file.`);

@@ -18,7 +18,11 @@ export function firstOrderOf(
     values.findLastIndex((value) => value <= p90) + 1,
   );
   const ibsi = settings.convention === "ibsi";
-  const shares = binShares(values, ibsi ? (settings.range?.[0] ?? least) : 0, settings["bin-width"]);
+  const width = settings["bin-width"];
+  const shares = binShares(
+    values,
+    ibsi ? (value) => Math.floor((value - (settings.range?.[0] ?? least)) / width) : edgedBins(least, width),
+  );
   return {
     "10Percentile": p10,
     "90Percentile": p90,
@@ -58,10 +62,21 @@ function momentsOf(values: Float64Array): Record<"mean" | "deviation" | "m2" | "
   return { mean, energy, deviation: deviation / length, m2: m2 / length, m3: m3 / length, m4: m4 / length };
 }
 
-/** The share of the sorted values in each bin that has any. One edge is at `edge`. */
-function binShares(values: Float64Array, edge: number, width: number): number[] {
+/** Bins at multiples of the width, whose edges are rounded as by NumPy's `arange`. That shows with a width such as 0.1. */
+function edgedBins(least: number, width: number): (value: number) => number {
+  const rest = least % width;
+  const low = least - (rest < 0 ? rest + width : rest);
+  const step = low + width - low;
+  return (value) => {
+    const near = Math.round((value - low) / step);
+    return value >= low + near * step ? near : near - 1;
+  };
+}
+
+/** The share of the sorted values in each bin that has any. */
+function binShares(values: Float64Array, bin: (value: number) => number): number[] {
   const shares: number[] = [];
-  const binOf = (i: number): number => Math.floor(((values[i] ?? Number.NaN) - edge) / width);
+  const binOf = (i: number): number => bin(values[i] ?? Number.NaN);
   for (let i = 1, first = 0; i <= values.length; i++) {
     if (binOf(i) === binOf(first)) continue;
     shares.push((i - first) / values.length);

@@ -108,17 +108,12 @@ export function readNifti(bytes: Buffer, path: string): Volume {
     AXES.every(
       (i) => dot(unit(sform.axes[i]), qform.axes[i]) > 1 - 1e-7 && Math.abs(sform.origin[i] - qform.origin[i]) < 1e-3,
     );
-  const form = sform && (!qform || code(1) === 1 || agree) ? sform : qform;
-  if (
+  // Some writers leave the identity in the sform, whatever the spacing.
+  const unset =
     sform &&
-    form === sform &&
-    AXES.some((axis) => axis < dimensions && Math.abs(lengthOf(sform.axes[axis]) / pixdim[axis] - 1) > 1e-3)
-  ) {
-    const other = sform.axes.map((axis) => lengthOf(axis).toPrecision(4));
-    throw new InputError(
-      `${name} gives two spacings, ${pixdim.map((length) => length.toPrecision(4)).join(" × ")} and ${other.join(" × ")} (pixdim and sform). Mend its header.`,
-    );
-  }
+    AXES.every((i) => sform.axes[i][i] === 1 && sform.origin[i] === 0) &&
+    pixdim.some((length) => Math.abs(length - 1) > 1e-3);
+  const form = sform && (!qform || (!unset && (code(1) === 1 || agree))) ? sform : qform;
   const toLps = ([x, y, z]: Triple, times = 1): Triple => [-x * times, -y * times, z * times];
   const grid = checkedGrid(
     {
@@ -129,6 +124,16 @@ export function readNifti(bytes: Buffer, path: string): Volume {
     },
     name,
   );
+  if (
+    sform &&
+    form === sform &&
+    AXES.some((axis) => axis < dimensions && Math.abs(lengthOf(sform.axes[axis]) / pixdim[axis] - 1) > 1e-3)
+  ) {
+    const other = sform.axes.map((axis) => lengthOf(axis).toPrecision(4));
+    throw new InputError(
+      `${name} gives two spacings, ${pixdim.map((length) => length.toPrecision(4)).join(" × ")} and ${other.join(" × ")} (pixdim and sform). Mend its header.`,
+    );
+  }
 
   const stated = wide ? whole(at.offset) : real(at.offset);
   const offset = magic === "n+" ? Math.max(length + 4, stated) : stated;

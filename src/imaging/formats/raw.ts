@@ -70,7 +70,7 @@ function cutShort(name: string, expected: number): InputError {
   );
 }
 
-/** A view of the voxels at the start of `bytes`, which it may change. 64-bit integers become doubles. */
+/** A view of the voxels at the start of `bytes`, which it may change. 64-bit integers become 32-bit ones, or doubles if they are too large. */
 export function voxelsOf(bytes: Buffer, type: VoxelType, count: number, bigEndian: boolean, name: string): Voxels {
   const [width, length] = [bytesOf(type, 1), bytesOf(type, count)];
   if (bytes.length < length) throw cutShort(name, length);
@@ -83,7 +83,7 @@ export function voxelsOf(bytes: Buffer, type: VoxelType, count: number, bigEndia
   if (!(voxels instanceof BigInt64Array || voxels instanceof BigUint64Array)) return voxels;
   const doubles = new Float64Array(own.buffer, own.byteOffset, count);
   for (let i = 0; i < count; i++) doubles[i] = Number(voxels[i]);
-  return doubles;
+  return doubles.every((value) => value === (value | 0)) ? Int32Array.from(doubles) : doubles;
 }
 
 export function notOneVolume(path: string, what: string): InputError {

@@ -161,8 +161,11 @@ function anonymous(reason: string, { files, planning }: ScanRow): string {
     "\\d+(\\.\\d+){3,}",
     "/[^\\s:]+/[^:]*",
   ].join("|");
-  return reason.replace(
-    new RegExp(`(?<![\\p{L}\\p{N}])(${pattern})(?![\\p{L}\\p{N}])`, "gu"),
-    (name) => names.get(name) ?? (name.startsWith("/") ? "[a file]" : "[a UID]"),
-  );
+  // So may the names of structures.
+  return reason
+    .replace(/( Did you mean .*| Its ROIs: .*|(?<=with --label): .*)$/s, "")
+    .replace(
+      new RegExp(`(?<![\\p{L}\\p{N}])(${pattern})(?![\\p{L}\\p{N}])`, "gu"),
+      (name) => names.get(name) ?? (name.startsWith("/") ? "[a file]" : "[a UID]"),
+    );
 }

@@ -14,6 +14,7 @@ export const scanSchema = z.strictObject({
   mask: z.string().min(1),
   /** The scan that the mask was drawn on, if it is not `image`. */
   planning: z.string().optional(),
+  "planning-series": z.int().optional(),
   out: z.string().optional(),
   ...choiceShape,
   ...settingsShape,

@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { InputError } from "../../core/errors.ts";
 import { stemOf } from "../../data/options.ts";
 import { Warnings } from "../../data/warnings.ts";
 import type { Features } from "../../imaging/features/names.ts";
@@ -7,7 +9,7 @@ import type { Registration } from "../../imaging/register/register.ts";
 import { type Settings, settingsOf } from "../../imaging/settings.ts";
 import { checked } from "../parse-study.ts";
 import type { RunContext } from "../plan.ts";
-import { measureCohort } from "./measure-cohort.ts";
+import { measureCohort, SCAN_STORE } from "./measure-cohort.ts";
 import { type CohortInput, cohortSchema, type ScanInput, scanSchema } from "./options.ts";
 import { readScanTable } from "./scan-table.ts";
 import { claimFolder, FEATURES, writeFeatures } from "./write-features.ts";
@@ -30,12 +32,16 @@ export async function scanRadiomics(input: ScanInput, { folder, listener }: Cont
   const { roi, label, series } = options;
   const settings = settingsOf(options);
   const out = options.out === undefined ? undefined : resolve(folder, options.out);
+  if (out !== undefined && existsSync(join(out, SCAN_STORE)))
+    throw new InputError(`${out} holds a cohort's results, and this scan's would replace them. Choose another --out.`);
   if (out !== undefined) claimFolder(out);
   const drawn = { mask: resolve(folder, options.mask), roi, label };
   const scan = await measureScan({
     image: resolve(folder, options.image),
     series,
-    ...(options.planning === undefined ? drawn : { planning: { image: resolve(folder, options.planning), ...drawn } }),
+    ...(options.planning === undefined
+      ? drawn
+      : { planning: { image: resolve(folder, options.planning), series: options["planning-series"], ...drawn } }),
     settings,
     picture: out !== undefined,
   });
