@@ -24,7 +24,7 @@ function pair(value: string): [string, string] {
 }
 
 /** Gathers repeats of `NAME=VALUE` into a list for each name. */
-function pairs(
+export function pairs(
   split: (value: string) => string[],
 ): (value: string, earlier?: Record<string, string[]>) => Record<string, string[]> {
   return (value, earlier = {}) => {
@@ -41,11 +41,11 @@ function renamings(value: string, earlier: Record<string, string> = {}): Record<
   return { ...earlier, ...Object.fromEntries(parts.map(pair)) };
 }
 
-/** A folder alone is named after itself. */
-function indexes(value: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [name, folder] = value.includes("=") ? pair(value) : [basename(resolve(value)), value];
-  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`Two indexes are named ${name}.`);
-  return { ...earlier, [name]: folder };
+/** Gathers repeats of `NAME=VALUE`, each name once. A path alone is named after itself. */
+export function named(text: string, earlier: Record<string, string | null> = {}): Record<string, string | null> {
+  const [name, value] = text.includes("=") ? pair(text) : [basename(resolve(text)), text];
+  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`Two are named ${name}.`);
+  return { ...earlier, [name]: value };
 }
 
 export function withGoldFlags(command: Command): Command {
@@ -128,7 +128,7 @@ export function withModelFlags(command: Command): Command {
     .option("--chain-tokens <n>", "the most tokens in a chain of thought (default: 256)", number)
     .option("--chains <n>", "how many chains sc-cot samples (default: 5)", number)
     .option("--temperature <t>", "the temperature that it samples at (default: 0.7)", number)
-    .option("--index <name=folder>", "an index for the rag methods; each makes an arm (repeatable)", indexes)
+    .option("--index <name=folder>", "an index for the rag methods; each makes an arm (repeatable)", named)
     .option("--passages <k>", "how many passages they retrieve (default: 3), or fit", (value) =>
       value === "fit" ? value : number(value),
     );

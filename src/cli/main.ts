@@ -8,6 +8,7 @@ import { addExtract } from "./extract.ts";
 import { addIndex } from "./index-command.ts";
 import { addInspect } from "./inspect.ts";
 import { addModels } from "./models.ts";
+import { addPrognose } from "./prognose.ts";
 import { addRadiomics } from "./radiomics.ts";
 import { addReport } from "./report.ts";
 import { addRun } from "./run.ts";
@@ -26,6 +27,7 @@ const program = new Command("coldread")
 for (const add of [
   addClassify,
   addExtract,
+  addPrognose,
   addRadiomics,
   addRun,
   addScore,

@@ -14,22 +14,27 @@ import {
   withTypeFlags,
 } from "./flags.ts";
 import { carryOut } from "./outcome.ts";
+import { prognosisKeys, withOutcomeFlags } from "./prognose.ts";
 
 export function addScore(program: Command): void {
   const command = program
     .command("score")
     .description("evaluate answers that were made elsewhere, with no model")
-    .argument("<table>", "a table with a column for the gold and one for each arm, or annotated text")
+    .argument("<table>", "a table with the gold or the outcomes, and a column for each arm, or annotated text")
     .requiredOption(
       "--pred <column>",
-      "a column of predictions, or a file of entities; repeat it, or give a comma list, for several",
+      "a column of labels or of high and low risks, or a file of entities; repeat it, or give a comma list, for several",
       repeated,
     )
+    .option("--score <column>", "with --endpoint, the scores behind each --pred; higher is riskier", repeated)
+    .option("--calibrated", "those scores are risks of the event by the horizon")
     .option("--tier <n>", "the tier that the predictions are at; they are rolled up to the first", number)
     .option("--pool <name=columns>", "a named pool of those columns (repeatable)", pools);
-  for (const add of [withScoringFlags, withLabelFlags, withTypeFlags, withDataFlags, withOutputFlags]) add(command);
+  for (const add of [withScoringFlags, withLabelFlags, withTypeFlags, withOutcomeFlags, withDataFlags, withOutputFlags])
+    add(command);
   withExample(command, "score answers.xlsx --gold expert --pred gpt --pred llama");
   command.action(async (file: string, flags: Flags) => {
+    if (flags.endpoint !== undefined) return carryOut(prognosisKeys(file, flags), flags);
     const { scoredTask } = await import("../study/scored-task.ts");
     return carryOut(studyKeys(file, flags, { task: await scoredTask(file, flagKeys(flags)) }), flags);
   });

@@ -69,6 +69,34 @@ export interface HeatMapBlock extends Figure {
   readonly cells: readonly (readonly ({ readonly shade: number; readonly text: string } | undefined)[])[];
 }
 
+/** Step curves of shares over time, with bands and numbers at risk. */
+export interface CurvesBlock extends Figure {
+  readonly kind: "curves";
+  readonly x: string;
+  readonly y: string;
+  /** Where the curves start, where time ends, and a time to mark. */
+  readonly start: 0 | 1;
+  readonly end: number;
+  readonly horizon: number;
+  readonly ticks: readonly number[];
+  readonly notes: readonly string[];
+  readonly series: readonly {
+    readonly label: string;
+    readonly steps: readonly Readonly<Record<"time" | "value" | "low" | "high" | "censored", number>>[];
+    /** At each tick. */
+    readonly atRisk: readonly number[];
+  }[];
+}
+
+export interface CalibrationBlock extends Figure {
+  readonly kind: "calibration";
+  readonly x: string;
+  readonly y: string;
+  readonly points: readonly (Estimate & { readonly defined: true; readonly predicted: number })[];
+}
+
+export type FigureBlock = BarsBlock | HeatMapBlock | CurvesBlock | CalibrationBlock;
+
 /** A stretch of a card's text, in UTF-16 offsets. Marks may overlap. */
 export interface Mark {
   readonly start: number;
@@ -79,11 +107,16 @@ export interface Mark {
 
 export interface Card {
   readonly title: string;
+  readonly footer?: string;
   readonly parts: readonly {
+    /** Stands out before the label. */
+    readonly heading?: string;
     readonly label: string;
     readonly text: string;
     readonly marks?: readonly Mark[];
     readonly folded?: boolean;
+    /** For many short lines. */
+    readonly columns?: boolean;
   }[];
 }
 
@@ -92,6 +125,8 @@ export interface CardsBlock {
   readonly title: string;
   readonly caption: string;
   readonly cards: readonly Card[];
+  /** Each is printed on a page of its own. */
+  readonly paged?: boolean;
 }
 
 export type Block =
@@ -99,8 +134,7 @@ export type Block =
   | { readonly kind: "verbatim"; readonly title: string; readonly text: string }
   | TableBlock
   | CardsBlock
-  | BarsBlock
-  | HeatMapBlock;
+  | FigureBlock;
 
 export interface Section {
   readonly title: string;
@@ -152,6 +186,10 @@ export function estimateText(estimate: Estimate, digits = 2): string {
   const interval =
     low === undefined || high === undefined ? "" : ` (${decimal(low, digits)} to ${decimal(high, digits)})`;
   return decimal(value, digits) + interval;
+}
+
+export function pText(p: Estimate): string {
+  return !p.defined ? "–" : p.value < 0.001 ? "<0.001" : p.value.toFixed(3);
 }
 
 export function cellText(cell: Cell): string {

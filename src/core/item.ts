@@ -45,7 +45,7 @@ export interface Row<Input, Gold, Said> {
 export interface PredictionRecord {
   readonly id: string;
   readonly arm: string;
-  readonly status: "ok" | "invalid" | "failed";
+  readonly status: "ok" | "invalid" | "failed" | "excluded";
   readonly reason?: string | undefined;
   readonly [field: string]: unknown;
 }

@@ -33,6 +33,8 @@ export interface Corpus {
 export interface CorpusNeeds {
   /** Further columns that hold answers, and so are never text. */
   readonly answers?: readonly string[] | undefined;
+  /** Other columns that are named, which help to find the header. */
+  readonly hints?: readonly string[];
   /** False where there need be no text, as when scoring answers made elsewhere. */
   readonly text?: boolean;
   /** For entities, a text of one column is kept character for character, and no column of labels is taken for gold. */
@@ -42,7 +44,15 @@ export interface CorpusNeeds {
 export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}): Promise<Corpus> {
   const joined = options["gold-file"] !== undefined;
   const raters = joined ? [] : [...(options.gold ?? []), ...Object.values(options.experts ?? {}).flat()];
-  const hints = [options.id, options.text, options.group, raters, needs.answers, Object.keys(options.where ?? {})];
+  const hints = [
+    options.id,
+    options.text,
+    options.group,
+    raters,
+    needs.answers,
+    needs.hints,
+    Object.keys(options.where ?? {}),
+  ];
   if (options.file !== "-")
     await atKey(["data", "file"], () =>
       access(options.file).catch((error: unknown) => Promise.reject(unreadable(options.file, error))),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../core/errors.ts";
+import { word } from "../core/schema.ts";
 import type { Triple } from "./grid.ts";
 
 const number = z.coerce.number();
@@ -20,6 +21,19 @@ export const settingsShape = {
   expanded: z.boolean().optional().describe("Makes the peritumoral region the ring with the tumour in it."),
   "bin-width": number.positive().optional().describe("For Entropy and Uniformity."),
   convention: z.enum(["pyradiomics", "ibsi"]).optional().describe("Whom to follow where the two differ."),
+};
+
+export const choiceShape = {
+  roi: word.optional().describe("The name of the tumour's ROI or segment."),
+  label: z.int().optional().describe("Its number, or its value in a label image."),
+  series: z.int().optional().describe("The number of the DICOM series, where a folder has several."),
+};
+
+/** How a table of scans is measured. */
+export const scanTableShape = {
+  ...choiceShape,
+  ...settingsShape,
+  register: z.boolean().default(true).describe("False registers only the scans that have no contour of their own."),
 };
 
 export interface Settings {

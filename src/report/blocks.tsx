@@ -21,7 +21,7 @@ export function BlockView({ block, svg }: { block: Block; svg: string | undefine
       <Titled title={block.title}>
         <p class="caption">{block.caption}</p>
         <Search />
-        <CardsView cards={block.cards} />
+        <CardsView cards={block.cards} paged={block.paged} />
       </Titled>
     );
   }

@@ -3,25 +3,33 @@ import type { Card, Mark } from "../core/evaluation.ts";
 
 const SIGNS = { plain: "", right: "✓ ", missed: "missed: ", spurious: "✗ " } as const;
 
-export function CardsView({ cards }: { cards: readonly Card[] }): JSX.Element {
+export function CardsView({ cards, paged }: { cards: readonly Card[]; paged: boolean | undefined }): JSX.Element {
   return (
     <>
-      {cards.map(({ title, parts }) => (
-        <article class="card">
+      {cards.map(({ title, parts, footer }) => (
+        <article class={paged ? "card paged" : "card"}>
           <h4>{title}</h4>
-          {parts.map(({ label, text, marks = [], folded }) =>
+          {parts.map(({ heading, label, text, marks = [], folded, columns }) =>
             folded ? (
               <details>
                 <summary>{label}</summary>
-                <p dir="auto">{marked(text, marks)}</p>
+                <p dir="auto" class={columns ? "columns" : undefined}>
+                  {marked(text, marks)}
+                </p>
               </details>
             ) : (
               <div>
-                <h5>{label}</h5>
-                <p dir="auto">{marked(text, marks)}</p>
+                <h5>
+                  {heading && <strong>{heading}</strong>}
+                  {label}
+                </h5>
+                <p dir="auto" class={columns ? "columns" : undefined}>
+                  {marked(text, marks)}
+                </p>
               </div>
             ),
           )}
+          {footer && <footer>{footer}</footer>}
         </article>
       ))}
     </>

@@ -6,7 +6,7 @@ import { render } from "preact-render-to-string";
 import type { Block, Evaluation, Section } from "../core/evaluation.ts";
 import { removeDrafts, replaceFile } from "../core/replace-file.ts";
 import { BlockView } from "./blocks.tsx";
-import { draw } from "./draw.ts";
+import { draw } from "./figures/draw.ts";
 import { renderPage } from "./page.tsx";
 
 export interface ReportPart {
@@ -50,7 +50,7 @@ export function writeReport(out: string, { title, opening, parts, closing }: Rep
   const html = new Map<Block, string>();
   for (const { blocks, part } of sections) {
     for (const block of blocks) {
-      const svg = block.kind === "bars" || block.kind === "heat-map" ? draw(block) : undefined;
+      const svg = "name" in block ? draw(block) : undefined;
       if (svg !== undefined && "name" in block) {
         const stem = [part, block.name]
           .filter(Boolean)

@@ -14,6 +14,8 @@ export const PLURALS: Readonly<Record<string, string>> = {
   pool: "pools",
   index: "indexes",
   tag: "tags",
+  endpoint: "endpoints",
+  "feature-set": "feature-sets",
 };
 
 /** Validates a study. An error's `key` says where the fault is. */

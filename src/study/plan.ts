@@ -1,3 +1,5 @@
+import { join, resolve } from "node:path";
+import { at } from "../core/at.ts";
 import { atKey, InputError, underKey } from "../core/errors.ts";
 import type { Arm, Exclusion, Item } from "../core/item.ts";
 import type { Listener } from "../core/listener.ts";
@@ -5,7 +7,7 @@ import type { Model, ModelKind, Prompt } from "../core/model.ts";
 import { counted } from "../core/words.ts";
 import { stemOf } from "../data/options.ts";
 import { anchorSpec } from "../models/spec.ts";
-import type { Prepared, Task } from "../tasks/task.ts";
+import type { PrepareContext, Prepared, Task } from "../tasks/task.ts";
 import { checkArms, expandArms } from "./arms.ts";
 import { planIndexes } from "./indexes.ts";
 import { parseStudy } from "./parse-study.ts";
@@ -36,8 +38,10 @@ export interface PlannedDataset {
 /** Checks all that can be checked before a model is fetched, and fills in the study's defaults. */
 export async function planStudy(
   stated: Study,
-  { folder, models: source, listener }: RunContext,
-): Promise<{ study: Study; datasets: PlannedDataset[]; indexes: IndexInUse[] }> {
+  context: RunContext,
+  { dry }: { dry: boolean },
+): Promise<{ study: Study; datasets: PlannedDataset[]; indexes: IndexInUse[]; out: string }> {
+  const { folder, models: source, listener } = context;
   const given = stated.datasets.map((dataset) => tasks[dataset.task].givenArms(dataset));
   const isModel = (name: string): boolean => !given.flat().includes(name);
   const anchor = (names: readonly string[]): string[] =>
@@ -58,14 +62,25 @@ export async function planStudy(
   }
 
   const indexes = await planIndexes(stated, folder, listener);
+  const first = at(stated.datasets, 0);
+  const stem = (first.name ?? stemOf(first.data)).replace(/[/\\]/g, "-");
+  const out = resolve(folder, stated.out ?? `${stem}-${models.length > 0 ? "results" : "scores"}`);
   const datasets: PlannedDataset[] = [];
   for (const [i, dataset] of stated.datasets.entries()) {
     const stem = stemOf(dataset.data);
     const taken = (name: string): boolean => datasets.some((other) => other.name === name);
     const name = dataset.name ?? (taken(stem) ? `${stem}-${i + 1}` : stem);
     if (taken(name)) throw new InputError(`Two data sets are named "${name}".`, ["datasets", i, "name"]);
+    const measureScans: PrepareContext["measureScans"] = async (keys, ids) => {
+      const place = dry ? undefined : join(out, i === 0 ? "radiomics" : `radiomics-${i + 1}`);
+      return (await import("./radiomics/radiomics.ts")).studyScans(
+        { ...keys, out: place, threads: stated.threads },
+        context,
+        ids,
+      );
+    };
     const prepared = await underKey(["datasets", i], () =>
-      tasks[dataset.task].prepare({ ...dataset, name }, { folder, seed: stated.seed }),
+      tasks[dataset.task].prepare({ ...dataset, name }, { folder, seed: stated.seed, measureScans }),
     );
     const arms = expandArms(prepared.options, stated, { kinds, indexes });
     if (arms.length === 0 && given[i]?.length === 0)
@@ -90,6 +105,7 @@ export async function planStudy(
     }),
     datasets,
     indexes,
+    out,
   };
 }
 
@@ -99,28 +115,30 @@ export async function readDataset(
   { listener, signal }: RunContext,
   keep: (entry: Item | Exclusion, position: number) => void,
 ): Promise<DatasetRecord> {
-  let first: Item | undefined;
+  // An arm may ask nothing of some items.
+  const examples = new Map<Arm, readonly unknown[]>();
   let [items, position] = [0, 0];
   const leftAt = prepared.stages.map(() => 0);
   for await (const entry of prepared.entries()) {
     signal?.throwIfAborted();
     if ("reason" in entry) leftAt[entry.stage] = (leftAt[entry.stage] ?? 0) + 1;
-    else [first, items] = [first ?? entry, items + 1];
+    else {
+      items += 1;
+      for (const arm of arms) if (!examples.get(arm)?.length) examples.set(arm, task.questions(entry.input, arm));
+    }
     keep(entry, position++);
   }
   const notices = prepared.notices();
   for (const notice of notices) listener.notice(notice);
-  if (first === undefined) {
+  if (items === 0) {
     const losses = prepared.stages.flatMap((stage, i) => (leftAt[i] ? [`${leftAt[i]} at "${stage}"`] : []));
     throw new InputError(
       `None of the ${counted(position, "row")} of ${name} is left to read. Left out: ${losses.join(", ")}.`,
     );
   }
-  const { input } = first;
   const prompts = arms.flatMap((arm) =>
-    task
-      .questions(input, arm)
-      .slice(0, 1)
+    (examples.get(arm) ?? [])
+      .slice(0, task.shown ?? 1)
       .map((question) => task.prompts(question).map(promptText).join("\n\n[The next step's prompt:]\n\n"))
       .flatMap((text) => (text === "" ? [] : [{ arm: arm.name, text }])),
   );

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { InputError, messageOf } from "../core/errors.ts";
 import { digestOf } from "../core/hash.ts";
 import type { Model } from "../core/model.ts";
@@ -15,11 +15,7 @@ export const STORE = "run.db";
 
 /** Reads the data, computes the answers that the folder lacks, and writes the outputs. */
 export async function runStudy(stated: Study, context: RunContext): Promise<RunResult> {
-  const { study, datasets, indexes } = await planStudy(stated, context);
-  const out = resolve(
-    context.folder,
-    study.out ?? `${datasets[0]?.name.replace(/[/\\]/g, "-")}-${study.models?.length ? "results" : "scores"}`,
-  );
+  const { study, datasets, indexes, out } = await planStudy(stated, context, { dry: false });
   claimFolder(out, study);
   const store = new Store(join(out, STORE));
   try {
@@ -74,7 +70,7 @@ export interface DryRun {
 /** Checks a study and its data, and says what it would run. Loads no model and writes nothing. */
 export async function dryRun(stated: Study, context: RunContext): Promise<DryRun> {
   const datasets: DryRun["datasets"][number][] = [];
-  for (const dataset of (await planStudy(stated, context)).datasets) {
+  for (const dataset of (await planStudy(stated, context, { dry: true })).datasets) {
     const { name, items, arms, prompts } = await readDataset(dataset, context, () => {});
     datasets.push({
       name,

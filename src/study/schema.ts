@@ -5,13 +5,19 @@ import { classify } from "../tasks/classify/classify.ts";
 import { classifyShape } from "../tasks/classify/options.ts";
 import { extract } from "../tasks/extract/extract.ts";
 import { extractShape } from "../tasks/extract/options.ts";
+import { prognoseShape } from "../tasks/prognose/options.ts";
+import { prognose } from "../tasks/prognose/prognose.ts";
 import type { TaskKind } from "../tasks/task.ts";
 
 // This is the one place that knows the tasks by name.
-export const taskShapes = { classify: classifyShape, extract: extractShape };
-export const tasks: Readonly<Record<Dataset["task"], TaskKind<Dataset>>> = { classify, extract };
+export const taskShapes = { classify: classifyShape, extract: extractShape, prognose: prognoseShape };
+export const tasks: Readonly<Record<Dataset["task"], TaskKind<Dataset>>> = { classify, extract, prognose };
 
-const datasetSchema = z.discriminatedUnion("task", [z.strictObject(classifyShape), z.strictObject(extractShape)]);
+const datasetSchema = z.discriminatedUnion("task", [
+  z.strictObject(classifyShape),
+  z.strictObject(extractShape),
+  z.strictObject(prognoseShape),
+]);
 export type Dataset = z.output<typeof datasetSchema>;
 export type DatasetInput = z.input<typeof datasetSchema>;
 
@@ -39,6 +45,7 @@ export const commonShape = {
 export const oneDataset = z.discriminatedUnion("task", [
   z.strictObject({ ...classifyShape, ...commonShape }),
   z.strictObject({ ...extractShape, ...commonShape }),
+  z.strictObject({ ...prognoseShape, ...commonShape }),
 ]);
 export const manyDatasets = z.strictObject({ datasets: z.array(datasetSchema).min(1), ...commonShape });
 

@@ -29,6 +29,14 @@ export interface PrepareContext {
   /** Relative paths start here. */
   readonly folder: string;
   readonly seed: number;
+  /** Computes the radiomics of these patients' scans, given the keys of the `radiomics` command. */
+  measureScans(keys: { readonly cohort: string }, ids: ReadonlySet<string>): Promise<MeasuredScans>;
+}
+
+export interface MeasuredScans {
+  readonly sets: readonly string[];
+  /** The file of features. A dry run has none. */
+  readonly table?: string;
 }
 
 /** A kind of task, such as `classify`. */
@@ -51,6 +59,8 @@ export interface Task<Input = unknown, Gold = unknown, Question = unknown, Value
   questions(input: Input, arm: Arm): readonly Question[];
   /** What a language model is told at each step, with placeholders for what it has yet to say. */
   prompts(question: Question): readonly Prompt[];
+  /** How many of an item's first questions the report shows the prompts of. By default, one. */
+  readonly shown?: number;
   /** The names of the arms whose answers came with the data. */
   readonly given: readonly string[];
   answer(question: Question, reader: Reader): Promise<Value>;

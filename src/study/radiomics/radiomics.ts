@@ -7,12 +7,13 @@ import type { Features } from "../../imaging/features/names.ts";
 import { measureScan } from "../../imaging/measure-scan.ts";
 import type { Registration } from "../../imaging/register/register.ts";
 import { type Settings, settingsOf } from "../../imaging/settings.ts";
+import type { MeasuredScans } from "../../tasks/task.ts";
 import { checked } from "../parse-study.ts";
 import type { RunContext } from "../plan.ts";
 import { measureCohort, SCAN_STORE } from "./measure-cohort.ts";
-import { type CohortInput, cohortSchema, type ScanInput, scanSchema } from "./options.ts";
-import { readScanTable } from "./scan-table.ts";
-import { claimFolder, FEATURES, writeFeatures } from "./write-features.ts";
+import { type CohortInput, type CohortOptions, cohortSchema, type ScanInput, scanSchema } from "./options.ts";
+import { readScanTable, type ScanRow } from "./scan-table.ts";
+import { claimFolder, FEATURES, regionsOf, writeFeatures } from "./write-features.ts";
 
 type Context = Pick<RunContext, "folder" | "listener" | "signal">;
 
@@ -74,12 +75,49 @@ export interface CohortResult {
   readonly failed: number;
 }
 
-export async function cohortRadiomics(input: CohortInput, context: Context): Promise<CohortResult> {
+async function scanRows(
+  options: CohortOptions,
+  { folder, listener }: Context,
+  ids?: ReadonlySet<string>,
+): Promise<ScanRow[]> {
+  const warnings = new Warnings();
+  const rows = await readScanTable(options, folder, warnings);
+  for (const notice of warnings.messages) listener.notice(notice);
+  const wanted = rows.filter(({ id }) => ids?.has(id) ?? true);
+  if (ids && wanted.length === 0) throw new InputError(`No id of ${options.cohort} is a patient's.`);
+  return wanted;
+}
+
+/** The sets that a study's scans give, and their table of features. With no `out`, nothing is measured. */
+export async function studyScans(
+  input: CohortInput,
+  context: Context,
+  ids: ReadonlySet<string>,
+): Promise<MeasuredScans> {
+  if (input.out !== undefined) {
+    const { sets, table } = await cohortRadiomics(input, context, ids);
+    return { sets: Object.keys(sets), table };
+  }
+  const options = checked(cohortSchema, input);
+  const rows = await scanRows(options, context, ids);
+  return {
+    sets: [
+      ...new Set(
+        rows.flatMap(({ timepoint }) => regionsOf(settingsOf(options)).map((region) => `${timepoint}-${region}`)),
+      ),
+    ],
+  };
+}
+
+/** `ids` limits it to those patients. */
+export async function cohortRadiomics(
+  input: CohortInput,
+  context: Context,
+  ids?: ReadonlySet<string>,
+): Promise<CohortResult> {
   const options = checked(cohortSchema, input);
   const settings = settingsOf(options);
-  const warnings = new Warnings();
-  const rows = await readScanTable(options, context.folder, warnings);
-  for (const notice of warnings.messages) context.listener.notice(notice);
+  const rows = await scanRows(options, context, ids);
   const out = resolve(context.folder, options.out ?? `${stemOf({ file: options.cohort })}-radiomics`);
   claimFolder(out);
   let sets: CohortResult["sets"] = {};

@@ -35,6 +35,9 @@ export function claimFolder(out: string): void {
   }
 }
 
+export const regionsOf = ({ margin }: Settings): ("intratumoral" | "peritumoral")[] =>
+  margin > 0 ? ["intratumoral", "peritumoral"] : ["intratumoral"];
+
 type Named = Pick<ScanRow, "id" | "timepoint"> & { readonly planning?: Pick<ScanRow, "timepoint"> | undefined };
 
 /** Writes the table, with a row for each scan and region, and each scan's picture and transform. Counts each set's rows. */
@@ -78,9 +81,7 @@ export function writeFeatures(
     const picture = scan?.picture && save("pictures", stem, "png", Buffer.from(scan.picture, "base64"));
     const transform = scan?.registration && save("transforms", stem, "tfm", transformText(scan.registration));
     const contour = scan?.contour === "carried" ? `carried from ${planning?.timepoint}` : scan?.contour;
-    for (const region of settings.margin > 0
-      ? (["intratumoral", "peritumoral"] as const)
-      : (["intratumoral"] as const)) {
+    for (const region of regionsOf(settings)) {
       const result = answer.status === "ok" ? answer.value[region] : answer;
       const measured = result?.status === "ok" ? result : undefined;
       const set = `${timepoint}-${region}`;

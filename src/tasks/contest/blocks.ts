@@ -4,7 +4,7 @@ import {
   type Block,
   type Cell,
   decimal,
-  type Estimate,
+  pText,
   type Section,
   type TableBlock,
 } from "../../core/evaluation.ts";
@@ -70,10 +70,6 @@ function differences(contest: Contest): TableBlock {
     (head.length > 5 ? " McNemar's exact test compares the items that only one of the two got right." : "") +
     (shown === comparisons ? "" : " Only the best arm's pairs are shown; metrics.csv has all.");
   return { kind: "table", title: `Paired differences in ${metricName}`, caption, head, rows };
-}
-
-function pText(p: Estimate): string {
-  return !p.defined ? "–" : p.value < 0.001 ? "<0.001" : p.value.toFixed(3);
 }
 
 /** These arms' scores for each value of the group column. */

@@ -72,9 +72,10 @@ export function contenders({ systems }: Pick<Rules, "systems">): number[] {
 export function primaryPair(
   primary: { readonly arm?: string | undefined; readonly versus: string } | undefined,
   systems: readonly Entrant[],
+  needsBaseline = true,
 ): Rules["primary"] {
   if (primary === undefined) return undefined;
-  if (!systems.some(({ role }) => role === "baseline"))
+  if (needsBaseline && !systems.some(({ role }) => role === "baseline"))
     throw new InputError("primary: a comparison needs gold to score against.", ["primary"]);
   const names = systems.map(({ name }) => name);
   const place = (key: string, name: string): number => {

@@ -1,29 +1,17 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
-import { type BarsBlock, decimal, estimateText, type HeatMapBlock } from "../core/evaluation.ts";
-import { clipped } from "../core/words.ts";
+import { type BarsBlock, decimal, estimateText, type FigureBlock, type HeatMapBlock } from "../../core/evaluation.ts";
+import { calibration, curves } from "./curves.ts";
+import { FONT_SIZE, INK, shown, widthOf } from "./labels.ts";
 
 /** Okabe and Ito's colours, which stay apart under every common kind of colour blindness. */
 const SERIES = ["#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442"];
 const GREY = "#c4c7cc";
-const INK = "#1c2026";
-const FONT_SIZE = 12;
-const LONGEST_LABEL = 44;
-
-/** XML has no way to write most control characters. */
-const shown = (label: string): string => clipped(label.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, " "), LONGEST_LABEL);
-
-/** There is no font to measure with, so this errs on the wide side. */
-function widthOf(labels: readonly string[]): number {
-  const ems = (label: string): number =>
-    [...shown(label)].reduce((sum, char) => sum + (char > "\u2e7f" ? 1.05 : /[A-Zmw]/.test(char) ? 0.76 : 0.57), 0);
-  return Math.ceil(Math.max(0, ...labels.map(ems)) * FONT_SIZE);
-}
 
 /** A figure as a standalone SVG document. */
-export function draw(block: BarsBlock | HeatMapBlock): string {
+export function draw(block: FigureBlock): string {
   const { document } = parseHTML("<html><body></body></html>");
-  const svg = Plot.plot({ document, ...(block.kind === "bars" ? bars(block) : heatMap(block)) });
+  const svg = Plot.plot({ document, ...optionsOf(block) });
   svg.querySelector("style")?.remove();
   const attributes = {
     xmlns: "http://www.w3.org/2000/svg",
@@ -33,6 +21,12 @@ export function draw(block: BarsBlock | HeatMapBlock): string {
   };
   for (const [name, value] of Object.entries(attributes)) svg.setAttribute(name, value);
   return svg.outerHTML;
+}
+
+function optionsOf(block: FigureBlock): Plot.PlotOptions {
+  if (block.kind === "bars") return bars(block);
+  if (block.kind === "heat-map") return heatMap(block);
+  return block.kind === "curves" ? curves(block) : calibration(block);
 }
 
 function bars({ bars, axis }: BarsBlock): Plot.PlotOptions {

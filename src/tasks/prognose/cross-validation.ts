@@ -1,0 +1,92 @@
+import { at } from "../../core/at.ts";
+import { fold } from "../../core/words.ts";
+import { inner, scalerOf } from "../../stats/linear.ts";
+import { expit, fitLogistic, logit } from "../../stats/logistic.ts";
+import { censoringWeights, classOf } from "../../stats/survival/horizon.ts";
+import type { Outcome } from "../../stats/survival/outcome.ts";
+import type { Datum, Reading } from "./types.ts";
+
+export const FOLDS = 5;
+/** In each class. With fewer there is no fit, and no verdict. */
+export const FEWEST = 15;
+const MOST_LEVELS = 50;
+
+export const byId = (a: { readonly id: string }, b: { readonly id: string }): number =>
+  a.id < b.id ? -1 : Number(a.id > b.id);
+
+export const isNumeric = (values: readonly Datum[]): boolean => values.some((value) => typeof value === "number");
+
+/**
+ * Turns rows of data into numbers, with NaN for unknown. A category becomes an indicator for each level; the commonest
+ * has none where there are two, or where the columns have to be `independent`.
+ */
+export function encoded(rows: readonly (readonly Datum[])[], independent = false): number[][] {
+  const columns = (rows[0] ?? []).map((_, j): ((value: Datum) => number[]) => {
+    const values = rows.map((row) => row[j] ?? null);
+    if (isNumeric(values)) return (value) => [typeof value === "number" ? value : Number.NaN];
+    const counts = new Map<string, number>();
+    for (const value of values)
+      if (value !== null) counts.set(fold(String(value)), (counts.get(fold(String(value))) ?? 0) + 1);
+    const levels = [...counts]
+      .sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1))
+      .slice(independent || counts.size <= 2 ? 1 : 0, MOST_LEVELS);
+    return (value) => levels.map(([level]) => (value === null ? Number.NaN : Number(fold(String(value)) === level)));
+  });
+  return rows.map((row) => columns.flatMap((encode, j) => encode(row[j] ?? null)));
+}
+
+export interface Case {
+  readonly id: string;
+  readonly outcome: Outcome;
+  readonly x: readonly number[];
+}
+
+/**
+ * Gives each patient the risk from a logistic regression that never saw them, or undefined if a class is too small.
+ * Patients are sorted by id and numbered within their class, and that number mod 5 is their fold. Those whose class is
+ * not known are given risks, and take no part in a fit.
+ */
+export function crossValidate(
+  unsorted: readonly Case[],
+  horizon: number,
+  lambda: number,
+): Map<string, Reading> | undefined {
+  const counts = new Map<number, number>();
+  const cases = unsorted.toSorted(byId).map((own) => {
+    const label = classOf(own.outcome, horizon);
+    const number = counts.get(label) ?? 0;
+    counts.set(label, number + 1);
+    return { ...own, label, fold: number % FOLDS };
+  });
+  if ([0, 1].some((label) => (counts.get(label) ?? 0) < FEWEST)) return undefined;
+  const readings = new Map<string, Reading>();
+  for (let held = 0; held < FOLDS; held++) {
+    const rest = cases.filter(({ fold }) => fold !== held);
+    const training = rest.filter(({ label }) => label >= 0);
+    const { scale } = scalerOf(training.map(({ x }) => x));
+    const beta = fitLogistic(
+      training.map(({ x }) => scale(x)),
+      training.map(({ label }) => label),
+      lambda,
+    );
+    if (beta === undefined) return undefined;
+    const share = training.filter(({ label }) => label === 1).length / training.length;
+    // Events are known sooner than their absence, so complete cases overstate how common they are.
+    const weights = censoringWeights(
+      rest.map(({ outcome }) => outcome),
+      horizon,
+    )(rest.map(() => 1));
+    const incidence = rest.reduce((sum, { label }, i) => sum + (label === 1 ? at(weights, i) : 0), 0) / rest.length;
+    for (const { id, x } of cases.filter(({ fold }) => fold === held)) {
+      const odds = inner([1, ...scale(x)], beta);
+      const chance = { all: expit(odds + logit(incidence) - logit(share)), complete: expit(odds) };
+      readings.set(id, {
+        status: "ok",
+        risk: chance.complete > share ? "high" : "low",
+        score: chance.complete,
+        chance,
+      });
+    }
+  }
+  return readings;
+}

@@ -1,0 +1,129 @@
+import { at } from "../../../core/at.ts";
+import { decimal, estimateText } from "../../../core/evaluation.ts";
+import { counted, listed } from "../../../core/words.ts";
+import { contenders } from "../../contest/contest.ts";
+import { FEWEST } from "../cross-validation.ts";
+import { type HeadlineMetric, metricNames } from "../options.ts";
+import type { Plan } from "../plan.ts";
+import { classCounts, isEnough, type JudgedPair } from "./discrimination.ts";
+import { capital } from "./figures.ts";
+import type { Kept, Sample } from "./sample.ts";
+import { competes, rivalsOf } from "./survival.ts";
+
+const WORDS = { better: "beats", worse: "is worse than", unclear: "can't be told apart from" } as const;
+
+/** The arms that have enough patients for a verdict. */
+const eligible = (sample: Sample): number[] =>
+  contenders(sample.plan).filter((i) => isEnough(sample.inAll(i), sample.plan.horizon.days));
+
+const metricOf = (sample: Sample): HeadlineMetric =>
+  eligible(sample).every((i) => sample.estimate(i, sample.plan.metric).defined)
+    ? sample.plan.metric
+    : "balanced_accuracy";
+
+export function bestArm(sample: Sample): number | undefined {
+  const metric = metricOf(sample);
+  return eligible(sample)
+    .filter((i) => sample.estimate(i, metric).defined)
+    .sort((a, b) => sample.value(b, metric) - sample.value(a, metric))[0];
+}
+
+function plannedVerdict(sample: Sample, pairs: readonly JudgedPair[]): string {
+  const pair = pairs.find(({ planned }) => planned);
+  const opening = `In the planned comparison, for ${sample.endpoint.name}`;
+  if (pair === undefined || !isEnough(sample.inAll(pair.a, pair.b), sample.plan.horizon.days))
+    return `${opening}, there is no verdict: the two arms need ${FEWEST} patients in common in each class.`;
+  const { a, b, standing, metric, difference } = pair;
+  return `${opening}, ${sample.nameOf(a)} ${WORDS[standing]} ${sample.nameOf(b)}: the difference in ${metricNames[metric]} is ${estimateText(difference)}.`;
+}
+
+function endpointVerdict(sample: Sample, pairs: readonly JudgedPair[]): string {
+  const { horizon, systems } = sample.plan;
+  const opening = `${capital(sample.endpoint.name)} by ${horizon.text}:`;
+  const best = bestArm(sample);
+  if (best === undefined) {
+    const [cases, controls, unknown] = classCounts(sample.members, horizon.days);
+    return `${opening} no verdict, which needs an arm with ${FEWEST} patients in each class. ${cases} had the event, ${controls} are known not to have, and ${unknown} were censored before.`;
+  }
+  const metric = metricOf(sample);
+  const score = sample.estimate(best, metric);
+  const arms = eligible(sample).length;
+  const { low = 0, high = 1 } = score.defined ? score : {};
+  const chance = high < 0.5 ? ", which is worse than chance" : low <= 0.5 ? ", which can't be told from chance" : "";
+  const sentences = [
+    `${opening} ${sample.nameOf(best)}${arms > 1 ? ` did best of ${arms} arms, and` : ""} has ${metric === "auc" ? "an" : "a"} ${metricNames[metric]} of ${estimateText(score)} on ${counted(sample.find(best, metric)?.n ?? 0, "patient")}${chance}.`,
+  ];
+  const risks = new Set(sample.inAll(best).map(({ calls }) => calls[best]?.risk));
+  if (risks.size === 1) sentences.push(`It calls every patient ${[...risks].join()} risk.`);
+
+  const against = pairs.flatMap((pair) => {
+    const flipped = ({ better: "worse", worse: "better", unclear: "unclear" } as const)[pair.standing];
+    return pair.a === best
+      ? [{ ...pair, other: pair.b }]
+      : pair.b === best
+        ? [{ ...pair, other: pair.a, standing: flipped }]
+        : [];
+  });
+  for (const standing of ["better", "worse", "unclear"] as const) {
+    const others = against
+      .filter((pair) => pair.standing === standing)
+      .sort((a, b) => b.other - a.other)
+      .map(
+        ({ other, metric: own }) =>
+          `${sample.nameOf(other)} (${own === metric ? "" : `${metricNames[own]} `}${Number.isNaN(sample.value(other, own)) ? "undefined" : decimal(sample.value(other, own))})`,
+      );
+    if (others.length > 0) sentences.push(`It ${WORDS[standing]} ${listed(others, 6)}.`);
+  }
+  if (!against.some(({ other }) => at(systems, other).role === "baseline"))
+    sentences.push("There is no baseline to hold it against; --variables or --baseline gives one.");
+  for (const versus of rivalsOf(sample, best).map((i) => sample.nameOf(i))) {
+    const ratio = sample.estimate(best, "hazard_ratio_adjusted", { versus });
+    if (ratio.defined)
+      sentences.push(
+        `Adjusted for ${versus}, its ${competes(sample) ? "cause-specific " : ""}hazard ratio is ${estimateText(ratio)}, so its calls ${(ratio.low ?? 0) > 1 ? "may add" : "are not shown to add"} to that.`,
+      );
+  }
+  return sentences.join(" ");
+}
+
+export function scoredVerdict(
+  plan: Plan,
+  results: readonly { sample: Sample; pairs: readonly JudgedPair[] }[],
+): string[] {
+  const planned = results.find(({ sample }) => sample.endpoint === plan.endpoints[plan.primary?.endpoint ?? -1]);
+  const safeguard =
+    "Arms are told apart by Holm-adjusted tests over all arms and endpoints. Brackets hold 95% intervals, which are not adjusted.";
+  const exploratory = results.some(({ sample }) => bestArm(sample) !== undefined);
+  return [
+    ...(planned ? [plannedVerdict(planned.sample, planned.pairs)] : []),
+    ...results.map(({ sample, pairs }) => endpointVerdict(sample, pairs)),
+    ...(exploratory
+      ? [
+          `${planned ? "All but the planned comparison is exploratory" : "This is exploratory, as no comparison was planned"}. ${safeguard}`,
+        ]
+      : []),
+  ];
+}
+
+/** Who was not answered or not scored, and whose rationale quotes numbers from nowhere. */
+export function caveats(plan: Plan, patients: readonly Kept[]): string[] {
+  const tally = (wanted: (said: Kept["said"][number][number]) => boolean): string[] =>
+    contenders(plan).flatMap((i) => {
+      const count = patients.filter(({ said }) => at(said, i).some(wanted)).length;
+      return count > 0 ? [`${at(plan.systems, i).name} (${count} of ${patients.length})`] : [];
+    });
+  const unscored = plan.endpoints.flatMap(({ name, scored }, e) => {
+    const count = patients.filter(({ observed }) => !at(observed, e).outcome).length;
+    return scored && count > 0 ? [`${name} (${count} of ${patients.length})`] : [];
+  });
+  const kinds = {
+    "Not scored, for want of an outcome": unscored,
+    "Left out of an arm, for want of its features or its call": tally(({ status }) => status === "excluded"),
+    "Invalid answers, which are not scored": tally(({ status }) => status === "invalid"),
+    "Failed patients, who are not scored until the study is run again": tally(({ status }) => status === "failed"),
+    "Patients whose rationale quotes a number that is not in their record": tally(
+      (said) => said.status === "ok" && (said.flagged?.length ?? 0) > 0,
+    ),
+  };
+  return Object.entries(kinds).flatMap(([kind, list]) => (list.length > 0 ? [`${kind}: ${listed(list, 6)}.`] : []));
+}

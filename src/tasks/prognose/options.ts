@@ -1,0 +1,160 @@
+import { z } from "zod";
+import { oneOrMore, word } from "../../core/schema.ts";
+import { dataSchema } from "../../data/options.ts";
+import { scanTableShape } from "../../imaging/settings.ts";
+import { datasetShape } from "../options.ts";
+
+export const metricNames = { auc: "AUC", balanced_accuracy: "balanced accuracy" } as const;
+export type HeadlineMetric = keyof typeof metricNames;
+const headline = z.enum(["auc", "balanced_accuracy"]);
+
+/** In days. */
+export const UNITS = { days: 1, weeks: 7, months: 365.25 / 12, years: 365.25 } as const;
+const unit = z.enum(["days", "weeks", "months", "years"]);
+
+/** A map of keys, or just the value of one of them. */
+function orJust<Shape extends z.ZodRawShape>(key: keyof Shape & string, shape: Shape) {
+  const whole = z.strictObject(shape);
+  return z.union([word.transform((value) => whole.parse({ [key]: value })), whole]);
+}
+const anyOf = <T extends z.ZodType>(member: T) => z.union([z.array(member), member.transform((one) => [one])]);
+const blankable = z.union([word, z.null().transform(() => "")]);
+
+const columnShape = {
+  column: word,
+  name: word.optional().describe("What prompts and the report call it."),
+  map: z
+    .record(z.string(), blankable)
+    .optional()
+    .describe('Replaces values. * stands for any text, and "" for a blank.'),
+};
+
+const variable = orJust("column", {
+  ...columnShape,
+  unit: word.optional(),
+  type: z.enum(["number", "category"]).optional(),
+  group: word.optional().describe("Under explain, the variables of a group are left out together."),
+});
+export type Variable = z.output<typeof variable>;
+
+const riskColumn = orJust("column", {
+  ...columnShape,
+  threshold: z.coerce.number().optional().describe("For a baseline of numbers, the least that is high risk."),
+});
+export type RiskColumn = z.output<typeof riskColumn>;
+
+const events = z
+  .strictObject({ yes: oneOrMore(blankable).optional(), no: oneOrMore(blankable).optional() })
+  .optional()
+  .describe("The values of an event column that mean that the event happened, and that it didn't.");
+
+const deathShape = {
+  competing: word.optional().describe("The endpoint, such as death, that competes with the event."),
+  including: word.optional().describe("The endpoint that counts as the event too."),
+  censoring: word.optional().describe("The endpoint that censors."),
+};
+
+const endpointKeys = z.strictObject({
+  event: word.optional().describe("The column that says whether the event happened."),
+  time: word.optional().describe("The column with the time to the event or the end of follow-up, or with its date."),
+  "first-of": z.record(z.string(), word).optional().describe("Event columns, each with the column of its date."),
+  description: z.string().optional().describe("The event, as the prompt names it."),
+  events,
+  ...deathShape,
+});
+export type Endpoint = z.output<typeof endpointKeys>;
+
+const endpoint = z.union([
+  z
+    .string()
+    .regex(/^[^:]+:.+$/, "write it as EVENT_COLUMN:TIME_COLUMN.")
+    .transform((text): Endpoint => {
+      const cut = text.indexOf(":");
+      return { event: text.slice(0, cut).trim(), time: text.slice(cut + 1).trim() };
+    }),
+  z.null().transform((): Endpoint => ({})),
+  endpointKeys,
+]);
+
+const tableKeys = dataSchema.pick({
+  file: true,
+  format: true,
+  encoding: true,
+  separator: true,
+  sheet: true,
+  "header-row": true,
+  id: true,
+}).shape;
+
+const featureSet = orJust("file", {
+  ...tableKeys,
+  where: dataSchema.shape.where,
+  columns: oneOrMore(word).optional().describe("The features. By default, the columns with PyRadiomics' names."),
+});
+export type FeatureSet = z.output<typeof featureSet>;
+
+const scans = orJust("file", {
+  ...tableKeys,
+  sets: oneOrMore(word).optional().describe("Such as pre-intratumoral. By default, all that the scans give."),
+  ...scanTableShape,
+});
+
+export const prognoseShape = {
+  task: z.literal("prognose"),
+  ...datasetShape,
+  variables: anyOf(variable).default([]).describe("The columns that the models read."),
+  notes: anyOf(word).default([]).describe("Columns of free text that they read too."),
+  background: z.string().optional().describe("What the prompt says of all the patients, such as their disease."),
+  endpoints: z
+    .union([
+      z.record(z.string(), endpoint),
+      z.array(word).transform((names) => Object.fromEntries(names.map((name): [string, Endpoint] => [name, {}]))),
+    ])
+    .optional()
+    .describe("Each endpoint's name, with its columns. Names alone have no outcomes."),
+  time: z
+    .strictObject({
+      start: word.optional().describe("The column with the date that time is counted from."),
+      last: word.optional().describe("The column with the date of the last follow-up."),
+      origin: z.string().optional().describe("That start, as the prompt names it."),
+      horizon: word.optional().describe("Such as 5y, 18m or 90d. By default 5y."),
+      unit: unit.optional().describe("Of the durations. By default, what their columns' names say, or days."),
+      nonpositive: z.enum(["zero", "exclude", "error"]).default("zero").describe("For a time of zero or less."),
+    })
+    .prefault({}),
+  horizon: word.optional().describe("The same as time.horizon."),
+  "time-unit": unit.optional().describe("The same as time.unit."),
+  events,
+  ...deathShape,
+  "feature-sets": z.record(z.string(), featureSet).default({}).describe("Tables of features. Each makes an arm."),
+  "feature-where": dataSchema.shape.where.describe("The where of each feature set that has none."),
+  "feature-id": word.optional().describe("The id of each feature set that has none."),
+  scans: scans.optional().describe("A table of scans, whose radiomics are computed and become feature sets."),
+  rationales: z
+    .union([z.boolean(), z.int().min(0)])
+    .default(true)
+    .describe("False for none, or for how many of the first patients."),
+  "rationale-tokens": z.int().min(1).default(200).describe("The most tokens in a rationale."),
+  explain: z.boolean().default(false).describe("Also asks with each variable or group left out."),
+  censored: z
+    .enum(["weight", "drop", "low"])
+    .default("weight")
+    .describe("What is done about patients who were censored before the horizon."),
+  adjust: anyOf(variable).default([]).describe("Covariates of the adjusted hazard ratio."),
+  baseline: riskColumn.optional().describe("A column, such as stage, that is a baseline by itself."),
+  pred: anyOf(riskColumn).default([]).describe("Columns of risk calls that were made elsewhere."),
+  score: anyOf(word).default([]).describe("Their columns of scores, in the same order. Higher is riskier."),
+  calibrated: z.boolean().default(false).describe("Those scores are risks of the event by the horizon."),
+  recalibrate: z.boolean().default(false).describe("Turns each arm's scores into risks, by cross-validation."),
+  metric: headline.default("auc").describe("The score that the verdict rests on."),
+  primary: z
+    .strictObject({ endpoint: word.optional(), arm: word.optional(), versus: word, metric: headline.optional() })
+    .optional()
+    .describe("The one comparison that was planned before the results were seen."),
+};
+
+export type PrognoseOptions = z.output<z.ZodObject<typeof prognoseShape>>;
+
+export const nameOf = ({ name, column }: Pick<Variable, "name" | "column">): string => name ?? column;
+
+export const hasOutcomes = ({ event, "first-of": firstOf }: Endpoint): boolean => (event ?? firstOf) !== undefined;

@@ -1,0 +1,138 @@
+import { at } from "../../core/at.ts";
+import { InputError } from "../../core/errors.ts";
+import type { Arm } from "../../core/item.ts";
+import { counted, fold, quoted, suggestion } from "../../core/words.ts";
+import { featureNames } from "../../imaging/features/names.ts";
+import { type Entrant, primaryPair } from "../contest/contest.ts";
+import { type Endpoint, type HeadlineMetric, hasOutcomes, nameOf, type PrognoseOptions, UNITS } from "./options.ts";
+
+export interface Horizon {
+  readonly days: number;
+  readonly unit: keyof typeof UNITS;
+  /** `5 years`. */
+  readonly text: string;
+}
+
+export function horizonOf(stated = "5y"): Horizon {
+  const [, amount, letters = ""] =
+    /^(\d*\.?\d+)[ -]?(d|days?|w|weeks?|m|mo|months?|y|yrs?|years?)$/.exec(fold(stated)) ?? [];
+  const unit = (["days", "weeks", "months", "years"] as const).find((name) => name[0] === letters[0]);
+  if (unit === undefined || !(Number(amount) > 0))
+    throw new InputError(`horizon: ${quoted(stated)} is not a time with a unit, such as 5y, 18m or 90d.`, [
+      "time",
+      "horizon",
+    ]);
+  return { days: Number(amount) * UNITS[unit], unit, text: counted(Number(amount), unit.slice(0, -1)) };
+}
+
+export interface System extends Entrant {
+  /** The place of its feature set. */
+  readonly set?: number | undefined;
+  readonly source: "model" | "given" | "logistic" | "column";
+}
+
+export interface PlannedEndpoint extends Endpoint {
+  readonly name: string;
+  /** The event in words, with whatever counts as it. */
+  readonly words: string;
+  readonly scored: boolean;
+}
+
+/** What follows from the options and the arms, with no data. */
+export interface Plan {
+  readonly options: PrognoseOptions;
+  readonly horizon: Horizon;
+  readonly origin: string;
+  readonly endpoints: readonly PlannedEndpoint[];
+  readonly sets: readonly { readonly name: string; readonly features: readonly string[] }[];
+  /** The models' arms, the given columns and then the baselines. */
+  readonly systems: readonly System[];
+  readonly metric: HeadlineMetric;
+  readonly primary: { readonly endpoint: number; readonly pair: readonly [arm: number, versus: number] } | undefined;
+}
+
+export function setsOf({ "feature-sets": tables, scans }: PrognoseOptions): Plan["sets"] {
+  return [
+    ...Object.entries(tables).map(([name, { columns = [] }]) => ({ name, features: columns })),
+    ...(scans?.sets ?? []).map((name) => ({ name, features: featureNames })),
+  ];
+}
+
+/** An endpoint is often named after being free of its event, and a model must not be asked for the risk of surviving. */
+const EVENTS: readonly (readonly [RegExp, string])[] = [
+  [/^(os|(overall )?survival|mortality|dead|status|vital status)$/, "death"],
+  [/^(pfs|progression free survival)$/, "progression or death"],
+  [/^(dfs|rfs|(disease|recurrence|relapse) free survival)$/, "recurrence or death"],
+  [/^(dm|dmfs|mfs|(distant )?metastasis free survival)$/, "distant metastasis"],
+];
+
+function wordsOf(name: string, { description }: Endpoint = {}): string {
+  const plain = fold(name.replace(/(?<=[a-z])(?=[A-Z])|[_-]+/g, " "));
+  const usual = EVENTS.find(([pattern]) => pattern.test(plain))?.[1];
+  return description ?? usual ?? (/survival|free|control/.test(plain) ? `the event that ends ${plain}` : plain);
+}
+
+export function planOf(options: PrognoseOptions, arms: readonly Arm[]): Plan {
+  const stated = options.endpoints ?? {};
+  const endpoints = Object.entries(stated).map(([name, endpoint]): PlannedEndpoint => {
+    const { including } = endpoint;
+    const also = including === undefined ? "" : wordsOf(including, stated[including]);
+    const words = wordsOf(name, endpoint);
+    return {
+      ...endpoint,
+      name,
+      words: words.includes(also) ? words : `${words} or ${also}`,
+      scored: hasOutcomes(endpoint),
+    };
+  });
+  const sets = setsOf(options);
+  const setOf = (variant: string | undefined): number | undefined =>
+    variant === undefined ? undefined : sets.findIndex(({ name }) => name === variant);
+  const logistic = [...(options.variables.length > 0 ? [undefined] : []), ...sets.map(({ name }) => name)];
+  const baselines: System[] = [
+    ...logistic.map((set): System => {
+      return {
+        name: `baseline:logistic${set ? `/${set}` : ""}`,
+        role: "baseline",
+        source: "logistic",
+        set: setOf(set),
+      };
+    }),
+    ...(options.baseline
+      ? [{ name: `baseline:${nameOf(options.baseline)}`, role: "baseline", source: "column" } as const]
+      : []),
+  ];
+  const systems: System[] = [
+    ...arms.map(({ name, variant }): System => ({ name, role: "model", source: "model", set: setOf(variant) })),
+    ...options.pred.map((column): System => ({ name: nameOf(column), role: "column", source: "given" })),
+    ...(endpoints.some(({ scored }) => scored) ? baselines : []),
+  ];
+  const { horizon, origin, start } = options.time;
+  return {
+    options,
+    horizon: horizonOf(horizon),
+    origin: origin ?? (start === undefined ? "the start of follow-up" : `the date of "${start}"`),
+    endpoints,
+    sets,
+    systems,
+    metric: options.primary?.metric ?? options.metric,
+    primary: primaryOf(options, endpoints, systems),
+  };
+}
+
+function primaryOf(
+  { primary }: PrognoseOptions,
+  endpoints: Plan["endpoints"],
+  systems: readonly System[],
+): Plan["primary"] {
+  if (primary === undefined) return undefined;
+  const names = endpoints.filter(({ scored }) => scored).map(({ name }) => name);
+  const name = primary.endpoint ?? (names.length === 1 ? at(names, 0) : "");
+  if (!names.includes(name))
+    throw new InputError(
+      `primary.endpoint: name an endpoint that has outcomes.${suggestion(name, names)} They are: ${names.join(", ") || "none"}.`,
+      ["primary", "endpoint"],
+    );
+  const pair = primaryPair(primary, systems, false);
+  return pair && { endpoint: endpoints.findIndex((endpoint) => endpoint.name === name), pair };
+}

@@ -1,0 +1,216 @@
+import { resolve } from "node:path";
+import { atKey, InputError } from "../../../core/errors.ts";
+import type { Exclusion } from "../../../core/item.ts";
+import { quoted } from "../../../core/words.ts";
+import { placeOf } from "../../../data/column-reader.ts";
+import { type Corpus, type Document, openCorpus } from "../../../data/documents.ts";
+import { anchorData } from "../../../data/options.ts";
+import { selectDocuments } from "../../../data/select.ts";
+import { findColumn, findColumns } from "../../../data/table.ts";
+import { isMissing } from "../../../data/values.ts";
+import { Warnings } from "../../../data/warnings.ts";
+import { featureNames } from "../../../imaging/features/names.ts";
+import type { PrepareContext, Prepared } from "../../task.ts";
+import { hasOutcomes, type PrognoseOptions } from "../options.ts";
+import { horizonOf } from "../plan.ts";
+import type { Gold, Input, Patient } from "../types.ts";
+import type { Cohort } from "./cohort.ts";
+import { settleEndpoints } from "./endpoints.ts";
+import { type Joining, type ReadSet, readFeatureSets } from "./feature-sets.ts";
+import { readOutcomes } from "./outcomes.ts";
+import { readBaseline, readGiven } from "./risk-columns.ts";
+import { readVariables } from "./variables.ts";
+
+/** Names of columns that are usually filled in after the outcome. */
+const HINDSIGHT = /death|dead|died|surviv|follow.?up|\bfu\b|recurrence|relapse|progression|^(vital.?)?status$/i;
+
+export async function prepare(
+  written: PrognoseOptions,
+  context: PrepareContext,
+): Promise<Prepared<PrognoseOptions, Input, Gold>> {
+  const warnings = new Warnings();
+  const stated = settle(written, context.folder, warnings);
+  const horizon = horizonOf(stated.time.horizon);
+  const hints = [...stated.variables, ...stated.pred].flatMap(({ column }) => column.split(","));
+  const corpus = await openCorpus(
+    { ...stated.data, text: stated.notes.length > 0 ? stated.notes : undefined },
+    { text: false, hints },
+  );
+  const selected = await selectDocuments(corpus, stated, { ...context, needsText: false });
+  const all = [];
+  for await (const entry of selected.documents(warnings)) all.push(entry);
+  const kept = all.flatMap(({ document, left }) => (left ? [] : [document]));
+  const cohort: Cohort = { table: corpus.table, rows: all.map(({ document }) => document), kept, warnings };
+  const exclusions = all.map(
+    ({ document: { number: row, id, group }, left }): Exclusion | undefined => left && { row, id, group, ...left },
+  );
+  const result = { stages: selected.stages, notices: () => [...corpus.notices, ...warnings.messages] };
+  if (kept.length === 0)
+    return { ...result, options: stated, entries: () => streamed(exclusions.flatMap((left) => left ?? [])) };
+
+  const id = checkIds(cohort, corpus);
+  const outcomes = readOutcomes(cohort, stated, horizon);
+  const variables = readVariables(cohort, stated.variables, "variables");
+  const covariates = readVariables(cohort, stated.adjust, "adjust");
+  const notes = findColumns(corpus.table, stated.notes);
+  const given = readGiven(cohort, stated);
+  const baseline = stated.baseline && readBaseline(cohort, stated.baseline);
+  const nameOf = (column: number): string => corpus.table.columns[column] ?? "";
+  const inputs = {
+    variables: variables.map(({ column }) => column),
+    notes,
+    adjust: covariates.map(({ column }) => column),
+    baseline: baseline?.columns ?? [],
+  };
+  for (const [key, columns] of Object.entries(inputs)) {
+    for (const column of columns) {
+      if (column === id || outcomes.columns.includes(column))
+        throw new InputError(
+          `${key}: ${quoted(nameOf(column))} is ${column === id ? "the id" : "an outcome"}, which no prediction may use.`,
+          [key],
+        );
+      if (HINDSIGHT.test(nameOf(column).replaceAll("_", " ")))
+        warnings.add(`${quoted(nameOf(column))} is an input, but is named like an outcome. Was it known at the start?`);
+    }
+  }
+
+  const joining = { cohort, id: corpus.id ?? "", outcomes: outcomes.columns.map(nameOf) };
+  if (id === undefined && (stated.scans || Object.keys(stated["feature-sets"]).length > 0))
+    throw new InputError("Features are joined by id. Name the cohort's id column with --id.", ["data"]);
+  const tables: ReadSet[] = [];
+  for (const [name, source] of Object.entries(stated["feature-sets"]))
+    tables.push(...(await atKey(["feature-sets", name], () => readFeatureSets(name, source, joining))));
+  const scanned = await atKey(["scans"], () => scanSets(stated, joining, context));
+  const sets = [...tables, ...scanned];
+  const twice = sets.find(({ name }, i) => sets.findIndex((set) => set.name === name) < i);
+  if (twice)
+    throw new InputError(
+      `Two feature sets are named ${twice.name}. Give each table's sets their own names, with where.`,
+      ["feature-sets"],
+    );
+  if (variables.length + notes.length + sets.length + given.length === 0)
+    throw new InputError("Name the columns that the model is to read, with --variables.", ["variables"]);
+
+  const options: PrognoseOptions = {
+    ...stated,
+    data: { ...stated.data, id: corpus.id },
+    exclude: selected.exclude,
+    variables: variables.map(({ variable }) => variable),
+    notes: notes.map(nameOf),
+    adjust: covariates.map(({ variable }) => variable),
+    time: { ...stated.time, unit: outcomes.unit },
+    "feature-sets": Object.fromEntries(tables.map(({ name, source }) => [name, source])),
+    scans: stated.scans && { ...stated.scans, sets: scanned.map(({ name }) => name) },
+    baseline: baseline?.stated,
+    pred: given.map((column) => column.stated),
+  };
+  // An object puts a name such as 2020 before the others.
+  const ordered = [...Object.keys(options["feature-sets"]), ...(options.scans?.sets ?? [])].flatMap((name) =>
+    sets.filter((set) => set.name === name),
+  );
+  const { rationales } = stated;
+  const explained = new Set(kept.slice(0, rationales === true ? undefined : Number(rationales)));
+  const patientOf = (row: Document): Patient => ({
+    id: row.id,
+    group: row.group,
+    input: {
+      values: variables.map(({ of }) => of(row)),
+      notes: notes.map((column) => row.cells[column] ?? "").map((note) => (isMissing(note) ? "" : note)),
+      sets: ordered.map(({ of }) => of(row.id)),
+      rationale: explained.has(row),
+      covariates: covariates.map(({ of }) => of(row)),
+      given: given.map(({ of }) => of(row)),
+      baseline: baseline?.of(row),
+    },
+    gold: { row: row.number, endpoints: outcomes.byRow.get(row) ?? [] },
+  });
+  const entries = all.map(({ document }, i) => exclusions[i] ?? patientOf(document));
+  return { ...result, options, entries: () => streamed(entries) };
+}
+
+async function* streamed<T>(entries: readonly T[]): AsyncIterable<T> {
+  yield* entries;
+}
+
+/** Puts each key that is short for another in its place, and makes paths absolute. */
+function settle(written: PrognoseOptions, folder: string, warnings: Warnings): PrognoseOptions {
+  const foreign = (["gold", "gold-file", "experts", "map", "text"] as const).find(
+    (key) => written.data[key] !== undefined,
+  );
+  if (foreign)
+    throw new InputError(`${foreign} is not for prognosis, which has variables, notes and endpoints instead.`, [
+      "data",
+      foreign,
+    ]);
+  const {
+    horizon,
+    "time-unit": unit,
+    "feature-where": where,
+    "feature-id": id,
+    events,
+    competing,
+    including,
+    censoring,
+    ...rest
+  } = written;
+  const endpoints = settleEndpoints(written, warnings);
+  if (written.pred.length > 0 && !Object.values(endpoints).some(hasOutcomes))
+    throw new InputError("Risk calls are scored against outcomes. Give --endpoint NAME=EVENT_COLUMN:TIME_COLUMN.", [
+      "endpoints",
+    ]);
+  const { time, scans } = rest;
+  return {
+    ...rest,
+    data: anchorData(rest.data, folder),
+    endpoints,
+    time: { ...time, horizon: horizon ?? time.horizon ?? "5y", unit: unit ?? time.unit },
+    "feature-sets": Object.fromEntries(
+      Object.entries(rest["feature-sets"]).map(([name, set]) => [
+        name,
+        { ...set, file: resolve(folder, set.file), id: set.id ?? id, where: set.where ?? where },
+      ]),
+    ),
+    scans: scans && { ...scans, file: resolve(folder, scans.file) },
+  };
+}
+
+/** Gives the id's column. A patient who is there twice would count twice. */
+function checkIds(cohort: Cohort, corpus: Corpus): number | undefined {
+  if (corpus.id === undefined) return undefined;
+  const column = findColumn(corpus.table, corpus.id);
+  const seen = new Map<string, number>();
+  for (const row of cohort.kept) {
+    const id = row.cells[column] ?? "";
+    if (id !== "" && seen.has(id))
+      throw new InputError(
+        `${placeOf(cohort, row)} repeats the patient ${quoted(id)} from ${corpus.table.unit} ${seen.get(id)}. Keep one row for each, or name another column with --id.`,
+      );
+    seen.set(id, row.number);
+  }
+  return column;
+}
+
+async function scanSets(
+  { scans }: PrognoseOptions,
+  joining: Joining,
+  { measureScans }: PrepareContext,
+): Promise<ReadSet[]> {
+  if (scans === undefined) return [];
+  const { file, sets: wanted, ...settings } = scans;
+  const { sets, table } = await measureScans(
+    { ...settings, cohort: file },
+    new Set(joining.cohort.kept.map(({ id }) => id)),
+  );
+  const read: ReadSet[] = [];
+  for (const name of wanted ?? sets) {
+    if (!sets.includes(name))
+      throw new InputError(`The scans give no set ${quoted(name)}. Their sets: ${sets.join(", ")}.`);
+    const source = { file: table ?? "", id: "id", where: { set: [name] }, columns: [...featureNames] };
+    read.push(
+      ...(table
+        ? await readFeatureSets(name, source, joining)
+        : [{ name, source, of: () => featureNames.map(() => null) }]),
+    );
+  }
+  return read;
+}

@@ -1,0 +1,137 @@
+import { at } from "../../../core/at.ts";
+import { InputError } from "../../../core/errors.ts";
+import { quantile } from "../../../core/quantile.ts";
+import { fold, quoted } from "../../../core/words.ts";
+import type { Document } from "../../../data/documents.ts";
+import { nameOf, type PrognoseOptions, type RiskColumn } from "../options.ts";
+import type { Call, Silence } from "../types.ts";
+import { badCell, type Cohort, cellsOf, columnOf, rowName } from "./cohort.ts";
+import { numbersOf, splitLists } from "./variables.ts";
+
+export interface ReadColumn {
+  readonly stated: RiskColumn;
+  readonly columns: readonly number[];
+  of(row: Document): Call | Silence;
+}
+
+function callOf(cell: string): Call["risk"] | undefined {
+  const text = fold(cell).replace(/[ _-]?risk$/, "");
+  return /^(high|1([.,]0+)?|true|yes)$/.test(text)
+    ? "high"
+    : /^(low|0([.,]0+)?|false|no)$/.test(text)
+      ? "low"
+      : undefined;
+}
+
+const blank = (name: string): Silence => ({ status: "excluded", reason: `${quoted(name)} has no value.` });
+
+/** Calls that were made elsewhere, each with its scores if it has any. */
+export function readGiven(cohort: Cohort, { pred, score, calibrated }: PrognoseOptions): ReadColumn[] {
+  const calls = splitLists(cohort, pred);
+  const scores = splitLists(
+    cohort,
+    score.map((column) => ({ column })),
+  ).map(({ column }) => column);
+  if (scores.length > 0 && scores.length !== calls.length)
+    throw new InputError("Give one --score for each --pred, in the same order.", ["score"]);
+  if (calibrated && scores.length === 0)
+    throw new InputError("calibrated needs the risks' column, with --score.", ["calibrated"]);
+  if (new Set(calls.map(nameOf)).size < calls.length) throw new InputError("pred names a column twice.", ["pred"]);
+  return calls.map((stated, i) => {
+    const column = columnOf(cohort, stated.column, "pred", i);
+    const textOf = cellsOf(cohort, column, stated.map);
+    const filled = cohort.kept.filter(textOf);
+    const odd = filled.filter((row) => callOf(textOf(row)) === undefined);
+    // One stray cell is an invalid answer. A 2 shows another coding, in which 1 may well be low.
+    const coded = odd.find((row) => odd.length > filled.length / 2 || /^-?\d*[.,]?\d+$/.test(textOf(row)));
+    if (coded)
+      throw badCell(
+        cohort,
+        coded,
+        column,
+        "is not high or low, nor 1 or 0. Give numbers with --score, and the calls with --pred.",
+      );
+    for (const row of odd)
+      cohort.warnings.add(
+        `${quoted(stated.column)} has calls that are neither high nor low. They are invalid, and not scored.`,
+        rowName(cohort, row),
+      );
+    const scored = scores.length > 0 ? scoresOf(cohort, at(scores, i), calibrated) : undefined;
+    function of(row: Document): Call | Silence {
+      const [risk, value] = [callOf(textOf(row)), scored?.of(row)];
+      if (textOf(row) === "") return blank(stated.column);
+      if (risk === undefined) return { status: "invalid", reason: `${quoted(textOf(row))} is neither high nor low.` };
+      return scored && value === undefined ? blank(at(scores, i)) : { status: "ok", risk, score: value };
+    }
+    return { stated, columns: [column, ...(scored ? [scored.column] : [])], of };
+  });
+}
+
+function scoresOf(
+  cohort: Cohort,
+  name: string,
+  calibrated: boolean,
+): { column: number; of(row: Document): number | undefined } {
+  const column = columnOf(cohort, name, "score");
+  const [textOf, of] = [cellsOf(cohort, column), numbersOf(cohort, column, undefined)];
+  for (const row of cohort.kept.filter(textOf)) {
+    const value = of(row);
+    if (value === undefined) throw badCell(cohort, row, column, "is not a number.");
+    if (calibrated && (value < 0 || value > 1)) throw badCell(cohort, row, column, "is not a risk from 0 to 1.");
+  }
+  return { column, of };
+}
+
+const NUMERALS = ["0", "i", "ii", "iii", "iv"];
+const ADVANCED = 3;
+
+/** `IVA` is 4.1, and `X` null. */
+function stageOf(cell: string): number | null | undefined {
+  const [, numeral, letter = ""] = /^(?:stage ?)?(iv|i{1,3}|[0-4x]) ?([a-c]|is|s)?\d?$/.exec(fold(cell)) ?? [];
+  if (numeral === undefined || numeral === "x") return numeral && null;
+  const rank = /\d/.test(numeral) ? Number(numeral) : NUMERALS.indexOf(numeral);
+  return rank + (["a", "b", "c"].indexOf(letter) + 1) / 10;
+}
+
+/** One column as a baseline: calls as they are; stages, with III and IV high; or numbers, with the upper half high. */
+export function readBaseline(cohort: Cohort, stated: RiskColumn): ReadColumn {
+  const column = columnOf(cohort, stated.column, "baseline");
+  const textOf = cellsOf(cohort, column, stated.map);
+  const numberOf = numbersOf(cohort, column, stated.map);
+  const filled = cohort.kept.filter(textOf);
+  const numeric = filled.every((row) => numberOf(row) !== undefined);
+  const kinds = {
+    calls: filled.every((row) => callOf(textOf(row))),
+    stages: (!numeric || /stag/i.test(stated.column)) && filled.every((row) => stageOf(textOf(row)) !== undefined),
+  };
+  if (!numeric && !kinds.calls && !kinds.stages) {
+    const row =
+      filled.find((row) => stageOf(textOf(row)) === undefined && numberOf(row) === undefined) ?? at(filled, 0);
+    throw badCell(
+      cohort,
+      row,
+      column,
+      "is not a number, a stage, or high or low. Give the baseline a map, so that its values have an order.",
+    );
+  }
+  const rankOf = (row: Document): number | undefined =>
+    textOf(row) === ""
+      ? undefined
+      : kinds.calls
+        ? Number(callOf(textOf(row)) === "high")
+        : kinds.stages
+          ? (stageOf(textOf(row)) ?? undefined)
+          : numberOf(row);
+  const ranks = Float64Array.from(filled.flatMap((row) => rankOf(row) ?? [])).sort();
+  const median = quantile(ranks, 0.5);
+  const threshold =
+    stated.threshold ??
+    (kinds.calls ? 1 : kinds.stages ? ADVANCED : (ranks.find((rank) => rank > median) ?? ranks.at(-1)));
+  function of(row: Document): Call | Silence {
+    const score = rankOf(row);
+    return score === undefined
+      ? blank(stated.column)
+      : { status: "ok", risk: score >= (threshold ?? 0) ? "high" : "low", score };
+  }
+  return { stated: { ...stated, threshold }, columns: [column], of };
+}
