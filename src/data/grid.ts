@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.ts";
-import { counted, fold } from "../core/words.ts";
+import { counted } from "../core/words.ts";
 import { chooseHeader, width } from "./header.ts";
 import { limits } from "./limits.ts";
 import type { OpenOptions } from "./options.ts";
@@ -70,11 +70,12 @@ export async function gridTable(grid: Grid, options: OpenOptions): Promise<Table
   return { ...grid, facts, columns, unit: "row", notices: [...grid.notices, ...notices], rows };
 }
 
+/** `N` and `n` stay as they are, so that each can be asked for by its own name. */
 function distinctNames(names: readonly string[]): string[] {
   const seen = new Map<string, number>();
   return names.map((name, i) => {
-    const count = (seen.get(fold(name)) ?? 0) + 1;
-    seen.set(fold(name), count);
+    const count = (seen.get(name) ?? 0) + 1;
+    seen.set(name, count);
     return name === "" ? `column ${i + 1}` : count === 1 ? name : `${name} (${count})`;
   });
 }

@@ -7,6 +7,8 @@ const STROKES = [{ stroke: "#d55e00" }, { stroke: "#0072b2", strokeDasharray: "7
 /** A curve of more steps than this is thinned to one for each half pixel or so. */
 const MOST_STEPS = 1000;
 const LINE = 18;
+/** A bare stroke. */
+const SPIKE = { shape: "spike", r: 0, fill: "none", strokeLinecap: "butt", strokeLinejoin: "bevel" } as const;
 
 const SHARE = {
   domain: [0, 1],
@@ -46,29 +48,25 @@ export function curves({ series, ticks, end, horizon, start, notes, x, y }: Curv
         {
           x: "time",
           y: "value",
-          shape: "spike",
-          r: 0,
+          ...SPIKE,
           length: 9,
           anchor: "middle",
           stroke,
           strokeWidth: 1,
-          fill: "none",
         },
       ),
-      Plot.vector([0], {
-        ...key,
-        shape: "spike",
-        r: 0,
-        length: 24,
-        rotate: 90,
-        anchor: "start",
-        stroke,
-        strokeWidth: 2,
-        strokeLinecap: "butt",
-        fill: "none",
-        ...dashes,
-        ...(i > 0 && { strokeDasharray: "9,6" }),
-      }),
+      ...("strokeDasharray" in dashes ? [0, 9, 18] : [0, 6, 12, 18]).map((from) =>
+        Plot.vector([0], {
+          ...key,
+          ...SPIKE,
+          dx: key.dx + from,
+          length: 6,
+          rotate: 90,
+          anchor: "start",
+          stroke,
+          strokeWidth: 2,
+        }),
+      ),
       Plot.text([label], { ...key, dx: key.dx + 30, textAnchor: "start", lineAnchor: "middle" }),
       Plot.text([label], { ...row, frameAnchor: "bottom-left", dx: -24, textAnchor: "end", fill: stroke }),
       Plot.text(ticks, { ...row, x: (tick: number) => tick, text: (_: number, j: number) => String(atRisk[j]) }),
@@ -81,7 +79,7 @@ export function curves({ series, ticks, end, horizon, start, notes, x, y }: Curv
     marginRight: 24,
     marginTop: 38,
     marginBottom: 78 + LINE * series.length,
-    x: { domain: [0, end], line: true },
+    x: { domain: [0, end] },
     y: { ...SHARE, label: printable(y), labelOffset: 52 },
     marks: [
       Plot.axisX(ticks, {
@@ -91,6 +89,7 @@ export function curves({ series, ticks, end, horizon, start, notes, x, y }: Curv
         labelOffset: 42,
         tickFormat: String,
       }),
+      Plot.ruleY([0]),
       Plot.ruleX([horizon], { stroke: INK, strokeOpacity: 0.5, strokeDasharray: "1,3" }),
       ...marks,
       Plot.text(["Number at risk"], { frameAnchor: "bottom-left", dx: -76, dy: 84 - LINE, fontWeight: "bold" }),

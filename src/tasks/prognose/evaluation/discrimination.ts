@@ -17,6 +17,9 @@ export const RULES = {
   low: "Patients who were censored before the horizon count as having no event.",
 } as const;
 
+/** Other folds would move a cross-validated score by about this much, which no test on the patients sees. */
+export const FOLD_NOISE = 0.02;
+
 /** Two systems on the patients whom both gave a call: `a` minus `b`. */
 export interface Pair {
   readonly a: number;
@@ -149,7 +152,11 @@ export function judge(all: readonly { sample: Sample; pairs: readonly Pair[] }[]
       const adjusted = adjustedPs[family.indexOf(pair)];
       if (adjusted !== undefined)
         own.sample.add(a, `${metric}_p_holm`, adjusted, n, { versus: own.sample.nameOf(b), note });
-      const real = difference.defined && ((planned ? p : adjusted) ?? 1) < 0.05;
+      const fitted = [a, b].some((i) => own.sample.plan.systems[i]?.source === "logistic");
+      const real =
+        difference.defined &&
+        !(fitted && Math.abs(difference.value) < FOLD_NOISE) &&
+        ((planned ? p : adjusted) ?? 1) < 0.05;
       return { ...pair, adjusted, standing: real ? (difference.value > 0 ? "better" : "worse") : "unclear" };
     }),
   );

@@ -38,7 +38,7 @@ export function curves(sample: Sample, system: number, folded: boolean): CurvesB
   const ratio = sample.estimate(system, "hazard_ratio");
   const test = sample.estimate(system, "logrank_p");
   const kind =
-    competing === undefined ? "Kaplan–Meier curves" : `Aalen–Johansen curves, with ${competing} as a competing event,`;
+    competing === undefined ? "Kaplan–Meier curves" : `Aalen–Johansen curves, in which ${competing} competes,`;
   return {
     kind: "curves",
     name: `curves-${name}-${sample.nameOf(system)}`,

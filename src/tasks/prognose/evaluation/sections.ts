@@ -8,7 +8,7 @@ import {
   type TableBlock,
 } from "../../../core/evaluation.ts";
 import { metricNames, nameOf } from "../options.ts";
-import { type JudgedPair, RULES } from "./discrimination.ts";
+import { FOLD_NOISE, type JudgedPair, RULES } from "./discrimination.ts";
 import { calibration, capital, curves, mcnemarMap } from "./figures.ts";
 import type { Sample } from "./sample.ts";
 import { competes, rivalsOf } from "./survival.ts";
@@ -23,8 +23,7 @@ const pOf = (p: number | undefined): string => (p === undefined ? "–" : pText(
 
 function scoreTable(sample: Sample, suffix: "" | "_complete"): TableBlock {
   const { horizon, options } = sample.plan;
-  const risks = sample.systems.some((i) => sample.find(i, "brier"));
-  const metrics = ["auc", "balanced_accuracy", "sensitivity", "specificity", ...(risks ? ["brier"] : [])];
+  const metrics = ["auc", "balanced_accuracy", "sensitivity", "specificity"];
   const rule = suffix ? "drop" : options.censored;
   const intervals = rule === "weight" ? "the bootstrap's" : "DeLong's and Wilson's";
   const reasons = new Set(
@@ -39,20 +38,10 @@ function scoreTable(sample: Sample, suffix: "" | "_complete"): TableBlock {
     title: `${suffix ? "Complete cases" : "Scores"} at ${horizon.text}`,
     caption: [
       `${RULES[rule]} Brackets hold 95% intervals, ${intervals}.`,
-      suffix
-        ? ""
-        : "Balanced accuracy is the AUC of the high or low calls. Only risks have a Brier score, and a model's score is not one.",
+      suffix ? "" : "Balanced accuracy is the AUC of the high or low calls.",
       ...[...reasons].map((reason) => `A dash: ${reason}`),
     ].join(" "),
-    head: [
-      "Arm",
-      "Event / none / censored",
-      "AUC",
-      "Balanced accuracy",
-      "Sensitivity",
-      "Specificity",
-      ...(risks ? ["Brier"] : []),
-    ],
+    head: ["Arm", "Event / none / censored", "AUC", "Balanced accuracy", "Sensitivity", "Specificity"],
     rows: sample.systems.map((i) => [
       sample.nameOf(i),
       ["events_by_horizon", "no_event_by_horizon", "censored_before_horizon"]
@@ -63,12 +52,21 @@ function scoreTable(sample: Sample, suffix: "" | "_complete"): TableBlock {
   };
 }
 
+function brierTable(sample: Sample): TableBlock[] {
+  const rows = sample.systems
+    .filter((i) => sample.find(i, "brier"))
+    .map((i) => [sample.nameOf(i), sample.estimate(i, "brier"), sample.estimate(i, "brier_complete")]);
+  const caption = "Lower is better. Only risks have one, and a model's score is not a risk unless it is recalibrated.";
+  return rows.length > 0
+    ? [{ kind: "table", title: "Brier scores", caption, head: ["Arm", "Brier score", "In complete cases"], rows }]
+    : [];
+}
+
 function differenceTable(sample: Sample, pairs: readonly JudgedPair[]): TableBlock {
   return {
     kind: "table",
     title: "Paired differences",
-    caption:
-      "Each is on the patients who are in both arms. Holm's adjustment covers these comparisons for all endpoints together. A dash means that a class is too small, or that the two never differ.",
+    caption: `Each is on the patients who are in both arms. Holm's adjustment covers these comparisons for all endpoints together. A dash means that a class is too small, or that the two never differ. The verdict ignores a difference from a logistic baseline of under ${FOLD_NOISE}, which other folds could undo.`,
     folded: pairs.length > 15,
     head: ["Arm", "Against", "Patients", "Score", "Difference", "p / Holm p"],
     rows: pairs.map(({ a, b, planned, n, metric, difference, p, adjusted }) => [
@@ -189,6 +187,7 @@ export function endpointSections(sample: Sample, pairs: readonly JudgedPair[], b
       ? [differenceTable(sample, pairs), mcnemarMap(sample, "mcnemar_p"), mcnemarMap(sample, "mcnemar_p_holm")]
       : []),
     ...groupTable(sample),
+    ...brierTable(sample),
     ...systems.flatMap((i) => calibration(sample, i, isFolded(i)) ?? []),
   ];
   const overTime = [...survivalTables(sample), ...systems.map((i) => curves(sample, i, isFolded(i)))];

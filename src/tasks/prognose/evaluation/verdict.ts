@@ -37,13 +37,15 @@ function plannedVerdict(sample: Sample, pairs: readonly JudgedPair[]): string {
   return `${opening}, ${sample.nameOf(a)} ${WORDS[standing]} ${sample.nameOf(b)}: the difference in ${metricNames[metric]} is ${estimateText(difference)}.`;
 }
 
-function endpointVerdict(sample: Sample, pairs: readonly JudgedPair[]): string {
+function endpointVerdict(sample: Sample, pairs: readonly JudgedPair[]): string[] {
   const { horizon, systems } = sample.plan;
   const opening = `${capital(sample.endpoint.name)} by ${horizon.text}:`;
   const best = bestArm(sample);
   if (best === undefined) {
     const [cases, controls, unknown] = classCounts(sample.members, horizon.days);
-    return `${opening} no verdict, which needs an arm with ${FEWEST} patients in each class. ${cases} had the event, ${controls} are known not to have, and ${unknown} were censored before.`;
+    return [
+      `${opening} no verdict, which needs an arm with ${FEWEST} patients in each class. ${cases} had the event, ${controls} are known not to have, and ${unknown} were censored before.`,
+    ];
   }
   const metric = metricOf(sample);
   const score = sample.estimate(best, metric);
@@ -83,7 +85,7 @@ function endpointVerdict(sample: Sample, pairs: readonly JudgedPair[]): string {
         `Adjusted for ${versus}, its ${competes(sample) ? "cause-specific " : ""}hazard ratio is ${estimateText(ratio)}, so its calls ${(ratio.low ?? 0) > 1 ? "may add" : "are not shown to add"} to that.`,
       );
   }
-  return sentences.join(" ");
+  return [at(sentences, 0), sentences.slice(1).join(" ")].filter(Boolean);
 }
 
 export function scoredVerdict(
@@ -96,7 +98,7 @@ export function scoredVerdict(
   const exploratory = results.some(({ sample }) => bestArm(sample) !== undefined);
   return [
     ...(planned ? [plannedVerdict(planned.sample, planned.pairs)] : []),
-    ...results.map(({ sample, pairs }) => endpointVerdict(sample, pairs)),
+    ...results.flatMap(({ sample, pairs }) => endpointVerdict(sample, pairs)),
     ...(exploratory
       ? [
           `${planned ? "All but the planned comparison is exploratory" : "This is exploratory, as no comparison was planned"}. ${safeguard}`,
