@@ -114,7 +114,7 @@ export function withModelFlags(command: Command): Command {
     .optionsGroup("Models:")
     .option(
       "--model <name>",
-      "minilm, small, medium, large, hf:owner/repo[/file.gguf] or a path (repeatable)",
+      "minilm, small, medium, large, hf:owner/repo[/file.gguf], a path or http://host:port/v1#name (repeatable)",
       repeated,
     )
     .option(
@@ -124,6 +124,12 @@ export function withModelFlags(command: Command): Command {
     )
     .option("--threads <n>", "CPU threads (default: one for each core)", number)
     .option("--context <tokens>", "the longest prompt and answer (default: 8192)", number)
+    .optionsGroup("Servers and shards:")
+    .option("--allow-remote", "let texts go to a server that is not on this machine")
+    .option("--concurrency <n>", "requests at a time (default: 8 for each replica)", number)
+    .option("--timeout <seconds>", "how long to wait for a reply (default: 600)", number)
+    .option("--retries <n>", "further tries of a request that fails (default: 7)", number)
+    .option("--shard <i/n>", "answer only this part of the items, for coldread merge to join")
     .optionsGroup("Reasoning and retrieval:")
     .option("--chain-tokens <n>", "the most tokens in a chain of thought (default: 256)", number)
     .option("--chains <n>", "how many chains sc-cot samples (default: 5)", number)
@@ -178,8 +184,15 @@ export function withOutputFlags(command: Command): Command {
     .option("--json", "print the result as JSON");
 }
 
-/** Flags under the names of their keys, without those that only say what to print. */
-export function flagKeys({ json: _, dryRun: __, quotes, ...flags }: Flags): Record<string, unknown> {
+/** Flags under the names of their keys, without those that only say what to print or how to run. */
+export function flagKeys({
+  json: _,
+  dryRun: __,
+  allowRemote: ___,
+  shard: ____,
+  quotes,
+  ...flags
+}: Flags): Record<string, unknown> {
   const keys = Object.entries({ ...flags, quotes: quotes === false ? false : undefined }).filter(
     ([, value]) => value !== undefined,
   );

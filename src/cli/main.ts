@@ -7,6 +7,7 @@ import { addClassify } from "./classify.ts";
 import { addExtract } from "./extract.ts";
 import { addIndex } from "./index-command.ts";
 import { addInspect } from "./inspect.ts";
+import { addMerge } from "./merge.ts";
 import { addModels } from "./models.ts";
 import { addPrognose } from "./prognose.ts";
 import { addRadiomics } from "./radiomics.ts";
@@ -35,6 +36,7 @@ for (const add of [
   addInspect,
   addSheet,
   addReport,
+  addMerge,
   addModels,
 ])
   add(program);
@@ -59,7 +61,12 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else {
+  else if (/^E(NOSPC|DQUOT)$/.test(codeOf(error))) {
+    terminal.notice(
+      `Error: The disk is full (${messageOf(error)}). All that was finished is kept; make room and run again.`,
+    );
+    process.exitCode = 1;
+  } else {
     const expected = error instanceof InputError || error instanceof OutsideError || /^E[A-Z]+$/.test(codeOf(error));
     terminal.notice(
       expected || !(error instanceof Error)

@@ -9,9 +9,20 @@ export async function carryOut(
   flags: Flags,
   override: RunOptions["override"] = {},
 ): Promise<void> {
-  const { dryRun, run } = await import("../index.ts");
-  if (!flags.dryRun) return printResult(await run(study, { listener: terminal, override }), flags);
-  const plan = await dryRun(study, { listener: terminal, override });
+  const { dryRun, run, runShard } = await import("../index.ts");
+  const options = { listener: terminal, override, allowRemote: flags.allowRemote === true };
+  if (!flags.dryRun && typeof flags.shard === "string") {
+    const out = typeof flags.out === "string" ? { out: flags.out } : {};
+    const result = await runShard(study, flags.shard, { ...options, override: { ...override, ...out } });
+    if (flags.json) printJson(result);
+    else
+      print(
+        `Shard ${flags.shard} has ${counted(result.items, "item")}, in ${result.out}. Join the shards with coldread merge.`,
+      );
+    return reportFailures(result.failed, "The merged predictions.csv");
+  }
+  if (!flags.dryRun) return printResult(await run(study, options), flags);
+  const plan = await dryRun(study, options);
   if (flags.json) return printJson(plan);
   for (const { name, items, arms, prompt } of plan.datasets) {
     print(
@@ -33,10 +44,13 @@ export function printResult(result: RunResult, flags: Flags): void {
     if (result.means) print(`\nMeans over the data sets\n\n${aligned(result.means)}`);
     print(`\nReport: ${result.report}`);
   }
-  if (result.failed > 0) {
-    terminal.notice(
-      `${counted(result.failed, "answer")} failed. predictions.csv gives each reason, and the same command retries them.`,
-    );
-    process.exitCode = 1;
-  }
+  reportFailures(result.failed, "predictions.csv");
+}
+
+function reportFailures(failed: number, table: string): void {
+  if (failed === 0) return;
+  terminal.notice(
+    `${counted(failed, "answer")} failed. ${table} gives each reason, and running the study again retries them.`,
+  );
+  process.exitCode = 1;
 }

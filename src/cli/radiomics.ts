@@ -43,6 +43,7 @@ export function addRadiomics(program: Command): void {
     .option("--sheet <name>", "its sheet, by name or number")
     .option("--no-register", "register only the scans that have no contour of their own")
     .option("--threads <n>", "scans at a time (default: one for each core, up to 6)", number)
+    .option("--shard <i/n>", "measure only this part of the patients, for coldread merge to join")
     .optionsGroup("Output:")
     .option("--out <folder>", "where the table, pictures and transforms go; a cohort there is resumed")
     .option("--json", "print the result as JSON");
@@ -61,6 +62,7 @@ export function addRadiomics(program: Command): void {
       const input = {
         ...keys,
         cohort: flags.cohort,
+        shard: flags.shard as string | undefined,
         register: register === true,
         threads: threads as number | undefined,
       };
@@ -98,7 +100,7 @@ function printScan(result: ScanResult, flags: Flags): void {
   if (intratumoral !== undefined) throw new InputError(`The tumour has no features. ${intratumoral}`);
 }
 
-function printCohort(result: CohortResult, flags: Flags): void {
+export function printCohort(result: CohortResult, flags: Flags): void {
   const rows = Object.entries(result.sets).map(([set, { measured, failed }]) => [
     set,
     String(measured),

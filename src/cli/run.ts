@@ -1,6 +1,9 @@
 import type { Command } from "commander";
-import { type Flags, flagKeys, number, withExample, withModelFlags, withOutputFlags } from "./flags.ts";
+import { InputError } from "../core/errors.ts";
+import type { SlurmInput } from "../index.ts";
+import { type Flags, flagKeys, number, repeated, withExample, withModelFlags, withOutputFlags } from "./flags.ts";
 import { carryOut } from "./outcome.ts";
+import { print, printJson, terminal } from "./terminal.ts";
 
 export function addRun(program: Command): void {
   const command = program
@@ -11,9 +14,39 @@ export function addRun(program: Command): void {
     .optionsGroup("Choosing rows:")
     .option("--sample <n>", "take a seeded random sample", number)
     .option("--limit <n>", "take only the first items", number)
-    .option("--seed <n>", "seeds the sample and the bootstrap", number);
+    .option("--seed <n>", "seeds the sample and the bootstrap", number)
+    .optionsGroup("Slurm:")
+    .option("--slurm <shards>", "submit the study as a job array, with a merge to follow", number)
+    .option("--partition <name>", "as for sbatch")
+    .option("--gpus <count>", "for each shard, as for sbatch")
+    .option("--mem <size>", "as for sbatch")
+    .option("--time <limit>", "as for sbatch")
+    .option("--sbatch <option>", "any other, such as --sbatch=--account=lab (repeatable)", repeated);
   withExample(withOutputFlags(command), "run examples/hallmarks/study.yaml");
-  command.action((file: string, { model, method, index, ...flags }: Flags) =>
-    carryOut(file, flags, flagKeys({ ...flags, models: model, methods: method, indexes: index })),
+  command.action(
+    async (file: string, { model, method, index, slurm, partition, gpus, mem, time, sbatch, ...flags }: Flags) => {
+      const override = flagKeys({ ...flags, models: model, methods: method, indexes: index });
+      const cluster = { partition, gpus, mem, time, sbatch };
+      const stray =
+        slurm === undefined ? Object.entries(cluster).find(([, value]) => value !== undefined)?.[0] : undefined;
+      if (stray) throw new InputError(`--${stray} is for --slurm.`);
+      if (slurm === undefined) return carryOut(file, flags, override);
+      if (flags.shard !== undefined) throw new InputError("--slurm makes its own shards. Leave out --shard.");
+
+      const { submitToSlurm } = await import("../index.ts");
+      const input = { ...cluster, shards: slurm, dryRun: flags.dryRun } as SlurmInput;
+      const result = await submitToSlurm(file, input, {
+        listener: terminal,
+        override,
+        allowRemote: flags.allowRemote === true,
+      });
+      if (flags.json) printJson(result);
+      else if (flags.dryRun)
+        for (const { command, path, script } of result.jobs) print(`${command}\n\n${path}:\n${script}`);
+      else
+        print(
+          `The shards are job ${result.jobs.map(({ id }) => id).join(", and the merge job ")}. The report will be in ${result.out}, and the logs in its folder slurm.`,
+        );
+    },
   );
 }

@@ -15,6 +15,17 @@ export class OutsideError extends Error {
   override readonly name = "OutsideError";
 }
 
+/** A model's reply that is no answer. It is a result, so it is kept and not asked for again. */
+export class InvalidReply extends Error {
+  override readonly name = "InvalidReply";
+  readonly reply: string;
+
+  constructor(message: string, reply: string) {
+    super(message);
+    this.reply = reply;
+  }
+}
+
 export function messageOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   return error.cause instanceof Error ? `${error.message} (${error.cause.message})` : error.message;

@@ -25,6 +25,8 @@ export interface Arm {
   /** The model as the study names it. */
   readonly model: string;
   readonly kind: ModelKind;
+  /** Whether a server runs it, and so may give no probabilities. */
+  readonly served?: true | undefined;
   readonly method: string;
   readonly variant: string | undefined;
   readonly technique?: Technique | undefined;
@@ -33,7 +35,8 @@ export interface Arm {
 }
 
 export type Answer<Value = unknown> =
-  { readonly status: "ok"; readonly value: Value } | { readonly status: "failed"; readonly reason: string };
+  | { readonly status: "ok"; readonly value: Value }
+  | { readonly status: "invalid" | "failed"; readonly reason: string; readonly reply?: string };
 
 /** An item with what each arm said of it, in the arms' order. */
 export interface Row<Input, Gold, Said> {

@@ -10,11 +10,14 @@ export interface Prompt {
 
 export interface Choice {
   readonly option: string;
-  /** The probability that the model names this option first. */
-  readonly probability: number;
+  /** The probability that the model names this option first, if its back end tells. */
+  readonly probability: number | undefined;
   /** Whether the option is part of the answer. */
   readonly chosen: boolean;
 }
+
+export const probabilitiesOf = (choices: readonly Choice[]): [option: string, probability: number][] =>
+  choices.flatMap(({ option, probability }) => (probability === undefined ? [] : [[option, probability]]));
 
 /** What a model says when `choose` lets it pick nothing. The prompt has to tell it so. */
 export const NO_OPTION = "none of these";
@@ -45,12 +48,16 @@ export interface Quoted {
   readonly spans: readonly Span[];
   /** Whether the model was stopped for going round in circles. */
   readonly looped: boolean;
+  /** What a model that was not held to the passage gave beside the spans, and is no slice of it. */
+  readonly rejected?: readonly string[];
 }
 
 /** A running count of the tokens in prompts, each counted whole, and in answers. */
 export interface Tokens {
   read: number;
   written: number;
+  /** What a server says that it ran. */
+  version?: string | undefined;
 }
 
 /** Each verb adds what it cost to `spent`. */
@@ -74,7 +81,7 @@ export interface LanguageModel {
 
 export interface Encoder {
   /** One unit vector for each text, however long the text is. */
-  embed(texts: readonly string[]): Promise<Float32Array[]>;
+  embed(texts: readonly string[], spent?: Tokens): Promise<Float32Array[]>;
 }
 
 export interface Passage {
@@ -103,7 +110,7 @@ export type ModelKind = "encoder" | "language";
 
 /** A model in memory, with the index of the arm that it is reading for. */
 export type Reader =
-  | { readonly kind: "encoder"; readonly encoder: Encoder; close(): Promise<void> }
+  | { readonly kind: "encoder"; readonly encoder: Encoder; readonly spent?: Tokens; close(): Promise<void> }
   | {
       readonly kind: "language";
       readonly model: LanguageModel;
@@ -114,20 +121,25 @@ export type Reader =
 /** What is known of a model without loading it. */
 export interface ModelIdentity {
   readonly kind: ModelKind;
-  /** SHA-256 of the weights. */
+  /** SHA-256 of the weights, or of a server's name for them. */
   readonly digest: string;
   /** Where the weights came from, in words fit for a methods section. */
   readonly origin: string;
+  readonly served?: true | undefined;
 }
 
 export interface LoadSettings {
   readonly threads?: number | undefined;
   /** The most tokens that a prompt and its answer may hold. */
   readonly context: number;
+  /** For a server. */
+  readonly concurrency?: number | undefined;
+  readonly timeout?: number | undefined;
+  readonly retries?: number | undefined;
 }
 
-/** `engine` names the software and hardware that the model runs on. */
-export type LoadedModel = Reader & { readonly engine: string };
+/** `engine` names the software and hardware that the model runs on. `lanes` is how many questions it takes at once. */
+export type LoadedModel = Reader & { readonly engine: string; readonly lanes?: number };
 
 export interface Model extends ModelIdentity {
   load(settings: LoadSettings): Promise<LoadedModel>;

@@ -1,3 +1,4 @@
+import { InvalidReply } from "./errors.ts";
 import type { Quoted, Quoting, Span } from "./model.ts";
 import { unitsOf, WORD } from "./units.ts";
 import { quoted } from "./words.ts";
@@ -8,6 +9,8 @@ export interface QuoteForm {
   readonly grammar: string;
   /** Throws on a line that is not a slice of the passage with one of the types. */
   parse(reply: string): Quoted;
+  /** Where these words occur for that time, counted from 1, if they are a slice and the type is one of the types. */
+  find(words: string, type: string, occurrence: number): Span | undefined;
 }
 
 const NONE = "none";
@@ -35,7 +38,7 @@ export function quoteForm({ passage, types, longest }: Quoting): QuoteForm {
   const near = <T>(known: readonly (readonly [string, T])[], text: string): T | undefined =>
     known.find(([name]) => unspaced(name) === unspaced(text))?.[1];
 
-  function parseLine(line: string): Span {
+  function parseLine(line: string, reply: string): Span {
     const [, text = "", rest = ""] = /^- ?([^|]*?) ?(?:\| ?(.*))?$/s.exec(line) ?? [];
     const found = places.get(text) ?? near([...places], text) ?? [];
     const [, type = "", number = "1"] = (found.length > 1 ? /^(?:(.*?) ?\| ?)?(\d+)$/s : /^(.*)$/s).exec(rest) ?? [
@@ -52,16 +55,25 @@ export function quoteForm({ passage, types, longest }: Quoting): QuoteForm {
         type,
       );
     if (place === undefined || chosen === undefined)
-      throw new Error(`The model's line ${quoted(line)} is not a slice of the text with one of the types.`);
+      throw new InvalidReply(
+        `The model's line ${quoted(line)} is not a slice of the text with one of the types.`,
+        reply,
+      );
     return { start: place[0], end: place[1], type: chosen };
   }
 
   return {
     grammar: grammarOf(places, types, mostLines),
+    find(words, named, occurrence) {
+      const found = places.get(words.trim().replace(/\s+/g, " ")) ?? [];
+      const place = found[found.length === 1 ? 0 : occurrence - 1];
+      const type = types.find((name) => name === named || (named === "" && types.length === 1));
+      return place && type !== undefined ? { start: place[0], end: place[1], type } : undefined;
+    },
     parse(reply) {
       if (reply.trim().toLowerCase() === NONE) return { spans: [], looped: false };
       const lines = reply.trim().split("\n");
-      const spans = [...new Set(lines)].map(parseLine);
+      const spans = [...new Set(lines)].map((line) => parseLine(line, reply));
       return { spans, looped: lines.length >= mostLines || isLooping(`${lines.join("\n")}\n`) };
     },
   };
@@ -147,7 +159,7 @@ function grammarOf(places: Places, types: readonly string[], mostLines: number):
   ].join("\n");
 }
 
-function literal(text: string): string {
+export function literal(text: string): string {
   const escaped = (character: string): string => `\\U${character.codePointAt(0)?.toString(16).padStart(8, "0")}`;
   return `"${text.replace(/[^ -~]|["\\]/gu, escaped)}"`;
 }

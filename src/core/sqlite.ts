@@ -69,7 +69,7 @@ export class Sqlite {
       this.#guard(() => this.#database.exec("COMMIT"));
       return result;
     } finally {
-      if (this.#database.inTransaction) this.#database.exec("ROLLBACK");
+      if (this.#database.inTransaction) this.#guard(() => this.#database.exec("ROLLBACK"));
     }
   }
 
@@ -119,6 +119,10 @@ export class Sqlite {
       if (/^SQLITE_(NOTADB|CORRUPT)/.test(code))
         throw new InputError(
           `${this.#path} is damaged, or is not a coldread ${this.#layout.noun}. Choose another folder.`,
+        );
+      if (code === "SQLITE_FULL")
+        throw new OutsideError(
+          `The disk that holds ${this.#path} is full. All that was finished is kept; make room and run again.`,
         );
       throw new OutsideError(
         `Can't use ${this.#path}: ${messageOf(error)}. All that was finished is kept; check the disk and run again.`,

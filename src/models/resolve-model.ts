@@ -7,10 +7,21 @@ import type { Model, ModelKind } from "../core/model.ts";
 import { cachedModel } from "./cache.ts";
 import { fetchFailed, fetchModel, ggufParts, hubCheckpoint } from "./fetch-model.ts";
 import { fileDigest, remembered } from "./remembered.ts";
+import { isServer, parseAddress } from "./server/address.ts";
 import { parseSpec, presets } from "./spec.ts";
 
-/** Fetches a model if need be and identifies it. Nothing is loaded before `load`. */
+/** Fetches a model if need be and identifies it. Nothing is loaded, and no server is called, before `load`. */
 export async function resolveModel(name: string, listener: Listener): Promise<Model> {
+  if (isServer(name)) {
+    const address = parseAddress(name);
+    return {
+      kind: address.kind,
+      served: true,
+      digest: digestOf(["server", address.kind, address.model]),
+      origin: `${address.model} at ${address.replicas.join(" and ")}`,
+      load: async (settings) => (await import("./server/connect.ts")).connect(address, settings, listener),
+    };
+  }
   const path = await fetchModel(name, listener);
   const { kind, weights } = await describe(path);
   const digests = await Promise.all(ggufParts(path).map(fileDigest));
@@ -26,6 +37,7 @@ export async function resolveModel(name: string, listener: Listener): Promise<Mo
 
 /** A model's kind. Weights are downloaded only for a hub GGUF file, where nothing else tells. */
 export async function kindOf(name: string, listener: Listener): Promise<ModelKind> {
+  if (isServer(name)) return parseAddress(name).kind;
   const preset = presets.get(name);
   if (preset) return preset.kind;
   const spec = parseSpec(name);
@@ -38,8 +50,8 @@ export async function kindOf(name: string, listener: Listener): Promise<ModelKin
 
 /** As `kindOf`, but a GGUF file that has yet to be downloaded is taken for a language model. */
 export async function guessKind(name: string, listener: Listener): Promise<ModelKind> {
-  const spec = parseSpec(name);
-  const remote = spec.place === "hub" && spec.file !== undefined && !existsSync(cachedModel(spec));
+  const spec = isServer(name) ? undefined : parseSpec(name);
+  const remote = spec?.place === "hub" && spec.file !== undefined && !existsSync(cachedModel(spec));
   return remote ? "language" : kindOf(name, listener);
 }
 

@@ -3,6 +3,7 @@ import { basename, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import type { ModelKind } from "../core/model.ts";
 import { suggestion } from "../core/words.ts";
+import { isServer, parseAddress } from "./server/address.ts";
 
 export interface Preset {
   readonly kind: ModelKind;
@@ -46,9 +47,7 @@ export function parseSpec(name: string): ModelSpec {
     }
     return { place: "hub", repo, file, revision };
   }
-  if (/^https?:\/\//.test(source)) {
-    throw new InputError(`"${name}" is an address. Give a preset, hf:owner/repo[/file.gguf], or a file or folder.`);
-  }
+  if (isServer(source)) throw new InputError("A server's model has no file to fetch.");
   if (existsSync(source)) return { place: "local", path: resolve(source) };
   const hint = /^[\w-]+\/[\w.-]+$/.test(name) ? ` For the hub, write hf:${name}.` : "";
   throw new InputError(
@@ -60,11 +59,11 @@ export function parseSpec(name: string): ModelSpec {
 /** Makes a model's path absolute, and leaves other names as they are. */
 export function anchorSpec(name: string, folder: string): string {
   const path = resolve(folder, name);
-  if (presets.has(name) || /^(hf|https?):/.test(name)) return name;
+  if (presets.has(name) || name.startsWith("hf:") || isServer(name)) return name;
   return existsSync(path) || existsSync(name) || name.endsWith(".gguf") ? path : name;
 }
 
 /** The last part of a model's name, for naming arms. */
 export function shortName(name: string): string {
-  return basename(name.replace(/#.*/, "")).replace(/\.gguf$/, "");
+  return basename(isServer(name) ? parseAddress(name).model : name.replace(/#.*/, "")).replace(/\.gguf$/, "");
 }

@@ -16,7 +16,7 @@ const LAYOUT: Layout = {
     CREATE TABLE excluded (dataset INTEGER, position INTEGER, exclusion TEXT NOT NULL, PRIMARY KEY (dataset, position));
     CREATE TABLE answers (
       model TEXT, question TEXT, ok INTEGER NOT NULL, answer TEXT NOT NULL, read INTEGER NOT NULL,
-      written INTEGER NOT NULL, seconds REAL NOT NULL, finished TEXT NOT NULL, engine TEXT NOT NULL,
+      written INTEGER NOT NULL, seconds REAL NOT NULL, finished TEXT NOT NULL, engine TEXT NOT NULL, version TEXT,
       PRIMARY KEY (model, question)
     );`,
 };
@@ -93,6 +93,24 @@ export class Store {
     for (const [, exclusion] of this.#pages("exclusion FROM excluded", dataset)) yield JSON.parse(String(exclusion));
   }
 
+  /** Adds the items and exclusions to another store, in their places. */
+  copyRowsTo(other: Store): void {
+    for (const [table, columns, marks] of [
+      ["items", "item, questions", "?, ?"],
+      ["excluded", "exclusion", "?"],
+    ]) {
+      for (const [dataset] of this.#file.all(`SELECT DISTINCT dataset FROM ${table}`)) {
+        for (const [position, ...texts] of this.#pages(`${columns} FROM ${table}`, Number(dataset)))
+          other.#file.run(
+            `INSERT INTO ${table} VALUES (?, ?, ${marks})`,
+            Number(dataset),
+            Number(position),
+            ...texts.map(String),
+          );
+      }
+    }
+  }
+
   /** A failed answer counts as missing. */
   has(key: AnswerKey): boolean {
     return this.#file.one("SELECT ok FROM answers WHERE model = ? AND question = ?", ...key)?.[0] === 1;
@@ -100,7 +118,7 @@ export class Store {
 
   answer(key: AnswerKey): StoredAnswer | undefined {
     const row = this.#file.one(
-      "SELECT answer, seconds, finished, engine, read, written FROM answers WHERE model = ? AND question = ?",
+      "SELECT answer, seconds, finished, engine, read, written, version FROM answers WHERE model = ? AND question = ?",
       ...key,
     );
     return (
@@ -109,16 +127,20 @@ export class Store {
         seconds: Number(row[1]),
         finished: String(row[2]),
         engine: String(row[3]),
-        tokens: { read: Number(row[4]), written: Number(row[5]) },
+        tokens: {
+          read: Number(row[4]),
+          written: Number(row[5]),
+          version: row[6] === null ? undefined : String(row[6]),
+        },
       }
     );
   }
 
   /** Commits at once. */
   putAnswer(key: AnswerKey, { answer, tokens, seconds, finished, engine }: StoredAnswer): void {
-    const ok = Number(answer.status === "ok");
+    const ok = Number(answer.status !== "failed");
     this.#file.run(
-      "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       ...key,
       ok,
       JSON.stringify(answer),
@@ -127,6 +149,7 @@ export class Store {
       seconds,
       finished,
       engine,
+      tokens.version ?? null,
     );
   }
 

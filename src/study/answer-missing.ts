@@ -1,7 +1,7 @@
 import { at } from "../core/at.ts";
-import { messageOf, OutsideError } from "../core/errors.ts";
+import { InputError, InvalidReply, messageOf, OutsideError } from "../core/errors.ts";
 import type { Answer } from "../core/item.ts";
-import type { LanguageModel, Library, LoadedModel, Model, Tokens } from "../core/model.ts";
+import type { Library, LoadedModel, Model, Reader, Tokens } from "../core/model.ts";
 import type { Store, StoredAnswer } from "../store/store.ts";
 import type { Task } from "../tasks/task.ts";
 import { Libraries } from "./indexes.ts";
@@ -10,31 +10,33 @@ import { keyOf, type RunRecord } from "./run-record.ts";
 
 /**
  * The one loop: computes each answer that the store lacks, and commits it at once. Models take turns in memory, and
- * one with nothing to do is never loaded. Returns how many answers it computed.
+ * one with nothing to do is never loaded. Returns how many answers it computed, and how many of those failed.
  */
 export async function answerMissing(
   store: Store,
   run: RunRecord,
   { datasets, models }: { datasets: readonly PlannedDataset[]; models: ReadonlyMap<string, Model> },
   context: RunContext,
-): Promise<number> {
+): Promise<{ computed: number; failed: number }> {
   const { listener, signal } = context;
-  let computed = 0;
+  const counts = { computed: 0, failed: 0 };
   for (const [name, model] of models) {
-    let reader: LoadedModel | undefined;
+    let loaded: LoadedModel | undefined;
     const libraries = new Libraries(run, context);
     try {
       for (const [index, { name: dataset, arms, task }] of datasets.entries()) {
         for (const [place, arm] of arms.entries()) {
           if (arm.model !== name) continue;
+          const isMissing = (question: string): boolean => !store.has(keyOf(run, arm, question));
           let [total, done] = [0, 0];
           for (const { questions } of store.items(index)) {
             total += 1;
-            done += Number(at(questions, place).every((question) => store.has(keyOf(run, arm, question))));
+            done += Number(!at(questions, place).some(isMissing));
           }
           if (done === total) continue;
           const library = await libraries.open(arm.index);
-          reader ??= await model.load(run.study);
+          loaded ??= await model.load(run.study);
+          const reader = loaded;
           const step = {
             name: datasets.length > 1 ? `${dataset}: ${arm.name}` : arm.name,
             unit: "items",
@@ -42,28 +44,44 @@ export async function answerMissing(
           } as const;
           listener.progress({ ...step, done });
 
-          for (const { item, questions } of store.items(index)) {
-            const missing = [...at(questions, place).entries()].filter(
-              ([, question]) => !store.has(keyOf(run, arm, question)),
-            );
-            if (missing.length === 0) continue;
+          // Items with the same text ask the same question, and it is asked once.
+          const inHand = new Set<string>();
+          await inLanes(store.items(index), reader.lanes ?? 1, async ({ item, questions }) => {
+            const digests = at(questions, place);
+            if (!digests.some(isMissing)) return;
             const asked = task.questions(item.input, arm);
-            for (const [i, question] of missing) {
+            for (const [i, digest] of digests.entries()) {
               signal?.throwIfAborted();
-              store.putAnswer(keyOf(run, arm, question), await timedAnswer(task, asked[i], reader, library));
-              computed += 1;
+              if (inHand.has(digest) || !isMissing(digest)) continue;
+              inHand.add(digest);
+              const stored = await timedAnswer(task, asked[i], reader, library);
+              store.putAnswer(keyOf(run, arm, digest), stored);
+              inHand.delete(digest);
+              counts.computed += 1;
+              counts.failed += Number(stored.answer.status === "failed");
             }
             if (++done < total) listener.progress({ ...step, done });
-          }
+          });
           listener.progress({ ...step, done: total });
         }
       }
     } finally {
-      await reader?.close();
+      await loaded?.close();
       await libraries.close();
     }
   }
-  return computed;
+  return counts;
+}
+
+/** Works on so many at a time. After an error, what is in hand is finished and nothing more is begun. */
+async function inLanes<T>(all: Iterable<T>, lanes: number, work: (one: T) => Promise<void>): Promise<void> {
+  // The lanes share one generator, and one that throws out of its loop closes it for all.
+  const ends = await Promise.allSettled(
+    Array.from({ length: lanes }, async () => {
+      for (const one of all) await work(one);
+    }),
+  );
+  for (const end of ends) if (end.status === "rejected") throw end.reason;
 }
 
 async function timedAnswer(
@@ -74,23 +92,31 @@ async function timedAnswer(
 ): Promise<StoredAnswer> {
   const start = performance.now();
   const tokens = { read: 0, written: 0 };
-  const reader = loaded.kind === "language" ? { ...loaded, model: counting(loaded.model, tokens), library } : loaded;
-  const answer = await task.answer(question, reader).then((value): Answer => ({ status: "ok", value }), failure);
+  const answer = await task
+    .answer(question, counting(loaded, tokens, library))
+    .then((value): Answer => ({ status: "ok", value }), failure);
   const seconds = (performance.now() - start) / 1000;
   return { answer, tokens, seconds, finished: new Date().toISOString(), engine: loaded.engine };
 }
 
-function counting(model: LanguageModel, spent: Tokens): LanguageModel {
+function counting(loaded: LoadedModel, spent: Tokens, library: Library | undefined): Reader {
+  if (loaded.kind === "encoder") return { ...loaded, spent };
+  const { model } = loaded;
   return {
-    choose: (prompt, options, count) => model.choose(prompt, options, count, spent),
-    quote: (prompt, wanted) => model.quote(prompt, wanted, spent),
-    write: (prompt, sampling) => model.write(prompt, sampling, spent),
-    fits: (prompt, answerTokens) => model.fits(prompt, answerTokens),
+    ...loaded,
+    library,
+    model: {
+      choose: (prompt, options, count) => model.choose(prompt, options, count, spent),
+      quote: (prompt, wanted) => model.quote(prompt, wanted, spent),
+      write: (prompt, sampling) => model.write(prompt, sampling, spent),
+      fits: (prompt, answerTokens) => model.fits(prompt, answerTokens),
+    },
   };
 }
 
-/** One bad item fails alone, but a fault outside the study would fail them all, so it stops the run. */
+/** One bad item fails alone, but a wrong key or a fault outside the study would fail them all, so it stops the run. */
 function failure(error: unknown): Answer {
-  if (error instanceof OutsideError) throw error;
+  if (error instanceof OutsideError || error instanceof InputError) throw error;
+  if (error instanceof InvalidReply) return { status: "invalid", reason: error.message, reply: error.reply };
   return { status: "failed", reason: messageOf(error) };
 }

@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import type { Arm } from "../core/item.ts";
 import type { ModelKind } from "../core/model.ts";
+import { isServer } from "../models/server/address.ts";
 import { shortName } from "../models/spec.ts";
 import { techniquesOf } from "../reasoning/methods.ts";
 import { type Dataset, type Study, tasks } from "./schema.ts";
@@ -20,7 +21,7 @@ export function expandArms(
       techniquesOf(method, study, indexes).flatMap(({ technique, index }) =>
         task.variants(dataset).map((variant): Arm => {
           const name = [clash ? model : shortName(model), method, index, variant].filter(Boolean).join("/");
-          return { name, model, kind, method, variant, technique, index };
+          return { name, model, kind, served: isServer(model) || undefined, method, variant, technique, index };
         }),
       ),
     );

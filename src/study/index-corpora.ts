@@ -9,6 +9,7 @@ import { openCorpus } from "../data/documents.ts";
 import { anchorData, dataSchema, selectionShape } from "../data/options.ts";
 import { type Selected, selectDocuments } from "../data/select.ts";
 import { Warnings } from "../data/warnings.ts";
+import { asEncoder } from "../models/server/address.ts";
 import { anchorSpec } from "../models/spec.ts";
 import { extendIndex } from "../retrieval/build-index.ts";
 import { encoderOfIndex } from "../retrieval/index-file.ts";
@@ -113,7 +114,7 @@ export async function indexCorpora(input: IndexInput, context: RunContext): Prom
     }
   }
 
-  const name = model === undefined ? (encoderOfIndex(out) ?? "minilm") : anchorSpec(model, folder);
+  const name = model === undefined ? (encoderOfIndex(out) ?? "minilm") : anchorSpec(asEncoder(model), folder);
   const encoder = await loadEncoder(name, { threads, context: 512 }, context);
   try {
     try {

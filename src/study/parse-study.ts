@@ -92,6 +92,8 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
   const given = typeof issue.input === "string" ? quoted(issue.input) : JSON.stringify(issue.input)?.slice(0, 60);
   if (issue.code === "unrecognized_keys") {
     const [key = ""] = issue.keys;
+    if (key === "allow-remote")
+      return "a study can't let data leave the machine. Whoever runs it gives --allow-remote.";
     const known = Object.keys((issue.inst as z.ZodObject).shape);
     const all = [commonShape, ...Object.values(taskShapes), dataSchema.shape].flatMap(Object.keys);
     const owners = Object.entries(taskShapes).flatMap(([task, shape]) => (Object.hasOwn(shape, key) ? [task] : []));

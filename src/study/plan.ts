@@ -6,6 +6,7 @@ import type { Listener } from "../core/listener.ts";
 import type { Model, ModelKind, Prompt } from "../core/model.ts";
 import { counted } from "../core/words.ts";
 import { stemOf } from "../data/options.ts";
+import { asEncoder, isServer, parseAddress } from "../models/server/address.ts";
 import { anchorSpec } from "../models/spec.ts";
 import type { PrepareContext, Prepared, Task } from "../tasks/task.ts";
 import { checkArms, expandArms } from "./arms.ts";
@@ -39,17 +40,26 @@ export interface PlannedDataset {
 export async function planStudy(
   stated: Study,
   context: RunContext,
-  { dry }: { dry: boolean },
+  { dry, inside = "" }: { dry: boolean; inside?: string },
 ): Promise<{ study: Study; datasets: PlannedDataset[]; indexes: IndexInUse[]; out: string }> {
   const { folder, models: source, listener } = context;
   const given = stated.datasets.map((dataset) => tasks[dataset.task].givenArms(dataset));
   const isModel = (name: string): boolean => !given.flat().includes(name);
+  const embeds = stated.methods?.every((method) => method === "similarity");
   const anchor = (names: readonly string[]): string[] =>
-    names.map((name) => (isModel(name) ? anchorSpec(name, folder) : name));
+    names.map((name) => (isModel(name) ? anchorSpec(embeds ? asEncoder(name) : name, folder) : name));
   const pools = Object.fromEntries(Object.entries(stated.pools).map(([name, members]) => [name, anchor(members)]));
   const named = [...new Set([...anchor(stated.models ?? []), ...Object.values(pools).flat().filter(isModel)])];
   const selfSufficient = given.every(({ length }) => length > 0);
   const models = named.length > 0 || selfSufficient ? named : ["medium"];
+
+  const served = models.filter(isServer).map((name) => parseAddress(name).model);
+  const twice = served.find((name, i) => served.indexOf(name) < i);
+  if (twice !== undefined)
+    throw new InputError(
+      `Two servers' models are named ${twice}, and would share their answers. If they are replicas, write ADDRESS,ADDRESS#${twice}.`,
+      ["models"],
+    );
 
   const kinds = new Map<string, ModelKind>();
   for (const model of models) {
@@ -64,7 +74,7 @@ export async function planStudy(
   const indexes = await planIndexes(stated, folder, listener);
   const first = at(stated.datasets, 0);
   const stem = (first.name ?? stemOf(first.data)).replace(/[/\\]/g, "-");
-  const out = resolve(folder, stated.out ?? `${stem}-${models.length > 0 ? "results" : "scores"}`);
+  const out = resolve(folder, stated.out ?? `${stem}-${models.length > 0 ? "results" : "scores"}`, inside);
   const datasets: PlannedDataset[] = [];
   for (const [i, dataset] of stated.datasets.entries()) {
     const stem = stemOf(dataset.data);

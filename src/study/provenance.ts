@@ -1,7 +1,7 @@
 import { at } from "../core/at.ts";
 import type { Block, Section } from "../core/evaluation.ts";
 import { version } from "../core/package.ts";
-import { clipped, counted } from "../core/words.ts";
+import { clipped, counted, listed, quoted } from "../core/words.ts";
 import { shortName } from "../models/spec.ts";
 import type { ReportPart } from "../report/write-report.ts";
 import type { StoredAnswer } from "../store/store.ts";
@@ -11,26 +11,62 @@ const LONGEST_TEXT = 100_000;
 
 /** What each model's answers cost, and when and where they were made. */
 export class Usage {
-  readonly models = new Map<string, { answers: number; seconds: number; days: Set<string>; engines: Set<string> }>();
+  readonly models = new Map<
+    string,
+    {
+      answers: number;
+      seconds: number;
+      days: Set<string>;
+      engines: Set<string>;
+      versions: Set<string>;
+      read: number;
+      written: number;
+    }
+  >();
 
-  add(model: string, { seconds, finished, engine }: StoredAnswer): void {
-    const use = this.models.get(model) ?? { answers: 0, seconds: 0, days: new Set(), engines: new Set() };
+  add(model: string, { seconds, finished, engine, tokens }: StoredAnswer): void {
+    const use = this.models.get(model) ?? {
+      answers: 0,
+      seconds: 0,
+      days: new Set(),
+      engines: new Set(),
+      versions: new Set(),
+      read: 0,
+      written: 0,
+    };
     this.models.set(model, use);
     use.answers += 1;
     use.seconds += seconds;
     use.days.add(finished.slice(0, 10));
     use.engines.add(engine);
+    use.read += tokens.read;
+    use.written += tokens.written;
+    if (tokens.version !== undefined) use.versions.add(tokens.version);
+  }
+
+  /** Names each model whose server has reported more than one version. */
+  changes(): string[] {
+    return [...this.models].flatMap(([name, { versions }]) =>
+      versions.size > 1
+        ? [
+            `The version of ${shortName(name)} changed within this study, so its answers may not all be one model's: ${listed([...versions].map(quoted))}. For one version's, run into a new folder.`,
+          ]
+        : [],
+    );
   }
 }
 
 /** The methods paragraph, and the facts that reporting guidelines ask for. */
 export function provenanceOf(run: RunRecord, usage: Usage, parts: readonly ReportPart[], study: string): Section[] {
-  const named = run.models.map(
-    ({ name, origin, digest }) => `${shortName(name)} (${origin}; SHA-256 ${digest.slice(0, 12)})`,
+  const versionsOf = (name: string): string => [...(usage.models.get(name)?.versions ?? [])].join("; ") || "no version";
+  const named = run.models.map(({ name, origin, digest, served }) =>
+    served
+      ? `${shortName(name)} (on a server, which reported ${versionsOf(name)})`
+      : `${shortName(name)} (run locally; ${origin}; SHA-256 ${digest.slice(0, 12)})`,
   );
   const opening =
     `The analysis was made with coldread ${version}.` +
-    (named.length > 0 ? ` It ran these models locally, and did not train them: ${named.join(", ")}.` : "") +
+    (named.length > 0 ? ` It used these models, and did not train them: ${named.join(", ")}.` : "") +
     run.indexes
       .map(
         ({ name, documents, encoder }) =>
@@ -50,15 +86,18 @@ export function provenanceOf(run: RunRecord, usage: Usage, parts: readonly Repor
     }),
   );
 
-  const models = run.models.map(({ name, origin, digest, kind }): Block => {
+  const models = run.models.map(({ name, origin, digest, kind, served }): Block => {
     const use = usage.models.get(name);
     const days = [...(use?.days ?? [])].sort();
     const rows = [
       ["Weights", `${origin}, ${kind === "encoder" ? "an encoder" : "a language model"}`],
-      ["SHA-256", digest],
+      served ? ["Version", versionsOf(name)] : ["SHA-256", digest],
       ["Run with", [...(use?.engines ?? [])].join("; ")],
       ["Dates (UTC)", [...new Set([days[0], days.at(-1)])].join(" to ")],
       ["Compute", `${use?.answers ?? 0} answers in ${(use?.seconds ?? 0).toFixed(1)} s`],
+      ...(use?.read
+        ? [["Tokens", `${use.read.toLocaleString("en-US")} read and ${use.written.toLocaleString("en-US")} written`]]
+        : []),
     ];
     return { kind: "table", title: `Model: ${shortName(name)}`, head: [], rows };
   });

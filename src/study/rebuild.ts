@@ -9,6 +9,7 @@ import { Store } from "../store/store.ts";
 import type { RunRecord } from "./run-record.ts";
 import { STORE } from "./run-study.ts";
 import { tasks } from "./schema.ts";
+import { shardText } from "./shards/shard.ts";
 import { type RunResult, writeOutputs } from "./write-outputs.ts";
 
 /** A gold file to score a finished run against, in place of any gold that it had. */
@@ -23,6 +24,8 @@ export async function rebuild(folder: string, gold: NewGold | undefined, listene
   try {
     const run = store.readRun<RunRecord>();
     if (run === undefined) throw missing;
+    if (run.shard)
+      throw new InputError(`${folder} holds shard ${shardText(run.shard)}. Join the shards with coldread merge.`);
     return {
       ...(await writeOutputs(
         store,

@@ -3,6 +3,7 @@ import type { ModelIdentity } from "../core/model.ts";
 import type { AnswerKey } from "../store/store.ts";
 import type { Task } from "../tasks/task.ts";
 import { type Dataset, type Study, tasks } from "./schema.ts";
+import type { StoredShard } from "./shards/shard.ts";
 
 /** What the store holds besides items and answers. With them, it is the whole run. */
 export interface RunRecord {
@@ -15,6 +16,8 @@ export interface RunRecord {
   /** The version of coldread that read the data, and when it did. */
   readonly version: string;
   readonly started: string;
+  /** In a shard, which holds its own items and exclusions alone. */
+  readonly shard?: StoredShard | undefined;
 }
 
 export interface IndexInUse {

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { InputError, messageOf } from "../core/errors.ts";
@@ -9,17 +10,64 @@ import { answerMissing } from "./answer-missing.ts";
 import { planStudy, type RunContext, readDataset } from "./plan.ts";
 import type { DatasetRecord, RunRecord } from "./run-record.ts";
 import type { Study } from "./schema.ts";
+import { checkOwnFolder, isIn, type Shard, shardFolder } from "./shards/shard.ts";
 import { OUTPUTS, type RunResult, writeOutputs } from "./write-outputs.ts";
 
 export const STORE = "run.db";
 
 /** Reads the data, computes the answers that the folder lacks, and writes the outputs. */
-export async function runStudy(stated: Study, context: RunContext): Promise<RunResult> {
-  const { study, datasets, indexes, out } = await planStudy(stated, context, { dry: false });
+export function runStudy(stated: Study, context: RunContext): Promise<RunResult> {
+  return answerStudy(stated, context, undefined, async (store, run, { out, computed }) => ({
+    ...(await writeOutputs(store, run, out, context.listener)),
+    computed,
+  }));
+}
+
+export interface ShardResult {
+  readonly out: string;
+  /** The shard's items, the answers that this call computed, and those of them that failed. */
+  readonly items: number;
+  readonly computed: number;
+  readonly failed: number;
+}
+
+/** A shard only answers. With `nested`, its folder is inside the study's. */
+export function runShard(stated: Study, context: RunContext, shard: Shard & { nested: boolean }): Promise<ShardResult> {
+  return answerStudy(stated, context, shard, async (_, __, result) => result);
+}
+
+/** Where things are, and how fast they go, may differ between a study's shards. */
+const INCIDENTAL = new Set([
+  "out",
+  "threads",
+  "concurrency",
+  "timeout",
+  "retries",
+  "file",
+  "gold-file",
+  "dictionary",
+  "indexes",
+  "models",
+  "pools",
+]);
+
+async function answerStudy<T>(
+  stated: Study,
+  context: RunContext,
+  shard: (Shard & { nested: boolean }) | undefined,
+  finish: (store: Store, run: RunRecord, result: ShardResult) => Promise<T>,
+): Promise<T> {
+  const { study, datasets, indexes, out } = await planStudy(stated, context, {
+    dry: false,
+    inside: shard?.nested ? shardFolder(shard) : "",
+  });
   claimFolder(out, study);
   const store = new Store(join(out, STORE));
   try {
+    checkOwnFolder(out, shard, store.readRun<RunRecord>());
     const models = new Map<string, Model>();
+    const whole = createHash("sha256");
+    let items = 0;
     // If the data or a model turns out to be wrong, the folder keeps the run that it had.
     const run = await store.atomically(async () => {
       store.clearItems();
@@ -27,18 +75,30 @@ export async function runStudy(stated: Study, context: RunContext): Promise<RunR
       for (const [index, dataset] of datasets.entries()) {
         const { arms, task } = dataset;
         const record = await readDataset(dataset, context, (entry, position) => {
-          if ("reason" in entry) store.putExclusion(index, position, entry);
-          else
-            store.putItem(index, {
-              position,
-              item: entry,
-              questions: arms.map((arm) => task.questions(entry.input, arm).map(digestOf)),
-            });
+          if (shard) whole.update(JSON.stringify(entry));
+          if (!isIn(shard, entry.id)) return;
+          if ("reason" in entry) return store.putExclusion(index, position, entry);
+          items += 1;
+          store.putItem(index, {
+            position,
+            item: entry,
+            questions: arms.map((arm) => task.questions(entry.input, arm).map(digestOf)),
+          });
         });
         records.push(record);
       }
       for (const name of study.models ?? []) models.set(name, await context.models.resolve(name, context.listener));
-      const identities = [...models].map(([name, { kind, digest, origin }]) => ({ name, kind, digest, origin }));
+      const identities = [...models].map(([name, { kind, digest, origin, served }]) => ({
+        name,
+        kind,
+        digest,
+        origin,
+        served,
+      }));
+      const digests = [...identities, ...indexes].map(({ digest }) => digest);
+      whole.update(
+        JSON.stringify([version, study, digests], (key, value) => (INCIDENTAL.has(key) ? undefined : value)),
+      );
       const run: RunRecord = {
         study: { ...study, out: "." },
         datasets: records,
@@ -46,12 +106,16 @@ export async function runStudy(stated: Study, context: RunContext): Promise<RunR
         indexes,
         version,
         started: new Date().toISOString(),
+        shard: shard && { index: shard.index, count: shard.count, whole: whole.digest("hex") },
       };
       store.writeRun(run);
       return run;
     });
-    const computed = await answerMissing(store, run, { datasets, models }, context);
-    return { ...(await writeOutputs(store, run, out, context.listener)), computed };
+    return await finish(store, run, {
+      out,
+      items,
+      ...(await answerMissing(store, run, { datasets, models }, context)),
+    });
   } finally {
     store.close();
   }
@@ -83,7 +147,7 @@ export async function dryRun(stated: Study, context: RunContext): Promise<DryRun
 }
 
 /** Makes sure that writing the outputs will replace nothing of the user's. */
-function claimFolder(out: string, study: Study): void {
+export function claimFolder(out: string, study: Study): void {
   const inputs = study.datasets.flatMap(({ data }) => [data.file, data["gold-file"] ?? ""]);
   const input = inputs.find((file) => dirname(file) === out && OUTPUTS.includes(basename(file)));
   if (input !== undefined)

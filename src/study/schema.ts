@@ -26,7 +26,9 @@ export const commonShape = {
   models: z
     .union([z.array(z.string()), z.string().transform((model) => [model])])
     .optional()
-    .describe("Presets, hf:owner/repo[/file.gguf][#revision], or paths. By default the pools' models, or medium."),
+    .describe(
+      "Presets, hf:owner/repo[/file.gguf][#revision], paths, or http://host:port/v1#name. By default the pools' models, or medium.",
+    ),
   methods: oneOrMore(z.enum(["similarity", ...methods, "free"]))
     .optional()
     .describe("Each model runs those that suit it, or its default if none does."),
@@ -39,6 +41,19 @@ export const commonShape = {
   resamples: z.int().min(100).max(100_000).default(1000).describe("The bootstrap's number of resamples."),
   threads: z.int().min(1).optional().describe("CPU threads for a model. By default, one for each core."),
   context: z.int().min(32).default(8192).describe("The most tokens in a language model's prompt and answer."),
+  concurrency: z
+    .int()
+    .min(1)
+    .max(4096)
+    .optional()
+    .describe("Requests to a server at once. By default 8 for each replica."),
+  timeout: z.coerce
+    .number()
+    .positive()
+    .max(86_400)
+    .optional()
+    .describe("Seconds to wait for a server's reply. By default 600."),
+  retries: z.int().min(0).max(100).optional().describe("Further tries of a request that a server fails. By default 7."),
   out: z.string().optional().describe("The output folder."),
 };
 

@@ -28,6 +28,12 @@ export const OUTPUTS = [
   "study.yaml",
 ];
 
+/** Fields of a prediction that the verdict has to count, whatever the task. */
+const CAVEATS = Object.entries({
+  short_of_passages: "Fewer passages than were asked for, as the index has too few that are not the item's own text",
+  rejected: "Items with entities that are no slice of the text, which were set aside and don't count against precision",
+});
+
 export interface RunResult {
   /** The output folder, and the report in it. */
   readonly out: string;
@@ -95,13 +101,17 @@ export async function writeOutputs(
         }
       }
       const funnel = new Funnel(stages);
-      const short = new Map<string, number>();
+      const flagged = new Map<string, Map<string, number>>();
       function* predicted(): Iterable<Row<unknown, unknown, unknown>> {
         for (const row of task.decide(answered)) {
           funnel.add(row.item.group);
           for (const record of task.records(row)) {
             tables.addPrediction(name, record);
-            if (record.short_of_passages) short.set(record.arm, (short.get(record.arm) ?? 0) + 1);
+            for (const [field, caveat] of CAVEATS) {
+              if (!record[field]) continue;
+              const counts = flagged.get(caveat) ?? new Map<string, number>();
+              flagged.set(caveat, counts.set(record.arm, (counts.get(record.arm) ?? 0) + 1));
+            }
             failed += Number(record.status === "failed");
           }
           for (const files of task.files?.(row) ?? []) editable.write(name, files);
@@ -109,12 +119,17 @@ export async function writeOutputs(
         }
       }
       const own = task.evaluate(predicted());
-      const counts = listed(
-        [...short].map(([arm, count]) => `${arm} (${count} of ${items})`),
-        6,
+      const caveats = [...flagged].map(
+        ([caveat, arms]) =>
+          `${caveat}: ${listed(
+            [...arms].map(([arm, count]) => `${arm} (${count} of ${items})`),
+            6,
+          )}.`,
       );
-      const caveat = `Fewer passages than were asked for, as the index has too few that are not the item's own text: ${counts}.`;
-      const evaluation = short.size > 0 ? { ...own, verdict: [...own.verdict, caveat] } : own;
+      const evaluation = {
+        ...own,
+        verdict: [...own.verdict, ...caveats, ...(index === datasets.length - 1 ? usage.changes() : [])],
+      };
       let excluded = 0;
       for (const exclusion of store.exclusions(index)) {
         funnel.add(exclusion.group, exclusion.stage);
@@ -125,7 +140,7 @@ export async function writeOutputs(
       return { ...part, items, excluded, arms, costs, tags: at(run.study.datasets, index).tags };
     });
 
-    for (const notice of editable.finish()) listener.notice(notice);
+    for (const notice of [...editable.finish(), ...usage.changes()]) listener.notice(notice);
     const benchmark = benchmarkOf(parts);
     const metrics = [
       ...parts.flatMap(({ name, evaluation, costs }) => metricRows(name, [...evaluation.metrics, ...costs.metrics()])),

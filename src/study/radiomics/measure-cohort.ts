@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Tinypool } from "tinypool";
 import { messageOf, OutsideError } from "../../core/errors.ts";
@@ -11,14 +11,12 @@ import { escapeRegExp } from "../../core/words.ts";
 import { filesOf } from "../../imaging/files-of.ts";
 import type { MeasuredScan, ScanFiles, ScanJob } from "../../imaging/measure-scan.ts";
 import type { Settings } from "../../imaging/settings.ts";
-import { Store, type StoredAnswer } from "../../store/store.ts";
+import type { Store, StoredAnswer } from "../../store/store.ts";
 import type { RunContext } from "../plan.ts";
+import { isIn, type Shard } from "../shards/shard.ts";
+import { putScan, type ScanRecord, scanKey } from "./scan-store.ts";
 import type { ScanRow } from "./scan-table.ts";
 
-export const SCAN_STORE = "scans.db";
-
-/** Stands where an answer's key has its model. A change that alters any feature has to change it too. */
-const ENGINE = "radiomics 1";
 /** Each holds a scan or two in memory. */
 const MOST_THREADS = 6;
 
@@ -26,20 +24,20 @@ export interface Measuring {
   readonly settings: Settings;
   readonly register: boolean;
   readonly threads: number | undefined;
-  readonly out: string;
+  readonly shard: Shard | undefined;
 }
 
 /**
- * Measures the scans that the folder's store lacks, on worker threads, and commits each as it ends. `use` is then
- * given every row's result, in order. Returns how many scans were measured.
+ * Measures the scans that the folder's store lacks, on worker threads, and commits each as it ends. It then stores
+ * every row's outcome. Returns how many scans were measured.
  */
 export async function measureCohort(
-  rows: readonly ScanRow[],
-  { settings, register, threads = Math.min(MOST_THREADS, availableParallelism()), out }: Measuring,
+  all: readonly ScanRow[],
+  { settings, register, threads = Math.min(MOST_THREADS, availableParallelism()), shard }: Measuring,
   { listener, signal }: Pick<RunContext, "listener" | "signal">,
-  use: (results: Iterable<[ScanRow, Answer<MeasuredScan>]>) => void,
+  store: Store,
 ): Promise<number> {
-  const store = new Store(join(out, SCAN_STORE));
+  const rows = all.filter(({ id }) => isIn(shard, id));
   const pool = new Tinypool({
     filename: pathToFileURL(packageFile("dist/imaging/worker.js")).href,
     minThreads: 0,
@@ -65,12 +63,12 @@ export async function measureCohort(
       job.planning && (await contentOf(job.planning, store)),
       settings,
     ]);
-    if (store.has([ENGINE, key])) return key;
+    if (store.has(scanKey(key))) return key;
     const start = performance.now();
     const answer: Answer<MeasuredScan> = await pool.run(job);
     computed += 1;
-    if (answer.status === "failed") return answer;
-    store.putAnswer([ENGINE, key], stored(answer, (performance.now() - start) / 1000));
+    if (answer.status !== "ok") return answer;
+    store.putAnswer(scanKey(key), stored(answer, (performance.now() - start) / 1000));
     return key;
   }
 
@@ -94,20 +92,27 @@ export async function measureCohort(
     listener.progress({ ...step, done });
     await Promise.all(Array.from({ length: threads }, lane));
     signal?.throwIfAborted();
-    function* results(): Iterable<[ScanRow, Answer<MeasuredScan>]> {
-      for (const row of rows) {
-        const outcome = outcomes.get(row) ?? "";
-        yield [
-          row,
-          typeof outcome === "string" ? (store.answer([ENGINE, outcome])?.answer as Answer<MeasuredScan>) : outcome,
-        ];
+    await store.atomically(async () => {
+      store.clearItems();
+      for (const [position, row] of all.entries()) {
+        const { id, timepoint, planning } = row;
+        const outcome = outcomes.get(row);
+        if (outcome !== undefined)
+          putScan(store, position, { id, timepoint, planning: planning && { timepoint: planning.timepoint }, outcome });
       }
-    }
-    use(results());
+      const table = all.map(({ id, timepoint, files }) => [
+        id,
+        timepoint,
+        typeof files === "object" && [files.roi, files.label, files.series],
+      ]);
+      store.writeRun({
+        settings,
+        shard: shard && { ...shard, whole: digestOf([version, settings, register, table]) },
+      } satisfies ScanRecord);
+    });
     return computed;
   } finally {
     await pool.destroy();
-    store.close();
   }
 }
 

@@ -16,6 +16,8 @@ export const scanSchema = z.strictObject({
 export const cohortSchema = z.strictObject({
   cohort: z.string().min(1),
   out: z.string().optional(),
+  /** `I/N`. A patient's scans stay together. */
+  shard: z.string().optional(),
   threads: z.int().min(1).optional(),
   ...dataSchema.pick({ format: true, encoding: true, separator: true, sheet: true, "header-row": true, id: true })
     .shape,

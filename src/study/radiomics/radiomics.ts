@@ -7,11 +7,14 @@ import type { Features } from "../../imaging/features/names.ts";
 import { measureScan } from "../../imaging/measure-scan.ts";
 import type { Registration } from "../../imaging/register/register.ts";
 import { type Settings, settingsOf } from "../../imaging/settings.ts";
+import { Store } from "../../store/store.ts";
 import type { MeasuredScans } from "../../tasks/task.ts";
 import { checked } from "../parse-study.ts";
 import type { RunContext } from "../plan.ts";
-import { measureCohort, SCAN_STORE } from "./measure-cohort.ts";
+import { checkOwnFolder, parseShard, shardFolder } from "../shards/shard.ts";
+import { measureCohort } from "./measure-cohort.ts";
 import { type CohortInput, type CohortOptions, cohortSchema, type ScanInput, scanSchema } from "./options.ts";
+import { copyScans, SCAN_STORE, type ScanRecord, scansIn } from "./scan-store.ts";
 import { readScanTable, type ScanRow } from "./scan-table.ts";
 import { claimFolder, FEATURES, regionsOf, writeFeatures } from "./write-features.ts";
 
@@ -118,17 +121,53 @@ export async function cohortRadiomics(
   const options = checked(cohortSchema, input);
   const settings = settingsOf(options);
   const rows = await scanRows(options, context, ids);
-  const out = resolve(context.folder, options.out ?? `${stemOf({ file: options.cohort })}-radiomics`);
-  claimFolder(out);
-  let sets: CohortResult["sets"] = {};
-  const computed = await measureCohort(
-    rows,
-    { settings, register: options.register, threads: options.threads, out },
-    context,
-    (results) => {
-      sets = writeFeatures(out, results, settings);
-    },
+  const shard = options.shard === undefined ? undefined : parseShard(options.shard);
+  const out = resolve(
+    context.folder,
+    options.out ?? join(`${stemOf({ file: options.cohort })}-radiomics`, shard ? shardFolder(shard) : ""),
   );
-  const failed = Object.values(sets).reduce((sum, set) => sum + set.failed, 0);
-  return { out, table: join(out, FEATURES), scans: rows.length, computed, sets, failed };
+  return writeCohort(out, settings, (store) => {
+    checkOwnFolder(out, shard, store.readRun<ScanRecord>());
+    return measureCohort(
+      rows,
+      { settings, register: options.register, threads: options.threads, shard },
+      context,
+      store,
+    );
+  });
+}
+
+/** `eachShard` calls its argument with every shard's store. */
+export function mergeScans(
+  out: string,
+  record: ScanRecord,
+  eachShard: (copy: (from: Store) => void) => void,
+): Promise<CohortResult> {
+  return writeCohort(out, record.settings, (store) =>
+    store.atomically(async () => {
+      store.clearItems();
+      eachShard((from) => copyScans(from, store));
+      store.writeRun(record);
+      return 0;
+    }),
+  );
+}
+
+/** Has `fill` put the scans in the folder's store and say how many it measured, and then writes the outputs. */
+async function writeCohort(
+  out: string,
+  settings: Settings,
+  fill: (store: Store) => Promise<number>,
+): Promise<CohortResult> {
+  claimFolder(out);
+  const store = new Store(join(out, SCAN_STORE));
+  try {
+    const computed = await fill(store);
+    const sets = writeFeatures(out, scansIn(store), settings);
+    const total = (part: "measured" | "failed"): number => Object.values(sets).reduce((sum, set) => sum + set[part], 0);
+    const scans = (total("measured") + total("failed")) / regionsOf(settings).length;
+    return { out, table: join(out, FEATURES), scans, computed, sets, failed: total("failed") };
+  } finally {
+    store.close();
+  }
 }

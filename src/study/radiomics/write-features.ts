@@ -94,7 +94,7 @@ export function writeFeatures(
         region,
         set,
         result?.status,
-        result?.status === "failed" ? result.reason : "",
+        result?.status === "ok" ? "" : result?.reason,
         contour,
         scan?.registration?.correlation,
       ];

@@ -1,5 +1,6 @@
+import { at } from "../../core/at.ts";
 import type { Arm } from "../../core/item.ts";
-import type { Choice, Prompt, Reader, Technique } from "../../core/model.ts";
+import { type LanguageModel, type Prompt, probabilitiesOf, type Reader, type Technique } from "../../core/model.ts";
 import { type Ask, deliberate, outlineOf } from "../../reasoning/deliberate.ts";
 import { depthOf, type LabelSet, tierOf } from "../labels/label-set.ts";
 import { type ClassifyOptions, countOf } from "./options.ts";
@@ -11,6 +12,8 @@ import type { Chosen, Value } from "./types.ts";
 interface Choosing {
   readonly options: readonly string[];
   readonly count: { min: number; max: number };
+  /** For a model that may give no probabilities to rank by: how many Tier-I labels are wanted, and each option's. */
+  readonly ranking?: { readonly top: number; readonly roots: readonly (readonly string[])[] };
 }
 
 export type Question =
@@ -40,7 +43,7 @@ export function questionMakers(
 
   function makerFor(arm: Arm): (text: string) => Question {
     if (arm.method === "similarity") return (text) => ({ method: "similarity", style, tiers, text });
-    const { labels, names } = tierOf(set, tierOfArm(arm));
+    const { labels, names, roots } = tierOf(set, tierOfArm(arm));
     // A ranking is read from the probabilities of the first label, so a constrained arm is asked for one whatever `top` is.
     const asked = arm.method !== "free" && "top" in count ? { top: 1 } : count;
     const { technique } = arm;
@@ -59,7 +62,12 @@ export function questionMakers(
       return (text) => ({ method: "free", prompt: prompt(text), maxTokens });
     }
     const range = { min: "top" in asked ? 1 : asked.least, max: most };
-    const choosing = { options: names, count: range };
+    const ranks = arm.served && "top" in count && count.top > 1;
+    const choosing = {
+      options: names,
+      count: range,
+      ...(ranks && { ranking: { top: count.top, roots: names.map(roots) } }),
+    };
     if (technique === undefined)
       return (text) => ({ method: "direct", prompt: { ...prompt(text), lead: LEAD }, ...choosing });
     return (text) => ({
@@ -75,10 +83,10 @@ export function questionMakers(
 
 export async function answer(question: Question, reader: Reader): Promise<Value> {
   if (question.method === "similarity" && reader.kind === "encoder") {
-    return { cosines: await cosinesOf(question, reader.encoder) };
+    return { cosines: await cosinesOf(question, reader.encoder, reader.spent) };
   }
   if (question.method === "direct" && reader.kind === "language") {
-    return chosenOf(await reader.model.choose(question.prompt, question.options, question.count));
+    return choose(reader.model, question.prompt, question);
   }
   if (question.method === "cot" && reader.kind === "language") {
     const { prompt, options, count, technique, text } = question;
@@ -96,7 +104,7 @@ export async function answer(question: Question, reader: Reader): Promise<Value>
     const chains = await decide({
       about: "Label",
       ask: () => prompt,
-      decode: async (reasoned) => chosenOf(await reader.model.choose(reasoned, options, count)),
+      decode: (reasoned) => choose(reader.model, reasoned, question),
       show: ({ chosen }) => chosen.join("; ") || "(no label)",
     });
     return { chains, voted: technique.sampling !== undefined, transcript };
@@ -107,11 +115,18 @@ export async function answer(question: Question, reader: Reader): Promise<Value>
   throw new TypeError(`The method ${question.method} doesn't suit this model.`);
 }
 
-function chosenOf(choices: readonly Choice[]): Chosen {
-  return {
-    probabilities: choices.map(({ option, probability }) => [option, probability]),
-    chosen: choices.filter(({ chosen }) => chosen).map(({ option }) => option),
-  };
+/** Where probabilities are lacking, a ranking comes from asking again with the labels so far ruled out. */
+async function choose(model: LanguageModel, prompt: Prompt, { options, count, ranking }: Choosing): Promise<Chosen> {
+  const choices = await model.choose(prompt, options, count);
+  const probabilities = probabilitiesOf(choices);
+  const chosen = choices.filter(({ chosen }) => chosen).map(({ option }) => option);
+  while (ranking && probabilities.length < options.length) {
+    const covered = new Set(chosen.flatMap((option) => at(ranking.roots, options.indexOf(option))));
+    const left = options.filter((_, i) => at(ranking.roots, i).some((root) => !covered.has(root)));
+    if (covered.size >= ranking.top || left.length === 0) break;
+    chosen.push(at(await model.choose(prompt, left, count), 0).option);
+  }
+  return { probabilities, chosen };
 }
 
 export function promptsOf(question: Question): Prompt[] {

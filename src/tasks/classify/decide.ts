@@ -60,7 +60,10 @@ export function* decide(
       const parse = replyParser(tier);
       const read = (row: AnsweredRow): RawScores | Prediction => {
         const answer = at(at(row.arms, system.index), 0);
-        if (answer.status === "failed") return answer;
+        if (answer.status !== "ok")
+          return answer.status === "invalid"
+            ? { ...answer, status: "invalid", unknown: [] }
+            : { ...answer, status: "failed" };
         const { value } = answer;
         if ("cosines" in value) return at(value.cosines, system.tier - 1);
         if ("chains" in value) {
@@ -91,6 +94,11 @@ type Decided = Prediction & { status: "ok" };
 
 function fromChoice({ probabilities, chosen }: Chosen, tier: Tier, count: Count): Decided {
   const all = rollUp(probabilities, tier);
+  if (probabilities.length < tier.names.length)
+    return {
+      ...fromLabels(chosen, tier, count),
+      ...(all.length > 0 && { scores: new Map(all.map(({ label, score }) => [label, score])) }),
+    };
   if ("top" in count) return predictionOf(all.slice(0, count.top), all);
   const parents = chosen.flatMap((child) =>
     all.filter(({ label }) => tier.roots(child).includes(label)).map((parent) => ({ ...parent, child })),

@@ -1,5 +1,5 @@
 import { at } from "../../core/at.ts";
-import type { Encoder } from "../../core/model.ts";
+import type { Encoder, Tokens } from "../../core/model.ts";
 import type { Label } from "../labels/label-set.ts";
 
 /** A label's name, and the phrases whose mean direction stands for it. */
@@ -36,15 +36,23 @@ function sentencesOf(text: string): string[] {
 const embedded = new WeakMap<Encoder, WeakMap<object, Promise<number[][][]>>>();
 
 /** Each label's cosine with the whole text, or the mean of its cosines with the two sentences that match it best. */
-export async function cosinesOf(question: SimilarityQuestion, encoder: Encoder): Promise<[string, number][][]> {
+export async function cosinesOf(
+  question: SimilarityQuestion,
+  encoder: Encoder,
+  spent?: Tokens,
+): Promise<[string, number][][]> {
   const known = embedded.get(encoder) ?? new WeakMap();
   embedded.set(encoder, known);
   const directions = known.get(question.tiers) ?? labelDirections(question, encoder);
   known.set(question.tiers, directions);
-  const tiers: number[][][] = await directions;
+  // A server that failed once may not fail the next item.
+  const tiers: number[][][] = await directions.catch((error: unknown) => {
+    known.delete(question.tiers);
+    throw error;
+  });
 
   const sentences = question.style === "plain" ? [] : sentencesOf(question.text);
-  const vectors = await encoder.embed(sentences.length > 0 ? sentences : [question.text]);
+  const vectors = await encoder.embed(sentences.length > 0 ? sentences : [question.text], spent);
   return question.tiers.map((probes, tier) =>
     probes.map(([name], label) => {
       const cosines = vectors.map((vector) => dot(at(at(tiers, tier), label), vector));

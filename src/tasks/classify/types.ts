@@ -16,7 +16,7 @@ export interface Gold {
 
 export type ClassifyItem = Item<Input, Gold>;
 
-/** One tier's probabilities, with the list that was chosen. */
+/** One tier's probabilities, as far as they are known, with the list that was chosen. */
 export interface Chosen {
   readonly probabilities: readonly (readonly [label: string, probability: number])[];
   readonly chosen: readonly string[];

@@ -1,5 +1,12 @@
 import { at } from "../../core/at.ts";
-import type { LanguageModel, Prompt, Reader, Span, Technique } from "../../core/model.ts";
+import {
+  type LanguageModel,
+  type Prompt,
+  probabilitiesOf,
+  type Reader,
+  type Span,
+  type Technique,
+} from "../../core/model.ts";
 import { offsetsOf } from "../../core/units.ts";
 import { fold } from "../../core/words.ts";
 import { type Ask, deliberate, outlineOf, samplingsOf } from "../../reasoning/deliberate.ts";
@@ -68,8 +75,8 @@ export async function answer(question: Question, reader: Reader): Promise<Value>
     end: offset + toPoints(entity.end),
   });
   if (technique === undefined) {
-    const { spans, looped } = await reader.model.quote(prompt, { passage, types, longest });
-    return { entities: owned(spans).map(placed), looped };
+    const { spans, ...rest } = await reader.model.quote(prompt, { passage, types, longest });
+    return { entities: owned(spans).map(placed), ...rest };
   }
 
   const names = await generalNames(reader.model, question, technique);
@@ -106,7 +113,7 @@ export async function answer(question: Question, reader: Reader): Promise<Value>
               const choices = await reader.model.choose(reasoned, types, { min: 1, max: 1 });
               return {
                 chosen: [at(choices, 0).option],
-                probabilities: choices.map((choice) => [choice.option, choice.probability] as const),
+                probabilities: probabilitiesOf(choices),
               };
             },
             show: ({ chosen }) => chosen.join(),
@@ -116,7 +123,8 @@ export async function answer(question: Question, reader: Reader): Promise<Value>
       placed({ start, end, type: type.option, ...(technique.sampling && { score: share, type_score: type.share }) }),
     );
   }
-  return { entities, looped: lists.some(({ looped }) => looped), transcript };
+  const rejected = lists.flatMap((list) => list.rejected ?? []);
+  return { entities, looped: lists.some(({ looped }) => looped), transcript, ...(rejected.length > 0 && { rejected }) };
 }
 
 function spansAsk(name: string, types: readonly string[]): Ask {

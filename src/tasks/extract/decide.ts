@@ -35,11 +35,14 @@ export function* decide(
 /** A text fails if any of its chunks does, since a part of its entities would pass for all of them. */
 function merged(answers: readonly Answer<Value>[]): Prediction {
   const values = answers.flatMap((answer) => (answer.status === "ok" ? [answer.value] : []));
+  const unanswered = answers.filter((answer) => answer.status !== "ok");
   return (
-    answers.find((answer) => answer.status === "failed") ?? {
+    unanswered.find(({ status }) => status === "failed") ??
+    unanswered[0] ?? {
       status: "ok",
       entities: inOrder(values.flatMap(({ entities }) => entities)),
       looped: values.some(({ looped }) => looped),
+      rejected: values.flatMap(({ rejected = [] }) => rejected),
       transcripts: values.flatMap(({ transcript }) => transcript ?? []),
     }
   );

@@ -45,6 +45,7 @@ function create(options: ExtractOptions, setting: Setting): Task<Input, Gold, Qu
         status: "ok",
         entities,
         looped: said.looped || undefined,
+        rejected: said.rejected?.length ? said.rejected : undefined,
         group: item.group,
         ...transcriptFields(said.transcripts),
       };

@@ -27,6 +27,7 @@ export interface Value {
   readonly entities: readonly Entity[];
   /** Whether the model was stopped for repeating itself. */
   readonly looped: boolean;
+  readonly rejected?: readonly string[];
   readonly transcript?: Transcript;
 }
 
@@ -35,6 +36,7 @@ export type Prediction =
       readonly status: "ok";
       readonly entities: readonly Entity[];
       readonly looped?: boolean;
+      readonly rejected?: readonly string[];
       readonly transcripts?: readonly Transcript[];
     }
   | { readonly status: "invalid" | "failed"; readonly reason: string };

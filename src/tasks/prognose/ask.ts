@@ -1,5 +1,5 @@
 import { at } from "../../core/at.ts";
-import type { LanguageModel, Prompt, Reader, Technique } from "../../core/model.ts";
+import { type LanguageModel, type Prompt, probabilitiesOf, type Reader, type Technique } from "../../core/model.ts";
 import { deliberate, outlineOf } from "../../reasoning/deliberate.ts";
 import { vote } from "../../reasoning/vote.ts";
 import { nameOf } from "./options.ts";
@@ -88,9 +88,11 @@ export function promptsOf({ fixed, item, tail, lead, technique }: Question): Pro
 
 async function choose(model: LanguageModel, prompt: Prompt): Promise<Value> {
   const choices = await model.choose(prompt, RISKS, { min: 1, max: 1 });
+  const odds = new Map(probabilitiesOf(choices));
+  const low = odds.get("low");
   return {
     risk: at(choices, 0).option === "high" ? "high" : "low",
-    score: choices.find(({ option }) => option === "high")?.probability,
+    score: odds.get("high") ?? (low === undefined ? undefined : 1 - low),
   };
 }
 

@@ -1,0 +1,73 @@
+import { InputError } from "../../core/errors.ts";
+import type { ModelKind } from "../../core/model.ts";
+
+/** A model on a server that speaks OpenAI's protocol. */
+export interface Address {
+  /** Each is a base such as `http://host:8000/v1`. */
+  readonly replicas: readonly string[];
+  readonly model: string;
+  readonly kind: ModelKind;
+}
+
+export const isServer = (name: string): boolean => /^https?:\/\//i.test(name);
+
+const ENCODER_NAMES = /embed|minilm|(^|[^a-z])(bge|e5|gte)-/i;
+const FORM = "http://host:port/v1#model-name";
+
+/** Reads `BASE[,BASE…]#model`. A base that ends in `/embeddings` is an encoder's. */
+export function parseAddress(name: string): Address {
+  const cut = name.indexOf("#");
+  const bases = (cut < 0 ? name : name.slice(0, cut)).split(/,\s*(?=https?:)/i);
+  // The address is saved with the study and shown in errors, so it is not repeated here.
+  if (bases.some((base) => /[@?]/.test(base)))
+    throw new InputError(
+      `A server's address can't hold a password or a query. Write ${FORM}, and put the key in COLDREAD_API_KEY.`,
+    );
+  const model = cut < 0 ? "" : name.slice(cut + 1).trim();
+  if (model === "" || !bases.every((base) => URL.canParse(base)))
+    throw new InputError(`"${name}" is not a model on a server. Write ${FORM}.`);
+  const replicas = bases.map((base) => {
+    const { origin, pathname } = new URL(base);
+    return origin + (pathname.replace(/(\/chat\/completions|\/embeddings)?\/*$/, "") || "/v1");
+  });
+  const embeds =
+    bases.some((base) => /\/embeddings\/*$/.test(base)) ||
+    (ENCODER_NAMES.test(model) && !name.includes("/chat/completions"));
+  return { replicas: [...new Set(replicas)], model, kind: embeds ? "encoder" : "language" };
+}
+
+/** Where only an encoder will do, a server's model is taken for one. */
+export function asEncoder(name: string): string {
+  if (!isServer(name)) return name;
+  const { replicas, model, kind } = parseAddress(name);
+  return kind === "encoder" ? name : `${replicas.map((base) => `${base}/embeddings`).join()}#${model}`;
+}
+
+export function isLoopback(base: string): boolean {
+  return /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/.test(new URL(base).hostname);
+}
+
+/** Says what would leave this machine, and for where. Undefined if nothing would. Makes no connection. */
+export function whatLeaves({ replicas, model, kind }: Address): string | undefined {
+  const remote = replicas.filter((base) => !isLoopback(base)).map((base) => new URL(base));
+  const places = remote.map(({ host, protocol }) => (protocol === "https:" ? host : `${host} (unencrypted)`));
+  // Ollama passes such a model's requests on.
+  if (places.length === 0 && /[:-]cloud$/.test(model)) places.push("Ollama's cloud");
+  if (places.length === 0) return undefined;
+  const sent =
+    kind === "encoder"
+      ? "each text and label"
+      : "each text or patient's record, with the labels, instructions and any retrieved passages,";
+  return `The model ${model} is not on this machine: ${sent} would be sent to ${places.join(" and ")}. Ids and gold stay here.`;
+}
+
+/** A provider's own key goes to that provider, or to this machine, and nowhere else. */
+export function keyFor(base: string, environment: Readonly<Record<string, string | undefined>>): string | undefined {
+  const { hostname } = new URL(base);
+  const provided = /\.azure\.(com|us|cn)$/.test(hostname)
+    ? environment.AZURE_OPENAI_API_KEY
+    : /(^|\.)openai\.com$/.test(hostname) || isLoopback(base)
+      ? environment.OPENAI_API_KEY
+      : undefined;
+  return (environment.COLDREAD_API_KEY || provided)?.trim() || undefined;
+}

@@ -1,0 +1,26 @@
+import type { Listener } from "../../core/listener.ts";
+import type { LoadedModel, LoadSettings } from "../../core/model.ts";
+import type { Address } from "./address.ts";
+import { Connection } from "./connection.ts";
+import { identify } from "./dialect.ts";
+import { serverEncoder } from "./encoder.ts";
+import { serverLanguageModel } from "./language-model.ts";
+
+const LANES_PER_REPLICA = 8;
+
+export async function connect(
+  address: Address,
+  { concurrency, context, timeout = 600, retries = 7 }: LoadSettings,
+  listener: Listener,
+): Promise<LoadedModel> {
+  const connection = new Connection(address, { timeout, retries });
+  const server = await identify(connection, address, listener);
+  const common = {
+    engine: `${server.dialect.name} at ${address.replicas.map((base) => new URL(base).host).join(" and ")}`,
+    lanes: concurrency ?? LANES_PER_REPLICA * address.replicas.length,
+    close: async () => connection.close(),
+  };
+  return address.kind === "encoder"
+    ? { ...common, kind: "encoder", encoder: serverEncoder(server, context) }
+    : { ...common, kind: "language", model: serverLanguageModel(server, context) };
+}
