@@ -1,6 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 const realModels = "test/real-models.test.ts";
+const services = "test/services.test.ts";
 
 export default defineConfig({
   test: {
@@ -9,7 +10,7 @@ export default defineConfig({
         test: {
           name: "scripted",
           include: ["{src,test}/**/*.test.ts"],
-          exclude: [realModels],
+          exclude: [realModels, services],
           setupFiles: ["test/setup.ts"],
           testTimeout: 120_000,
           maxWorkers: 2,
@@ -23,6 +24,16 @@ export default defineConfig({
           testTimeout: 900_000,
           hookTimeout: 900_000,
           sequence: { groupOrder: 1 },
+        },
+      },
+      // These need llama-server and Slurm, which .ci/run provides.
+      {
+        test: {
+          name: "services",
+          include: [services],
+          testTimeout: 900_000,
+          hookTimeout: 900_000,
+          sequence: { groupOrder: 2 },
         },
       },
     ],

@@ -203,8 +203,33 @@ describe("outcomes", () => {
     [[head, ["a", 1, 1, "soon"], ["b", 0, 0, 600]], 'row 2, column "Days": "soon" is not a number'],
     [[head, ["a", 1, 1, 500], ["b", 2, 0, 600]], 'row 3, column "call": "2" is not high or low'],
     [[head, ["a", 1, 1, "2020-01-02"], ["b", 0, 0, ""]], "holds dates"],
-    [[head, ["a", 1, 1, 500], ["b", 0, "", 600]], "only patients with an event have an outcome"],
+    [[head, ["a", 1, 1, 500], ["b", 0, "", 600]], "is blank for 1 patient"],
+    [[head, ["a", 1, 1, 500], ["b", 0, 0, ""]], "Name the column of their last follow-up"],
+    [[head, ["a", 1, 1, 50_000], ["b", 0, 0, 600]], "go up to 50000, which is unlikely in days"],
   ])("the table %j is refused", (rows, message) => expect(score(rows)).rejects.toThrow(message));
+
+  test("a column that may mark censoring has to be explained", async () => {
+    const rows = [
+      ["id", "call", "CNSR", "Days"],
+      ["a", 1, 0, 500],
+      ["b", 0, 1, 600],
+    ];
+    const study = { endpoints: { death: "CNSR:Days" } };
+    await expect(score(rows, study)).rejects.toThrow("--event-yes");
+    const { out } = await score(rows, { ...study, events: { yes: 0, no: 1 } });
+    expect(readPredictions(out).map(({ outcome }) => outcome)).toEqual(["event", "censored"]);
+  });
+
+  test("a column of events' dates doesn't end follow-up, and a known event outlives an unknown one", async () => {
+    const events = { no: ["", "Alive"] };
+    expect(outcomes(await score(dated, { time, events, endpoints: { local: "Local:When" } })).at(-1)).toBe(
+      "censored 29",
+    );
+    const rows = dated.with(1, dated[1].with(4, "NA"));
+    expect(
+      outcomes(await score(rows, { time, endpoints: { local: { "first-of": { Status: "Died", Local: "When" } } } }))[0],
+    ).toBe("event 10");
+  });
 
   test("a unit comes from the column's name, and is asked for where days are unlikely", async () => {
     const rows = (name) => [
@@ -322,6 +347,26 @@ describe("evaluating", () => {
       return [`p${i}`, age, random() < 0.5 ? "II" : "IVA", +(death < seen), Math.ceil(Math.min(death, seen))];
     });
   }
+
+  test("a copy of an outcome is refused, a baseline that runs backwards is no win, and thin follow-up gives no verdict", async () => {
+    const rows = simulated(200).map(([id, age, , dead, days]) => [id, +(age > 50), age, 100 - age, dead, days, dead]);
+    const table = (body) => [["id", "call", "p", "KPS", "Dead", "Days", "Gone"], ...body];
+    const verdict = async (body, study) =>
+      (await score(table(body), { score: "p", ...study })).datasets[0].verdict.join();
+    await expect(verdict(rows, { variables: "Gone" })).rejects.toThrow('a copy of the outcome "Dead"');
+    expect(await verdict(rows, { baseline: "KPS" })).toMatch(/^(?!.*beats).*KPS runs the other way/);
+    expect(await verdict(rows, { baseline: { column: "KPS", reversed: true } })).toMatch(
+      /AUC of (0\.\d\d).*told apart from baseline:KPS \(\1\)/,
+    );
+    const cut = rows.map((row, i) =>
+      row
+        .with(5, i === 0 ? 1830 : Math.min(1825, row[5]))
+        .with(4, row[4] * (i % 2))
+        .with(6, row[4] * (1 - (i % 2))),
+    );
+    const endpoints = { death: "Gone:Days", relapse: { event: "Dead", time: "Days", competing: "death" } };
+    expect(await verdict(cut, { endpoints })).toContain("Relapse by 5 years: no verdict, as only 1 were followed past");
+  });
 
   test("the verdict says what a model adds; row order changes nothing; and the folder rebuilds and reruns alike", async () => {
     const study = { baseline: "Stage", recalibrate: true, rationales: false, primary: { versus: "baseline:Stage" } };

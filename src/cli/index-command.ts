@@ -11,12 +11,16 @@ export function addIndex(program: Command): void {
     .requiredOption("--out <folder>", "the index; one that is there is resumed and extended")
     .option("--model <name>", "the encoder (default: the index's own, or minilm)")
     .option("--threads <n>", "CPU threads (default: one for each core)", number)
+    .option("--allow-remote", "let texts go to a server that is not on this machine")
     .option("--json", "print the result as JSON");
   withExample(withDataFlags(command), "index baseline/*.xml.gz --out pubmed-index");
   command.action(async (corpora: string[], { filter, ...flags }: Flags & { out: string }) => {
     const { buildIndex } = await import("../index.ts");
     const keys = flagKeys({ ...flags, filters: filter });
-    const result = await buildIndex({ ...keys, corpora, out: flags.out }, { listener: terminal });
+    const result = await buildIndex(
+      { ...keys, corpora, out: flags.out },
+      { listener: terminal, allowRemote: flags.allowRemote === true },
+    );
     if (flags.json) return printJson(result);
     const { out, documents, passages, added } = result;
     print(

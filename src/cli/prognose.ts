@@ -42,6 +42,7 @@ export function withOutcomeFlags(command: Command): Command {
     .option("--censored <rule>", "for patients censored before the horizon: weight (default), drop or low")
     .option("--adjust <columns>", "covariates of an adjusted hazard ratio", repeated)
     .option("--baseline <column>", "a column, such as stage, to use as a baseline by itself")
+    .option("--baseline-reversed", "in that column, lower is riskier")
     .option("--recalibrate", "turn scores into risks by cross-validation, for Brier scores and calibration")
     .optionsGroup("A patient's record:")
     .option("--variables <columns>", "the columns that models and the logistic baseline read", repeated)
@@ -57,10 +58,15 @@ export function withOutcomeFlags(command: Command): Command {
 /** Flags as the keys of a prognosis. */
 export function prognosisKeys<Input>(
   file: string,
-  { start, last, origin, nonpositive, eventYes, eventNo, ...flags }: Flags,
+  { start, last, origin, nonpositive, eventYes, eventNo, baselineReversed, ...flags }: Flags,
 ): Input {
   const events = (eventYes ?? eventNo) === undefined ? undefined : { yes: eventYes, no: eventNo };
-  return studyKeys(file, flags, { task: "prognose", time: { start, last, origin, nonpositive }, events });
+  const baseline = baselineReversed ? { column: flags.baseline, reversed: true } : flags.baseline;
+  return studyKeys(
+    file,
+    { ...flags, baseline },
+    { task: "prognose", time: { start, last, origin, nonpositive }, events },
+  );
 }
 
 export function addPrognose(program: Command): void {

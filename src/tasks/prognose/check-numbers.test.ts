@@ -17,6 +17,9 @@ test.each([
   ["Volume 40,000.", ["40,000"]],
 ])("in %j the numbers from nowhere are %j", (text, expected) => expect(flagged(text)).toEqual(expected));
 
+test("a category is held against a column of bare numbers too", () =>
+  expect(flagged("T4 N0 M1", "clin_t: 4\nN stage: 2\nM: 0\nECOG: 1")).toEqual(["N0", "M1"]));
+
 test("a number passes at any rounding, and not when its last digit is off by two", () =>
   fc.assert(
     fc.property(fc.integer({ min: -1e9, max: 1e9 }), fc.integer({ min: 1, max: 4 }), (whole, digits) => {

@@ -1,6 +1,8 @@
 /** A number, with any T, N or M before it and any word that scales it after it. */
 const NUMBER =
   /(?<code>(?<![\p{L}\d])[cpy]{0,2}[TNM]|(?<=\d[a-c]?)[NM])?(?<sign>(?<![\p{L}\d)%.-])[-−])?(?<digits>(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?|(?<![\p{L}\d.])\.\d+)(?:[eE](?<power>[-+]?\d+))?(?<scale> ?%| thousand| million| billion)?/gu;
+/** A line such as `clin_t: 4`, which says T4. */
+const BARE_CATEGORY = /^(?:\w+[ _])?[cp]?([TNM])(?:[ _-]?(?:stage|category))?: (\d)[a-c]?$/gim;
 const SCALES: Readonly<Record<string, number>> = { thousand: 1e3, million: 1e6, billion: 1e9 };
 
 interface Mention {
@@ -35,7 +37,9 @@ function mentionsIn(text: string): Mention[] {
 
 /** The numbers of a rationale that no number of the record gives when it is rounded or cut short. */
 export function unfounded(rationale: string, record: string): { start: number; end: number }[] {
-  const known = mentionsIn(record);
+  const known = mentionsIn(
+    record.replace(BARE_CATEGORY, (line, letter: string, digit: string) => `${line} ${letter.toUpperCase()}${digit}`),
+  );
   const isItemNumber = ({ start, end }: Mention): boolean =>
     /(^|\n)[ \t*#(]*$/.test(rationale.slice(Math.max(0, start - 12), start)) &&
     /^\d\d?[.)][ *]/.test(rationale.slice(start, end + 2));

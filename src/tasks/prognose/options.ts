@@ -39,7 +39,8 @@ export type Variable = z.output<typeof variable>;
 
 const riskColumn = orJust("column", {
   ...columnShape,
-  threshold: z.coerce.number().optional().describe("For a baseline of numbers, the least that is high risk."),
+  reversed: z.boolean().optional().describe("For a baseline in which lower is riskier, such as a Karnofsky score."),
+  threshold: z.coerce.number().optional().describe("For a baseline of numbers, the value at which high risk begins."),
 });
 export type RiskColumn = z.output<typeof riskColumn>;
 

@@ -64,6 +64,10 @@ const EVENTS: readonly (readonly [RegExp, string])[] = [
   [/^(pfs|progression free survival)$/, "progression or death"],
   [/^(dfs|rfs|(disease|recurrence|relapse) free survival)$/, "recurrence or death"],
   [/^(dm|dmfs|mfs|(distant )?metastasis free survival)$/, "distant metastasis"],
+  [/^(dss|css|(disease|cancer) specific survival)$/, "death from the disease"],
+  [/^(lrc|lrr|lrfs|loco ?regional control)$/, "locoregional recurrence"],
+  [/^(lc|lr|local control)$/, "local recurrence"],
+  [/^(ttp|pfi)$/, "progression"],
 ];
 
 function wordsOf(name: string, { description }: Endpoint = {}): string {
@@ -77,7 +81,8 @@ export function planOf(options: PrognoseOptions, arms: readonly Arm[]): Plan {
   const endpoints = Object.entries(stated).map(([name, endpoint]): PlannedEndpoint => {
     const { including } = endpoint;
     const also = including === undefined ? "" : wordsOf(including, stated[including]);
-    const words = wordsOf(name, endpoint);
+    const apart = endpoint.description === undefined && (endpoint.competing ?? endpoint.censoring) !== undefined;
+    const words = apart ? wordsOf(name).replace(/ or death$/, "") : wordsOf(name, endpoint);
     return {
       ...endpoint,
       name,

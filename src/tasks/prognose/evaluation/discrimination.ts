@@ -48,7 +48,15 @@ export function classCounts(
   return [count(1), count(0), count(-1)];
 }
 
+export const followedPast = (members: readonly Member[], horizon: number): number =>
+  members.filter(({ outcome }) => outcome.time > horizon).length;
+
+/** Whether so few were followed past the horizon that each stands in for many who were censored. */
+export const isThin = (members: readonly Member[], horizon: number): boolean =>
+  followedPast(members, horizon) < Math.min(FEWEST, classCounts(members, horizon)[2]);
+
 export const isEnough = (members: readonly Member[], horizon: number): boolean =>
+  !isThin(members, horizon) &&
   classCounts(members, horizon)
     .slice(0, 2)
     .every((count) => count >= FEWEST);
@@ -73,8 +81,11 @@ export function discriminate(sample: Sample, setting: Setting, planned: readonly
       const members = sample.inAll(system).filter((member) => group === undefined || member.group === group);
       for (const [suffix, rule] of members.length > 0 ? versions : []) {
         const scorer = scorerFor(members, rule);
+        const thin = isThin(members, horizon.days)
+          ? ` Unreliable: only ${followedPast(members, horizon.days)} were followed past the horizon.`
+          : "";
         for (const [metric, estimate] of Object.entries(scorer.scores(system)))
-          sample.add(system, metric + suffix, estimate, scorer.n, { group, note: RULES[rule] });
+          sample.add(system, metric + suffix, estimate, scorer.n, { group, note: RULES[rule] + thin });
       }
     }
   }
@@ -94,7 +105,7 @@ export function discriminate(sample: Sample, setting: Setting, planned: readonly
         sample.add(a, `${metric}_difference${suffix}`, difference, scorer.n, { versus, note: RULES[rule] });
         const reason = enough
           ? "The difference is undefined, or never varies."
-          : `A class has fewer than ${FEWEST} patients.`;
+          : `Fewer than ${FEWEST} patients are in a class, or were followed past the horizon.`;
         sample.add(a, `${metric}_p${suffix}`, enough && p !== undefined ? p : lacking(reason), scorer.n, {
           versus,
           note: "Not adjusted.",

@@ -36,7 +36,7 @@ export function methodsOf(
     systems.some(({ source }) => source === "logistic") &&
       `The baseline was a ridge logistic regression (λ = 1) on the same variables and features, fitted to complete cases under stratified ${FOLDS}-fold cross-validation, with mean imputation and scaling inside the folds.`,
     options.baseline &&
-      `${nameOf(options.baseline)} alone was a baseline too, with ${options.baseline.threshold} or more as high risk.`,
+      `${nameOf(options.baseline)} alone was a baseline too, with ${options.baseline.threshold} or ${options.baseline.reversed ? "less" : "more"} as high risk.`,
     options.recalibrate && `Scores were turned into risks by logistic regression under ${FOLDS}-fold cross-validation.`,
     primary
       ? `The primary comparison was ${primary.pair.map((i) => systems[i]?.name).join(" against ")} on ${metricNames[metric]} for ${endpoints[primary.endpoint]?.name}; all others were exploratory.`

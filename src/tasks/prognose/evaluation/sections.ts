@@ -8,7 +8,7 @@ import {
   type TableBlock,
 } from "../../../core/evaluation.ts";
 import { metricNames, nameOf } from "../options.ts";
-import { FOLD_NOISE, type JudgedPair, RULES } from "./discrimination.ts";
+import { FOLD_NOISE, isThin, type JudgedPair, RULES } from "./discrimination.ts";
 import { calibration, capital, curves, mcnemarMap } from "./figures.ts";
 import type { Sample } from "./sample.ts";
 import { competes, rivalsOf } from "./survival.ts";
@@ -39,6 +39,9 @@ function scoreTable(sample: Sample, suffix: "" | "_complete"): TableBlock {
     caption: [
       `${RULES[rule]} Brackets hold 95% intervals, ${intervals}.`,
       suffix ? "" : "Balanced accuracy is the AUC of the high or low calls.",
+      isThin(sample.members, horizon.days)
+        ? "Few patients were followed past the horizon, so these figures are unreliable."
+        : "",
       ...[...reasons].map((reason) => `A dash: ${reason}`),
     ].join(" "),
     head: ["Arm", "Event / none / censored", "AUC", "Balanced accuracy", "Sensitivity", "Specificity"],

@@ -5,7 +5,7 @@ import { contenders } from "../../contest/contest.ts";
 import { FEWEST } from "../cross-validation.ts";
 import { type HeadlineMetric, metricNames } from "../options.ts";
 import type { Plan } from "../plan.ts";
-import { classCounts, isEnough, type JudgedPair } from "./discrimination.ts";
+import { classCounts, followedPast, isEnough, isThin, type JudgedPair } from "./discrimination.ts";
 import { capital } from "./figures.ts";
 import type { Kept, Sample } from "./sample.ts";
 import { competes, rivalsOf } from "./survival.ts";
@@ -43,6 +43,10 @@ function endpointVerdict(sample: Sample, pairs: readonly JudgedPair[]): string[]
   const best = bestArm(sample);
   if (best === undefined) {
     const [cases, controls, unknown] = classCounts(sample.members, horizon.days);
+    if (Math.min(cases, controls) >= FEWEST && isThin(sample.members, horizon.days))
+      return [
+        `${opening} no verdict, as only ${followedPast(sample.members, horizon.days)} were followed past then, and ${unknown} were censored before. Take an earlier horizon.`,
+      ];
     return [
       `${opening} no verdict, which needs an arm with ${FEWEST} patients in each class. ${cases} had the event, ${controls} are known not to have, and ${unknown} were censored before.`,
     ];
@@ -66,14 +70,24 @@ function endpointVerdict(sample: Sample, pairs: readonly JudgedPair[]): string[]
         ? [{ ...pair, other: pair.a, standing: flipped }]
         : [];
   });
+  const backwards = against.filter(({ other }) => {
+    const auc = sample.estimate(other, "auc");
+    return at(systems, other).source === "column" && auc.defined && (auc.high ?? 1) < 0.5;
+  });
+  for (const { other } of backwards)
+    sentences.push(`${sample.nameOf(other)} runs the other way, so it is no fair test; give it --baseline-reversed.`);
   for (const standing of ["better", "worse", "unclear"] as const) {
     const others = against
-      .filter((pair) => pair.standing === standing)
+      .filter((pair) => pair.standing === standing && !backwards.includes(pair))
       .sort((a, b) => b.other - a.other)
-      .map(
-        ({ other, metric: own }) =>
-          `${sample.nameOf(other)} (${own === metric ? "" : `${metricNames[own]} `}${Number.isNaN(sample.value(other, own)) ? "undefined" : decimal(sample.value(other, own))})`,
-      );
+      .map(({ a, other, metric: own, n, difference }) => {
+        const [name, prefix] = [sample.nameOf(other), own === metric ? "" : `${metricNames[own]} `];
+        if (!difference.defined) return name;
+        // Scores on different patients can't be set side by side.
+        return [best, other].every((i) => sample.find(i, own)?.n === n)
+          ? `${name} (${prefix}${decimal(sample.value(other, own))})`
+          : `${name} (${prefix}difference ${decimal(a === best ? difference.value : -difference.value)} on the ${n} in both)`;
+      });
     if (others.length > 0) sentences.push(`It ${WORDS[standing]} ${listed(others, 6)}.`);
   }
   if (!against.some(({ other }) => at(systems, other).role === "baseline"))

@@ -24,6 +24,14 @@ const UNIT_NAMES: readonly (readonly [RegExp, Unit])[] = [
   [/\b(years?|yrs?)\b/, "years"],
 ];
 
+/** In days. Times beyond these are in another unit. */
+const [SHORTEST_STUDY, LIFETIME] = [400, 40_000];
+
+function hintOf(name: string): Unit | undefined {
+  const words = fold(name.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ")).replace(/\b\d+[ -]?\w+/g, "");
+  return UNIT_NAMES.find(([pattern]) => pattern.test(words))?.[1];
+}
+
 export function clockOf(cohort: Cohort, columns: readonly number[], options: PrognoseOptions, horizon: Horizon): Clock {
   const { table, rows, kept } = cohort;
   const named = (column: number): string => quoted(table.columns[column] ?? "");
@@ -55,16 +63,17 @@ export function clockOf(cohort: Cohort, columns: readonly number[], options: Pro
   if (serial !== undefined)
     throw new InputError(`${named(serial)} seems to hold dates as a spreadsheet's day numbers. Format it as dates.`);
 
-  const longest = durations.reduce(
-    (most, column) => kept.reduce((sofar, row) => Math.max(sofar, read(row, column) ?? 0), most),
-    0,
-  );
   const unit = unitOf(cohort, durations, options.time.unit);
-  if (unit === undefined && durations.length > 0 && longest < Math.min(horizon.days, 400))
-    throw new InputError(
-      `The times under ${durations.map(named).join(" and ")} go up to only ${longest}. Say their unit with --time-unit: days, weeks, months or years.`,
-      ["time"],
-    );
+  for (const column of durations) {
+    const longest = kept.reduce((most, row) => Math.max(most, read(row, column) ?? 0), 0);
+    const days = longest * UNITS[unit ?? "days"];
+    const guessed = options.time.unit === undefined && hintOf(table.columns[column] ?? "") === undefined;
+    if (days > LIFETIME || (guessed && days < Math.min(horizon.days, SHORTEST_STUDY)))
+      throw new InputError(
+        `The times under ${named(column)} go up to ${longest}, which is unlikely in ${unit ?? "days"}. All times have to be in one unit, given by --time-unit: days, weeks, months or years.`,
+        ["time"],
+      );
+  }
   return {
     unit: unit ?? "days",
     timeOf(row, column) {
@@ -81,8 +90,7 @@ export function clockOf(cohort: Cohort, columns: readonly number[], options: Pro
 function unitOf({ table, warnings }: Cohort, durations: readonly number[], stated: Unit | undefined): Unit | undefined {
   const hints = durations.flatMap((column) => {
     const name = table.columns[column] ?? "";
-    const words = fold(name.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ")).replace(/\b\d+[ -]?\w+/g, "");
-    const unit = UNIT_NAMES.find(([pattern]) => pattern.test(words))?.[1];
+    const unit = hintOf(name);
     return unit ? [{ name: quoted(name), unit }] : [];
   });
   const unit = stated ?? hints[0]?.unit;

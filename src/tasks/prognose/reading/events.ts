@@ -26,11 +26,20 @@ export function eventReader(
     ...(yes ?? []).map((value) => [value, true] as const),
   ]);
   const cellOf = (row: Document): string => row.cells[column] ?? "";
+  const name = cohort.table.columns[column] ?? "";
+  if (
+    yes === undefined &&
+    /cnsr|cens|alive|living/i.test(name) &&
+    cohort.kept.some((row) => /^(1|yes|y|true)$/.test(keyOf(cellOf(row))))
+  )
+    throw new InputError(
+      `Does 1 or yes under ${quoted(name)} mean the event, or that there was none? Say which values are events with --event-yes and --event-no, or under events.`,
+    );
   const odd = cohort.kept.filter((row) => !meanings.has(keyOf(cellOf(row))) && !isUnknown(cellOf(row)));
   if (odd.length > 0) {
     const places = odd.map((row) => `${quoted(cellOf(row))} in ${rowName(cohort, row)}`);
     throw new InputError(
-      `${cohort.table.name}, column ${quoted(cohort.table.columns[column] ?? "")} has values that are not known to mean an event or none: ${listed(places, 20)}. ` +
+      `${cohort.table.name}, column ${quoted(name)} has values that are not known to mean an event or none: ${listed(places, 20)}. ` +
         "List every value under events, or with --event-yes and --event-no.",
     );
   }

@@ -9,6 +9,7 @@ import { featureNames } from "../../../imaging/features/names.ts";
 import type { FeatureSet } from "../options.ts";
 import type { Input } from "../types.ts";
 import { badCell, type Cohort } from "./cohort.ts";
+import { warnOfHindsight } from "./leaks.ts";
 
 export interface ReadSet {
   readonly name: string;
@@ -23,6 +24,9 @@ export interface Joining {
   readonly id: string;
   readonly outcomes: readonly string[];
 }
+
+/** A spreadsheet's error, or an infinity, is a feature that could not be computed. */
+const isBlank = (cell: string): boolean => isMissing(cell) || /^(#[A-Z/0]+[!?]|[-+]?inf(inity)?)$/i.test(cell);
 
 const PYRADIOMICS = /^(?!diagnostics)[\w.-]+_(shape(2D)?|firstorder|glcm|glrlm|glszm|gldm|ngtdm)_\w+$/i;
 
@@ -78,7 +82,7 @@ function readSet(name: string, stated: FeatureSet, sheet: Sheet, { cohort, id: c
   );
   const isNumeric = (column: number): boolean => {
     const read = numberReader(sheet, [column]);
-    const filled = rows.map(({ cells }) => cells[column] ?? "").filter((cell) => !isMissing(cell));
+    const filled = rows.map(({ cells }) => cells[column] ?? "").filter((cell) => !isBlank(cell));
     return (
       filled.length > 0 &&
       filled.every((cell) => read(cell) !== undefined) &&
@@ -96,6 +100,7 @@ function readSet(name: string, stated: FeatureSet, sheet: Sheet, { cohort, id: c
     throw new InputError(
       `${quoted(nameOf(leak))} of ${table.name} is an id or an outcome, so a model must not see it. List the features under the set's columns.`,
     );
+  for (const column of columns) warnOfHindsight(cohort, nameOf(column));
   const unused = others.filter(
     (column) => !columns.includes(column) && !columnsNamed(table, ["set", "region"])[1] && isNumeric(column),
   );
@@ -133,7 +138,7 @@ function readSet(name: string, stated: FeatureSet, sheet: Sheet, { cohort, id: c
     const row = byId.get(patient);
     const values = columns.map((column) => {
       const cell = row?.cells[column] ?? "";
-      if (row && !isMissing(cell) && read(cell) === undefined) throw badCell(sheet, row, column, "is not a number.");
+      if (row && !isBlank(cell) && read(cell) === undefined) throw badCell(sheet, row, column, "is not a number.");
       return read(cell) ?? null;
     });
     if (values.some((value) => value !== null)) return values;

@@ -60,15 +60,12 @@ export function readOutcomes(cohort: Cohort, options: PrognoseOptions, horizon: 
         `No patient has an outcome for ${name}. ${at(at([...byRow.values()], 0), i).doubts[0]?.detail ?? ""}`,
         ["endpoints", name],
       );
-    if (known.length > 0 && known.length < 0.9 * byRow.size && known.every(({ status }) => status !== CENSORED))
-      throw new InputError(
-        `For ${name}, only patients with an event have an outcome. If a blank means no event, list "" under events; and name the column of the last follow-up with --last.`,
-        ["endpoints", name],
-      );
-    const edge = known.filter(({ time, status }) => status === CENSORED && time === horizon.days).length;
+    const edge = known.filter(
+      ({ time, status }) => status === CENSORED && time <= horizon.days && time > 0.99 * horizon.days,
+    ).length;
     if (edge > known.length / 20)
       cohort.warnings.add(
-        `For ${name}, follow-up ends exactly at the horizon for ${counted(edge, "patient")}, whose class is then not known. If it was cut there, take a horizon just short of it.`,
+        `For ${name}, follow-up ends at the horizon or just before it for ${counted(edge, "patient")}, whose class is then not known. If it was cut there, take a horizon that is earlier than that.`,
       );
   }
   return { columns: [...pairs.flat().map(({ flag }) => flag), ...times], unit: clock.unit, byRow };
@@ -88,22 +85,43 @@ function endpointReader(
     happened: eventReader(cohort, flag, endpoint.events, dated),
   }));
   const named = (column: number | undefined): string => quoted(cohort.table.columns[column ?? -1] ?? "");
+  const [first] = sources;
+  if (first === undefined) return () => ({ doubts: [] });
+  const spared = cohort.kept.filter((row) => first.happened(row) === false);
+  // Where those without the event mostly have no time, the column is of the event alone, and not of follow-up.
+  const ofEvents =
+    dated ||
+    spared.filter((row) => clock.timeOf(row, first.when) === undefined).length >= Math.max(1, spared.length / 2);
+  if (ofEvents && last === undefined)
+    throw new InputError(
+      `Patients without the event have no time under ${named(first.when)}. Name the column of their last follow-up with --last.`,
+    );
+  const [blanks, events] = [undefined, true].map(
+    (state) => cohort.kept.filter((row) => first.happened(row) === state).length,
+  );
+  if (blanks && events && blanks > spared.length && blanks >= cohort.kept.length / 3)
+    throw new InputError(
+      `${named(first.flag)} is blank for ${counted(blanks, "patient")}, who would not be scored. If a blank means no event, list "" under events, or give --event-no "no,". If not, leave those rows out.`,
+    );
   return (row) => {
-    if (sources.length === 0) return { doubts: [] };
+    const gaps: string[] = [];
     const doubts: Doubt[] = [];
     const times: number[] = [];
     for (const { flag, when, happened } of sources) {
       const [event, time] = [happened(row), clock.timeOf(row, when)];
-      if (event === undefined) return unknown(`${named(flag)} has no value.`);
+      if (event === undefined) gaps.push(`${named(flag)} has no value.`);
       if (event && time === undefined) return unknown(`The event has no time: ${clock.lack(row, when)}`);
       if (event && time !== undefined) times.push(time);
-      else if (dated && time !== undefined && when !== last)
+      else if (ofEvents && time !== undefined && when !== last)
         doubts.push({
           kind: "an event has a date but is not marked as having happened, and doesn't count",
           detail: `${named(when)} is ${days(time)}, and ${named(flag)} is ${quoted(row.cells[flag] ?? "")}.`,
         });
     }
     const seen = last === undefined ? undefined : clock.timeOf(row, last);
+    if (gaps[0] !== undefined && times.length === 0) return unknown(gaps[0]);
+    for (const detail of gaps)
+      doubts.push({ kind: "one of the events is not known, and the first of the others counts", detail });
     if (times.length > 0) {
       const time = Math.min(...times);
       if (seen !== undefined && time > seen)
@@ -113,9 +131,9 @@ function endpointReader(
         });
       return { outcome: { time, status: EVENT }, doubts };
     }
-    const time = (dated ? undefined : clock.timeOf(row, at(sources, 0).when)) ?? seen;
+    const time = (ofEvents ? undefined : clock.timeOf(row, first.when)) ?? seen;
     if (time === undefined)
-      return unknown(`Follow-up has no end: ${clock.lack(row, (dated ? last : undefined) ?? at(sources, 0).when)}`);
+      return unknown(`Follow-up has no end: ${clock.lack(row, (ofEvents ? last : undefined) ?? first.when)}`);
     return { outcome: { time, status: CENSORED }, doubts };
   };
 }
@@ -139,8 +157,10 @@ function withDeath(
     return outcome.time > death.time
       ? doubted(`the event is after ${name}, and counts as on that day`, { ...outcome, time: death.time })
       : own;
-  if (censoring !== undefined) return { doubts, outcome: { ...outcome, time: Math.min(outcome.time, death.time) } };
-  const result = { time: death.time, status: competing === undefined ? EVENT : COMPETING };
+  const status = censoring !== undefined ? CENSORED : competing === undefined ? EVENT : COMPETING;
+  const result = { time: death.time, status };
+  if (outcome.time > death.time) return doubted(`follow-up goes on after ${name}, and is cut there`, result);
+  if (censoring !== undefined) return own;
   // Censoring these patients instead would hide deaths that are known.
   return outcome.time < death.time
     ? doubted(`follow-up ended before ${name}, and the patient counts as free of the event until then`, result)

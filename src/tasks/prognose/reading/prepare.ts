@@ -17,12 +17,10 @@ import type { Gold, Input, Patient } from "../types.ts";
 import type { Cohort } from "./cohort.ts";
 import { settleEndpoints } from "./endpoints.ts";
 import { type Joining, type ReadSet, readFeatureSets } from "./feature-sets.ts";
+import { checkLeaks } from "./leaks.ts";
 import { readOutcomes } from "./outcomes.ts";
 import { readBaseline, readGiven } from "./risk-columns.ts";
 import { readVariables } from "./variables.ts";
-
-/** Names of columns that are usually filled in after the outcome. */
-const HINDSIGHT = /death|dead|died|surviv|follow.?up|\bfu\b|recurrence|relapse|progression|^(vital.?)?status$/i;
 
 export async function prepare(
   written: PrognoseOptions,
@@ -62,17 +60,7 @@ export async function prepare(
     adjust: covariates.map(({ column }) => column),
     baseline: baseline?.columns ?? [],
   };
-  for (const [key, columns] of Object.entries(inputs)) {
-    for (const column of columns) {
-      if (column === id || outcomes.columns.includes(column))
-        throw new InputError(
-          `${key}: ${quoted(nameOf(column))} is ${column === id ? "the id" : "an outcome"}, which no prediction may use.`,
-          [key],
-        );
-      if (HINDSIGHT.test(nameOf(column).replaceAll("_", " ")))
-        warnings.add(`${quoted(nameOf(column))} is an input, but is named like an outcome. Was it known at the start?`);
-    }
-  }
+  checkLeaks(cohort, { ...inputs, pred: given.flatMap(({ columns }) => columns) }, id, outcomes.columns);
 
   const joining = { cohort, id: corpus.id ?? "", outcomes: outcomes.columns.map(nameOf) };
   if (id === undefined && (stated.scans || Object.keys(stated["feature-sets"]).length > 0))

@@ -73,7 +73,11 @@ function scoresOf(
   calibrated: boolean,
 ): { column: number; of(row: Document): number | undefined } {
   const column = columnOf(cohort, name, "score");
-  const [textOf, of] = [cellsOf(cohort, column), numbersOf(cohort, column, undefined)];
+  const [textOf, plain] = [cellsOf(cohort, column), numbersOf(cohort, column, undefined)];
+  function of(row: Document): number | undefined {
+    const [, percent] = /^(\d+([.,]\d+)?) ?%$/.exec(textOf(row)) ?? [];
+    return percent === undefined ? plain(row) : Number(percent.replace(",", ".")) / 100;
+  }
   for (const row of cohort.kept.filter(textOf)) {
     const value = of(row);
     if (value === undefined) throw badCell(cohort, row, column, "is not a number.");
@@ -122,16 +126,24 @@ export function readBaseline(cohort: Cohort, stated: RiskColumn): ReadColumn {
         : kinds.stages
           ? (stageOf(textOf(row)) ?? undefined)
           : numberOf(row);
-  const ranks = Float64Array.from(filled.flatMap((row) => rankOf(row) ?? [])).sort();
+  const sign = stated.reversed ? -1 : 1;
+  const ranks = Float64Array.from(
+    filled.flatMap((row) => rankOf(row) ?? []),
+    (rank) => sign * rank,
+  ).sort();
   const median = quantile(ranks, 0.5);
   const threshold =
     stated.threshold ??
-    (kinds.calls ? 1 : kinds.stages ? ADVANCED : (ranks.find((rank) => rank > median) ?? ranks.at(-1)));
+    (kinds.calls
+      ? Number(!stated.reversed)
+      : kinds.stages
+        ? ADVANCED
+        : sign * (ranks.find((rank) => rank > median) ?? ranks.at(-1) ?? 0));
   function of(row: Document): Call | Silence {
     const score = rankOf(row);
     return score === undefined
       ? blank(stated.column)
-      : { status: "ok", risk: score >= (threshold ?? 0) ? "high" : "low", score };
+      : { status: "ok", risk: sign * score >= sign * threshold ? "high" : "low", score: sign * score };
   }
   return { stated: { ...stated, threshold }, columns: [column], of };
 }
