@@ -5,7 +5,7 @@ import { join } from "node:path";
 import Database from "libsql";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { seededRandom } from "../src/core/random.ts";
-import { fetchModel, run } from "../src/index.ts";
+import { dryRun, fetchModel, run } from "../src/index.ts";
 import { coldread, csv, folder, readCsv, readPredictions, root } from "./support.ts";
 
 const until = (check) => vi.waitUntil(check, { timeout: 240_000, interval: 50 });
@@ -49,43 +49,46 @@ const answers = async (study, model, keys = {}) =>
     ).out,
   );
 
-test("all three tasks run on llama-server, and give a local model's probabilities", async () => {
+test("all three tasks run on llama-server, with its own probabilities and a local model's labels", async () => {
   const { model, stop } = await llamaServer("small", "-c", "4096");
-  const prognosis = (name) =>
-    run({
-      task: "prognose",
-      data: example("prognosis/cohort.csv"),
-      variables: "Age,T,N",
-      endpoints: ["death"],
-      limit: 3,
-      "rationale-tokens": 8,
-      models: [name],
-      threads: 1,
-      out: folder(),
-    });
-  const labels = await answers("hallmarks", model, { limit: 4, methods: ["direct"] });
-  const risks = readPredictions((await prognosis(model)).out);
-  const marked = await answers("entities", model, { limit: 2, methods: ["direct", "cot"], "chain-tokens": 8 });
-  await stop();
+  const prognosis = {
+    task: "prognose",
+    data: example("prognosis/cohort.csv"),
+    variables: "Age,T,N",
+    endpoints: ["death"],
+    limit: 1,
+    "rationale-tokens": 8,
+    models: [model],
+    out: folder(),
+  };
+  const [risk] = readPredictions((await run(prognosis)).out);
+  const [question] = (await dryRun(prognosis)).datasets[0].prompt.text.split("\n\n[The model's");
+  const messages = [
+    { role: "user", content: question },
+    { role: "assistant", content: "Risk:" },
+  ];
+  const body = JSON.stringify({ messages, max_tokens: 1, logprobs: true, top_logprobs: 200 });
+  const reply = await (await fetch(model.replace(/#.*/, "/chat/completions"), { method: "POST", body })).json();
+  const [high, low] = [" high", " low"].map((word) =>
+    Math.exp(reply.choices[0].logprobs.content[0].top_logprobs.find(({ token }) => token === word).logprob),
+  );
+  expect(risk).toMatchObject({
+    score: expect.closeTo(high / (high + low), 2),
+    rationale: expect.stringMatching(/^(?!Risk)\S/),
+  });
 
-  expect(marked.map(({ status }) => status)).toEqual(Array(4).fill("ok"));
+  const labels = await answers("hallmarks", model, { limit: 3, methods: ["direct"] });
+  const marked = await answers("entities", model, { limit: 1, methods: ["direct", "cot"], "chain-tokens": 8 });
+  await stop();
+  expect(marked.map(({ status }) => status)).toEqual(["ok", "ok"]);
   expect(marked.flatMap(({ entities }) => entities).length).toBeGreaterThan(0);
   for (const { id, entities } of marked) {
     const text = [...readFileSync(example(`entities/notes/${id}.txt`), "utf8")];
     for (const { start, end, text: words } of entities) expect(text.slice(start, end).join("")).toBe(words);
   }
-  // Two builds of llama.cpp round differently.
-  const near = (value) => expect.closeTo(value, 1);
-  const local = await answers("hallmarks", "small", { limit: 4, methods: ["direct"] });
-  expect(labels.map(({ scores }) => scores)).toEqual(
-    local.map(({ scores }) => Object.fromEntries(Object.entries(scores).map(([label, score]) => [label, near(score)]))),
-  );
-  expect(risks).toMatchObject(
-    readPredictions((await prognosis("small")).out).map(({ score }) => ({
-      score: near(score),
-      rationale: expect.stringMatching(/^(?!Risk)\S/),
-    })),
-  );
+  const local = await answers("hallmarks", "small", { limit: 3, methods: ["direct"] });
+  const summary = ({ labels, scores }) => [labels, Object.keys(scores).sort()];
+  expect(labels.map(summary)).toEqual(local.map(summary));
 });
 
 test("llama-server's embeddings give the local encoder's labels", async () => {

@@ -46,10 +46,15 @@ const FRAME = 40;
 /** Fields that a server or a model may not take, and that an answer can do without. */
 const OPTIONAL = ["logprobs", "temperature", "seed", "reasoning_effort", "chat_template_kwargs", "response_format"];
 
-/** There is no tokenizer here, so this errs on the long side. */
+/** There is no tokenizer here, so this errs on the long side: five letters are a token, and so is any other sign. */
 export function estimatedTokens(text: string): number {
-  let count = 0;
-  for (const [piece] of text.matchAll(/[a-z]+|\n|\S/giu)) count += Math.ceil(piece.length / 5);
+  let [count, letters] = [0, 0];
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    const isLetter = (code | 32) >= 97 && (code | 32) <= 122;
+    if (isLetter ? letters % 5 === 0 : code !== 32) count += 1;
+    letters = isLetter ? letters + 1 : 0;
+  }
   return count;
 }
 
@@ -171,7 +176,10 @@ export function chatWith(server: Server, context: number): Chat {
       ...fields,
     };
     const allowance = thinking;
-    const result = await complete(body, Math.min(maxTokens + allowance, Math.max(maxTokens, context - sizeOf(prompt))));
+    const result = await complete(
+      body,
+      maxTokens + (allowance && Math.min(allowance, context - sizeOf(prompt) - maxTokens)),
+    );
     account(server, result, spent);
     const [{ message, finish_reason: ending, logprobs }] = result.choices;
     if (dialect === dialects.ollama) await checkOllama(prompt, result.usage?.completion_tokens ?? 0);

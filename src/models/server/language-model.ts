@@ -31,7 +31,7 @@ export function serverLanguageModel(server: Server, context: number): LanguageMo
       // No token is shorter than a byte.
       const sizes = options.map((option) => Buffer.byteLength(JSON.stringify(option)) + 2).sort((a, b) => b - a);
       const maxTokens = sizes.slice(0, count.max).reduce((sum, size) => sum + size, JSON_AROUND);
-      checkSize(prompt, maxTokens, context);
+      if (byTokens) checkSize(prompt, maxTokens, context);
       try {
         if (byTokens) return await byTokens(prompt, options, count, spent);
       } catch (error) {
