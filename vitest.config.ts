@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 const realModels = "test/real-models.test.ts";
-const services = "test/services.test.ts";
+const services = ["test/services.test.ts", "test/manual.test.ts"];
 
 export default defineConfig({
   test: {
@@ -10,7 +10,7 @@ export default defineConfig({
         test: {
           name: "scripted",
           include: ["{src,test}/**/*.test.ts"],
-          exclude: [realModels, services],
+          exclude: [realModels, ...services],
           setupFiles: ["test/setup.ts"],
           testTimeout: 120_000,
           maxWorkers: 2,
@@ -26,11 +26,12 @@ export default defineConfig({
           sequence: { groupOrder: 1 },
         },
       },
-      // These need llama-server and Slurm, which .ci/run provides.
+      // The slow ones. Some need llama-server and Slurm, which .ci/run provides.
       {
         test: {
           name: "services",
-          include: [services],
+          include: services,
+          fileParallelism: false,
           testTimeout: 900_000,
           hookTimeout: 900_000,
           sequence: { groupOrder: 2 },

@@ -19,9 +19,8 @@ export function writeRows(name, head, count, lineOf) {
 }
 
 /** Runs the built command in a fresh process, and gives its wall time and its peak resident memory. */
-export function measure(args) {
+export function measure(args, main = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url))) {
   const probe = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
-  const main = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
   const start = performance.now();
   const { status, stdout, stderr } = spawnSync(process.execPath, ["--import", probe, main, ...args], {
     encoding: "utf8",

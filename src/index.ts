@@ -34,6 +34,7 @@ export { InputError, OutsideError } from "./core/errors.ts";
 export type { Listener, Progress } from "./core/listener.ts";
 export { type ListedModel, listModels } from "./models/list-models.ts";
 export type { MetricRow } from "./report/tables.ts";
+export { copyExample as init } from "./study/copy-example.ts";
 export type {
   CohortInput,
   CohortResult,

@@ -1,8 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
+import { getLlama } from "node-llama-cpp";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { silent } from "../src/core/listener.ts";
+import { fetchModel } from "../src/index.ts";
+import { llamaLanguageModels } from "../src/models/llama/language-model.ts";
 import { resolveModel } from "../src/models/resolve-model.ts";
 import { coldread, csv, file, fixture, folder, outside, outsideTest, readPredictions, root } from "./support.ts";
 
@@ -58,6 +61,20 @@ describe("small", () => {
     expect(choices.reduce((sum, { probability }) => sum + probability, 0)).toBeCloseTo(1, 9);
     await reader.model.choose({ ...prompt, item: "A lump in the lung." }, options, { min: 2, max: 3 });
     expect(await reader.model.choose(prompt, options, one)).toEqual(choices);
+  });
+
+  test("gives the same probabilities in lanes that decode together, as on a GPU", async () => {
+    const weights = await (await getLlama({ build: "never" })).loadModel({
+      modelPath: (await fetchModel("small")).path,
+    });
+    const [own, other] = await llamaLanguageModels(weights, 1, 512, 2);
+    const one = { min: 1, max: 1 };
+    const [choices] = await Promise.all([
+      own.choose(prompt, options, one),
+      other.choose({ ...prompt, item: " A rash." }, options, one),
+    ]);
+    await weights.dispose();
+    for (const { option, probability } of choices) expect(Math.abs(probability - probabilities[option])).toBeLessThan(0.03);
   });
 
   test("writes greedily, and samples by its seed", async () => {

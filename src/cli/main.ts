@@ -6,6 +6,7 @@ import { version } from "../core/package.ts";
 import { addClassify } from "./classify.ts";
 import { addExtract } from "./extract.ts";
 import { addIndex } from "./index-command.ts";
+import { addInit } from "./init.ts";
 import { addInspect } from "./inspect.ts";
 import { addMerge } from "./merge.ts";
 import { addModels } from "./models.ts";
@@ -38,6 +39,7 @@ for (const add of [
   addReport,
   addMerge,
   addModels,
+  addInit,
 ])
   add(program);
 

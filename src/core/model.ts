@@ -132,14 +132,19 @@ export interface LoadSettings {
   readonly threads?: number | undefined;
   /** The most tokens that a prompt and its answer may hold. */
   readonly context: number;
-  /** For a server. */
+  /** For a server. `concurrency` is for a GPU too. */
   readonly concurrency?: number | undefined;
   readonly timeout?: number | undefined;
   readonly retries?: number | undefined;
 }
 
 /** `engine` names the software and hardware that the model runs on. `lanes` is how many questions it takes at once. */
-export type LoadedModel = Reader & { readonly engine: string; readonly lanes?: number };
+export type LoadedModel = Reader & {
+  readonly engine: string;
+  readonly lanes?: number;
+  /** Where each lane has a model of its own. */
+  readonly perLane?: readonly LanguageModel[];
+};
 
 export interface Model extends ModelIdentity {
   load(settings: LoadSettings): Promise<LoadedModel>;

@@ -46,7 +46,7 @@ export async function answerMissing(
 
           // Items with the same text ask the same question, and it is asked once.
           const inHand = new Set<string>();
-          await inLanes(store.items(index), reader.lanes ?? 1, async ({ item, questions }) => {
+          await inLanes(store.items(index), reader.lanes ?? 1, async ({ item, questions }, lane) => {
             const digests = at(questions, place);
             if (!digests.some(isMissing)) return;
             const asked = task.questions(item.input, arm);
@@ -54,7 +54,7 @@ export async function answerMissing(
               signal?.throwIfAborted();
               if (inHand.has(digest) || !isMissing(digest)) continue;
               inHand.add(digest);
-              const stored = await timedAnswer(task, asked[i], reader, library);
+              const stored = await timedAnswer(task, asked[i], reader, lane, library);
               store.putAnswer(keyOf(run, arm, digest), stored);
               inHand.delete(digest);
               counts.computed += 1;
@@ -74,11 +74,15 @@ export async function answerMissing(
 }
 
 /** Works on so many at a time. After an error, what is in hand is finished and nothing more is begun. */
-async function inLanes<T>(all: Iterable<T>, lanes: number, work: (one: T) => Promise<void>): Promise<void> {
+async function inLanes<T>(
+  all: Iterable<T>,
+  lanes: number,
+  work: (one: T, lane: number) => Promise<void>,
+): Promise<void> {
   // The lanes share one generator, and one that throws out of its loop closes it for all.
   const ends = await Promise.allSettled(
-    Array.from({ length: lanes }, async () => {
-      for (const one of all) await work(one);
+    Array.from({ length: lanes }, async (_, lane) => {
+      for (const one of all) await work(one, lane);
     }),
   );
   for (const end of ends) if (end.status === "rejected") throw end.reason;
@@ -88,20 +92,21 @@ async function timedAnswer(
   task: Task,
   question: unknown,
   loaded: LoadedModel,
+  lane: number,
   library?: Library,
 ): Promise<StoredAnswer> {
   const start = performance.now();
   const tokens = { read: 0, written: 0 };
   const answer = await task
-    .answer(question, counting(loaded, tokens, library))
+    .answer(question, counting(loaded, lane, tokens, library))
     .then((value): Answer => ({ status: "ok", value }), failure);
   const seconds = (performance.now() - start) / 1000;
   return { answer, tokens, seconds, finished: new Date().toISOString(), engine: loaded.engine };
 }
 
-function counting(loaded: LoadedModel, spent: Tokens, library: Library | undefined): Reader {
+function counting(loaded: LoadedModel, lane: number, spent: Tokens, library: Library | undefined): Reader {
   if (loaded.kind === "encoder") return { ...loaded, spent };
-  const { model } = loaded;
+  const model = loaded.perLane?.[lane] ?? loaded.model;
   return {
     ...loaded,
     library,

@@ -1,4 +1,4 @@
-import { LlamaGrammarEvaluationState, type LlamaModel, type Token, TokenBias } from "node-llama-cpp";
+import { type LlamaContext, LlamaGrammarEvaluationState, type LlamaModel, type Token, TokenBias } from "node-llama-cpp";
 import { at } from "../../core/at.ts";
 import type { LanguageModel, Prompt, Tokens } from "../../core/model.ts";
 import { isLooping, quoteForm } from "../../core/quotes.ts";
@@ -8,7 +8,20 @@ import { chatFrame } from "./chat-frame.ts";
 /** Raises the allowed tokens above all others without changing their odds against each other. */
 const LIFT = { logit: 100 };
 
-export async function llamaLanguageModel(model: LlamaModel, threads: number, limit: number): Promise<LanguageModel> {
+/** Gives a model for each lane. They share one context, which decodes together what they are asked at one time. */
+export async function llamaLanguageModels(
+  model: LlamaModel,
+  threads: number,
+  limit: number,
+  lanes: number,
+): Promise<LanguageModel[]> {
+  const contextSize = Math.min(limit, model.trainContextSize);
+  const context = await model.createContext({ contextSize, threads, sequences: lanes });
+  return Array.from({ length: lanes }, () => laneOf(context, contextSize));
+}
+
+function laneOf(context: LlamaContext, contextSize: number): LanguageModel {
+  const { model } = context;
   const frame = chatFrame(model.fileInfo.metadata.tokenizer.chat_template, {
     bos: model.tokens.bosString ?? "",
     eos: model.tokens.eosString ?? "",
@@ -18,8 +31,6 @@ export async function llamaLanguageModel(model: LlamaModel, threads: number, lim
   if (bos !== null && shouldPrependBosToken && opening[0] !== bos) opening.unshift(bos);
   const closing = model.tokenize(frame.after, true, "trimLeadingSpace");
 
-  const contextSize = Math.min(limit, model.trainContextSize);
-  const context = await model.createContext({ contextSize, threads });
   const strategy = (): never => {
     throw new Error(`The prompt and answer outgrew the context of ${contextSize} tokens.`);
   };

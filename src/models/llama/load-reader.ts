@@ -1,10 +1,14 @@
 import { availableParallelism } from "node:os";
 import { getLlama, type Llama, LlamaLogLevel } from "node-llama-cpp";
+import { at } from "../../core/at.ts";
 import { messageOf, OutsideError } from "../../core/errors.ts";
 import type { LoadedModel, LoadSettings, ModelKind } from "../../core/model.ts";
 import { counted } from "../../core/words.ts";
 import { llamaEncoder } from "./encoder.ts";
-import { llamaLanguageModel } from "./language-model.ts";
+import { llamaLanguageModels } from "./language-model.ts";
+
+/** How many items are decoded at once. On a CPU that gains too little to be worth the memory. */
+const [GPU_LANES, MOST_LANES] = [4, 16];
 
 let shared: Promise<Llama> | undefined;
 
@@ -30,15 +34,20 @@ export async function loadReader(path: string, kind: ModelKind, settings: LoadSe
   // More threads than cores slows llama.cpp down a hundredfold.
   const threads = Math.min(settings.threads ?? llama.cpuMathCores, availableParallelism());
   const model = await llama.loadModel({ modelPath: path }).catch(failed);
-  const device = llama.gpu && model.gpuLayers > 0 ? (await llama.getGpuDeviceNames()).join(", ") : "the CPU";
+  const onGpu = llama.gpu !== false && model.gpuLayers > 0;
+  const device = onGpu ? (await llama.getGpuDeviceNames()).join(", ") : "the CPU";
   const common = {
     engine: `llama.cpp ${llama.llamaCppRelease.release} on ${device}, ${counted(threads, "thread")}`,
     close: () => model.dispose(),
   };
   try {
-    return kind === "encoder"
-      ? { ...common, kind, encoder: await llamaEncoder(model, threads) }
-      : { ...common, kind, model: await llamaLanguageModel(model, threads, settings.context) };
+    if (kind === "encoder") return { ...common, kind, encoder: await llamaEncoder(model, threads) };
+    const open = (lanes: number) => llamaLanguageModels(model, threads, settings.context, lanes);
+    // Each lane needs a context's worth of memory, which the GPU may not have.
+    const perLane = await (onGpu
+      ? open(Math.min(settings.concurrency ?? GPU_LANES, MOST_LANES)).catch(() => open(1))
+      : open(1));
+    return { ...common, kind, model: at(perLane, 0), perLane, lanes: perLane.length };
   } catch (error) {
     await model.dispose();
     return failed(error);

@@ -1,0 +1,11 @@
+// Runs every benchmark, whether or not an earlier one meets its target.
+import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
+for (const name of ["models", "overhead", "server", "read", "score", "retrieve", "radiomics"]) {
+  console.log(`\n${name}`);
+  const { status } = spawnSync(process.execPath, [fileURLToPath(new URL(`${name}.js`, import.meta.url))], {
+    stdio: "inherit",
+  });
+  if (status !== 0) process.exitCode = 1;
+}

@@ -1,0 +1,118 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { afterAll, expect, test } from "vitest";
+import writeExcel from "write-excel-file/node";
+import { mockServer } from "../scripts/mock-server.js";
+import { rectangle, rtstruct, slice } from "./dicom.ts";
+import { coldread, csv, folder, root } from "./support.ts";
+
+/** Gives the first of whatever it is offered. */
+const mock = await mockServer(({ input, response_format: format }) => {
+  if (input) return { data: input.map(({ length }, index) => ({ index, embedding: [1, length % 5, length % 7] })) };
+  const { label, labels } = format?.json_schema.schema.properties ?? {};
+  return JSON.stringify(
+    label ? { label: label.enum[0] } : labels ? { labels: labels.items.enum.slice(0, 1) } : { entities: [] },
+  );
+});
+afterAll(mock.close);
+
+const texts = ["Aspirin eased the fever.", "A lung tumour grew.", "The skin healed."];
+const table = (head, row) => [["id", "text", ...head], ...texts.map((text, i) => [i + 1, text, ...row(i)])];
+const labelled = table(["label", "a1", "a2", "b1", "b2", "expert", "gpt", "llama"], (i) => [
+  ...Array(8).fill(["lung", "skin"][i % 2]),
+]);
+const cohort = table(["Age", "Sex", "T", "N", "Stage", "Status", "Days", "risk", "probability"], (i) => [
+  60 + i,
+  "male",
+  i,
+  0,
+  "III",
+  i % 2,
+  900 * (i + 1),
+  "high",
+  i / 4,
+]);
+const pubtator = "1|t|Fever.\n1|a|It rose.\n1\t0\t5\tFever\tSpecificDisease\tD1\n";
+const workbook = (rows) => writeExcel(rows.map((row) => row.map((value) => ({ value })))).toBuffer();
+const span = JSON.stringify([[0, 1, "Disease"]]);
+
+/** Every file that the manual's commands name. */
+const files = {
+  "abstracts.xlsx": await workbook(table([], () => [])),
+  "answers.xlsx": await workbook(labelled),
+  "cohort.xlsx": await workbook(cohort),
+  "abstracts.csv": csv(labelled),
+  "trials.csv": csv(labelled),
+  "calls.csv": csv(cohort),
+  "notes.csv": csv(table(["expert", "spacy"], () => [span, span])),
+  "labels.yaml": "- lung\n- skin\n",
+  "study.yaml": "task: classify\ndata: abstracts.csv\nlabels: labels.yaml\n",
+  "export.nbib": texts.map((text, i) => `PMID- ${i + 1}\nTI  - A title.\nAB  - ${text}\n`).join("\n"),
+  "baseline/1.xml.gz": gzipSync(
+    "<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>9</PMID><Article><ArticleTitle>On bones.</ArticleTitle></Article></MedlineCitation></PubmedArticle></PubmedArticleSet>",
+  ),
+  "NCBIdevelopset_corpus.txt": pubtator,
+  "gold.pubtator": pubtator,
+  "tagger-output/1.txt": "Fever. It rose.",
+  "tagger-output/1.ann": "T1\tSpecificDisease 0 5\tFever\n",
+  "results/predictions.jsonl": '{"id": "1", "arm": "m", "entities": []}\n',
+  ...Object.fromEntries([0, 3, 6, 9].map((z) => [`ct/${z}.dcm`, slice(z)])),
+  "rtstruct.dcm": rtstruct({ GTV: [3, 6].map((z) => rectangle(1.5, 3, 6.5, 13, z)) }),
+  "scans.csv": "id,image,mask\nP1,ct,rtstruct.dcm\n",
+};
+
+const commandsOf = (page) =>
+  Array.from(
+    readFileSync(join(root, page), "utf8").matchAll(/```sh\n(.*?)```/gs),
+    ([, block]) => block.match(/^coldread .*/gm) ?? [],
+  ).flat();
+const pages = [
+  "README.md",
+  ...readdirSync(join(root, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+];
+
+test.each(pages.filter((page) => commandsOf(page).length > 0))(
+  "the commands of %s run, with a mock for the model",
+  async (page) => {
+    const cwd = folder(page === "README.md" ? { "abstracts.xlsx": files["abstracts.xlsx"] } : files);
+    cpSync(join(root, "examples"), join(cwd, "examples"), {
+      recursive: true,
+      filter: (path) => !path.endsWith("-results"),
+    });
+    const model = (kind) => ["--model", `${mock.base}${kind}#medium`];
+    if (page.includes("scoring"))
+      await coldread(["classify", "export.nbib", "--labels", "immunotherapy-hallmarks", ...model("")], { cwd });
+    for (const line of commandsOf(page)) {
+      const words = execFileSync("sh", ["-c", `printf '%s\\n' ${line.replace(/ --model \S+/, "")}`], {
+        cwd,
+        encoding: "utf8",
+      })
+        .trim()
+        .split("\n")
+        .slice(1);
+      const asks = /^coldread (classify|extract|prognose|run|index)/.test(line);
+      const extra = asks ? [...model(/ index|minilm/.test(line) ? "/embeddings" : ""), "--limit", "3"] : [];
+      const { code, stderr } = await coldread([...words, ...extra], { cwd });
+      expect(code, `${line}\n${stderr}`).toBe(0);
+      // An expert fills the sheet in.
+      const label = line.includes("immunotherapy") ? "Tumor genome and epigenome" : "inducing angiogenesis";
+      if (words[0] === "sheet")
+        writeFileSync(
+          join(cwd, words[1].replace(/\..*/, "-sheet.xlsx")),
+          await workbook([
+            ["id", "gold"],
+            [1, label],
+          ]),
+        );
+    }
+  },
+);
+
+test("each command's help has an example", async () => {
+  const commands = (await coldread(["--help"])).stdout.split("Commands:")[1].match(/(?<=^ {2})(?!help)[a-z]+/gm);
+  expect(commands.length).toBeGreaterThan(10);
+  for (const name of commands)
+    expect((await coldread([name, "--help"])).stdout).toContain(`Example:\n  coldread ${name}`);
+});
