@@ -74,7 +74,8 @@ describe("small", () => {
       other.choose({ ...prompt, item: " A rash." }, options, one),
     ]);
     await weights.dispose();
-    for (const { option, probability } of choices) expect(Math.abs(probability - probabilities[option])).toBeLessThan(0.03);
+    for (const { option, probability } of choices)
+      expect(Math.abs(probability - probabilities[option])).toBeLessThan(0.03);
   });
 
   test("writes greedily, and samples by its seed", async () => {

@@ -22,6 +22,17 @@ export const probabilitiesOf = (choices: readonly Choice[]): [option: string, pr
 /** What a model says when `choose` lets it pick nothing. The prompt has to tell it so. */
 export const NO_OPTION = "none of these";
 
+/** How many options are chosen. */
+export interface Wanted {
+  readonly min: number;
+  readonly max: number;
+  /**
+   * Each option's groups, where a group is scored by its best option. The probabilities of the others may be left out,
+   * but for the next best where the best is shared, which breaks that tie.
+   */
+  readonly groups?: readonly (readonly string[])[];
+}
+
 export interface Sampling {
   readonly maxTokens: number;
   /** 0 is greedy. */
@@ -66,12 +77,7 @@ export interface LanguageModel {
    * Returns every option, the chosen ones first and in the order chosen. Where `min` equals `max` those are the most
    * probable; otherwise the model writes a list, separated by semicolons, and decides where it ends.
    */
-  choose(
-    prompt: Prompt,
-    options: readonly string[],
-    count: { min: number; max: number },
-    spent?: Tokens,
-  ): Promise<Choice[]>;
+  choose(prompt: Prompt, options: readonly string[], count: Wanted, spent?: Tokens): Promise<Choice[]>;
   /** The prompt has to hold `quoteInstruction`. */
   quote(prompt: Prompt, wanted: Quoting, spent?: Tokens): Promise<Quoted>;
   write(prompt: Prompt, sampling: Sampling, spent?: Tokens): Promise<string>;

@@ -78,3 +78,30 @@ test("no label is an answer only where it is allowed", async () => {
   expect(chosen(await chooseOptions(wanting("none of these\n"), alike, { min: 0, max: 7 }))).toEqual([]);
   expect(chosen(await chooseOptions(wanting("none of these\n"), alike, { min: 1, max: 7 }))).toHaveLength(1);
 });
+
+test("a search for each group's best gives the full search's scores, and its tie-breakers, with fewer questions", async () => {
+  const groupsOf = fc.subarray(["x", "y", "z"], { minLength: 1, maxLength: 2 });
+  const options = fc.uniqueArray(fc.tuple(fc.stringMatching(/^[abc]{1,5}$/), groupsOf), {
+    minLength: 1,
+    maxLength: 30,
+    selector: ([name]) => name,
+  });
+  let saved = 0;
+  await fc.assert(
+    fc.asyncProperty(options, fc.nat(), async (pairs, seed) => {
+      const groups = new Map(pairs);
+      const [full, lazy] = [0, 1].map(() => decoder((so, token) => 0.01 + fractionOf(seed, so, token)));
+      const best = (choices) =>
+        ["x", "y", "z"].map((group) => {
+          const own = choices.filter(({ option }) => groups.get(option).includes(group));
+          return own.slice(0, groups.get(own[0]?.option)?.length);
+        });
+      const labels = [...groups.keys()];
+      expect(best(await chooseOptions(lazy, labels, { ...one, groups: [...groups.values()] }))).toEqual(
+        best(await chooseOptions(full, labels, one)),
+      );
+      saved += full.asked.length - lazy.asked.length;
+    }),
+  );
+  expect(saved).toBeGreaterThan(0);
+});

@@ -1,5 +1,5 @@
 import { at } from "../core/at.ts";
-import { type Choice, NO_OPTION } from "../core/model.ts";
+import { type Choice, NO_OPTION, type Wanted } from "../core/model.ts";
 
 /** What constrained choice needs of a model that has been given a prompt. */
 export interface Decoder<Token> {
@@ -27,7 +27,7 @@ interface Spelling<Token> {
 export async function chooseOptions<Token>(
   decoder: Decoder<Token>,
   options: readonly string[],
-  { min, max }: { min: number; max: number },
+  { min, max, groups }: Wanted,
 ): Promise<Choice[]> {
   const spell = (option: string): Spelling<Token> => ({ option, tokens: decoder.tokenize(option) });
   const spellings = options.map(spell);
@@ -37,16 +37,24 @@ export async function chooseOptions<Token>(
   await decoder.begin(lengths.slice(0, min === max ? 1 : max).reduce((sum, length) => sum + length, 0));
 
   const first = new Map<Spelling<Token>, number>();
-  for await (const [spelling, probability] of mostProbableFirst(decoder, [], offered)) first.set(spelling, probability);
+  const groupsOf = new Map(spellings.map((spelling, i) => [spelling, groups?.[i] ?? []]));
+  const found = new Map<string, number>();
+  const matters = (spelling: Spelling<Token>): boolean =>
+    groups === undefined || (groupsOf.get(spelling) ?? []).some((group) => (found.get(group) ?? 0) < 2);
+  for await (const [spelling, probability] of mostProbableFirst(decoder, [], offered, matters)) {
+    first.set(spelling, probability);
+    const own = groupsOf.get(spelling) ?? [];
+    for (const group of own) found.set(group, (found.get(group) ?? 0) + (own.length > 1 ? 1 : 2));
+  }
   const ranked = [...first.keys()].filter((spelling) => spelling !== none);
   let chosen: Spelling<Token>[];
   if (min === max) chosen = ranked.slice(0, max);
   else if (first.keys().next().value === none) chosen = [];
   else chosen = await continueList(decoder, ranked, min, max);
 
-  return [...new Set([...chosen, ...ranked])].map((spelling, index) => ({
+  return [...new Set([...chosen, ...ranked, ...spellings])].map((spelling, index) => ({
     option: spelling.option,
-    probability: first.get(spelling) ?? 0,
+    probability: first.get(spelling),
     chosen: index < chosen.length,
   }));
 }
@@ -81,10 +89,12 @@ async function* mostProbableFirst<Token>(
   decoder: Decoder<Token>,
   answer: readonly Token[],
   spellings: readonly Spelling<Token>[],
+  matters: (spelling: Spelling<Token>) => boolean = () => true,
 ): AsyncGenerator<[Spelling<Token>, number]> {
   const open = [{ spellings, depth: 0, probability: 1 }];
   for (let branch = open.shift(); branch !== undefined; branch = open.shift()) {
     const { spellings, depth, probability } = branch;
+    if (!spellings.some(matters)) continue;
     const byToken = new Map<Token | undefined, Spelling<Token>[]>();
     for (const spelling of spellings) {
       byToken.set(spelling.tokens[depth], [...(byToken.get(spelling.tokens[depth]) ?? []), spelling]);

@@ -1,15 +1,10 @@
 import { InvalidReply } from "../../core/errors.ts";
-import { type Choice, NO_OPTION } from "../../core/model.ts";
+import { type Choice, NO_OPTION, type Wanted } from "../../core/model.ts";
 import { literal } from "../../core/quotes.ts";
 import { fold, listed, quoted } from "../../core/words.ts";
 import type { Reply } from "./chat.ts";
 import type { Dialect } from "./dialect.ts";
 import { pathOdds } from "./path-odds.ts";
-
-interface Count {
-  readonly min: number;
-  readonly max: number;
-}
 
 export function schemaFields(properties: Readonly<Record<string, object>>): object {
   return {
@@ -31,7 +26,7 @@ export function oneOf(values: readonly string[]): object {
 }
 
 /** The strongest constraint that the server has, and a request for its probabilities. */
-export function choiceFields({ grammar }: Dialect, options: readonly string[], { min, max }: Count): object {
+export function choiceFields({ grammar }: Dialect, options: readonly string[], { min, max }: Wanted): object {
   const odds = { logprobs: true, top_logprobs: 20 };
   if (grammar === undefined)
     return {
@@ -61,7 +56,7 @@ export function jsonIn(text: string): unknown {
 }
 
 /** Any server may ignore its constraint, so a reply is read as JSON or as a list, and has to hold options alone. */
-export function choicesIn({ text, steps }: Reply, options: readonly string[], { min, max }: Count): Choice[] {
+export function choicesIn({ text, steps }: Reply, options: readonly string[], { min, max }: Wanted): Choice[] {
   const find = (name: string): string | undefined =>
     options.find((option) => option === name.trim()) ??
     options.find((option) => fold(option) === fold(name).replace(/\.$/, ""));

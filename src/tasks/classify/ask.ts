@@ -1,6 +1,13 @@
 import { at } from "../../core/at.ts";
 import type { Arm } from "../../core/item.ts";
-import { type LanguageModel, type Prompt, probabilitiesOf, type Reader, type Technique } from "../../core/model.ts";
+import {
+  type LanguageModel,
+  type Prompt,
+  probabilitiesOf,
+  type Reader,
+  type Technique,
+  type Wanted,
+} from "../../core/model.ts";
 import { type Ask, deliberate, outlineOf } from "../../reasoning/deliberate.ts";
 import { depthOf, type LabelSet, tierOf } from "../labels/label-set.ts";
 import { type ClassifyOptions, countOf } from "./options.ts";
@@ -11,7 +18,7 @@ import type { Chosen, Value } from "./types.ts";
 
 interface Choosing {
   readonly options: readonly string[];
-  readonly count: { min: number; max: number };
+  readonly count: Wanted;
   /** For a model that may give no probabilities to rank by: how many Tier-I labels are wanted, and each option's. */
   readonly ranking?: { readonly top: number; readonly roots: readonly (readonly string[])[] };
 }
@@ -61,7 +68,8 @@ export function questionMakers(
       const maxTokens = sizes.slice(0, Math.min(most, "top" in asked ? most : 4)).reduce((sum, size) => sum + size, 16);
       return (text) => ({ method: "free", prompt: prompt(text), maxTokens });
     }
-    const range = { min: "top" in asked ? 1 : asked.least, max: most };
+    const byBest = "top" in count && !arm.served && tierOfArm(arm) > 1;
+    const range = { min: "top" in asked ? 1 : asked.least, max: most, ...(byBest && { groups: names.map(roots) }) };
     const ranks = arm.served && "top" in count && count.top > 1;
     const choosing = {
       options: names,
@@ -126,7 +134,11 @@ async function choose(model: LanguageModel, prompt: Prompt, { options, count, ra
     if (covered.size >= ranking.top || left.length === 0) break;
     chosen.push(at(await model.choose(prompt, left, count), 0).option);
   }
-  return { probabilities, chosen };
+  return {
+    probabilities,
+    chosen,
+    ...(count.groups === undefined && probabilities.length < options.length && { partial: true }),
+  };
 }
 
 export function promptsOf(question: Question): Prompt[] {

@@ -92,9 +92,9 @@ export function* decide(
 
 type Decided = Prediction & { status: "ok" };
 
-function fromChoice({ probabilities, chosen }: Chosen, tier: Tier, count: Count): Decided {
+function fromChoice({ probabilities, chosen, partial }: Chosen, tier: Tier, count: Count): Decided {
   const all = rollUp(probabilities, tier);
-  if (probabilities.length < tier.names.length)
+  if (partial)
     return {
       ...fromLabels(chosen, tier, count),
       ...(all.length > 0 && { scores: new Map(all.map(({ label, score }) => [label, score])) }),

@@ -20,6 +20,8 @@ export type ClassifyItem = Item<Input, Gold>;
 export interface Chosen {
   readonly probabilities: readonly (readonly [label: string, probability: number])[];
   readonly chosen: readonly string[];
+  /** Whether the probabilities are too few to rank by, so that `chosen` is the ranking. */
+  readonly partial?: boolean;
 }
 
 /** Raw scores by label: cosines for each tier, a choice, a choice after each chain of thought, or a free reply. */

@@ -21,7 +21,8 @@ function readingParts(arm: string, endpoint: string, reading: Reading): Card["pa
     {
       heading: `${capital(endpoint)}: ${risk} risk`,
       label: `${arm}${score === undefined ? "" : `, score ${decimal(score)}`}${rationale ? `. It ${order}.` : ""}`,
-      text: rationale,
+      // It may have run into its limit of tokens.
+      text: rationale.replace(/[\p{L}\d,]$/u, "$& …"),
       marks: flagged.map((span) => ({ ...span, tone: "spurious", label: "not in the record" }) as const),
     },
     ...(moves.length > 0
@@ -85,7 +86,7 @@ export class Cards {
     const { length } = this.#cards;
     const rest =
       length < this.#patients ? ` The first ${length} of ${this.#patients} are shown; predictions.csv has all.` : "";
-    const caption = `Search for an id, and print: each card that shows gets a page. A rationale can be wrong and still read well. Only its numbers are checked, and only for being somewhere in the record.${rest}`;
+    const caption = `Each is printed on a page of its own; search for an id first to print that card alone. A rationale can be wrong and still read well. Only its numbers are checked, and only for being somewhere in the record.${rest}`;
     return {
       title: "Patients",
       blocks:

@@ -63,6 +63,7 @@ function endpointVerdict(sample: Sample, pairs: readonly JudgedPair[]): string[]
   if (risks.size === 1) sentences.push(`It calls every patient ${[...risks].join()} risk.`);
 
   const against = pairs.flatMap((pair) => {
+    if (!isEnough(sample.inAll(pair.a, pair.b), horizon.days)) return [];
     const flipped = ({ better: "worse", worse: "better", unclear: "unclear" } as const)[pair.standing];
     return pair.a === best
       ? [{ ...pair, other: pair.b }]
@@ -91,7 +92,7 @@ function endpointVerdict(sample: Sample, pairs: readonly JudgedPair[]): string[]
     if (others.length > 0) sentences.push(`It ${WORDS[standing]} ${listed(others, 6)}.`);
   }
   if (!against.some(({ other }) => at(systems, other).role === "baseline"))
-    sentences.push("There is no baseline to hold it against; --variables or --baseline gives one.");
+    sentences.push("No baseline with enough patients stands beside it; --variables or --baseline gives one.");
   for (const versus of rivalsOf(sample, best).map((i) => sample.nameOf(i))) {
     const ratio = sample.estimate(best, "hazard_ratio_adjusted", { versus });
     if (ratio.defined)
