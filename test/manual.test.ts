@@ -76,7 +76,11 @@ const pages = [
 test.each(pages.filter((page) => commandsOf(page).length > 0))(
   "the commands of %s run, with a mock for the model",
   async (page) => {
-    const cwd = folder(page === "README.md" ? { "abstracts.xlsx": files["abstracts.xlsx"] } : files);
+    const cwd = folder(
+      page === "README.md"
+        ? Object.fromEntries(Object.entries(files).filter(([name]) => name.endsWith(".xlsx")))
+        : files,
+    );
     cpSync(join(root, "examples"), join(cwd, "examples"), {
       recursive: true,
       filter: (path) => !path.endsWith("-results"),

@@ -121,6 +121,25 @@ describe("faults", () => {
     await expect(study(mock)).rejects.toThrow("Check that it is running");
   });
 
+  test("a replica that only fails is passed over, and bad items don't stop a server that is well", async () => {
+    const bad = await serve((_, response) => reject(response, 503, {}));
+    const good = await serve((body) => sleep(20, mentioned(body)));
+    expect(await study({ model: `${bad.base},${good.model}` }, { data: table(100), retries: 1 })).toMatchObject({
+      failed: 0,
+    });
+    await expect(study(bad, { data: table(100), retries: 0 })).rejects.toThrow("Check that it is running");
+    const picky = await serve((body, response) => (body.response_format ? reject(response, 500, {}) : "Yes."));
+    expect(await study(picky, { data: table(50), retries: 0 })).toMatchObject({ failed: 50 });
+  });
+
+  test("a free reply that was cut off is no label", async () => {
+    const mock = await serve(() => completion("lung", { finish_reason: "length" }));
+    expect((await study(mock, { methods: "free" })).predictions[0]).toMatchObject({
+      status: "invalid",
+      reason: expect.stringContaining("cut off"),
+    });
+  });
+
   test("replicas share the load, one may be down, and a change of version is reported", async () => {
     const replica = (model) => serve((body) => sleep(5, completion(mentioned(body), { model })));
     const replicas = [await replica("gone"), await replica("v1"), await replica("v2")];
@@ -213,6 +232,26 @@ describe("answers", () => {
         : `<think>Is it bone?</think>\n${mentioned(body)}`,
     );
     expect((await study(mock)).predictions.map(({ labels }) => labels[0])).toEqual(LABELS);
+  });
+
+  test("a parent has no score while a child without one may be its best", async () => {
+    const top = Object.entries({ lung: 0.5, breast: 0.49, mast: 0.01 }).map(([token, chance]) => ({
+      token,
+      logprob: Math.log(chance),
+    }));
+    const mock = await serve(() => completion("lung", { logprobs: { content: [{ ...top[0], top_logprobs: top }] } }));
+    const labels = [
+      { name: "Chest", tier2: ["lung"] },
+      { name: "Gland", tier2: ["breast cancer", "breast cyst", "mastitis"] },
+    ];
+    expect((await study(mock, { labels, tiers: [2] })).predictions[0].scores).toEqual({ Chest: expect.closeTo(0.5) });
+  });
+
+  test("a server with no schemas, which says so in its own way, is asked without one", async () => {
+    const mock = await serve((body, response) =>
+      body.response_format ? void response.writeHead(400).end('{"detail": "json_schema is not supported"}') : "skin",
+    );
+    expect((await study(mock)).predictions[0].labels).toEqual(["skin"]);
   });
 
   test("a field that a model refuses is left out from then on", async () => {

@@ -86,6 +86,12 @@ test("a cohort's radiomics shard in the same way", async () => {
   const measure = (shard) => radiomicsOfCohort({ cohort, out: folder(), threads: 1, shard });
   const [whole, ...parts] = [await measure(), await measure("1/2"), await measure("2/2")];
   await expect(merge([parts[0].out], folder())).rejects.toThrow("missing: 2/2");
+  const other = join(
+    folder({ "s.csv": csv([["id", "image", "mask"], ...table.map((row) => row.with(2, table[0][2]))]) }),
+    "s.csv",
+  );
+  const foreign = await radiomicsOfCohort({ cohort: other, out: folder(), threads: 1, shard: "2/2" });
+  await expect(merge([parts[0].out, foreign.out], folder())).rejects.toThrow("different studies");
   const merged = await merge(
     parts.map(({ out }) => out),
     folder(),
@@ -104,17 +110,18 @@ test("a dry run for Slurm passes the options on, and its script keeps a path as 
     gpus: 1,
     mem: "8G",
     time: "1:00:00",
+    sbatch: ["--array=1-4%2"],
     dryRun: true,
   });
   expect(jobs[0].command).toMatch(/--array=1-4 .*--cpus-per-task=2 --gpus=1 --partition=gpu --mem=8G --time=1:00:00/);
-  expect(jobs[1].command).toMatch(/^(?!.*--gpus).*--dependency=afterany:.*--partition=gpu/);
+  expect(jobs[1].command).toMatch(/^(?!.*--(gpus|array)).*--dependency=afterany:.*--partition=gpu/);
   const shell = spawn("sh", ["-c", jobs[0].script.replace("exec", "printf '%s\\n'")], {
     env: { SLURM_ARRAY_TASK_ID: "3" },
   });
   const words = (await shell.stdout.toArray()).join("").split("\n");
   expect(words.slice(2, -1)).toEqual([
     "run",
-    join(out, "slurm/study.yaml"),
+    expect.stringContaining(join(out, "slurm/study-")),
     "--shard",
     "3/4",
     "--out",

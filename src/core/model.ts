@@ -38,6 +38,8 @@ export interface Sampling {
   /** 0 is greedy. */
   readonly temperature: number;
   readonly seed?: number;
+  /** Makes it invalid where a server says that it cut the reply off. */
+  readonly whole?: boolean;
 }
 
 /** What may be quoted: a slice of `passage` of at most `longest` words, with one of the types. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { type Layout, Sqlite } from "../core/sqlite.ts";
 
-export const PASSAGES = "index.db";
+const PASSAGES = "index.db";
 export const VECTORS = "vectors.usearch";
 
 const LAYOUT: Layout = {

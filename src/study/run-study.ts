@@ -5,6 +5,7 @@ import { InputError, messageOf } from "../core/errors.ts";
 import { digestOf } from "../core/hash.ts";
 import type { Model } from "../core/model.ts";
 import { version } from "../core/package.ts";
+import { shortName } from "../models/spec.ts";
 import { Store } from "../store/store.ts";
 import { answerMissing } from "./answer-missing.ts";
 import { planStudy, type RunContext, readDataset } from "./plan.ts";
@@ -96,8 +97,9 @@ async function answerStudy<T>(
         served,
       }));
       const digests = [...identities, ...indexes].map(({ digest }) => digest);
+      const pools = Object.entries(study.pools).map(([name, members]) => [name, members.map(shortName)]);
       whole.update(
-        JSON.stringify([version, study, digests], (key, value) => (INCIDENTAL.has(key) ? undefined : value)),
+        JSON.stringify([version, study, digests, pools], (key, value) => (INCIDENTAL.has(key) ? undefined : value)),
       );
       const run: RunRecord = {
         study: { ...study, out: "." },

@@ -36,7 +36,21 @@ test.each(["http://me:hunter2@localhost/v1#m", "http://localhost/v1?key=hunter2#
 
 test("a provider's key goes to no other host", () => {
   const keys = { OPENAI_API_KEY: "o", AZURE_OPENAI_API_KEY: "a" };
-  const hosts = ["api.openai.com", "lab.openai.azure.com", "localhost", "gpu.example", "api.openai.com.example"];
-  expect(hosts.map((host) => keyFor(`https://${host}/v1`, keys))).toEqual(["o", "a", "o", undefined, undefined]);
+  const hosts = [
+    "api.openai.com",
+    "lab.openai.azure.com",
+    "localhost",
+    "gpu.example",
+    "api.openai.com.example",
+    "vm.cloudapp.azure.com",
+  ];
+  expect(hosts.map((host) => keyFor(`https://${host}/v1`, keys))).toEqual([
+    "o",
+    "a",
+    "o",
+    undefined,
+    undefined,
+    undefined,
+  ]);
   expect(keyFor("https://gpu.example/v1", { ...keys, COLDREAD_API_KEY: "c" })).toBe("c");
 });

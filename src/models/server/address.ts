@@ -61,12 +61,19 @@ export function whatLeaves({ replicas, model, kind }: Address): string | undefin
   return `The model ${model} is not on this machine: ${sent} would be sent to ${places.join(" and ")}. Ids and gold stay here.`;
 }
 
+export const isOpenAi = (base: string): boolean => new URL(base).hostname.endsWith(".openai.com");
+
+/** Its AI services, and not just any machine that it hosts. */
+export const isAzure = (base: string): boolean =>
+  /\.((openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)|api\.cognitive\.microsoft\.com)$/.test(
+    new URL(base).hostname,
+  );
+
 /** A provider's own key goes to that provider, or to this machine, and nowhere else. */
 export function keyFor(base: string, environment: Readonly<Record<string, string | undefined>>): string | undefined {
-  const { hostname } = new URL(base);
-  const provided = /\.azure\.(com|us|cn)$/.test(hostname)
+  const provided = isAzure(base)
     ? environment.AZURE_OPENAI_API_KEY
-    : /(^|\.)openai\.com$/.test(hostname) || isLoopback(base)
+    : isOpenAi(base) || isLoopback(base)
       ? environment.OPENAI_API_KEY
       : undefined;
   return (environment.COLDREAD_API_KEY || provided)?.trim() || undefined;

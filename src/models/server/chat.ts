@@ -142,7 +142,9 @@ export function chatWith(server: Server, context: number): Chat {
     } catch (error) {
       const message =
         error instanceof Rejection && error.status !== 404 && !/context/i.test(error.message) ? error.message : "";
-      const field = OPTIONAL.find((name) => name in sent && message.includes(name));
+      const field = OPTIONAL.find(
+        (name) => name in sent && message.replace("json_schema", "response_format").includes(name),
+      );
       if (used === "max_tokens" && message.includes("max_completion_tokens")) limit = "max_completion_tokens";
       else if (field === undefined) throw explained(error, server);
       else if (!refused.has(field)) {

@@ -92,6 +92,17 @@ test("an option that starts another has its own share", () => {
   ).toEqual(near([0.4, 0.4, 0.2]));
 });
 
+test("a token that every option starts with still has its share", () => {
+  const stages = ["Stage I", "Stage II", "Stage III"];
+  const step = (...order) => order.map((numeral) => [numeral, { " I": 0.4, " II": 0.35, " III": 0.25 }[numeral]]);
+  expect(odds(stages, '{"label":"', "Stage", step(" I", " II", " III"), '"}')).toEqual(
+    near([0.4, undefined, undefined]),
+  );
+  expect(odds(stages, '{"label":"', "Stage", step(" II", " I", " III"), '"}')).toEqual(
+    near([undefined, 0.35, undefined]),
+  );
+});
+
 test("what the tokens don't tell is absent", () => {
   expect(
     odds(

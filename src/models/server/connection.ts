@@ -4,8 +4,8 @@ import OpenAI, { APIConnectionTimeoutError, APIError } from "openai";
 import type { z } from "zod";
 import { at } from "../../core/at.ts";
 import { codeOf, InputError, messageOf, OutsideError } from "../../core/errors.ts";
-import { clipped } from "../../core/words.ts";
-import { type Address, keyFor } from "./address.ts";
+import { clipped, escapeRegExp } from "../../core/words.ts";
+import { type Address, isOpenAi, keyFor } from "./address.ts";
 import { plainFetch } from "./plain-fetch.ts";
 
 export interface Patience {
@@ -24,6 +24,19 @@ export class Rejection extends Error {
   }
 }
 
+/** Some servers give the reason for an error with no `error` around it, and the client would drop that. */
+class Client extends OpenAI {
+  protected override makeStatusError(
+    status: number,
+    body: object | undefined,
+    text: string | undefined,
+    headers: Headers,
+  ): APIError {
+    const wrapped = typeof body === "object" && body !== null && "error" in body ? body : { error: body };
+    return super.makeStatusError(status, wrapped, text, headers);
+  }
+}
+
 interface Replica {
   readonly base: string;
   readonly key: string | undefined;
@@ -36,10 +49,10 @@ interface Replica {
 
 /** In milliseconds. */
 const [FIRST_WAIT, LONGEST_BACKOFF, LONGEST_WAIT, SHUNNED] = [100, 30_000, 3_600_000, 5000];
-/** So many requests in a row that fail every try mean that the server is at fault, and not the items. */
+/** So many requests in a row that fail every try raise the doubt whether the server is at fault, and not the items. */
 const MOST_LOST = 20;
 const MOST_TIME_OUTS = 2;
-/** A shorter key could be a word of an answer. */
+/** A shorter key could be a word of an answer, so it is taken out of errors alone. */
 const SHORTEST_SECRET = 8;
 
 /** Sends requests to the least busy replica, and tries again where that may help. */
@@ -58,9 +71,9 @@ export class Connection {
       const key = keyFor(base, process.env);
       if (key !== undefined && /[^ -~]/.test(key))
         throw new InputError("The API key has characters that no key has. Set it again.");
-      const ours = new URL(base).hostname.endsWith(".openai.com") ? {} : { organization: null, project: null };
+      const ours = isOpenAi(base) ? {} : { organization: null, project: null };
       const headers = key === undefined ? { Authorization: null } : {};
-      const client = new OpenAI({
+      const client = new Client({
         baseURL: base,
         apiKey: key ?? "none",
         ...ours,
@@ -94,6 +107,7 @@ export class Connection {
         this.#reached = true;
         if (reply.success) {
           this.#lost = 0;
+          replica.shunnedUntil = 0;
           return reply.data;
         }
         fault = new Error("its reply is malformed");
@@ -107,12 +121,13 @@ export class Connection {
       const down = /^E(CONNREFUSED|NOTFOUND|HOSTUNREACH|AI_AGAIN)$|CERT|SSL|EPROTO/.test(
         codeOf(fault instanceof Error && fault.cause),
       );
-      if (down) replica.shunnedUntil = Date.now() + SHUNNED;
+      // One that fails at once would otherwise always be the least busy.
+      replica.shunnedUntil = Date.now() + (down ? SHUNNED : SHUNNED / 5);
       timeOuts += Number(fault instanceof APIConnectionTimeoutError);
       const hopeless = down && !this.#reached && tries > this.#replicas.length;
       if (hopeless || (tries > retries && !(down && tries < this.#replicas.length)) || timeOuts >= MOST_TIME_OUTS) {
         const message = `The server at ${replica.base} failed on try ${tries}: ${cause}.`;
-        if (down || ++this.#lost >= MOST_LOST)
+        if (down || (++this.#lost >= MOST_LOST && !(await this.#isWell())))
           throw new OutsideError(`${message} Check that it is running; every finished answer is saved.`);
         throw new Error(message);
       }
@@ -125,6 +140,22 @@ export class Connection {
   /** Ends every wait. */
   close(): void {
     this.#closing.abort(new OutsideError("The run was stopped."));
+  }
+
+  /** Whether the server can answer the least of requests. */
+  async #isWell(): Promise<boolean> {
+    const { model, kind } = this.#address;
+    const { client } = await this.#nextReplica();
+    const asked =
+      kind === "encoder"
+        ? client.embeddings.create({ model, input: "Hello", encoding_format: "float" })
+        : client.chat.completions.create({ model, messages: [{ role: "user", content: "Say yes." }] });
+    const isWell = await asked.then(
+      () => true,
+      () => false,
+    );
+    if (isWell) this.#lost = 0;
+    return isWell;
   }
 
   async #nextReplica(): Promise<Replica> {
@@ -146,7 +177,7 @@ export class Connection {
   #judge(fault: unknown, replica: Replica): string {
     if (fault instanceof APIConnectionTimeoutError)
       return `it gave no answer in ${this.#patience.timeout} s, which --timeout can raise`;
-    const text = clipped(this.#redacted(messageOf(fault)), 400).replace(/\.$/, "");
+    const text = clipped(this.#redacted(messageOf(fault), 1), 400).replace(/\.$/, "");
     if (!(fault instanceof APIError) || fault.status === undefined) return text;
     const { status, headers, code }: { status: number; headers: Headers | undefined; code: string | null | undefined } =
       fault;
@@ -172,9 +203,15 @@ export class Connection {
     return text;
   }
 
-  #redacted(text: string): string {
+  #redacted(text: string, shortest = SHORTEST_SECRET): string {
     return this.#replicas.reduce(
-      (rest, { key = "" }) => (key.length < SHORTEST_SECRET ? rest : rest.replaceAll(key, "[the key]")),
+      (rest, { key = "" }) =>
+        key.length < shortest
+          ? rest
+          : rest.replaceAll(
+              key.length < SHORTEST_SECRET ? new RegExp(`(?<!\\w)${escapeRegExp(key)}(?!\\w)`, "g") : key,
+              "[the key]",
+            ),
       text,
     );
   }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { InputError, OutsideError } from "../../core/errors.ts";
 import type { Listener } from "../../core/listener.ts";
 import { listed } from "../../core/words.ts";
-import type { Address } from "./address.ts";
+import { type Address, isAzure, isOpenAi } from "./address.ts";
 import type { Connection } from "./connection.ts";
 
 /** What a kind of server takes beyond the common protocol. */
@@ -65,7 +65,7 @@ const modelList = z.object({
 export async function identify(connection: Connection, address: Address, listener: Listener): Promise<Server> {
   const common = { connection, address, listener, weights: "" };
   const base = address.replicas.join();
-  if (/\.(openai\.com|azure\.(com|us|cn))\//.test(base)) return { ...common, dialect: dialects.openai };
+  if (address.replicas.every((one) => isOpenAi(one) || isAzure(one))) return { ...common, dialect: dialects.openai };
   const ask = <T>(path: string, shape: z.ZodType<T>): Promise<T | undefined> =>
     connection
       .request(

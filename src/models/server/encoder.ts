@@ -31,7 +31,9 @@ export function serverEncoder(server: Server, context: number): Encoder {
   async function embedBatch(input: readonly string[], spent?: Tokens): Promise<Float32Array[]> {
     const shape = z.object({
       ...reported,
-      data: z.array(z.object({ index: z.number(), embedding: z.array(z.number()).min(1) })).length(input.length),
+      data: z
+        .array(z.object({ index: z.number().default(0), embedding: z.array(z.number()).min(1) }))
+        .length(input.length),
     });
     const reply = await server.connection
       .request("embeddings", { model: server.address.model, input, encoding_format: "float" }, shape)

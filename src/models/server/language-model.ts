@@ -16,8 +16,7 @@ const JSON_AROUND = 32;
 const entityList = z.object({
   entities: z.array(z.object({ text: z.string(), type: z.string().optional(), occurrence: z.int().nullish() })),
 });
-const AS_JSON =
-  "\nWrite that list as JSON, with each entity's text, its type, and the number of its occurrence (1 for the first).";
+const AS_JSON = `\nWrite that list as JSON, like this, with 1 for a first occurrence: {"entities": [{"text": "words", "type": "type", "occurrence": 1}]}`;
 
 const cutOff = (tokens: number): Error => new Error(`The reply was cut off at ${tokens} tokens.`);
 
@@ -65,8 +64,11 @@ export function serverLanguageModel(server: Server, context: number): LanguageMo
       throw cutOff(most);
     },
 
-    write: async (prompt, sampling, spent) =>
-      (await chat(prompt, sampling, {}, spent)).text.replace(/^(?=\S)/, prompt.lead ? " " : ""),
+    async write(prompt, sampling, spent) {
+      const { text, cut } = await chat(prompt, sampling, {}, spent);
+      if (cut && sampling.whole) throw new InvalidReply(cutOff(sampling.maxTokens).message, text);
+      return text.replace(/^(?=\S)/, prompt.lead ? " " : "");
+    },
 
     fits: async (prompt, answerTokens = 0) => sizeOf(prompt) + answerTokens <= context,
   };

@@ -100,11 +100,15 @@ export async function measureCohort(
         if (outcome !== undefined)
           putScan(store, position, { id, timepoint, planning: planning && { timepoint: planning.timepoint }, outcome });
       }
-      const table = all.map(({ id, timepoint, files }) => [
-        id,
-        timepoint,
-        typeof files === "object" && [files.roi, files.label, files.series],
-      ]);
+      // Other shards' images are too large to read, so their sizes stand for them.
+      const table = [];
+      for (const { id, timepoint, files } of shard ? all : []) {
+        const own = typeof files === "object" && [
+          await contentOf({ ...files, image: "" }, store).catch(() => "unreadable"),
+          filesOf(files.image).map((file) => statSync(file).size),
+        ];
+        table.push([id, timepoint, own]);
+      }
       store.writeRun({
         settings,
         shard: shard && { ...shard, whole: digestOf([version, settings, register, table]) },

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { z } from "zod";
 import { codeOf, InputError, messageOf, OutsideError } from "../../core/errors.ts";
+import { digestOf } from "../../core/hash.ts";
 import { packageFile } from "../../core/package.ts";
 import { replaceFile } from "../../core/replace-file.ts";
 import { word } from "../../core/schema.ts";
@@ -21,7 +22,7 @@ const slurmSchema = z.strictObject({
   gpus: word.optional(),
   mem: word.optional(),
   time: word.optional(),
-  /** Further options for both jobs, each as one argument, such as `--account=lab`. */
+  /** Further options, each as one argument, such as `--account=lab`. */
   sbatch: z.array(z.string().regex(/^-/, 'write each as "--option=value".')).default([]),
   dryRun: z.boolean().default(false),
 });
@@ -37,6 +38,9 @@ export interface Submission {
     readonly script: string;
   }[];
 }
+
+/** The merge is one job that waits for the array, and needs no GPU. */
+const FOR_SHARDS = /^(--(array|dependency|gres|gpus|output|job-name)|-[adGoJ])/;
 
 const quote = (text: string): string => (/^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
@@ -57,11 +61,14 @@ export async function submit(
     context.listener.notice("A server on localhost has to be running on each node that gets a shard.");
 
   const home = join(out, "slurm");
+  const text = studyText({ ...study, out });
+  // Queued tasks read it only when they start, so a later submission must not replace it.
+  const frozen = join(home, `study-${digestOf(text).slice(0, 8)}.yaml`);
   const coldread = (...words: string[]): string =>
     `exec ${[process.execPath, packageFile("dist/cli/main.js"), ...words].map(quote).join(" ")}`;
   const task = '"$SLURM_ARRAY_TASK_ID"';
   const threads = study.threads === undefined ? ' --threads "$SLURM_CPUS_ON_NODE"' : "";
-  const run = `${coldread("run", join(home, "study.yaml"), ...(allowRemote ? ["--allow-remote"] : []))} --shard ${task}/${shards} --out ${quote(join(out, SHARDS))}/${task}-of-${shards}${threads}`;
+  const run = `${coldread("run", frozen, ...(allowRemote ? ["--allow-remote"] : []))} --shard ${task}/${shards} --out ${quote(join(out, SHARDS))}/${task}-of-${shards}${threads}`;
   const folders = Array.from({ length: shards }, (_, i) => join("..", shardFolder({ index: i + 1, count: shards })));
   const options = (keys: Record<string, string | number | undefined>): string[] =>
     Object.entries(keys).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]));
@@ -73,7 +80,7 @@ export async function submit(
       "--parsable",
       "--requeue",
       ...options({ "job-name": `coldread-${name}`, "open-mode": "append", chdir: home, ...own, ...resources }),
-      ...sbatch,
+      ...sbatch.filter((option) => name === "shard" || !FOR_SHARDS.test(option)),
       path,
     ];
     const job = { command: ["sbatch", ...words].map(quote).join(" "), path, script };
@@ -85,7 +92,7 @@ export async function submit(
     for (const name of models) await context.models.resolve(name, context.listener);
     claimFolder(out, study);
     mkdirSync(home, { recursive: true });
-    replaceFile(join(home, "study.yaml"), [studyText({ ...study, out })]);
+    replaceFile(frozen, [text]);
   }
   await queue("shard", run, { array: `1-${shards}`, output: "shard-%a.log", "cpus-per-task": study.threads, gpus });
   // A shard with a failed item ends with an error code, and still has to be merged.

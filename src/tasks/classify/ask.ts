@@ -118,7 +118,9 @@ export async function answer(question: Question, reader: Reader): Promise<Value>
     return { chains, voted: technique.sampling !== undefined, transcript };
   }
   if (question.method === "free" && reader.kind === "language") {
-    return { reply: await reader.model.write(question.prompt, { maxTokens: question.maxTokens, temperature: 0 }) };
+    return {
+      reply: await reader.model.write(question.prompt, { maxTokens: question.maxTokens, temperature: 0, whole: true }),
+    };
   }
   throw new TypeError(`The method ${question.method} doesn't suit this model.`);
 }

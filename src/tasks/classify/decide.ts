@@ -94,11 +94,14 @@ type Decided = Prediction & { status: "ok" };
 
 function fromChoice({ probabilities, chosen, partial }: Chosen, tier: Tier, count: Count): Decided {
   const all = rollUp(probabilities, tier);
-  if (partial)
-    return {
-      ...fromLabels(chosen, tier, count),
-      ...(all.length > 0 && { scores: new Map(all.map(({ label, score }) => [label, score])) }),
-    };
+  if (partial) {
+    // A child with no probability may have all that is not accounted for.
+    const known = new Map(probabilities);
+    const rest = probabilities.reduce((left, [, probability]) => left - probability, 1);
+    const doubtful = new Set(tier.names.filter((name) => !known.has(name)).flatMap(tier.roots));
+    const sure = all.filter(({ label, score }) => score >= rest || !doubtful.has(label));
+    return { ...fromLabels(chosen, tier, count), scores: new Map(sure.map(({ label, score }) => [label, score])) };
+  }
   if ("top" in count) return predictionOf(all.slice(0, count.top), all);
   const parents = chosen.flatMap((child) =>
     all.filter(({ label }) => tier.roots(child).includes(label)).map((parent) => ({ ...parent, child })),

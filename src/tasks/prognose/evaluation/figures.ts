@@ -18,7 +18,7 @@ const CALIBRATION_GROUPS = 5;
 
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const pClause = (p: Estimate): string =>
+const pClause = (p: Estimate): string =>
   !p.defined ? "p undefined" : p.value < 0.001 ? "p < 0.001" : `p = ${pText(p)}`;
 
 /** Round times from 0, up to the last. */

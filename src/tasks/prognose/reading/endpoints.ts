@@ -3,7 +3,7 @@ import { quoted, suggestion } from "../../../core/words.ts";
 import type { Warnings } from "../../../data/warnings.ts";
 import { type Endpoint, hasOutcomes, type PrognoseOptions } from "../options.ts";
 
-export const DEATH_RULES = ["competing", "including", "censoring"] as const;
+const DEATH_RULES = ["competing", "including", "censoring"] as const;
 
 const PAPER = { death: {}, recurrence: {}, "distant metastasis": {} };
 
