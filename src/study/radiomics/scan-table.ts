@@ -91,6 +91,8 @@ export async function readScanTable(options: CohortOptions, folder: string, warn
     rows.set(key, { id, timepoint, files, number });
   }
 
+  if (rows.size === 0) throw new InputError(`${table.name} has no rows of data.`);
+
   const planning = new Map<string, ScanRow>();
   for (const row of rows.values()) {
     const drawn = typeof row.files !== "string" && row.files.mask !== undefined;
