@@ -90,7 +90,9 @@ describe("asking", () => {
       },
       { id: "zz2", risk: "low", score: 0.4 },
     ]);
-    expect(datasets[0].verdict.join()).toMatch(/no verdict.*15 patients.*research use/s);
+    expect(datasets[0].verdict.join()).toMatch(
+      /no verdict.*15 patients.*not in their record: lm\/direct \(1 of 1\).*research use/s,
+    );
     expect(readFileSync(join(out, "report.html"), "utf8")).toContain("chose first, and explained afterwards");
   });
 

@@ -10,6 +10,8 @@ import { capital } from "./figures.ts";
 import type { Kept, Sample } from "./sample.ts";
 import { competes, rivalsOf } from "./survival.ts";
 
+type Said = Kept["said"][number][number];
+
 const WORDS = { better: "beats", worse: "is worse than", unclear: "can't be told apart from" } as const;
 
 /** The arms that have enough patients for a verdict. */
@@ -124,10 +126,10 @@ export function scoredVerdict(
 
 /** Who was not answered or not scored, and whose rationale quotes numbers from nowhere. */
 export function caveats(plan: Plan, patients: readonly Kept[]): string[] {
-  const tally = (wanted: (said: Kept["said"][number][number]) => boolean): string[] =>
+  const tally = (wanted: (said: Said) => boolean, among = (_: Said): boolean => true): string[] =>
     contenders(plan).flatMap((i) => {
-      const count = patients.filter(({ said }) => at(said, i).some(wanted)).length;
-      return count > 0 ? [`${at(plan.systems, i).name} (${count} of ${patients.length})`] : [];
+      const [count, all] = [wanted, among].map((test) => patients.filter(({ said }) => at(said, i).some(test)).length);
+      return count ? [`${at(plan.systems, i).name} (${count} of ${all})`] : [];
     });
   const unscored = plan.endpoints.flatMap(({ name, scored }, e) => {
     const count = patients.filter(({ observed }) => !at(observed, e).outcome).length;
@@ -140,6 +142,7 @@ export function caveats(plan: Plan, patients: readonly Kept[]): string[] {
     "Failed patients, who are not scored until the study is run again": tally(({ status }) => status === "failed"),
     "Patients whose rationale quotes a number that is not in their record": tally(
       (said) => said.status === "ok" && (said.flagged?.length ?? 0) > 0,
+      (said) => said.status === "ok" && said.flagged !== undefined,
     ),
   };
   return Object.entries(kinds).flatMap(([kind, list]) => (list.length > 0 ? [`${kind}: ${listed(list, 6)}.`] : []));
