@@ -48,7 +48,9 @@ function compare(name, { ours, ...peers }, peer, target) {
 const small = await resolveModel("small", silent);
 const reader = await small.load({ threads, context: 8192 });
 const { path } = await fetchModel("small");
-const model = await (await getLlama({ build: "never", maxThreads: 0 })).loadModel({ modelPath: path });
+const model = await (await getLlama({ build: "never", maxThreads: 0, logLevel: "error" })).loadModel({
+  modelPath: path,
+});
 const sequence = (await model.createContext({ contextSize: 8192, threads })).getSequence();
 async function read(text) {
   await sequence.clearHistory();

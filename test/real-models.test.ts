@@ -43,6 +43,13 @@ test("an encoder reads a long text to its end", async () => {
   expect(cosine(whole, topic)).toBeGreaterThan(cosine(start, topic) + 0.2);
 });
 
+test("an encoder drops a control character, as BERT's tokenizer does", async () => {
+  const { encoder, close } = await load("minilm");
+  const [marked, plain] = await encoder.embed(["mela\u0085noma", "melanoma"]);
+  await close();
+  expect(marked).toEqual(plain);
+});
+
 describe("small", () => {
   const { prompt, probabilities } = fixture("small-choice.json");
   const options = Object.keys(probabilities);

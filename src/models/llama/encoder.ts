@@ -1,7 +1,9 @@
-import type { LlamaModel } from "node-llama-cpp";
+import { type LlamaModel, LlamaVocabularyType } from "node-llama-cpp";
 import type { Encoder } from "../../core/model.ts";
 
 const LONGEST_WINDOW = 2048;
+/** BERT drops these, where llama.cpp would part words at some of them. */
+const CONTROLS = /[^\P{Cc}\t\n\r]/gu;
 
 export async function llamaEncoder(model: LlamaModel, threads: number): Promise<Encoder> {
   const size = Math.min(model.trainContextSize, LONGEST_WINDOW);
@@ -14,7 +16,7 @@ export async function llamaEncoder(model: LlamaModel, threads: number): Promise<
 
   /** A long text is cut into equal windows, and gets the mean of their directions. */
   async function embedOne(text: string): Promise<Float32Array> {
-    const tokens = model.tokenize(text);
+    const tokens = model.tokenize(model.vocabularyType === LlamaVocabularyType.wpm ? text.replace(CONTROLS, "") : text);
     const length = Math.ceil(tokens.length / Math.ceil(tokens.length / room));
     const sum = new Float32Array(model.embeddingVectorSize);
     for (let start = 0; start < tokens.length; start += length) {
