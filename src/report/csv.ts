@@ -5,6 +5,7 @@ export const BYTE_ORDER_MARK = "\ufeff";
 export function csvLine(values: readonly unknown[]): string {
   const cells = values.map((value) => {
     const text = textOf(value);
+    if (/^\w[\w ]*$|^$/.test(text)) return text;
     const safe =
       /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(text) && !/^[+-]?[\d.]+(e[+-]?\d+)?$/.test(text) ? `'${text}` : text;
     return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;

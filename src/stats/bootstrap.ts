@@ -14,8 +14,8 @@ export interface Statistic<Name extends string = string> {
 }
 
 export function observedSums(statistic: Statistic): Float64Array {
-  const { codes, values } = statistic.terms;
-  return sumsOf(statistic, weigh(codes, values.length, new Int32Array(codes.length).fill(1)));
+  const { terms } = statistic;
+  return sumsOf(statistic, weigher(terms)(new Int32Array(terms.codes.length).fill(1)));
 }
 
 /** Resamples items with replacement. All the statistics see the same resamples, so their draws are paired. */
@@ -29,15 +29,15 @@ export function bootstrap(
     const sampled = Object.entries(statistic.values(observed, observed)).map(
       ([name, value]) => [name, { value, draws: new Float64Array(resamples) }] as const,
     );
-    return { statistic, observed, sampled };
+    return { statistic, observed, sampled, weigh: weigher(statistic.terms) };
   });
   const weights = new Int32Array(statistics[0]?.terms.codes.length ?? 0);
   for (let draw = 0; draw < resamples; draw++) {
     resample(weights, random);
     const counted = new Map<Int32Array, Int32Array>();
-    for (const { statistic, observed, sampled } of jobs) {
-      const { codes, values } = statistic.terms;
-      const counts = counted.get(codes) ?? weigh(codes, values.length, weights);
+    for (const { statistic, observed, sampled, weigh } of jobs) {
+      const { codes } = statistic.terms;
+      const counts = counted.get(codes) ?? weigh(weights);
       counted.set(codes, counts);
       const results = statistic.values(sumsOf(statistic, counts), observed);
       for (const [name, { draws }] of sampled) draws[draw] = results[name] ?? Number.NaN;
@@ -59,13 +59,25 @@ export function resample(weights: Int32Array, random: Random): void {
   }
 }
 
-function weigh(codes: Int32Array, kinds: number, weights: Int32Array): Int32Array {
-  const counts = new Int32Array(kinds);
-  for (let i = 0; i < codes.length; i++) {
-    const code = codes[i] ?? 0;
-    counts[code] = (counts[code] ?? 0) + (weights[i] ?? 0);
+/** Counts each kind of item in a resample. With the items sorted by kind once, each count is a running sum. */
+function weigher({ codes, values }: Statistic["terms"]): (weights: Int32Array) => Int32Array {
+  const ends = new Int32Array(values.length + 1);
+  for (const code of codes) ends[code + 1] = (ends[code + 1] ?? 0) + 1;
+  for (let code = 0; code < values.length; code++) ends[code + 1] = (ends[code + 1] ?? 0) + (ends[code] ?? 0);
+  const order = new Int32Array(codes.length);
+  for (const [item, code] of codes.entries()) {
+    order[ends[code] ?? 0] = item;
+    ends[code] = (ends[code] ?? 0) + 1;
   }
-  return counts;
+  return (weights) => {
+    const counts = new Int32Array(values.length);
+    for (let code = 0, i = 0; code < counts.length; code++) {
+      let sum = 0;
+      for (const end = ends[code] ?? 0; i < end; i++) sum = (sum + (weights[order[i] ?? 0] ?? 0)) | 0;
+      counts[code] = sum;
+    }
+    return counts;
+  };
 }
 
 function sumsOf({ terms, slots }: Statistic, counts: Int32Array): Float64Array {

@@ -22,19 +22,25 @@ function create(options: ClassifyOptions, setting: Setting): Task<Input, Gold, Q
   const makers = questionMakers(options, set, setting.arms);
 
   function records({ item, arms }: PredictedRow): PredictionRecord[] {
-    return systems.flatMap(({ name, role }, i) => {
+    return systems.flatMap(({ name, role }, i): PredictionRecord[] => {
       if (role === "baseline") return [];
       const said = at(arms, i);
-      const details =
-        said.status === "ok"
-          ? {
-              ...said,
-              scores: Object.fromEntries(said.scores ?? []),
-              transcript: undefined,
-              ...transcriptFields(said.transcript && [said.transcript]),
-            }
-          : { ...said, labels: [], scores: {} };
-      return [{ id: item.id, arm: name, ...details, group: item.group, gold: item.gold?.labels ?? undefined }];
+      const [{ id, group }, gold] = [item, item.gold?.labels ?? undefined];
+      if (said.status !== "ok") return [{ id, arm: name, ...said, labels: [], scores: {}, group, gold }];
+      // Spelt out, since a spread costs a second in every half million lines.
+      const { status, labels, via, reply, transcript } = said;
+      const record = {
+        id,
+        arm: name,
+        status,
+        labels,
+        scores: said.scores ? Object.fromEntries(said.scores) : {},
+        via,
+        reply,
+        group,
+        gold,
+      };
+      return [transcript ? { ...record, ...transcriptFields([transcript]) } : record];
     });
   }
 
