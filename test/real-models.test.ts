@@ -101,7 +101,7 @@ describe("small", () => {
     await expect(reader.model.choose(long, options, one)).rejects.toThrow(/is 3\d\d tokens long.*holds 256/);
   });
 
-  test("quotes only slices of the text, in any script, and counts what it spends", async () => {
+  test("quotes whole words of the text, no more than it may, and counts what it spends", async () => {
     const passage = '🙂 Fever and "rash". 肝细胞癌. Fever again.';
     const types = ["Symptom", "Disease"];
     const spent = { read: 0, written: 0 };
@@ -111,7 +111,13 @@ describe("small", () => {
       { passage, types, longest: 2 },
       spent,
     );
-    expect(spans.map(({ start, end }) => passage.slice(start, end))).toContain("Fever");
+    expect(spans.length).toBeGreaterThan(0);
+    for (const { start, end } of spans) {
+      const words = passage.slice(start, end).match(/[\p{L}]+/gu);
+      expect(words.length).toBeLessThanOrEqual(2);
+      for (const word of words)
+        expect(["Fever", "and", "rash", "again"].includes(word) || "肝细胞癌".includes(word), word).toBe(true);
+    }
     expect(spans.every(({ type }) => types.includes(type))).toBe(true);
     expect(Math.min(spent.read, 10 * spent.written)).toBeGreaterThan(30);
   });

@@ -46,6 +46,9 @@ const names: readonly (readonly [RegExp, string])[] = [
   [/^(\d+)\.(output\.LayerNorm|output_layer_norm)$/, "blk.$1.layer_output_norm"],
 ];
 
+/** At 8 bits, the queries, keys and values would cause half of the error in a vector. */
+const EXACT = /^embeddings\.|\.(self\.\w+|[qkv]_lin)$/;
+
 export const bert: Architecture = {
   kind: "encoder",
   async plan(checkpoint) {
@@ -87,9 +90,7 @@ export const bert: Architecture = {
         const match = names.find(([pattern]) => pattern.test(stem));
         const suffix = part === "weight" || part === "gamma" ? "weight" : "bias";
         // The embedding tables are only looked up, so quantizing them would cost accuracy and gain no speed.
-        return (
-          match && { ...tensor, name: `${stem.replace(...match)}.${suffix}`, exact: stem.startsWith("embeddings.") }
-        );
+        return match && { ...tensor, name: `${stem.replace(...match)}.${suffix}`, exact: EXACT.test(stem) };
       },
     };
   },
