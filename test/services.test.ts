@@ -67,7 +67,7 @@ test("all three tasks run on llama-server, with its own probabilities and a loca
     { role: "user", content: question },
     { role: "assistant", content: "Risk:" },
   ];
-  const body = JSON.stringify({ messages, max_tokens: 1, logprobs: true, top_logprobs: 200 });
+  const body = JSON.stringify({ messages, max_tokens: 1, cache_prompt: false, logprobs: true, top_logprobs: 200 });
   const reply = await (await fetch(model.replace(/#.*/, "/chat/completions"), { method: "POST", body })).json();
   const [high, low] = [" high", " low"].map((word) =>
     Math.exp(reply.choices[0].logprobs.content[0].top_logprobs.find(({ token }) => token === word).logprob),
