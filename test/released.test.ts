@@ -1,0 +1,116 @@
+import { cpSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import Database from "libsql";
+import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { radiomicsOfCohort, report } from "../src/index.ts";
+import { indexCorpora } from "../src/study/index-corpora.ts";
+import { releasedModels } from "./released.ts";
+import { contextOf, runScripted } from "./scripted.ts";
+import { folder, root } from "./support.ts";
+
+/** What commit 9893f77 stored, in a folder that was named /studies. */
+const released = join(root, "test/fixtures/released/9893f77");
+
+/** Each arm's first question. If one of these moved, every user's answers would be computed again. */
+const DIGESTS = {
+  classify: {
+    "words/similarity": "adcc6b785cea9c8dab1663bca2423b50b1e4cb7a9c1edadd87008bc3da28cc22",
+    "lm/direct": "97d296e4421c5e8fd73825506a7ac24178bf236f125af2f1cdff9f6920d3f1c9",
+    "lm/free": "67bf313b2ff10e898da2980dcadaca12a31a99f81dd24ff5c7871705d1df63a9",
+  },
+  "classify-tiers": {
+    "words/similarity/tier-1": "8ce3c0fe453944995872a621a6894173843672d715c74e329f128d25417ae889",
+    "words/similarity/tier-2": "8ce3c0fe453944995872a621a6894173843672d715c74e329f128d25417ae889",
+    "lm/direct/tier-1": "11c887efe00b3b442ac2a03a7db89383d39255652a93a643872339905fb396de",
+    "lm/direct/tier-2": "082a4f68088183914c340c63c93d1fbbdfee5ef8232ab8881492b965441cf217",
+  },
+  "classify-reasoning": {
+    "lm/direct": "11c887efe00b3b442ac2a03a7db89383d39255652a93a643872339905fb396de",
+    "lm/cot": "90f92cafe548e6d21f0809971b6d5aa103fb5b656d6b44050a19ba8841955e28",
+    "lm/sc-cot": "c57ea5ec9fa1d8cd017917641b9a07fea4ce4a893087d5d572d3a9fa0b8bd8fc",
+    "lm/cot-rag/facts": "a9381f995ebaad3a4881deb3eb28611c6cd8d10f2ecbc3af6a29e18f8fc56dac",
+    "lm/sc-cot-rag/facts": "dca5e8a4f9775c18ebeda1888dfbde0664c2ccf148e6ab2ba6a446f6c7aad7f4",
+  },
+  extract: {
+    "lm/direct": "689b4fe293b753832ede0cc4e8fe3b2adee5a4d22663a6bec3a60bfd3856185d",
+    "lm/cot": "94346e71d13f1f4cf565debbd93deab0b930ec4b1c423746dcc4689633e22a2f",
+    "lm/sc-cot": "b770339cea09c64bc13db576b004d3b65736260a1adcfcd83e7b5da968c1bf28",
+    "lm/cot-rag/facts": "24ec769aa4c8ba8b7d6e137b32041cbdf3fe988ab242524d89cf6820da9a2fce",
+    "lm/sc-cot-rag/facts": "cb2c80a6dca0ac60ecc5a99e0a776aa6c0d3a8d00b821894e8423991277bd834",
+  },
+  prognose: {
+    "lm/direct": "c5fe58abb5cf8b5910d73b3d967e970ba5238f53b37ffa98e40d37debd418664",
+  },
+  "prognose-reasoning": {
+    "lm/direct": "c5fe58abb5cf8b5910d73b3d967e970ba5238f53b37ffa98e40d37debd418664",
+    "lm/cot": "4720878272ac997bce868f12814c38aad2516845ad058dcd26e1f2827157cd80",
+    "lm/sc-cot": "73a689b0b7bfee3d9b46fa454482b7fe580e8581157bfdc83ba4734de9ef1535",
+    "lm/cot-rag/facts": "a12baf39b7f87c415ce78a7b0d216fe4e5a8858d1fa477480f552f4a22a0399d",
+    "lm/sc-cot-rag/facts": "c2ad7c1d1e4bd0ff8e2eceaa4b7f1a09ec182c1e6035834a9b4ad488e8b56c18",
+  },
+};
+
+function copyOfReleased() {
+  const home = folder();
+  cpSync(released, home, { recursive: true });
+  return home;
+}
+
+const textOf = (...path) => readFileSync(join(...path), "utf8");
+
+function expectReleasedOutputs(out, name) {
+  for (const file of ["predictions.jsonl", "metrics.csv"]) expect(textOf(out, file)).toBe(textOf(released, name, file));
+}
+
+function questionsIn(out) {
+  const store = new Database(join(out, "run.db"));
+  const [record] = store.prepare("SELECT record FROM run").raw().get();
+  const items = store.prepare("SELECT questions FROM items ORDER BY position").raw().all();
+  return { arms: JSON.parse(record).datasets[0].arms, items: items.map(([questions]) => JSON.parse(questions)) };
+}
+
+describe.each(Object.keys(DIGESTS))("the released run %s", (name) => {
+  const savedStudy = (home) => parse(textOf(released, name, "study.yaml").replaceAll("/studies/", `${home}/`));
+
+  test("opens whole from its store alone", async () => {
+    const out = folder({ "run.db": readFileSync(join(released, name, "run.db")) });
+    await report(out);
+    expectReleasedOutputs(out, name);
+  });
+
+  test("is resumed with no model loaded", async () => {
+    const [home, models] = [copyOfReleased(), releasedModels()];
+    const { computed } = await runScripted(home, { ...savedStudy(home), out: name }, models);
+    expect([computed, models.lm.loads, models.words.loads]).toEqual([0, 0, 0]);
+  });
+
+  test("has a saved study that asks the same questions, and gives the same results", async () => {
+    const home = copyOfReleased();
+    const { out } = await runScripted(home, { ...savedStudy(home), out: "afresh" }, releasedModels());
+    const { arms, items } = questionsIn(out);
+    expect(Object.fromEntries(arms.map((arm, i) => [arm.name, items[0][i][0]]))).toEqual(DIGESTS[name]);
+    expect(items).toEqual(questionsIn(join(home, name)).items);
+    expectReleasedOutputs(out, name);
+  });
+});
+
+test("an index of the same texts has the released digest, and the released index has nothing to add", async () => {
+  const home = copyOfReleased();
+  const build = (out) =>
+    indexCorpora({ corpora: "passages.txt", out, model: "words" }, contextOf(home, releasedModels()));
+  const digest = "905dc44d3199993e0744e61993aa47143f7b44761920ba100659d55826b6774f";
+  expect(await build("afresh")).toMatchObject({ digest, added: 4 });
+  expect(await build("index")).toMatchObject({ digest, added: 0 });
+});
+
+test("the released store of scans gives its features again, with no scan measured", async () => {
+  const home = copyOfReleased();
+  rmSync(join(home, "radiomics/features.csv"));
+  const { computed, table } = await radiomicsOfCohort({
+    cohort: join(home, "scans.csv"),
+    out: join(home, "radiomics"),
+  });
+  expect(computed).toBe(0);
+  expect(textOf(table)).toBe(textOf(released, "radiomics/features.csv"));
+});
