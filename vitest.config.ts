@@ -13,6 +13,7 @@ export default defineConfig({
           exclude: [realModels, ...services],
           setupFiles: ["test/setup.ts"],
           testTimeout: 120_000,
+          expect: { requireAssertions: true },
           maxWorkers: 2,
         },
       },

@@ -12,8 +12,8 @@ import { getLlama } from "node-llama-cpp";
 import { silent } from "../dist/core/listener.js";
 import { fetchModel } from "../dist/index.js";
 import { kindOf, resolveModel } from "../dist/models/resolve-model.js";
+import { planStudy } from "../dist/run/plan.js";
 import { parseStudy } from "../dist/study/parse-study.js";
-import { planStudy } from "../dist/study/plan.js";
 import { check } from "./measure.js";
 
 const { COLDREAD_TEST_DATA: data, LLAMA_SERVER, PYTHON } = process.env;
@@ -60,12 +60,11 @@ async function read(text) {
 /** A text's questions and its answers, just as a run has them. */
 async function armOf(keys) {
   const context = { folder: ".", listener: silent, models: { kindOf } };
-  const [{ task, arms }] = (
-    await planStudy(parseStudy({ data: file, models: ["small"], ...keys }), context, { dry: true })
-  ).datasets;
-  const questions = (text) => task.questions({ text }, arms[0]);
+  const [{ task }] = (await planStudy(parseStudy({ data: file, models: ["small"], ...keys }), context, { dry: true }))
+    .datasets;
+  const questions = (text) => task.askers[0].questions({ text });
   async function answer(text, asked = reader) {
-    for (const question of questions(text)) await task.answer(question, asked);
+    for (const question of questions(text)) await task.askers[0].answer(question, asked);
   }
   return { questions, answer };
 }

@@ -1,7 +1,7 @@
 // Classifies a table with a model that takes no time. Usage: node bench/scripted-run.js TABLE LABELS OUT
 import { silent } from "../dist/core/listener.js";
+import { runStudy } from "../dist/run/run-study.js";
 import { parseStudy } from "../dist/study/parse-study.js";
-import { runStudy } from "../dist/study/run-study.js";
 
 const [data, labels, out] = process.argv.slice(2);
 const choose = async ({ item }, options) =>

@@ -198,11 +198,9 @@ test("no cell of a spreadsheet becomes a formula, and the JSON keeps the text", 
   ]);
   expect(readFileSync(join(out, "predictions.csv"), "utf8")[0]).toBe("\ufeff");
   expect(readCsv(out, "predictions.csv")[0]).toMatchObject({ id: "'=1+1", group: "'+cmd", labels: "'@lung" });
-  expect(
-    readCsv(out, "metrics.csv")
-      .flatMap(Object.values)
-      .filter((cell) => /^[=+@]|^-\D/.test(cell)),
-  ).toEqual([]);
+  const cells = readCsv(out, "metrics.csv").flatMap(Object.values);
+  expect(cells).toEqual(expect.arrayContaining(["'@lung", "'-skin", "'+cmd"]));
+  expect(cells.filter((cell) => /^[=+@]|^-\D/.test(cell))).toEqual([]);
   expect(readPredictions(out)[0]).toMatchObject({ id: "=1+1", labels: ["@lung"] });
 });
 

@@ -70,3 +70,13 @@ test("models lists the presets", async () => {
     ["minilm", "small", "medium", "large"].map((name) => [name, null]),
   );
 });
+
+test("a key is worded as the command's flag, stays a key for a study file, and is left alone in a user's text", async () => {
+  const cwd = folder({
+    "t.csv": "id,text,gold\n1,A cough.,`text`\n",
+    "study.yaml": "task: classify\ndata: t.csv\nlabels: a,b\nmodels: minilm\n",
+  });
+  const byFlags = await coldread(["classify", "t.csv", "--labels", "a,b", "--model", "minilm"], { cwd });
+  expect(byFlags.stderr).toMatch(/"`text`": row 2.*rename them with --map OLD=NEW\./s);
+  expect((await coldread(["run", "study.yaml"], { cwd })).stderr).toContain("rename them with `map: {OLD: NEW}`.");
+});

@@ -116,7 +116,7 @@ test.each([
 test("a misspelt type is an error, and a type left out on purpose is not", async () => {
   const model = quoter(wordsWanted({ asthma: "Disease" }));
   await expect(extract({ d: corpus }, { types: "Diseases,Chemical" }, { model })).rejects.toThrow(
-    "--map Disease=Diseases",
+    "`map: {Disease: Diseases}`",
   );
   const result = await extract({ d: corpus }, { types: "Disease" }, { model });
   expect(metric(result, "model/direct", "typed_recall").value).toBe(2 / 3);
@@ -240,7 +240,7 @@ test("offsets that may be into another text are refused, and those that look wro
     ["A title", "Flu is here.", '[[0, 4, "D"]]'],
   ]);
   const model = quoter(() => []);
-  await expect(extract({ d }, {}, { model })).rejects.toThrow("--text");
+  await expect(extract({ d }, {}, { model })).rejects.toThrow("`text`");
   expect((await extract({ d }, { text: "abstract" }, { model })).notices).toContain('1 at 0-4 ("Flu ")');
 });
 

@@ -105,7 +105,7 @@ describe("asking", () => {
     [{ variables: [{ column: "Secret", type: "number" }] }, 'row 2, column "Secret": "xyzzy" is not a number'],
     [{ horizon: 5 }, "not a time with a unit"],
     [{ competing: "daeth" }, 'Did you mean "death"'],
-    [{ variables: [] }, "--variables"],
+    [{ variables: [] }, "`variables`"],
   ])("%j is refused", (study, message) => expect(prognose({ "c.csv": small }, study)).rejects.toThrow(message));
 
   test("cot reasons first, and explain gives each group's move of the score", async () => {
@@ -137,7 +137,7 @@ describe("asking", () => {
     ]);
     const [files, model] = [{ "c.csv": small, "f.csv": features }, oncologist()];
     await expect(prognose(files, { "feature-sets": { ct: "f.csv" } })).rejects.toThrow(
-      /row 3 repeats "zz3".*--feature-where "roi=GTV"/,
+      /row 3 repeats "zz3".*`feature-where: \{roi: GTV\}`/,
     );
     const result = await prognose(
       files,
@@ -217,7 +217,7 @@ describe("outcomes", () => {
       ["b", 0, 1, 600],
     ];
     const study = { endpoints: { death: "CNSR:Days" } };
-    await expect(score(rows, study)).rejects.toThrow("--event-yes");
+    await expect(score(rows, study)).rejects.toThrow("`events.yes`");
     const { out } = await score(rows, { ...study, events: { yes: 0, no: 1 } });
     expect(readPredictions(out).map(({ outcome }) => outcome)).toEqual(["event", "censored"]);
   });
@@ -241,7 +241,7 @@ describe("outcomes", () => {
     ];
     const { out } = await score(rows("OS_MONTHS"), { endpoints: { death: "Dead:OS_MONTHS" } });
     expect(readPredictions(out).map(({ days }) => days)).toEqual([45.65625, 2435]);
-    await expect(score(rows("Time"), { endpoints: { death: "Dead:Time" } })).rejects.toThrow("--time-unit");
+    await expect(score(rows("Time"), { endpoints: { death: "Dead:Time" } })).rejects.toThrow("`time-unit`");
   });
 });
 

@@ -1,5 +1,5 @@
-import { openCorpus } from "../src/data/documents.ts";
-import { openExperts } from "../src/data/raters.ts";
+import { openCorpus } from "../src/data/corpus/documents.ts";
+import { openExperts } from "../src/data/gold/raters.ts";
 import { Warnings } from "../src/data/warnings.ts";
 import { file } from "./support.ts";
 

@@ -70,7 +70,7 @@ describe("small", () => {
     expect(await reader.model.choose(prompt, options, one)).toEqual(choices);
   });
 
-  test("gives the same probabilities in lanes that decode together, as on a GPU", async () => {
+  test("gives the same probabilities in slots that decode together, as on a GPU", async () => {
     const weights = await (await getLlama({ build: "never" })).loadModel({
       modelPath: (await fetchModel("small")).path,
     });

@@ -4,7 +4,7 @@ import Database from "libsql";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { radiomicsOfCohort, report } from "../src/index.ts";
-import { indexCorpora } from "../src/study/index-corpora.ts";
+import { indexCorpora } from "../src/tools/index-corpora.ts";
 import { releasedModels } from "./released.ts";
 import { contextOf, runScripted } from "./scripted.ts";
 import { folder, root } from "./support.ts";

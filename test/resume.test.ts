@@ -3,9 +3,9 @@ import { join } from "node:path";
 import Database from "libsql";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { report } from "../src/index.ts";
+import { openRun, report } from "../src/index.ts";
 import { mentionReader, runScripted } from "./scripted.ts";
-import { coldread, csv, folder, metric, readPredictions } from "./support.ts";
+import { csv, folder, metric, readPredictions } from "./support.ts";
 
 const head = ["id", "text", "gold"];
 const rows = ["lung", "skin", "breast", "lung", "skin"].map((label, i) => [`n${i}`, `Note ${i}: ${label}`, label]);
@@ -67,15 +67,13 @@ test("one bad item fails alone, counts against the arm, and is the only one retr
   expect(await runScripted(dir, study, { lm: mentionReader() })).toMatchObject({ computed: 1, failed: 0 });
 });
 
-test("a second process on the same folder is refused until the first has ended", async () => {
+test("a fault in the program stops the run, and is not stored as an item's result", async () => {
   const dir = start();
-  let second;
-  const before = async () => {
-    second ??= await coldread(["report", join(dir, "out")]);
-  };
-  await runScripted(dir, study, { lm: mentionReader({ before }) });
-  expect(second).toMatchObject({ code: 2, stderr: expect.stringContaining("in use by another coldread process") });
-  expect((await coldread(["report", join(dir, "out")])).code).toBe(0);
+  const before = ({ item }) => item.includes("Note 2") && item.missing.property;
+  await expect(runScripted(dir, study, { lm: mentionReader({ before }) })).rejects.toThrow(TypeError);
+  const run = openRun(join(dir, "out"));
+  expect([...run.rows()].map(({ status }) => status)).toEqual(["ok", "ok"]);
+  run.close();
 });
 
 test("the store alone rebuilds the outputs, and the written study gives the same again", async () => {

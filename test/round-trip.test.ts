@@ -121,6 +121,6 @@ test("a gold file is joined by the column that both files have, or not at all", 
       { data: { file: "notes.csv", "gold-file": "gold.csv", ...keys }, labels },
       { lm: mentionReader() },
     );
-  await expect(join({})).rejects.toThrow(/--id "record_id"/);
+  await expect(join({})).rejects.toThrow(/`id: "record_id"`/);
   expect(readPredictions((await join({ "gold-id": "record_id" })).out)[0]).toMatchObject({ id: "2.0", gold: ["lung"] });
 });

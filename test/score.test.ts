@@ -24,6 +24,7 @@ test.each([
   for (const [i, label] of input.labels.entries())
     expectClose(metric(result, "arm", "f1", { label }).value, expected.perLabel.f1[i]);
   const scores = result.metrics.filter((row) => !/_p(_holm)?$|blank_gold/.test(row.metric) && row.n > 0);
+  expect(scores.length).toBeGreaterThan(input.labels.length);
   expect(scores.filter(({ low, high }) => low === null || high === null)).toEqual([]);
 });
 

@@ -1,5 +1,5 @@
+import { runStudy } from "../src/run/run-study.ts";
 import { parseStudy } from "../src/study/parse-study.ts";
-import { runStudy } from "../src/study/run-study.ts";
 
 const hashOf = (word) => [...word].reduce((hash, char) => (hash * 31 + char.codePointAt(0)) % 509, 7);
 

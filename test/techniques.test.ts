@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { indexCorpora } from "../src/study/index-corpora.ts";
+import { indexCorpora } from "../src/tools/index-corpora.ts";
 import { quoter } from "./quoting.ts";
 import { contextOf, mentionReader, runScripted, scripted, wordEncoder } from "./scripted.ts";
 import { csv, folder, metric, readPredictions } from "./support.ts";

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import {
   type Flags,
   studyKeys,
+  textCommand,
   withClassifyFlags,
   withDataFlags,
   withExample,
@@ -11,10 +12,7 @@ import {
 import { carryOut } from "./outcome.ts";
 
 export function addClassify(program: Command): void {
-  const command = program
-    .command("classify")
-    .description("give each text of a file one or more labels")
-    .argument("<data>", "a file, a folder, or - for standard input");
+  const command = textCommand(program, "classify", "give each text of a file one or more labels");
   for (const add of [withClassifyFlags, withDataFlags, withScoringFlags, withOutputFlags]) add(command);
   withExample(command, "classify abstracts.csv --labels hallmarks-of-cancer --multi --gold labels --model minilm");
   command.action((file: string, flags: Flags) => carryOut(studyKeys(file, flags, { task: "classify" }), flags));

@@ -3,6 +3,7 @@ import {
   type Flags,
   number,
   studyKeys,
+  textCommand,
   withComparisonFlags,
   withDataFlags,
   withExample,
@@ -14,10 +15,7 @@ import {
 import { carryOut } from "./outcome.ts";
 
 export function addExtract(program: Command): void {
-  const command = program
-    .command("extract")
-    .description("mark the entities in each text of a file")
-    .argument("<data>", "a file, a folder, or - for standard input");
+  const command = textCommand(program, "extract", "mark the entities in each text of a file");
   withTypeFlags(command)
     .option("--guidelines <file>", "annotation guidelines to add to the prompt")
     .option("--longest <words>", "the most words in an entity (default: 12)", number)

@@ -24,7 +24,7 @@ function pair(value: string): [string, string] {
 }
 
 /** Gathers repeats of `NAME=VALUE` into a list for each name. */
-export function pairs(
+function pairs(
   split: (value: string) => string[],
 ): (value: string, earlier?: Record<string, string[]>) => Record<string, string[]> {
   return (value, earlier = {}) => {
@@ -33,6 +33,7 @@ export function pairs(
   };
 }
 
+export const valuesByName = pairs((value) => [value]);
 export const pools = pairs(commaList);
 
 /** Takes `a=x`, `a,b=x` and `a=x,b=y`. */
@@ -54,11 +55,7 @@ export function withGoldFlags(command: Command): Command {
     .option("--gold <column>", "a column of gold labels; repeat it, or give a comma list, for several", repeated)
     .option("--gold-file <file>", "a table that holds the gold, joined by id")
     .option("--gold-id <column>", "the gold file's id column")
-    .option(
-      "--expert <name=columns>",
-      "one of several experts (repeatable)",
-      pairs((columns) => [columns]),
-    )
+    .option("--expert <name=columns>", "one of several experts (repeatable)", valuesByName)
     .option("--map <old=new>", "rename or merge gold (repeatable)", renamings);
 }
 
@@ -77,11 +74,7 @@ export function withDataFlags(command: Command): Command {
     .option("--columns <names>", "column names for a table that has none, such as text,gold", repeatedList)
     .option("--date-order <order>", "dmy or mdy, for dates such as 3/4/2020")
     .optionsGroup("Choosing rows:")
-    .option(
-      "--where <column=value>",
-      "keep rows with this value (repeatable)",
-      pairs((value) => [value]),
-    )
+    .option("--where <column=value>", "keep rows with this value (repeatable)", valuesByName)
     .option(
       "--filter <terms>",
       "keep texts with any of these terms; each repeat is a further stage",
@@ -117,11 +110,7 @@ export function withModelFlags(command: Command): Command {
       "minilm, small, medium, large, hf:owner/repo[/file.gguf], a path or http://host:port/v1#name (repeatable)",
       repeated,
     )
-    .option(
-      "--method <name>",
-      "similarity, direct, free, cot, sc-cot, cot-rag or sc-cot-rag (repeatable)",
-      repeatedList,
-    )
+    .option("--method <name>", "how a model is asked, such as direct or cot (repeatable)", repeatedList)
     .option("--threads <n>", "CPU threads (default: one for each core)", number)
     .option("--context <tokens>", "the longest prompt and answer (default: 8192)", number)
     .optionsGroup("Servers and shards:")
@@ -184,21 +173,15 @@ export function withOutputFlags(command: Command): Command {
     .option("--json", "print the result as JSON");
 }
 
-/** Flags under the names of their keys, without those that only say what to print or how to run. */
-export function flagKeys({
-  json: _,
-  dryRun: __,
-  allowRemote: ___,
-  shard: ____,
-  quotes,
-  ...flags
-}: Flags): Record<string, unknown> {
-  const keys = Object.entries({ ...flags, quotes: quotes === false ? false : undefined }).filter(
-    ([, value]) => value !== undefined,
-  );
-  return Object.fromEntries(
-    keys.map(([name, value]) => [name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`), value]),
-  );
+/** These only say what to print or how to run. */
+const NOT_KEYS = ["json", "dryRun", "allowRemote", "shard"];
+
+/** Flags under the names of their keys. */
+export function flagKeys({ quotes, ...flags }: Flags): Record<string, unknown> {
+  const given = Object.entries({ ...flags, quotes: quotes === false ? false : undefined });
+  const keys = given.filter(([name, value]) => value !== undefined && !NOT_KEYS.includes(name));
+  const keyOf = (name: string): string => name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+  return Object.fromEntries(keys.map(([name, value]) => [keyOf(name), value]));
 }
 
 /** Flags as a study. The library validates it, as it does a study file. */
@@ -214,3 +197,7 @@ export function studyKeys<Input>(
 export function withExample(command: Command, example: string): Command {
   return command.addHelpText("after", `\nExample:\n  coldread ${example}`);
 }
+
+/** Adds a command that reads a file of texts. */
+export const textCommand = (program: Command, name: string, description: string): Command =>
+  program.command(name).description(description).argument("<data>", "a file, a folder, or - for standard input");

@@ -11,7 +11,7 @@ export function addInit(program: Command): void {
     .option("--out <folder>", "where it goes (default: a folder of that name)");
   withExample(command, "init prognosis");
   command.action(async (name: string, { out }: { out?: string }) => {
-    const study = relative(".", (await import("../study/copy-example.ts")).copyExample(name, out));
+    const study = relative(".", (await import("../tools/copy-example.ts")).copyExample(name, out));
     print(`Run it as it is, and then put in your own data:\n  coldread run ${/\s/.test(study) ? `"${study}"` : study}`);
   });
 }

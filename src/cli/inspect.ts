@@ -1,31 +1,25 @@
 import type { Command } from "commander";
 import { counted, listed } from "../core/words.ts";
 import type { Inspection } from "../index.ts";
-import { type Flags, studyKeys, withDataFlags, withExample, withGoldFlags } from "./flags.ts";
-import { aligned, print, printJson, terminal } from "./terminal.ts";
+import { type Flags, studyKeys, textCommand, withDataFlags, withExample, withGoldFlags } from "./flags.ts";
+import { aligned, print, printJson, terminal, worded } from "./terminal.ts";
 
 export function addInspect(program: Command): void {
-  const command = program
-    .command("inspect")
-    .description("show how a file is read, with no model")
-    .argument("<data>", "a file, a folder, or - for standard input")
+  const command = textCommand(program, "inspect", "show how a file is read, with no model")
     .option("--json", "print the result as JSON")
     .option("--labels <labels>", "check the gold against these labels");
   withExample(withGoldFlags(withDataFlags(command)), "inspect pubmed-export.nbib");
   command.action(async (file: string, flags: Flags) => {
     const inspection = await (await import("../index.ts")).inspect(studyKeys(file, flags));
-    if (flags.json) printJson(inspection);
+    if (flags.json) printJson({ ...inspection, warnings: inspection.warnings.map(worded) });
     else print(described(inspection));
     for (const warning of inspection.warnings) terminal.notice(warning);
   });
 }
 
 function described(found: Inspection): string {
-  const tally = (counts: Readonly<Record<string, number>>): string =>
-    listed(
-      Object.entries(counts).map(([name, count]) => `${name} (${count})`),
-      40,
-    );
+  const withCount = ([name, count]: [string, number]): string => `${name} (${count})`;
+  const tally = (counts: Inspection["labels"]): string => listed(Object.entries(counts).map(withCount), 40);
   const extras = [
     found.withTitle !== undefined && `${found.withTitle} with a title`,
     found.withAbstract !== undefined && `${found.withAbstract} with an abstract`,
@@ -43,11 +37,11 @@ function described(found: Inspection): string {
     ["Entities", found.entities > 0 ? `${found.entities}: ${tally(found.entityTypes)}` : ""],
     ["Groups", tally(found.groups)],
   ];
-  const columns = found.columnTypes.map(({ name, type, missing, range }) => [
+  const columns = found.columnTypes.map(({ name, type, missing, range = [] }) => [
     name,
     type,
-    String(missing),
-    range?.join(" to ") ?? "",
+    `${missing}`,
+    range.join(" to "),
   ]);
   const items = found.preview.map(
     ({ id, text, gold }) => `${id}${gold ? `  [${gold.join("; ")}]` : ""}\n  ${text.replace(/\s+/g, " ")}`,

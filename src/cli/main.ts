@@ -16,7 +16,7 @@ import { addReport } from "./report.ts";
 import { addRun } from "./run.ts";
 import { addScore } from "./score.ts";
 import { addSheet } from "./sheet.ts";
-import { terminal } from "./terminal.ts";
+import { speakFor, terminal } from "./terminal.ts";
 
 // On a large machine V8 lets the heap grow fourfold between collections, and JSON.parse fills it with each short id.
 setFlagsFromString("--heap-growing-percent=30");
@@ -25,6 +25,7 @@ setFlagsFromString("--heap-growing-percent=30");
 const program = new Command("coldread")
   .description("Have language models read biomedical text on this machine, and see how far they agree with experts.")
   .version(version)
+  .hook("preAction", (_, command) => speakFor(command))
   .exitOverride();
 for (const add of [
   addClassify,

@@ -1,7 +1,7 @@
 import { counted } from "../core/words.ts";
 import type { RunOptions, RunResult, StudyInput } from "../index.ts";
 import type { Flags } from "./flags.ts";
-import { aligned, print, printJson, terminal } from "./terminal.ts";
+import { aligned, print, printJson, terminal, worded } from "./terminal.ts";
 
 /** Runs a study, or only says what it would do, and prints the outcome. */
 export async function carryOut(
@@ -39,7 +39,7 @@ export function printResult(result: RunResult, flags: Flags): void {
       print(
         `\n${name}: ${counted(items, "item")}${excluded > 0 ? `, and ${counted(excluded, "row")} left out` : ""}\n`,
       );
-      print(`${aligned(summary)}\n\n${verdict.join("\n")}`);
+      print(`${aligned(summary)}\n\n${verdict.map(worded).join("\n")}`);
     }
     if (result.means) print(`\nMeans over the data sets\n\n${aligned(result.means)}`);
     print(`\nReport: ${result.report}`);

@@ -3,9 +3,9 @@ import {
   type Flags,
   named,
   number,
-  pairs,
   repeated,
   studyKeys,
+  valuesByName,
   withComparisonFlags,
   withDataFlags,
   withExample,
@@ -23,11 +23,7 @@ const values = (list: string, earlier: readonly string[] = []): string[] => [...
 export function withOutcomeFlags(command: Command): Command {
   return command
     .optionsGroup("Outcomes:")
-    .option(
-      "--endpoint <name=event:time>",
-      "an endpoint, with its event column and its time column (repeatable)",
-      endpoints,
-    )
+    .option("--endpoint <name=event:time>", "an endpoint's event and time columns (repeatable)", endpoints)
     .option("--horizon <time>", "when risk is judged, such as 18m (default: 5y)")
     .option("--time-unit <unit>", "days, weeks, months or years (default: as the columns' names say, or days)")
     .option("--start <column>", "the date that time starts at, where time columns hold dates")
@@ -47,11 +43,7 @@ export function withOutcomeFlags(command: Command): Command {
     .optionsGroup("A patient's record:")
     .option("--variables <columns>", "the columns that models and the logistic baseline read", repeated)
     .option("--feature-set <name=file>", "a table of features, joined by id; each makes an arm (repeatable)", named)
-    .option(
-      "--feature-where <column=value>",
-      "keep those tables' rows with this value",
-      pairs((value) => [value]),
-    )
+    .option("--feature-where <column=value>", "keep those tables' rows with this value", valuesByName)
     .option("--feature-id <column>", "their id column");
 }
 
@@ -62,11 +54,8 @@ export function prognosisKeys<Input>(
 ): Input {
   const events = (eventYes ?? eventNo) === undefined ? undefined : { yes: eventYes, no: eventNo };
   const baseline = baselineReversed ? { column: flags.baseline, reversed: true } : flags.baseline;
-  return studyKeys(
-    file,
-    { ...flags, baseline },
-    { task: "prognose", time: { start, last, origin, nonpositive }, events },
-  );
+  const prognosis = { task: "prognose", time: { start, last, origin, nonpositive }, events };
+  return studyKeys(file, { ...flags, baseline }, prognosis);
 }
 
 export function addPrognose(program: Command): void {

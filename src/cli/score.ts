@@ -35,7 +35,7 @@ export function addScore(program: Command): void {
   withExample(command, "score answers.xlsx --gold expert --pred gpt --pred llama");
   command.action(async (file: string, flags: Flags) => {
     if (flags.endpoint !== undefined) return carryOut(prognosisKeys(file, flags), flags);
-    const { scoredTask } = await import("../study/scored-task.ts");
+    const { scoredTask } = await import("../tools/scored-task.ts");
     return carryOut(studyKeys(file, flags, { task: await scoredTask(file, flagKeys(flags)) }), flags);
   });
 }

@@ -1,13 +1,10 @@
 import type { Command } from "commander";
 import { counted } from "../core/words.ts";
-import { type Flags, studyKeys, withDataFlags, withExample, withLabelFlags } from "./flags.ts";
+import { type Flags, studyKeys, textCommand, withDataFlags, withExample, withLabelFlags } from "./flags.ts";
 import { print, printJson, terminal } from "./terminal.ts";
 
 export function addSheet(program: Command): void {
-  const command = program
-    .command("sheet")
-    .description("write an xlsx workbook for an expert to label")
-    .argument("<data>", "a file, a folder, or - for standard input")
+  const command = textCommand(program, "sheet", "write an xlsx workbook for an expert to label")
     .option("--out <file>", "the workbook to write (default: DATA-sheet.xlsx)")
     .option("--json", "print the result as JSON");
   withExample(

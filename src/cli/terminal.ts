@@ -1,10 +1,21 @@
 import { SingleBar } from "cli-progress";
+import type { Command } from "commander";
 import type { Listener, Progress } from "../core/listener.ts";
+import { withFlags } from "./flag-names.ts";
 
 /** Users' text must not move the cursor or change colours. */
 function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, " ");
 }
+
+let command: Command | undefined;
+
+/** From then on, messages name that command's flags. */
+export function speakFor(running: Command): void {
+  command = running;
+}
+
+export const worded = (message: string): string => (command ? withFlags(message, command) : message);
 
 export function print(text: string): void {
   process.stdout.write(`${printable(text)}\n`);
@@ -61,7 +72,7 @@ function statusOf({ unit, done, total }: Progress): string {
 export const terminal: Listener = {
   notice(message) {
     stopBar();
-    process.stderr.write(`${printable(message)}\n`);
+    process.stderr.write(`${printable(worded(message))}\n`);
   },
   progress(step) {
     const payload = { name: printable(step.name), status: statusOf(step) };

@@ -1,14 +1,19 @@
-/** Wrong usage or input. The message names the place, the cause and the next step. */
+type Key = readonly PropertyKey[];
+
+/** Wrong usage or input. The message names the place, the cause and the next step, with any study key in backticks. */
 export class InputError extends Error {
   override readonly name = "InputError";
   /** The study key at fault, if it is one, so that a study file's error can name the line. */
-  readonly key: readonly PropertyKey[] | undefined;
+  readonly key: Key | undefined;
 
-  constructor(message: string, key?: readonly PropertyKey[]) {
-    super(message);
-    this.key = key;
+  constructor(message: string, about: Key | { readonly key?: Key; readonly cause: unknown } = { cause: undefined }) {
+    super(message, "cause" in about && about.cause !== undefined ? { cause: about.cause } : {});
+    this.key = "cause" in about ? about.key : about;
   }
 }
+
+/** Another process is writing the file. */
+export class InUseError extends InputError {}
 
 /** A fault outside the study, such as the network, the disk or another process. */
 export class OutsideError extends Error {
@@ -26,9 +31,15 @@ export class InvalidReply extends Error {
   }
 }
 
+/** Whether it is a fault in the program, and so no result of an item. */
+export const isBug = (error: unknown): boolean =>
+  [TypeError, RangeError, ReferenceError, SyntaxError].some((kind) => error instanceof kind);
+
+/** Ours have their cause in their message already. */
 export function messageOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  return error.cause instanceof Error ? `${error.message} (${error.cause.message})` : error.message;
+  const isOurs = error instanceof InputError || error instanceof OutsideError;
+  return error.cause instanceof Error && !isOurs ? `${error.message} (${error.cause.message})` : error.message;
 }
 
 export function codeOf(error: unknown): string {
@@ -43,23 +54,18 @@ export function unreadable(path: string, error: unknown): InputError {
     EISDIR: "it is a folder, not a file",
     EACCES: "you have no permission to read it",
   };
-  return new InputError(`Can't read ${path}: ${causes[codeOf(error)] ?? messageOf(error)}.`);
+  return new InputError(`Can't read ${path}: ${causes[codeOf(error)] ?? messageOf(error)}.`, { cause: error });
 }
 
-/** Says which study key is at fault if `action` throws an input error. */
-export async function atKey<T>(key: readonly PropertyKey[], action: () => T | Promise<T>): Promise<T> {
+/** Says which study key is at fault if `action` throws an input error. `keyOf` is given the key that it has. */
+export async function atKey<T>(
+  keyOf: Key | ((own?: Key) => Key | undefined),
+  action: () => T | Promise<T>,
+): Promise<T> {
   try {
     return await action();
   } catch (error) {
-    throw error instanceof InputError ? new InputError(error.message, key) : error;
-  }
-}
-
-/** Puts the key of an error that has one under `prefix`. */
-export async function underKey<T>(prefix: readonly PropertyKey[], action: () => T | Promise<T>): Promise<T> {
-  try {
-    return await action();
-  } catch (error) {
-    throw error instanceof InputError && error.key ? new InputError(error.message, [...prefix, ...error.key]) : error;
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(error.message, { key: typeof keyOf === "function" ? keyOf(error.key) : keyOf, cause: error });
   }
 }

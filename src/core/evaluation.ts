@@ -145,6 +145,8 @@ export interface Section {
 export interface Headline {
   readonly metric: string;
   readonly title: string;
+  /** The least that it can be. The most is 1. */
+  readonly floor: 0 | -1;
   /** How many items it rests on. */
   readonly n: number;
   /** By the name of the arm or baseline. */

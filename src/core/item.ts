@@ -38,8 +38,15 @@ export type Answer<Value = unknown> =
   | { readonly status: "ok"; readonly value: Value }
   | { readonly status: "invalid" | "failed"; readonly reason: string; readonly reply?: string };
 
+/** An item with its stored answers, which are read only when they are asked for. */
+export interface AnsweredItem<Input = unknown, Gold = unknown, Value = unknown> {
+  readonly item: Item<Input, Gold>;
+  /** One for each question of the arm in this place. */
+  answers(place: number): readonly Answer<Value>[];
+}
+
 /** An item with what each arm said of it, in the arms' order. */
-export interface Row<Input, Gold, Said> {
+export interface ItemResults<Input = unknown, Gold = unknown, Said = unknown> {
   readonly item: Item<Input, Gold>;
   readonly arms: readonly Said[];
 }

@@ -99,7 +99,7 @@ export interface Passage {
 }
 
 /** An index of passages, opened with its encoder. */
-export interface Library {
+export interface Retriever {
   /** The passages nearest to `query`, the nearest first, but for those of any document that holds the text `own`. */
   search(query: string, count: number, own: string): Promise<Passage[]>;
 }
@@ -116,15 +116,21 @@ export interface Technique {
 
 export type ModelKind = "encoder" | "language";
 
-/** A model in memory, with the index of the arm that it is reading for. */
-export type Reader =
-  | { readonly kind: "encoder"; readonly encoder: Encoder; readonly spent?: Tokens; close(): Promise<void> }
-  | {
-      readonly kind: "language";
-      readonly model: LanguageModel;
-      readonly library?: Library | undefined;
-      close(): Promise<void>;
-    };
+export interface EncoderHandle {
+  readonly kind: "encoder";
+  readonly encoder: Encoder;
+  readonly spent?: Tokens;
+}
+
+export interface LanguageHandle {
+  readonly kind: "language";
+  readonly model: LanguageModel;
+  /** The index of the arm that it is reading for. */
+  readonly retriever?: Retriever | undefined;
+}
+
+/** A model in memory. */
+export type ModelHandle = EncoderHandle | LanguageHandle;
 
 /** What is known of a model without loading it. */
 export interface ModelIdentity {
@@ -146,12 +152,13 @@ export interface LoadSettings {
   readonly retries?: number | undefined;
 }
 
-/** `engine` names the software and hardware that the model runs on. `lanes` is how many questions it takes at once. */
-export type LoadedModel = Reader & {
+/** `engine` names the software and hardware that the model runs on. `slots` is how many questions it takes at once. */
+export type LoadedModel = ModelHandle & {
   readonly engine: string;
-  readonly lanes?: number;
-  /** Where each lane has a model of its own. */
-  readonly perLane?: readonly LanguageModel[];
+  readonly slots?: number;
+  /** Where each slot has a model of its own. */
+  readonly perSlot?: readonly LanguageModel[];
+  close(): Promise<void>;
 };
 
 export interface Model extends ModelIdentity {

@@ -48,12 +48,8 @@ export function quoteForm({ passage, types, longest }: Quoting): QuoteForm {
     ];
     const named = types.length === 1 ? (type === "" ? types[0] : undefined) : types.find((name) => name === type);
     const place = found[Number(number) - 1];
-    const chosen =
-      named ??
-      near(
-        types.map((name) => [name, name]),
-        type,
-      );
+    const spelt = types.map((name) => [name, name] as const);
+    const chosen = named ?? near(spelt, type);
     if (place === undefined || chosen === undefined)
       throw new InvalidReply(
         `The model's line ${quoted(line)} is not a slice of the text with one of the types.`,

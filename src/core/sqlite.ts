@@ -1,5 +1,6 @@
+import { dirname } from "node:path";
 import Database from "libsql";
-import { codeOf, InputError, messageOf, OutsideError } from "./errors.ts";
+import { codeOf, InputError, InUseError, messageOf, OutsideError } from "./errors.ts";
 
 /** A kind of SQLite file that coldread keeps. */
 export interface Layout {
@@ -14,46 +15,56 @@ export interface Layout {
 type Value = string | number | Buffer | null;
 
 /**
- * A SQLite file that one process writes, or that any number read. It is held until `close`, and the system frees it if
- * the process is killed. Keep users' text as JSON, since the driver cuts a string at a NUL.
+ * How a file is held, until `close` or until the process is killed.
+ * - `own`: nobody else opens it. This needs no shared memory, so it works on a network file system.
+ * - `write`: others may `watch` it. The caller has to keep a second writer out.
+ * - `read`: others may read it, and nobody can write it.
+ * - `watch`: it is read as it changes, and nobody is kept out.
  */
+export type Access = "own" | "write" | "read" | "watch";
+
+/** In milliseconds. A watcher and a writer wait out each other's brief locks. */
+const PATIENCE = 3000;
+
+/** Keep users' text as JSON, since the driver cuts a string at a NUL. */
 export class Sqlite {
   readonly #path: string;
   readonly #layout: Layout;
-  readonly #access: "write" | "read";
+  readonly #writes: boolean;
   readonly #database: Database.Database;
   readonly #statements = new Map<string, Database.Statement>();
 
-  constructor(path: string, layout: Layout, access: "write" | "read" = "write") {
+  constructor(path: string, layout: Layout, access: Access) {
     this.#path = path;
     this.#layout = layout;
-    this.#access = access;
-    this.#database = this.#guard(() => new Database(path, { timeout: 0 }));
+    this.#writes = access === "own" || access === "write";
+    const keepsOthersOut = access === "own" || access === "read";
+    this.#database = this.#guard(() => new Database(path, { timeout: keepsOthersOut ? 0 : PATIENCE }));
     try {
-      this.#guard(() => this.#open());
+      this.#guard(() => this.#open(keepsOthersOut));
     } catch (error) {
       this.close();
       throw error;
     }
   }
 
-  #open(): void {
+  #open(keepsOthersOut: boolean): void {
     const { noun, application, format, schema } = this.#layout;
-    this.#database.exec("PRAGMA locking_mode = EXCLUSIVE");
-    if (this.#access === "write") this.#database.exec("BEGIN EXCLUSIVE; COMMIT");
+    if (keepsOthersOut) this.#database.exec("PRAGMA locking_mode = EXCLUSIVE");
+    if (this.#writes) this.#database.exec("BEGIN EXCLUSIVE; COMMIT");
     const [stated, owner, tables] = [
       "PRAGMA user_version",
       "PRAGMA application_id",
       "SELECT count(*) FROM sqlite_schema",
     ].map((sql) => this.all(sql)[0]?.[0]);
-    if ((tables !== 0 || this.#access === "read") && owner !== application)
+    if ((tables !== 0 || !this.#writes) && owner !== application)
       throw new InputError(`${this.#path} is not a coldread ${noun}. Choose another folder.`);
     if (Number(stated) > format) {
       throw new InputError(
         `${this.#path} is in format ${stated}, from a newer coldread; this one reads up to ${format}. Update coldread.`,
       );
     }
-    if (this.#access === "read") return;
+    if (!this.#writes) return;
     this.#database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
     if (tables === 0)
       this.#database.exec(
@@ -88,11 +99,11 @@ export class Sqlite {
   /** Leaves one file behind. The lock is given up by hand, since the driver closes only once it is garbage. */
   close(): void {
     try {
-      this.#database.exec(
-        "PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; SELECT count(*) FROM sqlite_schema",
-      );
+      if (this.#writes)
+        this.#database.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA journal_mode = DELETE");
+      this.#database.exec("PRAGMA locking_mode = NORMAL; SELECT count(*) FROM sqlite_schema");
     } catch {
-      // Committed work is safe in the write-ahead log, which the next opening reads.
+      // A watcher still has the write-ahead log open. Committed work is safe in it, and the next opening reads it.
     }
     this.#database.close();
   }
@@ -111,22 +122,20 @@ export class Sqlite {
     } catch (error) {
       if (error instanceof InputError || error instanceof OutsideError) throw error;
       const code = codeOf(error);
-      if (code.startsWith("SQLITE_BUSY")) {
-        throw new InputError(
-          `${this.#path} is in use by another coldread process. Wait for it to end, or choose another folder.`,
+      const [path, about] = [this.#path, { cause: error }];
+      if (code.startsWith("SQLITE_BUSY"))
+        throw new InUseError(
+          `${dirname(path)} is in use by another coldread process. Wait for it to end, or choose another folder.`,
+          about,
         );
-      }
       if (/^SQLITE_(NOTADB|CORRUPT)/.test(code))
         throw new InputError(
-          `${this.#path} is damaged, or is not a coldread ${this.#layout.noun}. Choose another folder.`,
+          `${path} is damaged, or is not a coldread ${this.#layout.noun}. Choose another folder.`,
+          about,
         );
-      if (code === "SQLITE_FULL")
-        throw new OutsideError(
-          `The disk that holds ${this.#path} is full. All that was finished is kept; make room and run again.`,
-        );
-      throw new OutsideError(
-        `Can't use ${this.#path}: ${messageOf(error)}. All that was finished is kept; check the disk and run again.`,
-      );
+      const fault =
+        code === "SQLITE_FULL" ? `The disk that holds ${path} is full` : `Can't use ${path}: ${messageOf(error)}`;
+      throw new OutsideError(`${fault}. All that was finished is kept; check the disk and run again.`, about);
     }
   }
 }

@@ -1,3 +1,5 @@
+import editDistance from "damerau-levenshtein";
+
 /** The form in which names are compared: case, spacing and Unicode width don't count, but `+` and `-` do. */
 export function fold(name: string): string {
   if (!/[^ -~]|^ | $| {2}/.test(name)) return name.toLowerCase();
@@ -36,25 +38,10 @@ export function suggestion(typed: string, known: readonly string[]): string {
   let best = { name: "", distance: Math.max(1, Math.floor(wanted.length / 3)) + 1 };
   for (const name of known) {
     const folded = fold(name).slice(0, 100);
-    const distance = wanted.length > 2 && folded.startsWith(wanted) ? 1 : editDistance(wanted, folded);
+    const distance = wanted.length > 2 && folded.startsWith(wanted) ? 1 : editDistance(wanted, folded).steps;
     if (distance < best.distance) best = { name, distance };
   }
   return best.name === "" ? "" : ` Did you mean ${quoted(best.name)}?`;
-}
-
-/** Insertions, deletions, substitutions and swaps of neighbours. */
-function editDistance(a: string, b: string): number {
-  const table: number[][] = [];
-  const cell = (i: number, j: number): number => (i < 0 || j < 0 ? Math.max(i, j) + 1 : (table[i]?.[j] ?? 0));
-  for (let i = 0; i < a.length; i++) {
-    const row: number[] = [];
-    table.push(row);
-    for (let j = 0; j < b.length; j++) {
-      const swap = a[i] === b[j - 1] && a[i - 1] === b[j] ? cell(i - 2, j - 2) + 1 : Number.POSITIVE_INFINITY;
-      row.push(Math.min(cell(i - 1, j) + 1, cell(i, j - 1) + 1, cell(i - 1, j - 1) + (a[i] === b[j] ? 0 : 1), swap));
-    }
-  }
-  return cell(a.length - 1, b.length - 1);
 }
 
 export function escapeRegExp(text: string): string {

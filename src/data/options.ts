@@ -2,23 +2,9 @@ import { basename, resolve } from "node:path";
 import { z } from "zod";
 import { oneOrMore, word } from "../core/schema.ts";
 
-const formatNames = [
-  "csv",
-  "tsv",
-  "xlsx",
-  "json",
-  "jsonl",
-  "parquet",
-  "text",
-  "medline",
-  "pubmed-xml",
-  "ris",
-  "web-of-science",
-  "brat",
-  "pubtator",
-  "bioc",
-  "conll",
-] as const;
+const tableFormats = ["csv", "tsv", "xlsx", "json", "jsonl", "parquet", "text"] as const;
+const exportFormats = ["medline", "pubmed-xml", "ris", "web-of-science"] as const;
+const formatNames = [...tableFormats, ...exportFormats, "brat", "pubtator", "bioc", "conll"] as const;
 export type FormatName = (typeof formatNames)[number];
 
 const tableShape = {

@@ -20,13 +20,12 @@ export function chooseRoi<Roi extends { readonly name: string; readonly label: n
   );
   const [only, ...more] = numbered;
   if (only && more.length === 0) return only;
-  const all =
-    listed(
-      rois.map(({ name, label }) => `${quoted(name)} (${label})`),
-      100,
-    ) || "none";
+  const each = rois.map(({ name, label }) => `${quoted(name)} (${label})`);
+  const all = listed(each, 100) || "none";
   if (only)
-    throw new InputError(`${file} has several ROIs. Choose one by name with --roi, or by number with --label: ${all}.`);
+    throw new InputError(
+      `${file} has several ROIs. Choose one by name with \`roi\`, or by number with \`label\`: ${all}.`,
+    );
   const wanted = [roi !== undefined && quoted(roi), label !== undefined && `number ${label}`]
     .filter(Boolean)
     .join(" with the ");

@@ -21,12 +21,10 @@ export function labelRegion(mask: Volume, wanted: number | undefined, name: stri
         `${name} is not a mask: it has ${labels.size > MOST_LABELS ? "a great many values" : `the value ${value}`}. Are the image and the mask swapped, or does it need a threshold?`,
       );
   }
-  const all = listed(
-    [...labels].sort((a, b) => a - b),
-    50,
-  );
+  const ascending = [...labels].sort((a, b) => a - b);
+  const all = listed(ascending, 50);
   if (wanted === undefined && labels.size > 1)
-    throw new InputError(`${name} has several labels: ${all}. Choose one with --label.`);
+    throw new InputError(`${name} has several labels: ${all}. Choose one with \`label\`.`);
   const [label] = wanted === undefined ? labels : [wanted];
   const inside = new Uint8Array(voxels.length);
   for (let i = 0; i < voxels.length; i++) if (voxels[i] === label) inside[i] = 1;

@@ -58,7 +58,8 @@ export async function measureScan(job: ScanJob): Promise<MeasuredScan> {
     }
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    if (contour === "carried") throw new InputError(`The planning contour can't be carried over. ${error.message}`);
+    if (contour === "carried")
+      throw new InputError(`The planning contour can't be carried over. ${error.message}`, { cause: error });
     notices.push(
       "The scan could not be registered to the planning scan. It has its own contour, so its features don't need that.",
     );

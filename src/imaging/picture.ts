@@ -20,14 +20,10 @@ export function pictureOf(scan: Volume, tumour: Region, around: Region | undefin
       Math.abs(grid.axes[axis][patientAxis]) > Math.abs(grid.axes[best][patientAxis]) ? axis : best,
     );
   const through = nearestTo(2, AXES);
-  const across = nearestTo(
-    0,
-    AXES.filter((axis) => axis !== through),
-  );
-  const down = nearestTo(
-    1,
-    AXES.filter((axis) => axis !== through && axis !== across),
-  );
+  const inPlane = AXES.filter((axis) => axis !== through);
+  const across = nearestTo(0, inPlane);
+  const remaining = AXES.filter((axis) => axis !== through && axis !== across);
+  const down = nearestTo(1, remaining);
 
   const areas = new Float64Array(grid.size[through]);
   eachRun(tumour, (first, last, y, z) => {

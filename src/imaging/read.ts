@@ -1,3 +1,4 @@
+// Headers are read here, since they are short, and a library would hide a cut file and copy each volume.
 import { existsSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
@@ -60,7 +61,7 @@ export function readTumour(path: string, choice: RoiChoice, scan: Scan, notices:
   }
   if (opened.segments.length === 0 && choice.roi !== undefined)
     throw new InputError(
-      `${name} is a label image, whose regions have no names. Leave out --roi, and choose a number with --label.`,
+      `${name} is a label image, whose regions have no names. Leave out \`roi\`, and choose a number with \`label\`.`,
     );
   const { layer, label } =
     opened.segments.length > 0 ? chooseRoi(opened.segments, choice, name) : { layer: 0, label: choice.label };

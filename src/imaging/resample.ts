@@ -65,14 +65,12 @@ export function patchOf(image: Volume, tumour: Region, { spacing, margin, conven
   const high = triple((axis) =>
     Math.min(size[axis] - 1, Math.ceil((box.high[axis] + 0.5) * ratio[axis] + beyond[axis])),
   );
-  const origin = pointOf(
-    grid,
-    triple((axis) => first[axis] + low[axis] / ratio[axis]),
-  );
+  const firstCentre = triple((axis) => first[axis] + low[axis] / ratio[axis]);
+  const origin = pointOf(grid, firstCentre);
   const fresh: Grid = { size: sizeOf({ low, high }), spacing: target, origin, axes: grid.axes };
   if (countOf(fresh.size) > MOST_VOXELS)
     throw new InputError(
-      `At that spacing the region takes ${fresh.size.join(" × ")} voxels, which is too many. Give a larger --spacing.`,
+      `At that spacing the region takes ${fresh.size.join(" × ")} voxels, which is too many. Give a larger \`spacing\`.`,
     );
   return (convention === "ibsi" ? asIbsi : asPyradiomics)(image, tumour, fresh);
 }

@@ -60,7 +60,7 @@ export function settingsOf(stated: z.output<z.ZodObject<typeof settingsShape>>):
   } = stated;
   if (range && range[0] >= range[1])
     throw new InputError(`range: ${range[0]} is not below ${range[1]}. Write the lowest value first.`, ["range"]);
-  if (clamp && !range) throw new InputError("clamp needs a range, such as --range=-200,400.", ["clamp"]);
+  if (clamp && !range) throw new InputError("clamp needs a range, such as `range: -200,400`.", ["clamp"]);
   return {
     spacing,
     range,

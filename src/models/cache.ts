@@ -1,12 +1,9 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
+import envPaths from "env-paths";
 import type { HubSpec } from "./spec.ts";
 
 export function cacheFolder(): string {
-  const { COLDREAD_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  if (COLDREAD_CACHE) return COLDREAD_CACHE;
-  const usual = process.platform === "darwin" ? join(homedir(), "Library", "Caches") : join(homedir(), ".cache");
-  return join(XDG_CACHE_HOME || LOCALAPPDATA || usual, "coldread");
+  return process.env.COLDREAD_CACHE || envPaths("coldread", { suffix: "" }).cache;
 }
 
 export function hubFolder({ repo, revision }: HubSpec): string {

@@ -1,3 +1,4 @@
+// A hub client would use routes that a mirror may lack. This needs only /resolve/, and the checksum in its headers.
 import { createWriteStream, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -50,7 +51,9 @@ export async function download(spec: HubSpec, file: string, folder: string, list
   try {
     await pipeline(watched(response.body), createWriteStream(partial, { flags: offset > 0 ? "a" : "w" }));
   } catch (error) {
-    throw new OutsideError(`the download of ${file} broke off: ${messageOf(error)}. The same command resumes it`);
+    throw new OutsideError(`the download of ${file} broke off: ${messageOf(error)}. The same command resumes it`, {
+      cause: error,
+    });
   }
   if ((total !== undefined && done !== total) || !(await matches(partial, checksum))) {
     rmSync(partial);
@@ -76,7 +79,7 @@ async function request(first: URL, offset: number): Promise<{ response: Response
     if (offset > 0) headers.set("range", `bytes=${offset}-`);
     if (onHub && process.env.HF_TOKEN) headers.set("authorization", `Bearer ${process.env.HF_TOKEN}`);
     const response = await fetch(url, { headers, redirect: "manual" }).catch((error: unknown) => {
-      throw new OutsideError(`${url.host} can't be reached: ${messageOf(error)}`);
+      throw new OutsideError(`${url.host} can't be reached: ${messageOf(error)}`, { cause: error });
     });
     const location = response.status >= 300 && response.status < 400 ? response.headers.get("location") : null;
     checksum ??= response.headers.get("x-linked-etag") ?? (onHub && !location ? response.headers.get("etag") : null);

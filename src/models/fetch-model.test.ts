@@ -72,7 +72,7 @@ test("bytes that miss the hub's checksum are thrown away, and the token stays wi
 
 test("a model that can't be fetched says why and suggests small", async () => {
   const requests = await hub((_, response) => response.writeHead(403).end());
-  await expect(fetchModel("medium", silent)).rejects.toThrow(/"medium".*answered 403.*--model small/);
+  await expect(fetchModel("medium", silent)).rejects.toThrow(/"medium".*answered 403.*`models: small`/);
   expect(requests).toHaveLength(1);
 });
 

@@ -26,9 +26,10 @@ export async function fetchModel(name: string, listener: Listener): Promise<stri
 /** Says why a model can't be had and what to do, since no other model is ever used in its place. */
 export function fetchFailed(name: string, error: unknown): never {
   if (!(error instanceof OutsideError)) throw error;
-  const small = name === "small" ? "" : "try --model small, which is a small download, or ";
+  const small = name === "small" ? "" : "try `models: small`, which is a small download, or ";
   throw new OutsideError(
     `Can't fetch the model "${name}": ${error.message}. To go on, ${small}give the path of a model on this machine.`,
+    { cause: error },
   );
 }
 

@@ -4,7 +4,7 @@ import { cachedModel, cacheFolder } from "./cache.ts";
 import { parseSpec, presets } from "./spec.ts";
 
 export interface ListedModel {
-  /** What `--model` takes. */
+  /** What ``model`` takes. */
   readonly name: string;
   readonly source: string;
   /** Known for presets. */

@@ -31,7 +31,7 @@ export async function resolveModel(name: string, listener: Listener): Promise<Mo
     kind,
     digest: digests.length === 1 ? digests.join() : digestOf(digests),
     origin: `${source}, as ${weights || "a"} GGUF`,
-    load: async (settings) => (await import("./llama/load-reader.ts")).loadReader(path, kind, settings),
+    load: async (settings) => (await import("./llama/load-model.ts")).loadModel(path, kind, settings),
   };
 }
 
@@ -62,6 +62,7 @@ function describe(path: string): Promise<{ kind: ModelKind; weights: string }> {
       throw new InputError(
         `${path} is not a whole GGUF model (${messageOf(error)}). For safetensors, name the folder that holds them ` +
           "and config.json. Convert any other file type with llama.cpp's convert_hf_to_gguf.py.",
+        { cause: error },
       );
     });
     const metadata = new Map<string, unknown>(Object.entries(parsed.metadata));

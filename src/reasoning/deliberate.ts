@@ -1,5 +1,5 @@
 import { fractionOf } from "../core/hash.ts";
-import type { LanguageModel, Library, Passage, Prompt, Sampling, Technique } from "../core/model.ts";
+import type { LanguageHandle, LanguageModel, Passage, Prompt, Retriever, Sampling, Technique } from "../core/model.ts";
 
 /** A text that a model is about to be asked about. */
 export interface Subject {
@@ -63,11 +63,11 @@ export function samplingsOf({ tokens, sampling }: Technique, step: string): Samp
 
 /** Retrieves the subject's passages, if the technique has any, and lets a task make decisions about it. */
 export async function deliberate(
-  { model, library }: { readonly model: LanguageModel; readonly library?: Library | undefined },
+  { model, retriever }: LanguageHandle,
   technique: Technique,
   subject: Subject,
 ): Promise<Deliberation> {
-  const passages = await retrieve(model, library, technique, subject);
+  const passages = await retrieve(model, retriever, technique, subject);
   const steps: Transcript["steps"][number][] = [];
 
   async function decide<T>({ about, ask, decode, show }: Decision<T>): Promise<T[]> {
@@ -105,20 +105,20 @@ function answering(prompt: Prompt, reasoning: string, { lead }: Ask): Prompt {
 
 async function retrieve(
   model: LanguageModel,
-  library: Library | undefined,
+  retriever: Retriever | undefined,
   { retrieval, tokens }: Technique,
   { opening, query, own, room }: Subject,
 ): Promise<Passage[]> {
   if (retrieval === undefined) return [];
-  if (library === undefined) throw new TypeError("This method needs an index.");
-  if (retrieval.passages !== "fit") return library.search(query, retrieval.passages, own);
+  if (retriever === undefined) throw new TypeError("This method needs an index.");
+  if (retrieval.passages !== "fit") return retriever.search(query, retrieval.passages, own);
 
   // Written text can take more tokens when it is read back than it took to write.
   const fits = (passages: readonly Passage[]): Promise<boolean> =>
     model.fits(thinking(opening, passages, { tail: "", lead: "" }), Math.ceil(1.25 * tokens) + room);
   let found: Passage[] = [];
   for (let count = 16; count <= MOST_PASSAGES; count *= 4) {
-    found = await library.search(query, count, own);
+    found = await retriever.search(query, count, own);
     if (found.length < count || !(await fits(found))) break;
   }
   let [fitting, tooMany] = [0, found.length + 1];

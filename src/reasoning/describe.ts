@@ -6,15 +6,16 @@ import type { Transcript } from "./deliberate.ts";
 const MOST_SHOWN = 12;
 const LONGEST_SHOWN = 1500;
 
-/** The sentences of a methods paragraph that say how these arms reasoned and retrieved. */
-export function techniqueMethods(arms: readonly Arm[]): string[] {
-  const techniques = arms.flatMap(({ technique }) => technique ?? []);
-  const [first] = techniques;
-  const { sampling } = techniques.find(({ sampling }) => sampling) ?? {};
-  const { retrieval } = techniques.find(({ retrieval }) => retrieval) ?? {};
+/** The field of a prediction that a verdict counts. */
+export const reasoningFlags = {
+  short_of_passages: "Fewer passages than were asked for, as the index has too few that are not the item's own text",
+};
+
+/** The sentences of a methods paragraph that say how an arm reasoned and retrieved. */
+export function describeTechnique({ technique }: Arm): string[] {
+  const { tokens, sampling, retrieval } = technique ?? {};
   return [
-    first &&
-      `Under the cot methods, the model reasoned freely for up to ${first.tokens} tokens before each constrained answer.`,
+    `Under the cot methods, the model reasoned freely for up to ${tokens} tokens before each constrained answer.`,
     sampling &&
       `Under sc-cot, ${counted(sampling.chains, "chain")} were sampled at temperature ${sampling.temperature} and voted: ` +
         "the most votes won, a tie going to the higher mean probability, and a member of a set needed more than half.",

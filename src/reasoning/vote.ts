@@ -4,14 +4,14 @@ export interface Ballot {
   readonly probabilities?: Iterable<readonly [option: string, probability: number]> | undefined;
 }
 
-export interface Tally {
+export interface VoteShare {
   readonly option: string;
   /** The share of the chains that chose it. */
   readonly share: number;
 }
 
 /** Every option, the most chosen first. A tie goes to the higher mean probability, and then to the earlier chain. */
-export function vote(ballots: readonly Ballot[]): Tally[] {
+export function vote(ballots: readonly Ballot[]): VoteShare[] {
   const counts = new Map<string, { votes: number; probability: number }>();
   const countOf = (option: string): { votes: number; probability: number } => {
     const count = counts.get(option) ?? { votes: 0, probability: 0 };
@@ -27,6 +27,6 @@ export function vote(ballots: readonly Ballot[]): Tally[] {
 }
 
 /** Where any number of options can win, each needs more than half of the chains. Exactly half is not enough. */
-export function hasMajority({ share }: Tally): boolean {
+export function hasMajority({ share }: VoteShare): boolean {
   return share > 0.5;
 }

@@ -48,19 +48,15 @@ function Titled({
   children,
 }: {
   title: string;
-  folded?: boolean | undefined;
+  folded?: boolean;
   children: ComponentChildren;
 }): JSX.Element {
-  return folded ? (
-    <details class="block">
-      <summary>{title}</summary>
+  const [Part, Title] = folded ? (["details", "summary"] as const) : (["div", "h3"] as const);
+  return (
+    <Part class="block">
+      <Title>{title}</Title>
       {children}
-    </details>
-  ) : (
-    <div class="block">
-      <h3>{title}</h3>
-      {children}
-    </div>
+    </Part>
   );
 }
 

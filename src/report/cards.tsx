@@ -9,30 +9,26 @@ export function CardsView({ cards, paged }: { cards: readonly Card[]; paged: boo
       {cards.map(({ title, parts, footer }) => (
         <article class={paged ? "card paged" : "card"}>
           <h4>{title}</h4>
-          {parts.map(({ heading, label, text, marks = [], folded, columns }) =>
-            folded ? (
-              <details>
-                <summary>{label}</summary>
-                <p dir="auto" class={columns ? "columns" : undefined}>
-                  {marked(text, marks)}
-                </p>
-              </details>
-            ) : (
-              <div>
-                <h5>
-                  {heading && <strong>{heading}</strong>}
-                  {label}
-                </h5>
-                <p dir="auto" class={columns ? "columns" : undefined}>
-                  {marked(text, marks)}
-                </p>
-              </div>
-            ),
-          )}
+          {parts.map(partView)}
           {footer && <footer>{footer}</footer>}
         </article>
       ))}
     </>
+  );
+}
+
+function partView({ heading, label, text, marks = [], folded, columns }: Card["parts"][number]): JSX.Element {
+  const [Part, Title] = folded ? (["details", "summary"] as const) : (["div", "h5"] as const);
+  return (
+    <Part>
+      <Title>
+        {heading && <strong>{heading}</strong>}
+        {label}
+      </Title>
+      <p dir="auto" class={columns ? "columns" : undefined}>
+        {marked(text, marks)}
+      </p>
+    </Part>
   );
 }
 

@@ -1,16 +1,16 @@
+import { stringify } from "csv-stringify/sync";
+
 /** Excel reads a CSV file as UTF-8 only if it starts with this. */
 export const BYTE_ORDER_MARK = "\ufeff";
 
-/** Text that a spreadsheet would run as a formula gets an apostrophe in front. */
+const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;
+const NUMBER = /^[+-]?[\d.]+(e[+-]?\d+)?$/;
+
+/** Text that a spreadsheet would run as a formula gets an apostrophe in front. A negative number stays a number. */
 export function csvLine(values: readonly unknown[]): string {
-  const cells = values.map((value) => {
-    const text = textOf(value);
-    if (/^\w[\w ]*$|^$/.test(text)) return text;
-    const safe =
-      /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(text) && !/^[+-]?[\d.]+(e[+-]?\d+)?$/.test(text) ? `'${text}` : text;
-    return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
-  });
-  return `${cells.join(",")}\r\n`;
+  const cells = values.map(textOf).map((text) => (FORMULA.test(text) && !NUMBER.test(text) ? `'${text}` : text));
+  // Some spreadsheets part cells at semicolons or tabs.
+  return stringify([cells], { record_delimiter: "windows", quoted_match: /[;\t\r\n]/ });
 }
 
 function textOf(value: unknown): string {

@@ -20,20 +20,7 @@ export interface MetricRow {
   readonly note: string | null;
 }
 
-const METRIC_COLUMNS = [
-  "dataset",
-  "arm",
-  "versus",
-  "endpoint",
-  "group",
-  "label",
-  "metric",
-  "value",
-  "low",
-  "high",
-  "n",
-  "note",
-] as const;
+const METRIC_COLUMNS = "dataset arm versus endpoint group label metric value low high n note".split(" ");
 
 export function metricRows(dataset: string, metrics: readonly Metric[]): MetricRow[] {
   return metrics.map(
@@ -73,7 +60,7 @@ export class Tables {
     for (const file of Object.values(this.#files)) file.commit();
     replaceFile(join(this.#out, "metrics.csv"), [
       csvLine(METRIC_COLUMNS),
-      ...metrics.map((row) => csvLine(METRIC_COLUMNS.map((column) => row[column]))),
+      ...metrics.map((row) => csvLine(Object.values(row))),
     ]);
   }
 

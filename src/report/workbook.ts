@@ -54,23 +54,10 @@ export async function writeWorkbook(path: string, { items, choices, columns }: L
     `<dataValidations count="1"><dataValidation type="list" allowBlank="1" showErrorMessage="1" ` +
     `sqref="C2:${getCellAddress(items.length, columns + 1)}"><formula1>Labels!$A$2:$A$${choices.length + 1}</formula1></dataValidation></dataValidations>`;
   const file = "xl/worksheets/sheet{id}.xml";
-  const dropDown: Feature<Buffer | Blob | Stream> = {
-    files: {
-      transform: {
-        [file]: {
-          transform: (xml, _, { sheetIndex }) =>
-            sheetIndex === 0
-              ? insertElementMarkupAccordingToOrderOfSiblings(
-                  xml,
-                  rule,
-                  getOrderOfSiblings(file, "worksheet") ?? [],
-                  "worksheet",
-                )
-              : xml,
-        },
-      },
-    },
-  };
+  const order = getOrderOfSiblings(file, "worksheet") ?? [];
+  const transform = (xml: string, _: unknown, { sheetIndex }: { sheetIndex: number }): string =>
+    sheetIndex === 0 ? insertElementMarkupAccordingToOrderOfSiblings(xml, rule, order, "worksheet") : xml;
+  const dropDown: Feature<Buffer | Blob | Stream> = { files: { transform: { [file]: { transform } } } };
   const workbook =
     choices.length > 0
       ? writeExcelFile([itemSheet, labelSheet], { features: [dropDown] })

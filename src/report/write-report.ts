@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Resvg } from "@resvg/resvg-js";
 import { h } from "preact";
@@ -7,6 +7,7 @@ import type { Block, Evaluation, Section } from "../core/evaluation.ts";
 import { removeDrafts, replaceFile } from "../core/replace-file.ts";
 import { BlockView } from "./blocks.tsx";
 import { draw } from "./figures/draw.ts";
+import { Ledger } from "./ledger.ts";
 import { renderPage } from "./page.tsx";
 
 export interface ReportPart {
@@ -35,37 +36,25 @@ export function writeReport(out: string, { title, opening, parts, closing }: Rep
     ...parts.flatMap(({ name, evaluation, intake }) => {
       const verdict: Section = { title: "Verdict", blocks: evaluation.verdict.map((text) => ({ kind: "text", text })) };
       const part = parts.length > 1 ? name : undefined;
-      return [verdict, ...evaluation.sections, ...(parts.length > 1 ? [] : opening), intake, evaluation.items].map(
-        (section) => ({
-          ...section,
-          part,
-          isVerdict: section === verdict,
-        }),
-      );
+      const own = [verdict, ...evaluation.sections, ...(parts.length > 1 ? [] : opening), intake, evaluation.items];
+      return own.map((section) => ({ ...section, part, isVerdict: section === verdict }));
     }),
     ...closing.map(whole),
   ].filter(({ blocks }) => blocks.length > 0);
 
-  const figures = new Map<string, string>();
+  mkdirSync(join(out, "figures"), { recursive: true });
+  removeDrafts(join(out, "figures"));
+  const figures = new Ledger(out, ".figures");
   const html = new Map<Block, string>();
   for (const { blocks, part } of sections) {
     for (const block of blocks) {
       const svg = "name" in block ? draw(block) : undefined;
-      if (svg !== undefined && "name" in block) {
-        const stem = [part, block.name]
-          .filter(Boolean)
-          .join("-")
-          .replace(/[^\w.-]+/g, "-")
-          .replace(/^[.-]+/, "")
-          .slice(0, 120)
-          .toLowerCase();
-        figures.set(figures.has(stem) ? `${stem}-${figures.size}` : stem, svg);
-      }
+      if (svg !== undefined && "name" in block) writeFigure(figures, [part, block.name].filter(Boolean).join("-"), svg);
       html.set(block, render(h(BlockView, { block, svg })));
     }
   }
+  figures.finish();
   dropLargest(html);
-  writeFigures(join(out, "figures"), figures);
   const page = renderPage(
     title,
     sections.map((section) => ({ ...section, html: section.blocks.map((block) => html.get(block)).join("") })),
@@ -89,22 +78,13 @@ function dropLargest(html: Map<Block, string>): void {
   }
 }
 
-/** The last run's figures go, since they would pass for this run's. A list tells them from files that a user added. */
-function writeFigures(folder: string, figures: ReadonlyMap<string, string>): void {
-  mkdirSync(folder, { recursive: true });
-  removeDrafts(folder);
-  const list = join(folder, "..", ".figures");
-  const old = existsSync(list) ? readFileSync(list, "utf8").split("\n") : [];
-  for (const stem of old.filter((stem) => /^\w[\w.-]*$/.test(stem) && !figures.has(stem))) {
-    for (const ending of ["svg", "png"]) rmSync(join(folder, `${stem}.${ending}`), { force: true });
-  }
-  replaceFile(list, [[...figures.keys()].join("\n")]);
-  for (const [stem, svg] of figures) {
-    const [, width = 0, height = 0] = /viewBox="0 0 ([\d.]+) ([\d.]+)"/.exec(svg)?.map(Number) ?? [];
-    const fitTo = { mode: "zoom", value: Math.min(2.5, LARGEST_PNG / Math.max(width, height)) } as const;
-    replaceFile(join(folder, `${stem}.svg`), [svg]);
-    replaceFile(join(folder, `${stem}.png`), [
-      new Resvg(svg, { background: "white", fitTo, logLevel: "off" }).render().asPng(),
-    ]);
-  }
+function writeFigure(figures: Ledger, name: string, svg: string): void {
+  const stem = name
+    .replace(/[^\w.-]+/g, "-")
+    .replace(/^[.-]+/, "")
+    .slice(0, 120);
+  const [, width = 0, height = 0] = /viewBox="0 0 ([\d.]+) ([\d.]+)"/.exec(svg)?.map(Number) ?? [];
+  const fitTo = { mode: "zoom", value: Math.min(2.5, LARGEST_PNG / Math.max(width, height)) } as const;
+  const png = new Resvg(svg, { background: "white", fitTo, logLevel: "off" }).render().asPng();
+  figures.write(`figures/${stem.toLowerCase()}`, { svg, png }, name);
 }

@@ -16,6 +16,8 @@ const BATCH = 5000;
 /** The file of vectors is written whole, so it is saved once the new ones are this share of it. */
 const UNSAVED_SHARE = 0.25;
 
+const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
+
 /** Adds the documents that an index lacks. Each is committed as it is embedded, so a stopped build loses none. */
 export async function extendIndex(
   folder: string,
@@ -23,7 +25,7 @@ export async function extendIndex(
   documents: AsyncIterable<Passage>,
 ): Promise<IndexRecord & { readonly added: number }> {
   const { encoder, name, origin } = named;
-  const opened = openIndexFile(folder, "write");
+  const opened = openIndexFile(folder, "own");
   const { file } = opened;
   try {
     if (opened.record) await checkEncoder(folder, opened.record.encoder, named);
@@ -52,33 +54,18 @@ export async function extendIndex(
     }
 
     for await (const { source, text } of documents) {
-      const plain = text.replace(/\s+/g, " ").trim();
-      const digest = digestOf(plain);
+      const digest = digestOf(oneLine(text));
       if (file.one("SELECT 1 FROM documents WHERE digest = ?", digest)) continue;
-      const passages = piecesOf(text, LONGEST_PASSAGE)
-        .map((piece) =>
-          text
-            .slice(...piece)
-            .replace(/\s+/g, " ")
-            .trim(),
-        )
-        .filter(Boolean);
+      const passages = piecesOf(text, LONGEST_PASSAGE).flatMap((piece) => oneLine(text.slice(...piece)) || []);
       const embedded = await encoder.embed(passages);
       await file.atomically(() => {
         file.run("INSERT INTO documents VALUES (?, ?, ?)", record.documents, digest, JSON.stringify(source));
         for (const [i, passage] of passages.entries()) {
           const { buffer, byteOffset, byteLength } = at(embedded, i);
-          file.run(
-            "INSERT INTO passages VALUES (?, ?, ?)",
-            record.passages + i,
-            record.documents,
-            JSON.stringify(passage),
-          );
-          file.run(
-            "INSERT INTO unsaved VALUES (?, ?)",
-            record.passages + i,
-            Buffer.from(buffer, byteOffset, byteLength),
-          );
+          const id = record.passages + i;
+          file.run("INSERT INTO passages VALUES (?, ?, ?)", id, record.documents, JSON.stringify(passage));
+          const vector = Buffer.from(buffer, byteOffset, byteLength);
+          file.run("INSERT INTO unsaved VALUES (?, ?)", id, vector);
         }
         write({
           ...record,
@@ -115,9 +102,7 @@ async function catchUp(vectors: Vectors, file: Sqlite, encoder: Encoder): Promis
           : at(await encoder.embed([JSON.parse(String(text))]), 0),
       );
     }
-    vectors.add(
-      rows.map(([id]) => Number(id)),
-      batch,
-    );
+    const keys = rows.map(([id]) => Number(id));
+    vectors.add(keys, batch);
   }
 }

@@ -40,7 +40,7 @@ export interface IndexRecord {
 
 export function openIndexFile(
   folder: string,
-  access: "write" | "read",
+  access: "own" | "read",
 ): { file: Sqlite; record: IndexRecord | undefined } {
   const file = new Sqlite(join(folder, PASSAGES), LAYOUT, access);
   const row = file.one("SELECT record FROM about");
@@ -50,7 +50,7 @@ export function openIndexFile(
 /** Opens an index that is ready to be searched. */
 export function openFinished(folder: string): { file: Sqlite; record: IndexRecord } {
   if (!existsSync(join(folder, PASSAGES)))
-    throw new InputError(`${folder} holds no index. Build one with: coldread index CORPUS --out ${folder}`);
+    throw new InputError(`${folder} holds no index. Build one there with coldread index.`);
   const { file, record } = openIndexFile(folder, "read");
   if (record?.finished && existsSync(join(folder, VECTORS))) return { file, record };
   file.close();
@@ -66,7 +66,7 @@ export function describeIndex(folder: string): IndexRecord {
 /** The name of the encoder that an index, finished or not, was begun with. */
 export function encoderOfIndex(folder: string): string | undefined {
   if (!existsSync(join(folder, PASSAGES))) return undefined;
-  const { file, record } = openIndexFile(folder, "write");
+  const { file, record } = openIndexFile(folder, "own");
   file.close();
   return record?.encoder.name;
 }

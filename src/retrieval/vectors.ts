@@ -15,6 +15,7 @@ export class Vectors {
       throw new OutsideError(
         `Indexes need the package usearch, which didn't install here (${messageOf(error)}). It comes built for Linux ` +
           "and macOS. Elsewhere, install a C++ compiler, and then coldread again.",
+        { cause: error },
       );
     });
     const settings = { connectivity: 24, expansion_add: 128, expansion_search: 160, multi: false };
@@ -29,6 +30,7 @@ export class Vectors {
     } catch (error) {
       throw new InputError(
         `${path} is damaged (${messageOf(error)}). Delete it, and run its coldread index command again.`,
+        { cause: error },
       );
     }
     return vectors;
@@ -57,7 +59,9 @@ export class Vectors {
       renameSync(draft, path);
     } catch (error) {
       rmSync(draft, { force: true });
-      throw new OutsideError(`Can't write ${path}: ${messageOf(error)}. Check the disk and run again.`);
+      throw new OutsideError(`Can't write ${path}: ${messageOf(error)}. Check the disk and run again.`, {
+        cause: error,
+      });
     }
   }
 }

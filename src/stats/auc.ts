@@ -83,10 +83,8 @@ export function delongDifference(
   b: readonly number[],
 ): { difference: Estimate; p: number | undefined } {
   const others = placementsOf(labels, b);
-  const summary = summaryOf(
-    labels,
-    placementsOf(labels, a).map((value, i) => value - at(others, i)),
-  );
+  const differences = placementsOf(labels, a).map((value, i) => value - at(others, i));
+  const summary = summaryOf(labels, differences);
   const p = summary.value === 0 && summary.variance === 0 ? 1 : twoSidedP(summary.value / Math.sqrt(summary.variance));
   return { difference: intervalOf(summary, -1), p: Number.isNaN(p) ? undefined : p };
 }

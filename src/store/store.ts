@@ -1,7 +1,9 @@
+import { dirname, join } from "node:path";
 import type { Answer, Exclusion, Item } from "../core/item.ts";
 import type { Tokens } from "../core/model.ts";
-import { type Layout, Sqlite } from "../core/sqlite.ts";
+import { type Access, type Layout, Sqlite } from "../core/sqlite.ts";
 
+export const STORE = "run.db";
 const PAGE = 500;
 
 const LAYOUT: Layout = {
@@ -40,12 +42,31 @@ export interface StoredAnswer {
   readonly engine: string;
 }
 
-/** A run's SQLite file. One process holds it at a time. */
+/** An empty file beside the store, which its one writer holds. */
+const LOCK: Layout = { noun: "lock", application: Buffer.from("CLDL").readInt32BE(), format: 1, schema: "" };
+
+/** A run's SQLite file. */
 export class Store {
   readonly #file: Sqlite;
+  readonly #lock: Sqlite | undefined;
 
-  constructor(path: string) {
-    this.#file = new Sqlite(path, LAYOUT);
+  constructor(path: string, access: Exclude<Access, "read">) {
+    this.#lock = access === "write" ? new Sqlite(join(dirname(path), ".lock"), LOCK, "own") : undefined;
+    try {
+      this.#file = new Sqlite(path, LAYOUT, access);
+    } catch (error) {
+      this.#lock?.close();
+      throw error;
+    }
+  }
+
+  /** Closes the store once `use` has ended. */
+  async using<T>(use: (store: Store) => T | Promise<T>): Promise<T> {
+    try {
+      return await use(this);
+    } finally {
+      this.close();
+    }
   }
 
   atomically<T>(change: () => Promise<T>): Promise<T> {
@@ -70,13 +91,8 @@ export class Store {
   }
 
   putItem(dataset: number, { position, item, questions }: StoredItem): void {
-    this.#file.run(
-      "INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?)",
-      dataset,
-      position,
-      JSON.stringify(item),
-      JSON.stringify(questions),
-    );
+    const texts = [JSON.stringify(item), JSON.stringify(questions)];
+    this.#file.run("INSERT OR REPLACE INTO items VALUES (?, ?, ?, ?)", dataset, position, ...texts);
   }
 
   putExclusion(dataset: number, position: number, exclusion: Exclusion): void {
@@ -95,19 +111,11 @@ export class Store {
 
   /** Adds the items and exclusions to another store, in their places. */
   copyRowsTo(other: Store): void {
-    for (const [table, columns, marks] of [
-      ["items", "item, questions", "?, ?"],
-      ["excluded", "exclusion", "?"],
-    ]) {
-      for (const [dataset] of this.#file.all(`SELECT DISTINCT dataset FROM ${table}`)) {
-        for (const [position, ...texts] of this.#pages(`${columns} FROM ${table}`, Number(dataset)))
-          other.#file.run(
-            `INSERT INTO ${table} VALUES (?, ?, ${marks})`,
-            Number(dataset),
-            Number(position),
-            ...texts.map(String),
-          );
-      }
+    for (const [table, columns] of Object.entries({ items: "item, questions", excluded: "exclusion" })) {
+      const sql = `INSERT INTO ${table} VALUES (?, ?, ${columns.replace(/\w+/g, "?")})`;
+      for (const dataset of this.#file.all(`SELECT DISTINCT dataset FROM ${table}`).map(Number))
+        for (const [position, ...texts] of this.#pages(`${columns} FROM ${table}`, dataset))
+          other.#file.run(sql, dataset, Number(position), ...texts.map(String));
     }
   }
 
@@ -121,40 +129,33 @@ export class Store {
       "SELECT answer, seconds, finished, engine, read, written, version FROM answers WHERE model = ? AND question = ?",
       ...key,
     );
-    return (
-      row && {
-        answer: JSON.parse(String(row[0])),
-        seconds: Number(row[1]),
-        finished: String(row[2]),
-        engine: String(row[3]),
-        tokens: {
-          read: Number(row[4]),
-          written: Number(row[5]),
-          version: row[6] === null ? undefined : String(row[6]),
-        },
-      }
-    );
+    if (row === undefined) return undefined;
+    const [answer, seconds, finished, engine, read, written, version] = row;
+    const tokens = {
+      read: Number(read),
+      written: Number(written),
+      version: version === null ? undefined : String(version),
+    };
+    return {
+      answer: JSON.parse(String(answer)),
+      seconds: Number(seconds),
+      finished: String(finished),
+      engine: String(engine),
+      tokens,
+    };
   }
 
   /** Commits at once. */
   putAnswer(key: AnswerKey, { answer, tokens, seconds, finished, engine }: StoredAnswer): void {
     const ok = Number(answer.status !== "failed");
-    this.#file.run(
-      "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      ...key,
-      ok,
-      JSON.stringify(answer),
-      tokens.read,
-      tokens.written,
-      seconds,
-      finished,
-      engine,
-      tokens.version ?? null,
-    );
+    const made = [tokens.read, tokens.written, seconds, finished, engine, tokens.version ?? null];
+    const sql = "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    this.#file.run(sql, ...key, ok, JSON.stringify(answer), ...made);
   }
 
   close(): void {
     this.#file.close();
+    this.#lock?.close();
   }
 
   *#pages(selection: string, dataset: number): Iterable<unknown[]> {

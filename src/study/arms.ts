@@ -4,6 +4,7 @@ import type { ModelKind } from "../core/model.ts";
 import { isServer } from "../models/server/address.ts";
 import { shortName } from "../models/spec.ts";
 import { techniquesOf } from "../reasoning/methods.ts";
+import type { Asker } from "../tasks/method.ts";
 import { type Dataset, type Study, tasks } from "./schema.ts";
 
 /** Every model × method × index × variant that go together. A model that none of the methods suits runs its default. */
@@ -16,9 +17,10 @@ export function expandArms(
   const models = [...kinds.keys()];
   return [...kinds].flatMap(([model, kind]) => {
     const clash = models.some((other) => other !== model && shortName(other) === shortName(model));
-    const suited = [...new Set(study.methods)].filter((method) => task.methods[kind].includes(method));
-    return (suited.length > 0 ? suited : task.methods[kind].slice(0, 1)).flatMap((method) =>
-      techniquesOf(method, study, indexes).flatMap(({ technique, index }) =>
+    const offered = Object.entries(task.methods).filter(([, method]) => method.kind === kind);
+    const suited = [...new Set(study.methods)].flatMap((name) => offered.filter(([other]) => other === name));
+    return (suited.length > 0 ? suited : offered.slice(0, 1)).flatMap(([method, { reasoning }]) =>
+      techniquesOf(reasoning, study, indexes).flatMap(({ technique, index }) =>
         task.variants(dataset).map((variant): Arm => {
           const name = [clash ? model : shortName(model), method, index, variant].filter(Boolean).join("/");
           return { name, model, kind, served: isServer(model) || undefined, method, variant, technique, index };
@@ -37,13 +39,13 @@ export function checkArms(arms: readonly Arm[], study: Study, kinds: ReadonlyMap
     ]);
   const idle = study.methods?.find((method) => !arms.some((arm) => arm.method === method));
   if (idle === undefined) return;
-  const suits = (kind: ModelKind): boolean =>
-    study.datasets.some(({ task }) => tasks[task].methods[kind].includes(idle));
-  const needs = suits("encoder") ? "an encoder, such as minilm" : "a language model, such as small or medium";
-  throw new InputError(
-    suits("encoder") || suits("language")
-      ? `The method ${idle} needs ${needs}, and the study has none.`
-      : `The method ${idle} is for another task.`,
-    ["methods"],
-  );
+  const kind = methodsNamed(idle, study)[0]?.kind;
+  const needs = kind === "encoder" ? "an encoder, such as minilm" : "a language model, such as small or medium";
+  const fault = kind ? `needs ${needs}, and the study has none` : "is for another task";
+  throw new InputError(`The method ${idle} ${fault}.`, ["methods"]);
+}
+
+/** What a method's name stands for in each of a study's data sets that has it. */
+export function methodsNamed(name: string, { datasets }: Study): Pick<Asker, "kind" | "reasoning">[] {
+  return datasets.flatMap(({ task }) => tasks[task].methods[name] ?? []);
 }

@@ -1,8 +1,8 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { InputError } from "../core/errors.ts";
 import { quoted, suggestion } from "../core/words.ts";
+import { isRecord } from "../data/formats/records.ts";
 import { dataSchema, selectionShape } from "../data/options.ts";
-import { isRecord } from "../data/records.ts";
 import { commonShape, manyDatasets, oneDataset, type Study, taskShapes } from "./schema.ts";
 
 /** A flag that repeats is named in the singular, and a study takes that name too. */
@@ -32,6 +32,14 @@ export function parseStudy(input: unknown): Study {
   const part = (common: boolean): object =>
     Object.fromEntries(entries.filter(([key]) => key in commonShape === common));
   return checked(manyDatasets, { ...part(true), datasets: [part(false)] });
+}
+
+/** Validates those of a study's keys that a tool takes. Its other keys are passed over, so that a study can be given whole. */
+export function parseKeys<Shape extends z.ZodRawShape>(shape: Shape, input: Record<string, unknown>) {
+  const isPassedOver = (key: string): boolean =>
+    !(key in shape) && [commonShape, ...Object.values(taskShapes)].some((other) => Object.hasOwn(other, key));
+  const own = Object.entries(respell(input)).filter(([key]) => !isPassedOver(key));
+  return checked(z.strictObject(shape), Object.fromEntries(own));
 }
 
 /** Lets any flag's name stand as a key, inside `data` or beside it. */
@@ -92,8 +100,7 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
   const given = typeof issue.input === "string" ? quoted(issue.input) : JSON.stringify(issue.input)?.slice(0, 60);
   if (issue.code === "unrecognized_keys") {
     const [key = ""] = issue.keys;
-    if (key === "allow-remote")
-      return "a study can't let data leave the machine. Whoever runs it gives --allow-remote.";
+    if (key === "allow-remote") return "a study can't let data leave the machine. Whoever runs it gives `allowRemote`.";
     const known = Object.keys((issue.inst as z.ZodObject).shape);
     const all = [commonShape, ...Object.values(taskShapes), dataSchema.shape].flatMap(Object.keys);
     const owners = Object.entries(taskShapes).flatMap(([task, shape]) => (Object.hasOwn(shape, key) ? [task] : []));

@@ -1,9 +1,9 @@
 import type { Arm } from "../core/item.ts";
 import type { ModelIdentity } from "../core/model.ts";
+import type { StoredShard } from "../store/shard.ts";
 import type { AnswerKey } from "../store/store.ts";
 import type { Task } from "../tasks/task.ts";
 import { type Dataset, type Study, tasks } from "./schema.ts";
-import type { StoredShard } from "./shards/shard.ts";
 
 /** What the store holds besides items and answers. With them, it is the whole run. */
 export interface RunRecord {

@@ -1,10 +1,13 @@
 import { z } from "zod";
 import { oneOrMore } from "../core/schema.ts";
-import { methods, reasoningShape } from "../reasoning/methods.ts";
+import { reasoningShape } from "../reasoning/methods.ts";
 import { classify } from "../tasks/classify/classify.ts";
+import { classifyMethods } from "../tasks/classify/methods/index.ts";
 import { classifyShape } from "../tasks/classify/options.ts";
 import { extract } from "../tasks/extract/extract.ts";
+import { extractMethods } from "../tasks/extract/methods/index.ts";
 import { extractShape } from "../tasks/extract/options.ts";
+import { prognoseMethods } from "../tasks/prognose/methods/index.ts";
 import { prognoseShape } from "../tasks/prognose/options.ts";
 import { prognose } from "../tasks/prognose/prognose.ts";
 import type { TaskKind } from "../tasks/task.ts";
@@ -12,6 +15,9 @@ import type { TaskKind } from "../tasks/task.ts";
 // This is the one place that knows the tasks by name.
 export const taskShapes = { classify: classifyShape, extract: extractShape, prognose: prognoseShape };
 export const tasks: Readonly<Record<Dataset["task"], TaskKind<Dataset>>> = { classify, extract, prognose };
+
+const everyMethod = { ...classifyMethods, ...extractMethods, ...prognoseMethods };
+const methodNames = Object.keys(everyMethod) as (keyof typeof everyMethod)[];
 
 const datasetSchema = z.discriminatedUnion("task", [
   z.strictObject(classifyShape),
@@ -29,7 +35,7 @@ export const commonShape = {
     .describe(
       "Presets, hf:owner/repo[/file.gguf][#revision], paths, or http://host:port/v1#name. By default the pools' models, or medium.",
     ),
-  methods: oneOrMore(z.enum(["similarity", ...methods, "free"]))
+  methods: oneOrMore(z.enum(methodNames))
     .optional()
     .describe("Each model runs those that suit it, or its default if none does."),
   pools: z

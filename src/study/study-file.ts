@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from "node:path";
 import { Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import { InputError, messageOf } from "../core/errors.ts";
-import { readText } from "../data/text-source.ts";
+import { readText } from "../data/files/text-source.ts";
 import { PLURALS, parseStudy } from "./parse-study.ts";
 import type { Study } from "./schema.ts";
 
@@ -23,14 +23,14 @@ export async function withStudyFile<T>(path: string, use: (study: Study, folder:
   try {
     written = document.toJS();
   } catch (error) {
-    throw new InputError(`${basename(path)} is not valid YAML: ${messageOf(error)}.`);
+    throw new InputError(`${basename(path)} is not valid YAML: ${messageOf(error)}.`, { cause: error });
   }
   try {
     return await use(parseStudy(written), dirname(resolve(path)));
   } catch (error) {
     if (!(error instanceof InputError) || error.key === undefined) throw error;
     const key = document.has("datasets") || error.key[0] !== "datasets" ? error.key : error.key.slice(2);
-    throw new InputError(`${at(offsetOf(document.contents, key, 0))}: ${error.message}`);
+    throw new InputError(`${at(offsetOf(document.contents, key, 0))}: ${error.message}`, { key, cause: error });
   }
 }
 

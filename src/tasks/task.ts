@@ -1,9 +1,9 @@
 import type { Evaluation } from "../core/evaluation.ts";
-import type { Answer, Arm, EditableFiles, Exclusion, Item, PredictionRecord, Row } from "../core/item.ts";
-import type { ModelKind, Prompt, Reader } from "../core/model.ts";
+import type { AnsweredItem, Arm, EditableFiles, Exclusion, Item, ItemResults, PredictionRecord } from "../core/item.ts";
+import type { Asker } from "./method.ts";
 
 /** What a task knows of the study around it. */
-export interface Setting {
+export interface TaskContext {
   readonly seed: number;
   /** The data set's place in the study. It seeds the bootstrap too, so that data sets are resampled independently. */
   readonly place: number;
@@ -25,6 +25,13 @@ export interface Prepared<Options, Input = unknown, Gold = unknown> {
   notices(): string[];
 }
 
+export interface JoinedGold<Options, Input = unknown, Gold = unknown> {
+  readonly options: Options;
+  goldOf(item: Item<Input, Gold>): Gold | undefined;
+  /** To be called after the last item. Gives the notices. */
+  finish(): string[];
+}
+
 export interface PrepareContext {
   /** Relative paths start here. */
   readonly folder: string;
@@ -41,35 +48,36 @@ export interface MeasuredScans {
 
 /** A kind of task, such as `classify`. */
 export interface TaskKind<Options> {
-  /** The methods that suit each kind of model, the default first. */
-  readonly methods: Readonly<Record<ModelKind, readonly string[]>>;
+  /** The first of each kind is the default for a model of that kind. */
+  readonly methods: Readonly<Record<string, Pick<Asker, "kind" | "reasoning">>>;
+  /** The folders that its `files` go to. */
+  readonly folders?: readonly string[];
   /** The names of the arms whose answers come with the data, and so need no model, as far as the options tell. */
   givenArms(options: Options): readonly string[];
   prepare(options: Options, context: PrepareContext): Promise<Prepared<Options>>;
-  /** Stored items with gold from the options' gold file, in place of what they had. */
-  rejoin(options: Options, items: () => Iterable<Item>): Promise<Omit<Prepared<Options>, "stages">>;
+  /** Opens the options' gold file for a run's stored items, so that it is scored with no data file and no model. */
+  joinGold(options: Options, items: () => Iterable<Item>): Promise<JoinedGold<Options>>;
   /** Each model and method runs once for each of these. */
   variants(options: Options): readonly (string | undefined)[];
   /** Reads no file, so that a stored run can be evaluated anywhere. */
-  create(options: Options, setting: Setting): Task;
+  create(options: Options, context: TaskContext): Task;
 }
 
-export interface Task<Input = unknown, Gold = unknown, Question = unknown, Value = unknown, Prediction = unknown> {
-  /** A question is hashed into its answer's key, so it holds all that affects the answer and nothing else. */
-  questions(input: Input, arm: Arm): readonly Question[];
-  /** What a language model is told at each step, with placeholders for what it has yet to say. */
-  prompts(question: Question): readonly Prompt[];
+export interface Task<Input = unknown, Gold = unknown, Prediction = unknown> {
+  /** One for each arm. */
+  readonly askers: readonly Asker<Input>[];
   /** How many of an item's first questions the report shows the prompts of. By default, one. */
   readonly shown?: number;
   /** The names of the arms whose answers came with the data. */
   readonly given: readonly string[];
-  answer(question: Question, reader: Reader): Promise<Value>;
   /** `rows` streams from the store as often as it is called. The baselines are added after the arms. */
-  decide(rows: () => Iterable<Row<Input, Gold, readonly Answer<Value>[]>>): Iterable<Row<Input, Gold, Prediction>>;
-  records(row: Row<Input, Gold, Prediction>): PredictionRecord[];
+  decide(rows: () => Iterable<AnsweredItem<Input, Gold>>): Iterable<ItemResults<Input, Gold, Prediction>>;
+  records(row: ItemResults<Input, Gold, Prediction>): PredictionRecord[];
   /** Files for the user to edit, where a task has any. */
-  files?(row: Row<Input, Gold, Prediction>): EditableFiles[];
+  files?(row: ItemResults<Input, Gold, Prediction>): EditableFiles[];
   /** The fields that `records` adds, in the order of their columns. */
   readonly fields: readonly string[];
-  evaluate(rows: Iterable<Row<Input, Gold, Prediction>>): Evaluation;
+  /** Fields whose every use the verdict has to count, each with its sentence. */
+  readonly flags: Readonly<Record<string, string>>;
+  evaluate(rows: Iterable<ItemResults<Input, Gold, Prediction>>): Evaluation;
 }

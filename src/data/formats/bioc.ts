@@ -1,6 +1,6 @@
-import { type AnnotatedText, annotatedTable, joinPassages, type Mention } from "../annotated.ts";
-import type { Table } from "../table.ts";
-import { aboutText, type TextSource } from "../text-source.ts";
+import { aboutText, type TextSource } from "../files/text-source.ts";
+import type { Table } from "../table/table.ts";
+import { type AnnotatedText, annotatedTable, joinPassages, type Mention } from "./annotated.ts";
 import { select, textOf, type XmlElement, xmlRecords } from "./xml.ts";
 
 export function openBioc(source: TextSource): Table {

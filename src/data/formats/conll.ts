@@ -1,8 +1,8 @@
 import { InputError } from "../../core/errors.ts";
-import { type AnnotatedText, annotatedTable } from "../annotated.ts";
-import { limits, rowTooLong } from "../limits.ts";
-import type { Table } from "../table.ts";
-import { aboutText, linesOf, type TextSource } from "../text-source.ts";
+import { limits, rowTooLong } from "../files/limits.ts";
+import { aboutText, linesOf, type TextSource } from "../files/text-source.ts";
+import type { Table } from "../table/table.ts";
+import { type AnnotatedText, annotatedTable } from "./annotated.ts";
 
 const TAG = /^(?:O|([BIESLU])(?:[-_](.+))?)$/;
 

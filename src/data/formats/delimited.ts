@@ -1,11 +1,11 @@
 import { CsvError, type Options, parse } from "csv-parse";
 import { InputError } from "../../core/errors.ts";
-import { type GridRow, gridTable } from "../grid.ts";
-import { limits, rowTooLong } from "../limits.ts";
+import { limits, rowTooLong } from "../files/limits.ts";
+import type { TextSource } from "../files/text-source.ts";
 import type { OpenOptions } from "../options.ts";
-import type { Table } from "../table.ts";
-import type { TextSource } from "../text-source.ts";
+import type { Table } from "../table/table.ts";
 import type { Warnings } from "../warnings.ts";
+import { headedTable, type RawRow } from "./headed-table.ts";
 import { detectSeparator, dialect, NO_SEPARATOR, unquoted } from "./separator.ts";
 
 export function openDelimited(source: TextSource, options: OpenOptions): Promise<Table> {
@@ -15,10 +15,10 @@ export function openDelimited(source: TextSource, options: OpenOptions): Promise
   const unclosed = (row: number): InputError =>
     new InputError(
       `${source.name}, row ${row}: a quote opens a cell and is not closed, so the rows after it would be swallowed. ` +
-        "Close it, or add --no-quotes if quotes in this file are plain text.",
+        "Close it, or add `quotes: false` if quotes in this file are plain text.",
     );
 
-  function toRow(cells: string[], raw: string, number: number, warnings?: Warnings): GridRow | undefined {
+  function toRow(cells: string[], raw: string, number: number, warnings?: Warnings): RawRow | undefined {
     for (const cell of cells) {
       if (!cell.includes("\n")) continue;
       // Stray quotes are forgiven within a line, but a cell that spans lines has to be quoted by the book.
@@ -35,7 +35,7 @@ export function openDelimited(source: TextSource, options: OpenOptions): Promise
         : bare > 0 && bare >= cell.split("\n").length - 1 && cell.includes("\n");
     };
     if (raw.includes('"') && cells.some(looksLikeRows)) {
-      const message = `${source.name} has a quoted cell that may have swallowed other cells or rows. If so, add --no-quotes.`;
+      const message = `${source.name} has a quoted cell that may have swallowed other cells or rows. If so, add \`quotes: false\`.`;
       warnings?.add(message, `row ${number}`);
     }
     const trimmed = cells.map((cell) => cell.trim());
@@ -45,7 +45,7 @@ export function openDelimited(source: TextSource, options: OpenOptions): Promise
     return { number, cells: trimmed, verbatim, spills: () => unquoted(raw).includes(`${separator} `) };
   }
 
-  async function* rows(warnings?: Warnings): AsyncIterable<GridRow> {
+  async function* rows(warnings?: Warnings): AsyncIterable<RawRow> {
     let number = 0;
     try {
       const [chunks, ends] = options.verbatim ? [source.exact(), ["\r\n", "\n", "\r"]] : [source.text(), "\n"];
@@ -59,7 +59,7 @@ export function openDelimited(source: TextSource, options: OpenOptions): Promise
       if (!(error instanceof CsvError)) throw error;
       if (error.code === "CSV_QUOTE_NOT_CLOSED") throw unclosed(number + 1);
       if (error.code === "CSV_MAX_RECORD_SIZE") throw rowTooLong(`${source.name}, row ${number + 1},`);
-      throw new InputError(`${source.name}, row ${number + 1}: ${error.message}`);
+      throw new InputError(`${source.name}, row ${number + 1}: ${error.message}`, { cause: error });
     }
   }
 
@@ -70,10 +70,10 @@ export function openDelimited(source: TextSource, options: OpenOptions): Promise
   const notices = [
     ...source.notices,
     ...(unsplit
-      ? [`${source.name} is read as one column. If it has more, name what parts them with --separator.`]
+      ? [`${source.name} is read as one column. If it has more, name what parts them with \`separator\`.`]
       : []),
   ];
-  return gridTable({ name: source.name, format, facts, notices, rows }, options);
+  return headedTable({ name: source.name, format, facts, notices, rows }, options);
 }
 
 /** The parser drops the spaces before a cell, to find any quote that opens it. */

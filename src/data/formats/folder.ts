@@ -2,10 +2,10 @@ import { readdirSync, statSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import { counted, listed } from "../../core/words.ts";
-import { type AnnotatedText, annotatedTable, type Mention, mismatches } from "../annotated.ts";
+import { readText } from "../files/text-source.ts";
 import type { OpenOptions } from "../options.ts";
-import type { About, Row, Table } from "../table.ts";
-import { readText } from "../text-source.ts";
+import type { About, Row, Table } from "../table/table.ts";
+import { type AnnotatedText, annotatedTable, type Mention, mismatches } from "./annotated.ts";
 
 const TEXT = /\.(txt|text|md)$/i;
 const STANDOFF = /\.(ann|a1|a2)$/i;

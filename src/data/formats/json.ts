@@ -1,11 +1,11 @@
 import { InputError, messageOf } from "../../core/errors.ts";
-import { knownNames } from "../header.ts";
-import { limits, nestedTooDeep, rowTooLong } from "../limits.ts";
+import { limits, nestedTooDeep, rowTooLong } from "../files/limits.ts";
+import type { TextSource } from "../files/text-source.ts";
 import type { OpenOptions } from "../options.ts";
-import { isRecord, recordTable } from "../records.ts";
-import { columnKey, type Table } from "../table.ts";
-import type { TextSource } from "../text-source.ts";
-import { usualColumns } from "../usual-columns.ts";
+import { columnKey, type Table } from "../table/table.ts";
+import { usualColumns } from "../table/usual-columns.ts";
+import { knownNames } from "./header.ts";
+import { isRecord, recordTable } from "./records.ts";
 
 /** JSON Lines, a list of objects, or an object that wraps such a list. */
 export async function openJson(source: TextSource, options: OpenOptions): Promise<Table> {
@@ -129,6 +129,6 @@ function parseRecord(text: string, place: string): unknown {
   try {
     return JSON.parse(mended);
   } catch (error) {
-    throw new InputError(`${place} is not valid JSON: ${messageOf(error)}.`);
+    throw new InputError(`${place} is not valid JSON: ${messageOf(error)}.`, { cause: error });
   }
 }

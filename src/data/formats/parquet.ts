@@ -3,15 +3,17 @@ import { type AsyncBuffer, type FileMetaData, parquetMetadataAsync, parquetReadO
 import { compressors } from "hyparquet-compressors";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { readRange } from "../../core/read-range.ts";
-import { limits, unpacksTooLarge } from "../limits.ts";
-import { recordTable } from "../records.ts";
-import { type Source, wholeBytes } from "../source.ts";
-import type { Table } from "../table.ts";
+import { limits, unpacksTooLarge } from "../files/limits.ts";
+import { type Source, wholeBytes } from "../files/source.ts";
+import type { Table } from "../table/table.ts";
+import { recordTable } from "./records.ts";
 
 /** Holds one row group in memory at a time. */
 export async function openParquet(source: Source): Promise<Table> {
   const damaged = (error: unknown): never => {
-    throw new InputError(`${source.name} is a Parquet file that is cut short or damaged (${messageOf(error)}).`);
+    throw new InputError(`${source.name} is a Parquet file that is cut short or damaged (${messageOf(error)}).`, {
+      cause: error,
+    });
   };
   const file = source.gzip ? new Uint8Array(await wholeBytes(source)).buffer : rangesOf(source.path);
   const metadata: FileMetaData = await parquetMetadataAsync(file).catch(damaged);

@@ -1,5 +1,5 @@
-import type { Row, Table } from "../table.ts";
-import { aboutText, type TextSource } from "../text-source.ts";
+import { aboutText, type TextSource } from "../files/text-source.ts";
+import type { Row, Table } from "../table/table.ts";
 import { select, textOf, type XmlElement, xmlRecords } from "./xml.ts";
 
 const plain = (element: XmlElement | undefined): string =>

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.ts";
-import { type AnnotatedText, annotatedTable, type Mention } from "../annotated.ts";
-import type { Table } from "../table.ts";
-import { aboutText, linesOf, type TextSource } from "../text-source.ts";
+import { aboutText, linesOf, type TextSource } from "../files/text-source.ts";
+import type { Table } from "../table/table.ts";
+import { type AnnotatedText, annotatedTable, type Mention } from "./annotated.ts";
 
 export function openPubtator(source: TextSource): Table {
   async function* read(): AsyncIterable<AnnotatedText> {

@@ -1,9 +1,9 @@
 import type { Options } from "csv-parse";
 import { parse } from "csv-parse/sync";
-import { knownNames } from "../header.ts";
-import { limits } from "../limits.ts";
+import { limits } from "../files/limits.ts";
+import type { TextSource } from "../files/text-source.ts";
 import type { OpenOptions } from "../options.ts";
-import type { TextSource } from "../text-source.ts";
+import { knownNames } from "./header.ts";
 
 /** A character that text doesn't hold, for a file of one column. */
 export const NO_SEPARATOR = "\x1f";

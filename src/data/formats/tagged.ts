@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.ts";
-import { limits, rowTooLong } from "../limits.ts";
-import type { Row, Table } from "../table.ts";
-import { aboutText, linesOf, type TextSource } from "../text-source.ts";
+import { limits, rowTooLong } from "../files/limits.ts";
+import { aboutText, linesOf, type TextSource } from "../files/text-source.ts";
+import type { Row, Table } from "../table/table.ts";
 import type { Warnings } from "../warnings.ts";
 
 /** A citation format in which a tag opens each field, and a line with no tag continues it. */

@@ -1,6 +1,6 @@
 import { Unzip, UnzipInflate } from "fflate";
 import { SaxesParser } from "saxes";
-import { limits, unpacksTooLarge } from "../limits.ts";
+import { limits, unpacksTooLarge } from "../files/limits.ts";
 
 export interface SheetOutline {
   readonly name: string;

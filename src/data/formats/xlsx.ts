@@ -1,12 +1,12 @@
 import readWorkbook from "read-excel-file/node";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { fold, quoted, suggestion } from "../../core/words.ts";
-import { gridTable } from "../grid.ts";
-import { knownNames } from "../header.ts";
+import { type Source, wholeBytes } from "../files/source.ts";
 import type { OpenOptions } from "../options.ts";
-import { cellOf } from "../records.ts";
-import { type Source, wholeBytes } from "../source.ts";
-import type { Row, Table } from "../table.ts";
+import type { Row, Table } from "../table/table.ts";
+import { headedTable } from "./headed-table.ts";
+import { knownNames } from "./header.ts";
+import { cellOf } from "./records.ts";
 import { outlineOf } from "./xlsx-outline.ts";
 
 interface Sheet {
@@ -30,9 +30,9 @@ export async function openXlsx(source: Source, options: OpenOptions): Promise<Ta
     );
   }
   const others = sheets.filter((other) => other !== sheet && other.rows.length > 0).map(({ name }) => quoted(name));
-  const notice = `${source.name}: reading the sheet ${quoted(sheet.name)}, not ${others.join(" or ")}. --sheet changes that.`;
+  const notice = `${source.name}: reading the sheet ${quoted(sheet.name)}, not ${others.join(" or ")}. \`sheet\` changes that.`;
   const notices = stated === undefined && others.length > 0 ? [notice] : [];
-  return gridTable(
+  return headedTable(
     { name: source.name, format: "xlsx", facts: { sheet: sheet.name }, notices, rows: () => sheet.rows },
     options,
   );
@@ -80,6 +80,7 @@ async function readSheets(source: Source): Promise<Sheet[]> {
     if (error instanceof InputError) throw error;
     throw new InputError(
       `${source.name} is not an xlsx workbook, or is damaged (${messageOf(error)}). Save it again as .xlsx or CSV.`,
+      { cause: error },
     );
   }
 }

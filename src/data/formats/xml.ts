@@ -1,7 +1,7 @@
 import { SaxesParser } from "saxes";
 import { InputError } from "../../core/errors.ts";
-import { limits, nestedTooDeep, rowTooLong } from "../limits.ts";
-import type { TextSource } from "../text-source.ts";
+import { limits, nestedTooDeep, rowTooLong } from "../files/limits.ts";
+import type { TextSource } from "../files/text-source.ts";
 
 export interface XmlElement {
   readonly name: string;

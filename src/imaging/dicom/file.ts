@@ -126,6 +126,6 @@ export function checkFrame(name: string, own: string, image: string | undefined)
   if (own === "" || !image || own === image) return;
   throw new InputError(
     `${name} was drawn on another scan: its frame of reference is ${own}, and the image's is ${image}. ` +
-      "Give the series that it was drawn on; to carry it to this one, name that series with --planning.",
+      "Give the series that it was drawn on; to carry it to this one, name that series with `planning`.",
   );
 }

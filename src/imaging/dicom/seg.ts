@@ -27,11 +27,8 @@ export function readSeg(
     name: textAt(item, "segmentLabel"),
     label: shortAt(item, "segmentNumber") ?? 0,
   }));
-  const { name, label } = chooseRoi(
-    segments.filter(({ label }) => label > 0),
-    choice,
-    file,
-  );
+  const numbered = segments.filter(({ label }) => label > 0);
+  const { name, label } = chooseRoi(numbered, choice, file);
   const type = textAt(data, "segmentationType");
   const all = framesOf(data, path);
   const frames = all.filter(

@@ -66,13 +66,11 @@ export async function readSeries(files: readonly DicomFile[], name: string, want
         `number ${numberOf(series) || "(none)"} (${textAt(at(series, 0).data, "modality")}, ${counted(series.length, "file")})`,
     );
     throw new InputError(
-      `${name} holds ${counted(all.size, "series", "series")}: ${listed(each)}. Choose one by its number with --series, or put it in a folder of its own.`,
+      `${name} holds ${counted(all.size, "series", "series")}: ${listed(each)}. Choose one by its number with \`series\`, or put it in a folder of its own.`,
     );
   }
-  const { frames, grid } = stackOf(
-    chosen.flatMap(({ data, path }) => framesOf(data, path)),
-    name,
-  );
+  const slices = chosen.flatMap(({ data, path }) => framesOf(data, path));
+  const { frames, grid } = stackOf(slices, name);
   const { data } = at(chosen, 0);
   return {
     grid,

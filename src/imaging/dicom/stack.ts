@@ -41,10 +41,8 @@ export function stackOf(unsorted: readonly Frame[], name: string): { frames: Fra
     throw new InputError(
       `${name} has a doubled slice at ${mm(at(heights, doubled))}: ${pair(doubled)}. Remove the copy, or put each phase in a folder of its own.`,
     );
-  const usual = at(
-    gaps.toSorted((a, b) => a - b),
-    (gaps.length - 1) >> 1,
-  );
+  const sortedGaps = gaps.toSorted((a, b) => a - b);
+  const usual = at(sortedGaps, (gaps.length - 1) >> 1);
   const [first, last] = [at(frames, 0).grid, at(frames, gaps.length).grid];
   const spacing = lengthOf(minus(last.origin, first.origin)) / gaps.length;
   const grid = checkedGrid(

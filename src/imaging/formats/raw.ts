@@ -60,7 +60,7 @@ export function unpacked(bytes: Buffer, expected: number, name: string): Buffer 
     return unzipSync(bytes, { chunkSize: expected + 1024, maxOutputLength: expected + 2 ** 20 });
   } catch (error) {
     const cause = codeOf(error) === "ERR_BUFFER_TOO_LARGE" ? "it holds more than its header says" : messageOf(error);
-    throw new InputError(`${name} is cut short or damaged (${cause}). Copy or export it again.`);
+    throw new InputError(`${name} is cut short or damaged (${cause}). Copy or export it again.`, { cause: error });
   }
 }
 

@@ -155,10 +155,8 @@ function binned({ grid, voxels }: Volume, box: Box, least: number): Volume {
       }
     }
   }
-  const origin = pointOf(
-    grid,
-    triple((axis) => box.low[axis] + (block[axis] - 1) / 2),
-  );
+  const firstCentre = triple((axis) => box.low[axis] + (block[axis] - 1) / 2);
+  const origin = pointOf(grid, firstCentre);
   return {
     grid: { ...grid, size, origin, spacing: triple((axis) => grid.spacing[axis] * block[axis]) },
     voxels: means,

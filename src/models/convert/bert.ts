@@ -52,11 +52,8 @@ const EXACT = /^embeddings\.|\.(self\.\w+|[qkv]_lin)$/;
 export const bert: Architecture = {
   kind: "encoder",
   async plan(checkpoint) {
-    const { model_type } = await requireJson(
-      checkpoint,
-      "config.json",
-      z.object({ model_type: z.string().optional() }),
-    );
+    const typed = z.object({ model_type: z.string().optional() });
+    const { model_type } = await requireJson(checkpoint, "config.json", typed);
     const config =
       model_type === "distilbert"
         ? await requireJson(checkpoint, "config.json", distilbertConfig)

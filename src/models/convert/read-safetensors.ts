@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
+import { Float16Array } from "@petamoriken/float16";
 import { z } from "zod";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { readRange } from "../../core/read-range.ts";
-import { fromHalf } from "./half.ts";
 import type { Tensor } from "./write-gguf.ts";
 
 const entry = z.object({
@@ -22,7 +22,7 @@ export function readSafetensors(path: string): Tensor[] {
     });
   } catch (error) {
     if (error instanceof InputError) throw error;
-    throw new InputError(`${path} is not a safetensors file: ${messageOf(error)}`);
+    throw new InputError(`${path} is not a safetensors file: ${messageOf(error)}`, { cause: error });
   }
 }
 
@@ -38,12 +38,7 @@ function decode(bytes: ArrayBuffer, type: string, path: string): Float32Array {
   if (type !== "F16" && type !== "BF16") {
     throw new InputError(`${path} holds ${type} weights. Only F32, F16 and BF16 can be converted; use a GGUF build.`);
   }
-  const halves = new Uint16Array(bytes);
-  const values = new Float32Array(halves.length);
-  const bits = new Uint32Array(values.buffer);
-  for (let i = 0; i < halves.length; i++) {
-    if (type === "BF16") bits[i] = (halves[i] ?? 0) << 16;
-    else values[i] = fromHalf(halves[i] ?? 0);
-  }
-  return values;
+  if (type === "F16") return Float32Array.from(new Float16Array(bytes));
+  // BF16 is the upper half of an F32.
+  return new Float32Array(new Uint32Array(new Uint16Array(bytes)).map((half) => half << 16).buffer);
 }

@@ -5,8 +5,8 @@ import {
   GGUFValueType,
   serializeGgufMetadata,
 } from "@huggingface/gguf";
+import { setFloat16 } from "@petamoriken/float16";
 import { replaceFile } from "../../core/replace-file.ts";
-import { toHalf } from "./half.ts";
 
 export interface Tensor {
   readonly name: string;
@@ -89,14 +89,13 @@ function describe(tensor: Tensor, offset: number): Uint8Array {
 /** Q8_0: each block is a half-precision scale and 32 signed bytes. Rounding follows llama.cpp, in single precision. */
 function quantize(values: Float32Array): Uint8Array {
   const bytes = new Uint8Array((values.length / BLOCK) * BLOCK_BYTES);
+  const view = new DataView(bytes.buffer);
   for (let from = 0, to = 0; from < values.length; from += BLOCK, to += BLOCK_BYTES) {
     let largest = 0;
     for (let i = 0; i < BLOCK; i++) largest = Math.max(largest, Math.abs(values[from + i] ?? 0));
     const scale = Math.fround(largest / 127);
     const inverse = scale === 0 ? 0 : Math.fround(1 / scale);
-    const half = toHalf(scale);
-    bytes[to] = half;
-    bytes[to + 1] = half >> 8;
+    setFloat16(view, to, scale, true);
     for (let i = 0; i < BLOCK; i++) {
       const steps = Math.fround((values[from + i] ?? 0) * inverse);
       // The store truncates toward zero, so halves round away from it.

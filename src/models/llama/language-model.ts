@@ -8,19 +8,19 @@ import { chatFrame } from "./chat-frame.ts";
 /** Raises the allowed tokens above all others without changing their odds against each other. */
 const LIFT = { logit: 100 };
 
-/** Gives a model for each lane. They share one context, which decodes together what they are asked at one time. */
+/** Gives a model for each slot. They share one context, which decodes together what they are asked at one time. */
 export async function llamaLanguageModels(
   model: LlamaModel,
   threads: number,
   limit: number,
-  lanes: number,
+  slots: number,
 ): Promise<LanguageModel[]> {
   const contextSize = Math.min(limit, model.trainContextSize);
-  const context = await model.createContext({ contextSize, threads, sequences: lanes });
-  return Array.from({ length: lanes }, () => laneOf(context, contextSize));
+  const context = await model.createContext({ contextSize, threads, sequences: slots });
+  return Array.from({ length: slots }, () => slotOf(context, contextSize));
 }
 
-function laneOf(context: LlamaContext, contextSize: number): LanguageModel {
+function slotOf(context: LlamaContext, contextSize: number): LanguageModel {
   const { model } = context;
   const frame = chatFrame(model.fileInfo.metadata.tokenizer.chat_template, {
     bos: model.tokens.bosString ?? "",
@@ -47,7 +47,7 @@ function laneOf(context: LlamaContext, contextSize: number): LanguageModel {
     return { shared: tail === undefined ? [first] : [first, second], all };
   }
   const hasRoom = (promptTokens: number, answerTokens: number): boolean => promptTokens + answerTokens < contextSize;
-  const advice = contextSize < model.trainContextSize ? "Raise --context" : "Take a model with a longer context";
+  const advice = contextSize < model.trainContextSize ? "Raise `context`" : "Take a model with a longer context";
 
   let loaded: string[] = [];
   let lastWritten: Prompt | undefined;
@@ -135,7 +135,7 @@ function laneOf(context: LlamaContext, contextSize: number): LanguageModel {
         if (!hasRoom(tokens.length, written.length + 1)) {
           throw new Error(
             `The prompt of ${tokens.length} tokens and its list of entities outgrew the context of ${contextSize}. ` +
-              `${advice}, or lower --chunk.`,
+              `${advice}, or lower \`chunk\`.`,
           );
         }
       }

@@ -65,7 +65,7 @@ export function checkSize(
   prompt: Prompt,
   answerTokens: number,
   context: number,
-  advice = "Raise --context if the server allows it",
+  advice = "Raise `context` if the server allows it",
 ): void {
   if (sizeOf(prompt) + answerTokens <= context) return;
   throw new Error(
@@ -178,10 +178,8 @@ export function chatWith(server: Server, context: number): Chat {
       ...fields,
     };
     const allowance = thinking;
-    const result = await complete(
-      body,
-      maxTokens + (allowance && Math.min(allowance, context - sizeOf(prompt) - maxTokens)),
-    );
+    const room = maxTokens + (allowance && Math.min(allowance, context - sizeOf(prompt) - maxTokens));
+    const result = await complete(body, room);
     account(server, result, spent);
     const [{ message, finish_reason: ending, logprobs }] = result.choices;
     if (dialect === dialects.ollama) await checkOllama(prompt, result.usage?.completion_tokens ?? 0);

@@ -3,6 +3,7 @@ import { type Choice, NO_OPTION, type Wanted } from "../../core/model.ts";
 import { literal } from "../../core/quotes.ts";
 import { fold, listed, quoted } from "../../core/words.ts";
 import type { Reply } from "./chat.ts";
+import { parsed } from "./connection.ts";
 import type { Dialect } from "./dialect.ts";
 import { pathOdds } from "./path-odds.ts";
 
@@ -47,13 +48,7 @@ export function choiceFields({ grammar }: Dialect, options: readonly string[], {
 }
 
 /** The JSON in a reply, with or without a code fence. */
-export function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text.trim().replace(/^```\w*|```$/g, ""));
-  } catch {
-    return undefined;
-  }
-}
+export const jsonIn = (text: string): unknown => parsed(text.trim().replace(/^```\w*|```$/g, ""));
 
 /** Any server may ignore its constraint, so a reply is read as JSON or as a list, and has to hold options alone. */
 export function choicesIn({ text, steps }: Reply, options: readonly string[], { min, max }: Wanted): Choice[] {

@@ -6,7 +6,7 @@ import { identify } from "./dialect.ts";
 import { serverEncoder } from "./encoder.ts";
 import { serverLanguageModel } from "./language-model.ts";
 
-const LANES_PER_REPLICA = 8;
+const SLOTS_PER_REPLICA = 8;
 
 export async function connect(
   address: Address,
@@ -17,7 +17,7 @@ export async function connect(
   const server = await identify(connection, address, listener);
   const common = {
     engine: `${server.dialect.name} at ${address.replicas.map((base) => new URL(base).host).join(" and ")}`,
-    lanes: concurrency ?? LANES_PER_REPLICA * address.replicas.length,
+    slots: concurrency ?? SLOTS_PER_REPLICA * address.replicas.length,
     close: async () => connection.close(),
   };
   return address.kind === "encoder"

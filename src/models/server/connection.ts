@@ -55,7 +55,7 @@ const MOST_TIME_OUTS = 2;
 /** A shorter key could be a word of an answer, so it is taken out of errors alone. */
 const SHORTEST_SECRET = 8;
 
-/** Sends requests to the least busy replica, and tries again where that may help. */
+/** Sends requests to the least busy replica. Retries are ours, since they cover malformed replies and change replica. */
 export class Connection {
   readonly #address: Address;
   readonly #patience: Patience;
@@ -89,12 +89,7 @@ export class Connection {
   }
 
   /** A path that starts with `..` is beside `/v1`. With no body, it is a GET. A reply of another shape is tried again. */
-  async request<Reply>(
-    path: string,
-    body: object | undefined,
-    shape: z.ZodType<Reply>,
-    retries = this.#patience.retries,
-  ): Promise<Reply> {
+  async request<Reply>(path: string, body: object | undefined, shape: z.ZodType<Reply>): Promise<Reply> {
     const { signal } = this.#closing;
     for (let tries = 1, timeOuts = 0; ; tries++) {
       const replica = await this.#nextReplica();
@@ -124,8 +119,7 @@ export class Connection {
       // One that fails at once would otherwise always be the least busy.
       replica.shunnedUntil = Date.now() + (down ? SHUNNED : SHUNNED / 5);
       timeOuts += Number(fault instanceof APIConnectionTimeoutError);
-      const hopeless = down && !this.#reached && tries > this.#replicas.length;
-      if (hopeless || (tries > retries && !(down && tries < this.#replicas.length)) || timeOuts >= MOST_TIME_OUTS) {
+      if (this.#givesUp({ tries, timeOuts, down })) {
         const message = `The server at ${replica.base} failed on try ${tries}: ${cause}.`;
         if (down || (++this.#lost >= MOST_LOST && !(await this.#isWell())))
           throw new OutsideError(`${message} Check that it is running; every finished answer is saved.`);
@@ -135,6 +129,13 @@ export class Connection {
         signal,
       });
     }
+  }
+
+  #givesUp({ tries, timeOuts, down }: { tries: number; timeOuts: number; down: boolean }): boolean {
+    const neverThere = down && !this.#reached && tries > this.#replicas.length;
+    const hasUntriedReplica = down && tries < this.#replicas.length;
+    const outOfTries = tries > this.#patience.retries && !hasUntriedReplica;
+    return neverThere || outOfTries || timeOuts >= MOST_TIME_OUTS;
   }
 
   /** Ends every wait. */
@@ -164,10 +165,8 @@ export class Connection {
       const now = Date.now();
       const cost = ({ closedUntil, shunnedUntil, busy }: Replica): number =>
         (shunnedUntil > now ? 1e15 + shunnedUntil : 0) + 1e4 * Math.max(0, closedUntil - now) + busy;
-      const best = at(
-        this.#replicas.toSorted((a, b) => cost(a) - cost(b)),
-        0,
-      );
+      const cheapestFirst = this.#replicas.toSorted((a, b) => cost(a) - cost(b));
+      const best = at(cheapestFirst, 0);
       if (best.closedUntil <= now) return best;
       await sleep(best.closedUntil - now, undefined, { signal: this.#closing.signal });
     }
@@ -176,7 +175,7 @@ export class Connection {
   /** Throws for a fault that no further try would mend. Otherwise says what it was. */
   #judge(fault: unknown, replica: Replica): string {
     if (fault instanceof APIConnectionTimeoutError)
-      return `it gave no answer in ${this.#patience.timeout} s, which --timeout can raise`;
+      return `it gave no answer in ${this.#patience.timeout} s, which \`timeout\` can raise`;
     const text = clipped(this.#redacted(messageOf(fault), 1), 400).replace(/\.$/, "");
     if (!(fault instanceof APIError) || fault.status === undefined) return text;
     const { status, headers, code }: { status: number; headers: Headers | undefined; code: string | null | undefined } =
@@ -217,7 +216,7 @@ export class Connection {
   }
 }
 
-function parsed(text: string): unknown {
+export function parsed(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

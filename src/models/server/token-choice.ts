@@ -86,16 +86,9 @@ export function tokenChoice(server: Server): LanguageModel["choose"] {
           },
           completed,
         );
+        const usage = { prompt_tokens: result.tokens_evaluated - answer.length };
         if (answer.length === 0 || spent?.read === 0)
-          account(
-            server,
-            {
-              model: result.model,
-              system_fingerprint: build,
-              usage: { prompt_tokens: result.tokens_evaluated - answer.length },
-            },
-            spent,
-          );
+          account(server, { model: result.model, system_fingerprint: build, usage }, spent);
         const listed = result.completion_probabilities?.[0]?.top_probs;
         if (listed === undefined) throw new NoOdds();
         return allowed.map((token) => listed.find(({ id }) => id === token)?.prob ?? 0);

@@ -1,25 +1,31 @@
 import { at } from "../../core/at.ts";
+import { InputError } from "../../core/errors.ts";
 import type { PredictionRecord } from "../../core/item.ts";
-import { transcriptFields } from "../../reasoning/describe.ts";
-import { methods } from "../../reasoning/methods.ts";
-import { primaryPair } from "../contest/contest.ts";
+import { reasoningFlags, transcriptFields } from "../../reasoning/describe.ts";
+import { primaryPair } from "../comparison/comparison.ts";
 import { tierOf } from "../labels/label-set.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
-import type { Setting, Task, TaskKind } from "../task.ts";
-import { answer, promptsOf, type Question, questionMakers } from "./ask.ts";
+import { askersOf, descriptionOf } from "../method.ts";
+import type { Task, TaskContext, TaskKind } from "../task.ts";
 import { decide } from "./decide.ts";
-import { evaluate } from "./evaluation/evaluate.ts";
-import type { ClassifyOptions } from "./options.ts";
+import { evaluate } from "./evaluate.ts";
+import { joinGold } from "./gold.ts";
+import { classifyMethods } from "./methods/index.ts";
+import { type ClassifyOptions, countOf } from "./options.ts";
 import { prepare } from "./prepare.ts";
-import { rejoin } from "./rejoin.ts";
-import { systemsOf, variantsOf } from "./systems.ts";
-import type { Gold, Input, PredictedRow, Prediction, Value } from "./types.ts";
+import { isScored, systemsOf, variantsOf } from "./systems.ts";
+import type { Gold, Input, Plan, PredictedRow, Prediction } from "./types.ts";
 
-function create(options: ClassifyOptions, setting: Setting): Task<Input, Gold, Question, Value, Prediction> {
+function create(options: ClassifyOptions, context: TaskContext): Task<Input, Gold, Prediction> {
   const set = parseLabels(options.labels);
-  const systems = systemsOf(options, setting.arms);
+  const systems = systemsOf(options, context.arms);
+  if (options.primary && !isScored(options))
+    throw new InputError("primary: a comparison needs gold to score against.", ["primary"]);
   const primary = primaryPair(options.primary, systems);
-  const makers = questionMakers(options, set, setting.arms);
+  const plan: Plan = { options, set, count: countOf(options), seed: context.seed };
+  const askers = askersOf(classifyMethods, plan, context.arms);
+
+  const [labels, described] = [tierOf(set, 1).names, descriptionOf(askers)];
 
   function records({ item, arms }: PredictedRow): PredictionRecord[] {
     return systems.flatMap(({ name, role }, i): PredictionRecord[] => {
@@ -29,39 +35,31 @@ function create(options: ClassifyOptions, setting: Setting): Task<Input, Gold, Q
       if (said.status !== "ok") return [{ id, arm: name, ...said, labels: [], scores: {}, group, gold }];
       // Spelt out, since a spread costs a second in every half million lines.
       const { status, labels, via, reply, transcript } = said;
-      const record = {
-        id,
-        arm: name,
-        status,
-        labels,
-        scores: said.scores ? Object.fromEntries(said.scores) : {},
-        via,
-        reply,
-        group,
-        gold,
-      };
+      const scores = said.scores ? Object.fromEntries(said.scores) : {};
+      const record = { id, arm: name, status, labels, scores, via, reply, group, gold };
       return [transcript ? { ...record, ...transcriptFields([transcript]) } : record];
     });
   }
 
   return {
-    questions: ({ text }, arm) => [makers.get(arm.name)?.(text.normalize("NFC")) ?? []].flat(),
-    prompts: promptsOf,
+    askers: askers.map((asker) => ({
+      ...asker,
+      questions: ({ text }) => asker.questions({ text: text.normalize("NFC") }),
+    })),
     given: options.pred ?? [],
-    answer,
-    decide: (rows) => decide(rows, options, { set, systems, seed: setting.seed }),
+    decide: (rows) => decide(rows, plan, systems),
     records,
     fields: ["labels", "scores", "gold", "group", "via", "reply"],
-    evaluate: (rows) =>
-      evaluate(rows, { options, setting, systems, primary, labels: tierOf(set, 1).names, source: set.source }),
+    flags: reasoningFlags,
+    evaluate: (rows) => evaluate(rows, { options, context, systems, primary, labels, source: set.source, described }),
   };
 }
 
 export const classify: TaskKind<ClassifyOptions> = {
-  methods: { encoder: ["similarity"], language: [...methods, "free"] },
+  methods: classifyMethods,
   givenArms: ({ pred = [] }) => pred.flatMap((name) => [name, ...name.split(",")]),
   prepare,
-  rejoin,
+  joinGold,
   variants: variantsOf,
   create,
 };

@@ -1,12 +1,13 @@
 import { InputError } from "../../core/errors.ts";
 import { counted, fold, listed, quoted, suggestion } from "../../core/words.ts";
-import type { Corpus, Document } from "../../data/documents.ts";
-import { openExperts, type Rater } from "../../data/raters.ts";
-import type { Warnings } from "../../data/warnings.ts";
+import { type Identified, storedTexts, type Texts } from "../../data/corpus/documents.ts";
+import { openExperts, type Rater } from "../../data/gold/raters.ts";
+import { Warnings } from "../../data/warnings.ts";
 import { type LabelSet, tierOf } from "../labels/label-set.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
+import type { JoinedGold } from "../task.ts";
 import type { ClassifyOptions } from "./options.ts";
-import type { Gold } from "./types.ts";
+import type { ClassifyItem, Gold, Input } from "./types.ts";
 
 export interface GoldReader {
   /** The labels as given, or else those that the gold has. */
@@ -14,7 +15,7 @@ export interface GoldReader {
   /** The gold first, then the named experts. */
   readonly raters: readonly Rater[];
   readonly columns: string[] | undefined;
-  of(document: Document): Gold | undefined;
+  of(document: Identified): Gold | undefined;
   /** Throws if `of` met gold outside the label set. */
   finish(): void;
 }
@@ -22,7 +23,7 @@ export interface GoldReader {
 const LISTED = 20;
 
 export async function openGold(
-  corpus: Corpus,
+  corpus: Texts,
   options: ClassifyOptions,
   given: LabelSet | undefined,
   warnings: Warnings,
@@ -36,14 +37,14 @@ export async function openGold(
   );
   const raters = [...new Set([...(gold ? [gold] : []), ...experts])];
   if (gold && gold === experts[0])
-    warnings.add(`Arms are scored against the first expert, ${gold.name}. --gold names another reference.`);
+    warnings.add(`Arms are scored against the first expert, ${gold.name}. \`gold\` names another reference.`);
   if (gold === undefined && options.pred !== undefined && given === undefined)
-    throw new InputError("Name the expert's column with --gold.");
+    throw new InputError("Name the expert's column with `gold`.");
   const set = given ?? labelsFrom(raters, warnings);
   const { find, names } = tierOf(set, 1);
 
   const strays = new Map<string, { places: string[]; count: number }>();
-  function labelsOf(rater: Rater, document: Document): string[] | null {
+  function labelsOf(rater: Rater, document: Identified): string[] | null {
     const { rating, place } = rater.rate(document);
     // An item that the gold file lacks was never rated, whatever a blank cell means.
     if (rating === undefined) return options["blank-gold"] === "no-label" && place !== undefined ? [] : null;
@@ -77,8 +78,24 @@ export async function openGold(
         );
       throw new InputError(
         `${gold?.file} has ${counted(strays.size, "gold label")} outside the label set:\n${lines.join("\n")}\n` +
-          `Correct them, add them to the labels, or rename them with --map OLD=NEW. The labels: ${listed(names, 30)}.`,
+          `Correct them, add them to the labels, or rename them with \`map: {OLD: NEW}\`. The labels: ${listed(names, 30)}.`,
       );
+    },
+  };
+}
+
+export async function joinGold(
+  options: ClassifyOptions,
+  items: () => Iterable<ClassifyItem>,
+): Promise<JoinedGold<ClassifyOptions, Input, Gold>> {
+  const warnings = new Warnings();
+  const gold = await openGold(storedTexts(items, options.data), options, parseLabels(options.labels), warnings);
+  return {
+    options: { ...options, data: { ...options.data, gold: gold.columns } },
+    goldOf: ({ id, input: { text } }) => gold.of({ id, text }),
+    finish() {
+      gold.finish();
+      return warnings.messages;
     },
   };
 }
@@ -86,13 +103,13 @@ export async function openGold(
 /** Sorted, so that the order of the rows doesn't change the prompt. A label keeps its first spelling in that order. */
 function labelsFrom(raters: readonly Rater[], warnings: Warnings): LabelSet {
   if (raters.length === 0)
-    throw new InputError("Give the labels with --labels, or a gold column to take them from with --gold.");
+    throw new InputError("Give the labels with `labels`, or a gold column to take them from with `gold`.");
   const spellings = [...new Set(raters.flatMap(({ names }) => names))].sort().reverse();
   const names = [...new Map(spellings.map((name) => [fold(name), name])).values()].sort(
     new Intl.Collator("en", { numeric: true }).compare,
   );
   if (names.length === 0)
-    throw new InputError(`The gold in ${raters[0]?.file} is blank throughout. Give the labels with --labels.`);
+    throw new InputError(`The gold in ${raters[0]?.file} is blank throughout. Give the labels with \`labels\`.`);
   warnings.add(`No labels were given, so the gold's ${names.length} are used: ${listed(names, 30)}.`);
   return parseLabels(names);
 }

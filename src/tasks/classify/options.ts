@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { oneOrMore, word } from "../../core/schema.ts";
+import { labelsShape } from "../labels/options.ts";
 import { datasetShape, primarySchema } from "../options.ts";
 
 export const headlineMetrics = ["micro_f1", "macro_f1", "weighted_f1", "accuracy", "kappa"] as const;
@@ -8,16 +9,10 @@ export type Headline = (typeof headlineMetrics)[number];
 export const classifyShape = {
   task: z.literal("classify"),
   ...datasetShape,
-  labels: z
-    .union([z.string(), z.array(z.unknown()), z.record(z.string(), z.unknown())])
-    .optional()
-    .describe("A comma list, a file, a built-in set, or the labels themselves. By default, those in the gold."),
+  ...labelsShape,
   question: z.string().optional().describe("What is being asked of each text."),
   prompt: z.string().optional().describe("A template that holds {text}, or the file that it is in."),
   tiers: oneOrMore(z.int().min(1)).default([1]).describe("The tiers to predict at. Each is rolled up to the first."),
-  top: z.int().min(1).optional().describe("Gives each item this many labels, ranked. One, unless multi is set."),
-  multi: z.boolean().default(false).describe("Gives each item as many labels as apply."),
-  "allow-none": z.boolean().default(false).describe("With multi, lets an item have no label."),
   similarity: z
     .enum(["sentences", "plain"])
     .default("sentences")
@@ -44,3 +39,5 @@ export function countOf(options: ClassifyOptions): Count {
 export function headlineOf(options: ClassifyOptions): Headline {
   return options.primary?.metric ?? options.metric;
 }
+
+export const floorOf = (metric: string): 0 | -1 => (metric === "kappa" ? -1 : 0);

@@ -3,22 +3,22 @@ import { atKey, InputError } from "../../core/errors.ts";
 import type { Exclusion } from "../../core/item.ts";
 import { NO_OPTION } from "../../core/model.ts";
 import { counted, fold, listed, quoted } from "../../core/words.ts";
-import { columnsNamed } from "../../data/choose-columns.ts";
-import { type Corpus, openCorpus, renamer } from "../../data/documents.ts";
+import { type Corpus, openCorpus, renamer } from "../../data/corpus/documents.ts";
+import { selectDocuments } from "../../data/corpus/select.ts";
+import { readText } from "../../data/files/text-source.ts";
+import { openRaters, type Rater } from "../../data/gold/raters.ts";
 import { anchorData } from "../../data/options.ts";
-import { openRaters, type Rater } from "../../data/raters.ts";
-import { selectDocuments } from "../../data/select.ts";
-import { findColumns } from "../../data/table.ts";
-import { readText } from "../../data/text-source.ts";
-import { usualColumns } from "../../data/usual-columns.ts";
+import { columnsNamed } from "../../data/table/choose-columns.ts";
+import { findColumns } from "../../data/table/table.ts";
+import { usualColumns } from "../../data/table/usual-columns.ts";
 import { Warnings } from "../../data/warnings.ts";
 import { depthOf, type LabelSet, tierOf } from "../labels/label-set.ts";
 import { writtenLabels } from "../labels/parse-labels.ts";
 import { readLabels } from "../labels/read-labels.ts";
 import type { PrepareContext, Prepared } from "../task.ts";
 import { openGold } from "./gold.ts";
+import { checkTemplate, defaultQuestion, defaultTemplate } from "./methods/prompts.ts";
 import type { ClassifyOptions } from "./options.ts";
-import { checkTemplate, defaultQuestion, defaultTemplate } from "./prompts.ts";
 import type { ClassifyItem, Gold, Input } from "./types.ts";
 
 export async function prepare(
@@ -36,22 +36,19 @@ export async function prepare(
   const needsText = stated.pred === undefined || data.text !== undefined;
   const corpus = await openCorpus(data, { answers: stated.pred, text: needsText });
   if (stated.filters.length > 0 && !needsText)
-    throw new InputError("Keyword filters need a text. Name it with --text.");
+    throw new InputError("Keyword filters need a text. Name it with `text`.");
   const gold = await openGold(corpus, { ...stated, data }, given, warnings);
   const { set } = gold;
   const columns = await openPredictions(corpus, stated, set, warnings);
-  const selected = await selectDocuments(
-    corpus,
-    { ...stated, data },
-    { seed, folder, needsText: stated.pred === undefined },
-  );
+  const selecting = { seed, folder, needsText: stated.pred === undefined };
+  const selected = await selectDocuments(corpus, { ...stated, data }, selecting);
 
   const several =
     stated.top === undefined && columns.length > 0 && [...columns, ...gold.raters].some((rater) => rater.several);
   const multi = stated.multi || stated["allow-none"] || several;
   if (several && !stated.multi)
     warnings.add(
-      "Some items have several labels, so the task is taken as multi-label. --top 1 keeps each first prediction.",
+      "Some items have several labels, so the task is taken as multi-label. `top: 1` keeps each first prediction.",
     );
   const options: ClassifyOptions = {
     ...stated,
@@ -71,9 +68,11 @@ export async function prepare(
   checkOptions(options, set);
   const [likelyGold] = gold.raters.length === 0 ? columnsNamed(corpus.table, usualColumns.gold) : [];
   if (likelyGold !== undefined)
-    warnings.add(`To score against the column ${quoted(corpus.table.columns[likelyGold] ?? "")}, name it with --gold.`);
+    warnings.add(
+      `To score against the column ${quoted(corpus.table.columns[likelyGold] ?? "")}, name it with \`gold\`.`,
+    );
   if (options.top === 1 && options.match === "sets" && gold.raters[0]?.several) {
-    warnings.add("Some items have several gold labels, but each gets one prediction. See --multi, --top and --match.");
+    warnings.add("Some items have several gold labels, but each gets one prediction. See `multi`, `top` and `match`.");
   }
 
   async function* entries(): AsyncIterable<ClassifyItem | Exclusion> {
@@ -104,12 +103,8 @@ function openPredictions(
 ): Promise<Rater[]> {
   const names = findColumns(corpus.table, options.pred ?? []).map((column) => corpus.table.columns[column] ?? "");
   const rules = { find: tierOf(set, options.tiers[0] ?? 1).find, rename: renamer(options.data.map), several: true };
-  return openRaters(
-    corpus,
-    [...new Set(names)].map((name) => [name, [name]]),
-    rules,
-    warnings,
-  );
+  const wanted = [...new Set(names)].map((name) => [name, [name]] as const);
+  return openRaters(corpus, wanted, rules, warnings);
 }
 
 function checkOptions(options: ClassifyOptions, set: LabelSet): void {
@@ -119,7 +114,7 @@ function checkOptions(options: ClassifyOptions, set: LabelSet): void {
   if (options.multi && options.top !== undefined)
     throw new InputError("Give top, or multi and allow-none, but not both.", ["top"]);
   if (names.length < 2 && !options["allow-none"] && options.pred === undefined) {
-    throw new InputError(`There is only one label (${listed(names)}). Give another, or add --multi --allow-none.`, [
+    throw new InputError(`There is only one label (${listed(names)}). Give another, or add \`allow-none\`.`, [
       "labels",
     ]);
   }

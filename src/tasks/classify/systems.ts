@@ -1,8 +1,9 @@
+import { InputError } from "../../core/errors.ts";
 import type { Arm } from "../../core/item.ts";
 import type { ClassifyOptions } from "./options.ts";
 
 /** Anything that gives predictions: a model's arm, a column of answers made elsewhere, or a baseline. */
-export type System = { readonly name: string; readonly tier: number } & (
+export type ClassifySystem = { readonly name: string; readonly tier: number } & (
   | { readonly role: "model"; readonly arm: Arm; readonly index: number }
   | { readonly role: "column"; readonly index: number }
   | { readonly role: "baseline"; readonly rule: "tfidf" | "majority" | "random" | "all-labels" }
@@ -21,16 +22,18 @@ export function isScored({ data }: ClassifyOptions): boolean {
 }
 
 /** In the order in which a row holds their predictions: arms, columns, then the baselines if there is gold. */
-export function systemsOf(options: ClassifyOptions, arms: readonly Arm[]): System[] {
+export function systemsOf(options: ClassifyOptions, arms: readonly Arm[]): ClassifySystem[] {
+  const likeTier = arms.find(({ index = "" }) => /^tier-\d+$/.test(index))?.index;
+  if (likeTier) throw new InputError(`An index can't be named ${likeTier}, as its arms would pass for that tier's.`);
   const own = [
-    ...arms.map((arm, index): System => ({ name: arm.name, tier: tierOfArm(arm), role: "model", arm, index })),
+    ...arms.map((arm, index): ClassifySystem => ({ name: arm.name, tier: tierOfArm(arm), role: "model", arm, index })),
     ...(options.pred ?? []).map(
-      (name, index): System => ({ name, tier: options.tiers[0] ?? 1, role: "column", index }),
+      (name, index): ClassifySystem => ({ name, tier: options.tiers[0] ?? 1, role: "column", index }),
     ),
   ];
   if (!isScored(options)) return own;
   const tfidf = (options.data.text === undefined ? [] : variantsOf(options)).map(
-    (variant): System => ({
+    (variant): ClassifySystem => ({
       name: `baseline:tfidf${variant ? `/${variant}` : ""}`,
       tier: tierOfArm({ variant }),
       role: "baseline",
@@ -40,6 +43,6 @@ export function systemsOf(options: ClassifyOptions, arms: readonly Arm[]): Syste
   const several = options.multi || (options.top ?? 1) > 1;
   const blind = (["majority", "random", "all-labels"] as const)
     .filter((rule) => several || rule !== "all-labels")
-    .map((rule): System => ({ name: `baseline:${rule}`, tier: 1, role: "baseline", rule }));
+    .map((rule): ClassifySystem => ({ name: `baseline:${rule}`, tier: 1, role: "baseline", rule }));
   return [...own, ...tfidf, ...blind];
 }

@@ -1,5 +1,9 @@
-import type { Item, Row } from "../../core/item.ts";
+import type { Arm, Item, ItemResults } from "../../core/item.ts";
 import type { Transcript } from "../../reasoning/deliberate.ts";
+import { type LabelSet, type Tier, tierOf } from "../labels/label-set.ts";
+import type { Method, Rule } from "../method.ts";
+import type { ClassifyOptions, Count } from "./options.ts";
+import { tierOfArm } from "./systems.ts";
 
 export interface Input {
   readonly text: string;
@@ -24,12 +28,27 @@ export interface Chosen {
   readonly partial?: boolean;
 }
 
-/** Raw scores by label: cosines for each tier, a choice, a choice after each chain of thought, or a free reply. */
-export type Value =
-  | { readonly cosines: readonly (readonly [label: string, cosine: number])[][] }
-  | Chosen
-  | { readonly chains: readonly Chosen[]; readonly voted: boolean; readonly transcript: Transcript }
-  | { readonly reply: string };
+/** What follows from the options, with no data. */
+export interface Plan {
+  readonly options: ClassifyOptions;
+  readonly set: LabelSet;
+  readonly count: Count;
+  readonly seed: number;
+}
+
+export const tierFor = ({ set }: Plan, arm: Arm): Tier => tierOf(set, tierOfArm(arm));
+
+/** All that a rule sees of an item. */
+export interface ScoredRow<Value> {
+  readonly id: string;
+  readonly text: string;
+  readonly value: Value;
+}
+
+/** It asks one question of a text, and has a rule that makes labels of the answers. */
+export interface ClassifyMethod<Question = unknown, Value = unknown> extends Method<Plan, Input, Question, Value> {
+  rule(plan: Plan, tier: Tier): Rule<ScoredRow<Value>, Prediction>;
+}
 
 export type Prediction =
   | {
@@ -50,4 +69,4 @@ export type Prediction =
     }
   | { readonly status: "failed"; readonly reason: string };
 
-export type PredictedRow = Row<Input, Gold, Prediction>;
+export type PredictedRow = ItemResults<Input, Gold, Prediction>;

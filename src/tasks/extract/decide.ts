@@ -1,34 +1,35 @@
-import type { Answer, Arm, Row } from "../../core/item.ts";
-import type { Entrant } from "../contest/contest.ts";
+import type { Answer, AnsweredItem, Arm } from "../../core/item.ts";
+import type { System } from "../comparison/comparison.ts";
+import type { TaskContext } from "../task.ts";
 import { type ExtractOptions, givenNames } from "./options.ts";
 import { RandomSpans } from "./random-baseline.ts";
 import { type Gold, type Input, inOrder, type PredictedRow, type Prediction, type Value } from "./types.ts";
 
 /** In the order in which a row holds their predictions. */
-export function systemsOf(options: ExtractOptions, arms: readonly Arm[]): Entrant[] {
+export function systemsOf(options: ExtractOptions, arms: readonly Arm[]): System[] {
   const baselines = [...(options.dictionary === undefined ? [] : ["dictionary"]), "random"];
   return [
-    ...arms.map(({ name }): Entrant => ({ name, role: "model" })),
-    ...givenNames(options).map((name): Entrant => ({ name, role: "column" })),
-    ...baselines.map((name): Entrant => ({ name: `baseline:${name}`, role: "baseline" })),
+    ...arms.map(({ name }): System => ({ name, role: "model" })),
+    ...givenNames(options).map((name): System => ({ name, role: "column" })),
+    ...baselines.map((name): System => ({ name: `baseline:${name}`, role: "baseline" })),
   ];
 }
 
 /** Gold reaches the random baseline, which needs its rate and lengths, and nothing else. */
 export function* decide(
-  rows: () => Iterable<Row<Input, Gold, readonly Answer<Value>[]>>,
+  rows: () => Iterable<AnsweredItem<Input, Gold, Value>>,
   types: readonly string[],
-  seed: number,
+  { seed, arms }: TaskContext,
 ): Iterable<PredictedRow> {
   const random = new RandomSpans();
   for (const { item } of rows()) random.add(item);
-  for (const { item, arms } of rows()) {
+  for (const { item, answers } of rows()) {
     const { given = [], terms } = item.input;
     const others = [...given, ...(terms ? [terms] : []), random.guess(item, types, seed)].map(
       (entities): Prediction =>
         entities ? { status: "ok", entities } : { status: "invalid", reason: "There is no answer for this item." },
     );
-    yield { item, arms: [...arms.map(merged), ...others] };
+    yield { item, arms: [...arms.map((_, place) => merged(answers(place))), ...others] };
   }
 }
 

@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.ts";
 import { fold, listed, quoted } from "../../core/words.ts";
-import type { GoldEntity } from "../../data/table.ts";
+import type { GoldEntity } from "../../data/table/table.ts";
 import type { Warnings } from "../../data/warnings.ts";
 import type { LabelSet } from "../labels/label-set.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
@@ -26,7 +26,7 @@ export function settleTypes(
 ): Typing {
   const inGold = [...new Map([...goldTypes.keys()].sort().map((name) => [typeKey(name), name])).values()];
   if (stated === undefined && inGold.length === 0)
-    throw new InputError("Name the types of entity with --types.", ["types"]);
+    throw new InputError("Name the types of entity with `types`.", ["types"]);
   if (stated === undefined) warnings.add(`The types are taken from the gold: ${listed(inGold, 30)}.`);
   const set = stated ?? parseLabels(inGold);
   const lower = set.labels.find(({ tier }) => tier > 1);
@@ -38,14 +38,12 @@ export function settleTypes(
 
   const others = [...goldTypes].filter(([name]) => find(name) === undefined);
   const absent = set.labels.map(({ name }) => name).filter((name) => !inGold.some((type) => find(type) === name));
-  const named = listed(
-    others.map(([name, count]) => `${name} (${count})`),
-    30,
-  );
+  const withCounts = others.map(([name, count]) => `${name} (${count})`);
+  const named = listed(withCounts, 30);
   if (others.length > 0 && absent.length > 0) {
     throw new InputError(
       `The gold has types that are not asked for, ${named}, and none of ${listed(absent)}. If they are the same, ` +
-        `rename them with --map ${others[0]?.[0]}=${absent[0]}. To leave one out, write --map ${others[0]?.[0]}= with no new name.`,
+        `rename them with \`map: {${others[0]?.[0]}: ${absent[0]}}\`. To leave one out, give it no new name: \`map: {${others[0]?.[0]}: ""}\`.`,
       ["types"],
     );
   }
@@ -57,21 +55,14 @@ export function settleTypes(
       annotated.flatMap(({ type: name, spans }) => {
         const type = name === "" || spans.length === 0 ? undefined : typeOf(name);
         // A discontinuous entity counts as one, from its first start to its last end.
-        return type === undefined
-          ? []
-          : [
-              {
-                start: Math.min(...spans.map(([start]) => start)),
-                end: Math.max(...spans.map(([, end]) => end)),
-                type,
-              },
-            ];
+        const [starts, ends] = [spans.map(([start]) => start), spans.map(([, end]) => end)];
+        return type === undefined ? [] : [{ start: Math.min(...starts), end: Math.max(...ends), type }];
       }),
     );
   function predictedType(type: string): string | undefined {
     if (find(type) !== undefined || ignored.has(typeKey(type))) return find(type);
     warnings.add(
-      `Predictions of the type ${quoted(type)}, which is not among the types, count as wrong. --map renames it.`,
+      `Predictions of the type ${quoted(type)}, which is not among the types, count as wrong. \`map\` renames it.`,
     );
     return type;
   }

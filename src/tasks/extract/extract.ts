@@ -1,30 +1,30 @@
 import { at } from "../../core/at.ts";
-import type { EditableFiles, PredictionRecord } from "../../core/item.ts";
-import { transcriptFields } from "../../reasoning/describe.ts";
-import { methods } from "../../reasoning/methods.ts";
-import { contenders, primaryPair, type Rules } from "../contest/contest.ts";
+import type { AnsweredItem, EditableFiles, PredictionRecord } from "../../core/item.ts";
+import { reasoningFlags, transcriptFields } from "../../reasoning/describe.ts";
+import { type ComparisonPlan, contenders, primaryPair } from "../comparison/comparison.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
-import type { Setting, Task, TaskKind } from "../task.ts";
-import { answer, promptsOf, type Question, questionMaker } from "./ask.ts";
+import { askersOf, descriptionOf } from "../method.ts";
+import type { Task, TaskContext, TaskKind } from "../task.ts";
 import { bratConfiguration, bratTypes, standoff } from "./brat.ts";
 import { decide, systemsOf } from "./decide.ts";
-import { evaluate } from "./evaluation/evaluate.ts";
+import { evaluate } from "./evaluate.ts";
+import { extractMethods } from "./methods/index.ts";
 import { type ExtractOptions, givenNames, metricNames } from "./options.ts";
-import { prepare, rejoin } from "./prepare.ts";
+import { joinGold, prepare } from "./prepare.ts";
 import type { Gold, Input, PredictedRow, Prediction, Value } from "./types.ts";
 
-function create(options: ExtractOptions, setting: Setting): Task<Input, Gold, Question, Value, Prediction> {
+function create(options: ExtractOptions, context: TaskContext): Task<Input, Gold, Prediction> {
   const { labels, source } = parseLabels(options.types);
   const types = labels.map(({ name }) => name);
-  const systems = systemsOf(options, setting.arms);
+  const systems = systemsOf(options, context.arms);
   const metric = options.primary?.metric ?? options.metric;
-  const rules: Rules = {
+  const rules: ComparisonPlan = {
     systems,
     primary: primaryPair(options.primary, systems),
     metric,
     metricName: metricNames[metric],
   };
-  const questionsOf = questionMaker(options, labels);
+  const askers = askersOf(extractMethods, { options, labels }, context.arms);
   const names = bratTypes(types);
   const configuration = { stem: "annotation", contents: { conf: bratConfiguration(names) } };
 
@@ -53,7 +53,7 @@ function create(options: ExtractOptions, setting: Setting): Task<Input, Gold, Qu
   }
 
   function files({ item: { id, input }, arms }: PredictedRow): EditableFiles[] {
-    return setting.arms.flatMap(({ name: folder }, i) => {
+    return context.arms.flatMap(({ name: folder }, i) => {
       const said = at(arms, i);
       // A text that failed is there to be annotated too, or scoring against the corrections would skip it.
       const entities = said.status === "ok" ? said.entities : [];
@@ -63,23 +63,27 @@ function create(options: ExtractOptions, setting: Setting): Task<Input, Gold, Qu
   }
 
   return {
-    questions: ({ text }, arm) => questionsOf(text, arm.technique),
-    prompts: promptsOf,
+    askers,
     given: givenNames(options),
-    answer,
-    decide: (rows) => decide(rows, types, setting.seed),
+    decide: (rows: () => Iterable<AnsweredItem<Input, Gold, Value>>) => decide(rows, types, context),
     records,
     files,
     fields: ["entities", "looped", "group"],
-    evaluate: (rows) => evaluate(rows, { ...rules, options, setting, types, source }),
+    flags: {
+      ...reasoningFlags,
+      rejected:
+        "Items with entities that are no slice of the text, which were set aside and don't count against precision",
+    },
+    evaluate: (rows) => evaluate(rows, { ...rules, options, context, types, source, described: descriptionOf(askers) }),
   };
 }
 
 export const extract: TaskKind<ExtractOptions> = {
-  methods: { encoder: [], language: methods },
+  methods: extractMethods,
+  folders: ["brat"],
   givenArms: givenNames,
   prepare,
-  rejoin,
+  joinGold,
   variants: () => [undefined],
   create,
 };

@@ -1,10 +1,10 @@
 import { InputError } from "../../core/errors.ts";
 import { offsetsOf, unitsOf } from "../../core/units.ts";
 import { quoted } from "../../core/words.ts";
-import { type Annotations, openAnnotationFile } from "../../data/annotations.ts";
-import { type Document, renamer } from "../../data/documents.ts";
+import { type Identified, renamer } from "../../data/corpus/documents.ts";
+import { type Annotations, openAnnotationFile } from "../../data/gold/annotations.ts";
 import type { DataOptions } from "../../data/options.ts";
-import type { GoldEntity } from "../../data/table.ts";
+import type { GoldEntity } from "../../data/table/table.ts";
 import { Warnings } from "../../data/warnings.ts";
 import type { LabelSet } from "../labels/label-set.ts";
 import { settleTypes, type Typing } from "./entity-types.ts";
@@ -19,10 +19,10 @@ export async function openGoldFile(file: string, data: DataOptions, warnings: Wa
   return mapped(only, data);
 }
 
-/** Applies `--map`, which a corpus does itself only to the entities of annotated text. */
+/** Applies ``map``, which a corpus does itself only to the entities of annotated text. */
 export function mapped(annotations: Annotations, data: DataOptions): Annotations {
   const rename = renamer(data.map);
-  const of = (document: Document, warnings: Warnings): GoldEntity[] | undefined =>
+  const of = (document: Identified, warnings: Warnings): GoldEntity[] | undefined =>
     annotations.of(document, warnings)?.map((entity) => ({ ...entity, type: rename(entity.type) }));
   return { ...annotations, of };
 }
@@ -30,10 +30,10 @@ export function mapped(annotations: Annotations, data: DataOptions): Annotations
 /** Reads the gold once, to settle the types and to check that it is for these documents. */
 export async function surveyGold(
   gold: Annotations | undefined,
-  documents: AsyncIterable<Document> | Iterable<Document>,
+  documents: AsyncIterable<Identified> | Iterable<Identified>,
   stated: LabelSet | undefined,
   warnings: Warnings,
-): Promise<{ typing: Typing; of(document: Document): Gold | undefined }> {
+): Promise<{ typing: Typing; of(document: Identified): Gold | undefined }> {
   const types = new Map<string, number>();
   if (gold) {
     const unheard = new Warnings();
@@ -44,7 +44,7 @@ export async function surveyGold(
     reportUnused(gold, warnings);
   }
   const typing = settleTypes(stated, types, warnings);
-  function of(document: Document): Gold | undefined {
+  function of(document: Identified): Gold | undefined {
     const annotated = gold?.of(document, warnings);
     if (gold && annotated === undefined)
       warnings.add(`${gold.file} has no gold for some items, which are not scored.`, quoted(document.id));

@@ -3,17 +3,17 @@ import { resolve } from "node:path";
 import { atKey, InputError } from "../../core/errors.ts";
 import type { Exclusion } from "../../core/item.ts";
 import { quoted } from "../../core/words.ts";
-import { type Annotations, columnAnnotations, ownAnnotations } from "../../data/annotations.ts";
-import { columnsNamed, sampleRows } from "../../data/choose-columns.ts";
-import { type Corpus, type Document, openCorpus } from "../../data/documents.ts";
-import { entityKeys } from "../../data/entity-cells.ts";
+import { type Corpus, openCorpus, storedTexts } from "../../data/corpus/documents.ts";
+import { selectDocuments } from "../../data/corpus/select.ts";
+import { readText } from "../../data/files/text-source.ts";
+import { type Annotations, columnAnnotations, ownAnnotations } from "../../data/gold/annotations.ts";
+import { entityKeys } from "../../data/gold/entity-cells.ts";
 import { anchorData, type DataOptions } from "../../data/options.ts";
-import { selectDocuments } from "../../data/select.ts";
-import { readText } from "../../data/text-source.ts";
+import { columnsNamed, sampleRows } from "../../data/table/choose-columns.ts";
 import { Warnings } from "../../data/warnings.ts";
 import { parseLabels, writtenLabels } from "../labels/parse-labels.ts";
 import { readLabels } from "../labels/read-labels.ts";
-import type { PrepareContext, Prepared } from "../task.ts";
+import type { JoinedGold, PrepareContext, Prepared } from "../task.ts";
 import { openDictionary } from "./dictionary.ts";
 import { openGiven } from "./given.ts";
 import { mapped, openGoldFile, reportUnused, surveyGold } from "./gold.ts";
@@ -37,7 +37,7 @@ export async function prepare(
   const source = await openGold(corpus, data, warnings);
   if ((source || stated.pred) && data.text === undefined && corpus.text.length > 1) {
     throw new InputError(
-      `Which text do the entities' offsets point into? Name it with --text: one of ${corpus.text.map(quoted).join(" and ")}, or all for those joined by a blank line.`,
+      `Which text do the entities' offsets point into? Name it with \`text\`: one of ${corpus.text.map(quoted).join(" and ")}, or all for those joined by a blank line.`,
       ["data", "text"],
     );
   }
@@ -80,36 +80,23 @@ export async function prepare(
   return { options, stages: selected.stages, entries, notices: () => [...corpus.notices, ...warnings.messages] };
 }
 
-/** Joins a gold file to a run's stored items, so that the run can be scored without its data file or its models. */
-export async function rejoin(
+export async function joinGold(
   options: ExtractOptions,
   items: () => Iterable<ExtractItem>,
-): Promise<Omit<Prepared<ExtractOptions, Input, Gold>, "stages">> {
+): Promise<JoinedGold<ExtractOptions, Input, Gold>> {
   const { data } = options;
   checkGoldKeys(data);
-  const documentOf = ({ id, group, input: { text } }: ExtractItem): Document => ({
-    number: 0,
-    cells: [],
-    id,
-    group,
-    text,
-  });
-  function* documents(): Iterable<Document> {
-    for (const item of items()) yield documentOf(item);
-  }
   const warnings = new Warnings();
   const source = await openGoldFile(data["gold-file"] ?? "", data, warnings);
-  const gold = await surveyGold(source, documents(), parseLabels(options.types), warnings);
-  async function* entries(): AsyncIterable<ExtractItem> {
-    for (const item of items()) yield { ...item, gold: gold.of(documentOf(item)) };
-  }
-  return { options, entries, notices: () => warnings.messages };
+  const texts = storedTexts(items, data).documents(warnings);
+  const gold = await surveyGold(source, texts, parseLabels(options.types), warnings);
+  return { options, goldOf: ({ id, input: { text } }) => gold.of({ id, text }), finish: () => warnings.messages };
 }
 
 function checkGoldKeys({ experts, gold = [] }: DataOptions): void {
   if (experts !== undefined || gold.length > 1)
     throw new InputError(
-      "Entities have one gold. To compare a second expert with it, give theirs to score as --pred.",
+      "Entities have one gold. To compare a second expert with it, give theirs to score as `pred`.",
       ["data", experts ? "experts" : "gold"],
     );
 }
@@ -124,7 +111,7 @@ async function openGold(
   if ((await sampleRows(table)).some(({ entities }) => entities)) return ownAnnotations(table);
   const [likely] = columnsNamed(table, entityKeys.list);
   if (likely !== undefined)
-    warnings.add(`To score against the column ${quoted(table.columns[likely] ?? "")}, name it with --gold.`);
+    warnings.add(`To score against the column ${quoted(table.columns[likely] ?? "")}, name it with \`gold\`.`);
   return undefined;
 }
 

@@ -1,6 +1,9 @@
-import type { Item, Row } from "../../core/item.ts";
+import type { Item, ItemResults } from "../../core/item.ts";
 import type { Span } from "../../core/model.ts";
 import type { Transcript } from "../../reasoning/deliberate.ts";
+import type { Label } from "../labels/label-set.ts";
+import type { Method } from "../method.ts";
+import type { ExtractOptions } from "./options.ts";
 
 /** Its offsets count code points in the item's whole text. */
 export interface Entity extends Span {
@@ -31,6 +34,13 @@ export interface Value {
   readonly transcript?: Transcript;
 }
 
+export interface Plan {
+  readonly options: ExtractOptions;
+  readonly labels: readonly Label[];
+}
+
+export type ExtractMethod<Question = unknown> = Method<Plan, Input, Question, Value>;
+
 export type Prediction =
   | {
       readonly status: "ok";
@@ -41,7 +51,7 @@ export type Prediction =
     }
   | { readonly status: "invalid" | "failed"; readonly reason: string };
 
-export type PredictedRow = Row<Input, Gold, Prediction>;
+export type PredictedRow = ItemResults<Input, Gold, Prediction>;
 
 /** In the order of the text, an outer entity before those inside it, and each once. */
 export function inOrder(entities: readonly Entity[]): Entity[] {

@@ -19,6 +19,8 @@ export interface LabelSet {
 
 /** One tier of a label set. */
 export interface Tier {
+  /** From 1. */
+  readonly level: number;
   readonly labels: readonly Label[];
   readonly names: readonly string[];
   /** The label that a name or alias stands for, whatever its case and spacing. */
@@ -41,6 +43,7 @@ export function tierOf({ labels: all }: LabelSet, tier: number): Tier {
   for (const label of labels)
     roots.set(label.name, [...new Set([...(roots.get(label.name) ?? []), ...rootsOf(label)])]);
   return {
+    level: tier,
     labels,
     names: [...roots.keys()],
     find: (text) => (roots.has(text) ? text : spellings.get(fold(text))),
@@ -58,10 +61,8 @@ function parentOf(all: readonly Label[], child: Label, name: string): Label {
   const named = above.filter((label) => [label.name, ...label.aliases].some((text) => fold(text) === fold(name)));
   const [parent] = named.sort((a, b) => b.tier - a.tier);
   if (parent) return parent;
-  const hint = suggestion(
-    name,
-    above.map((label) => label.name),
-  );
+  const candidates = above.map((label) => label.name);
+  const hint = suggestion(name, candidates);
   throw new InputError(`The parent ${quoted(name)} of ${quoted(child.name)} is not a label of a higher tier.${hint}`);
 }
 

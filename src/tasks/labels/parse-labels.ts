@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.ts";
 import { fold, quoted, suggestion } from "../../core/words.ts";
-import { isRecord } from "../../data/records.ts";
-import { splitLabels } from "../../data/split-labels.ts";
+import { isRecord } from "../../data/formats/records.ts";
+import { splitLabels } from "../../data/gold/split-labels.ts";
 import { checkedLabels, type Label, type LabelSet } from "./label-set.ts";
 
 const SPELLINGS: Readonly<Record<string, string>> = {

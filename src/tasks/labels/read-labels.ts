@@ -4,9 +4,9 @@ import { parse } from "yaml";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { packageFile } from "../../core/package.ts";
 import { quoted, suggestion } from "../../core/words.ts";
-import { openTable } from "../../data/open-table.ts";
-import { parseList } from "../../data/split-labels.ts";
-import { readText } from "../../data/text-source.ts";
+import { readText } from "../../data/files/text-source.ts";
+import { openTable } from "../../data/formats/open-table.ts";
+import { parseList } from "../../data/gold/split-labels.ts";
 import { Warnings } from "../../data/warnings.ts";
 import type { LabelSet } from "./label-set.ts";
 import { labelKey, parseLabels } from "./parse-labels.ts";
@@ -31,7 +31,9 @@ export async function readLabels(
     try {
       return parseLabels(content);
     } catch (error) {
-      throw error instanceof InputError ? new InputError(`${basename(path)}: ${error.message}`) : error;
+      throw error instanceof InputError
+        ? new InputError(`${basename(path)}: ${error.message}`, { cause: error })
+        : error;
     }
   }
   const names = parseList(value) ?? value.split(value.includes(";") ? ";" : ",").filter((name) => name.trim() !== "");
@@ -54,7 +56,7 @@ async function contentOf(path: string, warnings: Warnings): Promise<unknown> {
       ? JSON.parse(text)
       : parse(text, { schema: "failsafe", customTags: ["null"], logLevel: "error" });
   } catch (error) {
-    throw new InputError(`${basename(path)} can't be parsed: ${messageOf(error).split("\n")[0]}`);
+    throw new InputError(`${basename(path)} can't be parsed: ${messageOf(error).split("\n")[0]}`, { cause: error });
   }
 }
 

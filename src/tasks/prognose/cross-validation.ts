@@ -72,10 +72,8 @@ export function crossValidate(
     if (beta === undefined) return undefined;
     const share = training.filter(({ label }) => label === 1).length / training.length;
     // Events are known sooner than their absence, so complete cases overstate how common they are.
-    const weights = censoringWeights(
-      rest.map(({ outcome }) => outcome),
-      horizon,
-    )(rest.map(() => 1));
+    const outcomes = rest.map(({ outcome }) => outcome);
+    const weights = censoringWeights(outcomes, horizon)(rest.map(() => 1));
     const incidence = rest.reduce((sum, { label }, i) => sum + (label === 1 ? at(weights, i) : 0), 0) / rest.length;
     for (const { id, x } of cases.filter(({ fold }) => fold === held)) {
       const odds = inner([1, ...scale(x)], beta);

@@ -1,13 +1,13 @@
 import { at } from "../../core/at.ts";
-import type { Answer, Arm, Row } from "../../core/item.ts";
+import type { Answer, AnsweredItem, Arm } from "../../core/item.ts";
 import { logit } from "../../stats/logistic.ts";
-import { groupsOf, questionsOf } from "./ask.ts";
 import { unfounded } from "./check-numbers.ts";
 import { type Case, crossValidate, encoded, FEWEST } from "./cross-validation.ts";
-import type { Plan, System } from "./plan.ts";
+import { groupsOf, questionsOf } from "./methods/prompts.ts";
+import type { Plan, PrognoseSystem } from "./plan.ts";
 import type { Datum, Gold, Input, Patient, PredictedRow, Prediction, Reading, Silence, Value } from "./types.ts";
 
-type Rows = () => Iterable<Row<Input, Gold, readonly Answer<Value>[]>>;
+type Rows = () => Iterable<AnsweredItem<Input, Gold, Value>>;
 type Fitted = readonly (ReadonlyMap<string, Reading> | undefined)[];
 
 /** As scikit-learn's default. Recalibration has just enough to stay finite. */
@@ -17,9 +17,9 @@ export const TOO_FEW = `It needs ${FEWEST} patients with the event by the horizo
 
 export function* decide(rows: Rows, plan: Plan, arms: readonly Arm[]): Iterable<PredictedRow> {
   const { systems, endpoints, horizon, options } = plan;
-  const saidOf = (item: Patient, answers: readonly (readonly Answer<Value>[])[], i: number): Prediction => {
+  const saidOf = (item: Patient, answers: (place: number) => readonly Answer<Value>[], i: number): Prediction => {
     const { source } = at(systems, i);
-    if (source === "model") return modelReadings(plan, item.input, at(answers, i), at(systems, i), at(arms, i));
+    if (source === "model") return modelReadings(plan, item.input, answers(i), at(systems, i), at(arms, i));
     const call = (source === "given" ? item.input.given[i - arms.length] : item.input.baseline) ?? {
       status: "excluded",
       reason: TOO_FEW,
@@ -29,11 +29,11 @@ export function* decide(rows: Rows, plan: Plan, arms: readonly Arm[]): Iterable<
   };
 
   // The first pass keeps, for each system that is fitted and each endpoint, what its fit reads.
-  const isFitted = ({ source }: System): boolean =>
+  const isFitted = ({ source }: PrognoseSystem): boolean =>
     source === "logistic" ||
     (options.recalibrate && (source === "model" || (source === "given" && !options.calibrated)));
   const data = systems.map(() => endpoints.map((): (Omit<Case, "x"> & { x: readonly Datum[] })[] => []));
-  for (const { item, arms: answers } of systems.some(isFitted) ? rows() : []) {
+  for (const { item, answers } of systems.some(isFitted) ? rows() : []) {
     for (const [i, system] of systems.entries()) {
       if (!isFitted(system)) continue;
       const features = system.set === undefined ? [] : at(item.input.sets, system.set);
@@ -57,7 +57,7 @@ export function* decide(rows: Rows, plan: Plan, arms: readonly Arm[]): Iterable<
       }),
   );
 
-  for (const { item, arms: answers } of rows()) {
+  for (const { item, answers } of rows()) {
     const predictions = systems.map(({ source }, i): Prediction => {
       const fits = at(fitted, i);
       if (source === "logistic")
@@ -77,7 +77,7 @@ export function* decide(rows: Rows, plan: Plan, arms: readonly Arm[]): Iterable<
   }
 }
 
-function scoreAsInput(said: Reading | Silence, { source }: System): number[] | undefined {
+function scoreAsInput(said: Reading | Silence, { source }: PrognoseSystem): number[] | undefined {
   if (said.status !== "ok" || said.score === undefined) return undefined;
   return [source === "model" ? logit(Math.min(1 - 1e-9, Math.max(1e-9, said.score))) : said.score];
 }
@@ -86,7 +86,7 @@ function modelReadings(
   plan: Plan,
   input: Input,
   answers: readonly Answer<Value>[],
-  { set }: System,
+  { set }: PrognoseSystem,
   { technique }: Arm,
 ): Prediction {
   const { length } = plan.endpoints;

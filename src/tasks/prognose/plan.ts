@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import type { Arm } from "../../core/item.ts";
 import { counted, fold, quoted, suggestion } from "../../core/words.ts";
 import { featureNames } from "../../imaging/features/names.ts";
-import { type Entrant, primaryPair } from "../contest/contest.ts";
+import { primaryPair, type System } from "../comparison/comparison.ts";
 import { type Endpoint, type HeadlineMetric, hasOutcomes, nameOf, type PrognoseOptions, UNITS } from "./options.ts";
 
 export interface Horizon {
@@ -25,7 +25,7 @@ export function horizonOf(stated = "5y"): Horizon {
   return { days: Number(amount) * UNITS[unit], unit, text: counted(Number(amount), unit.slice(0, -1)) };
 }
 
-export interface System extends Entrant {
+export interface PrognoseSystem extends System {
   /** The place of its feature set. */
   readonly set?: number | undefined;
   readonly source: "model" | "given" | "logistic" | "column";
@@ -46,7 +46,7 @@ export interface Plan {
   readonly endpoints: readonly PlannedEndpoint[];
   readonly sets: readonly { readonly name: string; readonly features: readonly string[] }[];
   /** The models' arms, the given columns and then the baselines. */
-  readonly systems: readonly System[];
+  readonly systems: readonly PrognoseSystem[];
   readonly metric: HeadlineMetric;
   readonly primary: { readonly endpoint: number; readonly pair: readonly [arm: number, versus: number] } | undefined;
 }
@@ -94,8 +94,8 @@ export function planOf(options: PrognoseOptions, arms: readonly Arm[]): Plan {
   const setOf = (variant: string | undefined): number | undefined =>
     variant === undefined ? undefined : sets.findIndex(({ name }) => name === variant);
   const logistic = [...(options.variables.length > 0 ? [undefined] : []), ...sets.map(({ name }) => name)];
-  const baselines: System[] = [
-    ...logistic.map((set): System => {
+  const baselines: PrognoseSystem[] = [
+    ...logistic.map((set): PrognoseSystem => {
       return {
         name: `baseline:logistic${set ? `/${set}` : ""}`,
         role: "baseline",
@@ -107,9 +107,9 @@ export function planOf(options: PrognoseOptions, arms: readonly Arm[]): Plan {
       ? [{ name: `baseline:${nameOf(options.baseline)}`, role: "baseline", source: "column" } as const]
       : []),
   ];
-  const systems: System[] = [
-    ...arms.map(({ name, variant }): System => ({ name, role: "model", source: "model", set: setOf(variant) })),
-    ...options.pred.map((column): System => ({ name: nameOf(column), role: "column", source: "given" })),
+  const systems: PrognoseSystem[] = [
+    ...arms.map(({ name, variant }): PrognoseSystem => ({ name, role: "model", source: "model", set: setOf(variant) })),
+    ...options.pred.map((column): PrognoseSystem => ({ name: nameOf(column), role: "column", source: "given" })),
     ...(endpoints.some(({ scored }) => scored) ? baselines : []),
   ];
   const { horizon, origin, start } = options.time;
@@ -128,7 +128,7 @@ export function planOf(options: PrognoseOptions, arms: readonly Arm[]): Plan {
 function primaryOf(
   { primary }: PrognoseOptions,
   endpoints: Plan["endpoints"],
-  systems: readonly System[],
+  systems: readonly PrognoseSystem[],
 ): Plan["primary"] {
   if (primary === undefined) return undefined;
   const names = endpoints.filter(({ scored }) => scored).map(({ name }) => name);
@@ -138,6 +138,6 @@ function primaryOf(
       `primary.endpoint: name an endpoint that has outcomes.${suggestion(name, names)} They are: ${names.join(", ") || "none"}.`,
       ["primary", "endpoint"],
     );
-  const pair = primaryPair(primary, systems, false);
+  const pair = primaryPair(primary, systems);
   return pair && { endpoint: endpoints.findIndex((endpoint) => endpoint.name === name), pair };
 }

@@ -1,13 +1,13 @@
 import { at } from "../../core/at.ts";
 import { InputError } from "../../core/errors.ts";
-import type { Arm, PredictionRecord } from "../../core/item.ts";
-import { transcriptFields } from "../../reasoning/describe.ts";
-import { methods } from "../../reasoning/methods.ts";
-import { contenders } from "../contest/contest.ts";
-import type { Setting, Task, TaskKind } from "../task.ts";
-import { answer, promptsOf, type Question, questionsOf } from "./ask.ts";
+import type { AnsweredItem, PredictionRecord } from "../../core/item.ts";
+import { reasoningFlags, transcriptFields } from "../../reasoning/describe.ts";
+import { contenders } from "../comparison/comparison.ts";
+import { askersOf, descriptionOf } from "../method.ts";
+import type { Task, TaskContext, TaskKind } from "../task.ts";
 import { decide } from "./decide.ts";
-import { evaluate } from "./evaluation/evaluate.ts";
+import { evaluate } from "./evaluate.ts";
+import { prognoseMethods } from "./methods/index.ts";
 import { nameOf, type PrognoseOptions } from "./options.ts";
 import { planOf, setsOf } from "./plan.ts";
 import { prepare } from "./reading/prepare.ts";
@@ -15,9 +15,9 @@ import type { Gold, Input, PredictedRow, Prediction, Value } from "./types.ts";
 
 const givenArms = ({ pred }: PrognoseOptions): string[] => pred.map(nameOf);
 
-function create(options: PrognoseOptions, setting: Setting): Task<Input, Gold, Question, Value, Prediction> {
-  const plan = planOf(options, setting.arms);
-  const setOf = (arm: Arm): number | undefined => plan.systems.find(({ name }) => name === arm.name)?.set;
+function create(options: PrognoseOptions, context: TaskContext): Task<Input, Gold, Prediction> {
+  const plan = planOf(options, context.arms);
+  const askers = askersOf(prognoseMethods, plan, context.arms);
 
   function records({ item: { id, group, gold }, arms }: PredictedRow): PredictionRecord[] {
     return contenders(plan).flatMap((i) =>
@@ -49,12 +49,10 @@ function create(options: PrognoseOptions, setting: Setting): Task<Input, Gold, Q
   }
 
   return {
-    questions: (input, arm) => questionsOf(plan, input, setOf(arm), arm.technique),
+    askers,
     shown: plan.endpoints.length,
-    prompts: promptsOf,
     given: givenArms(options),
-    answer,
-    decide: (rows) => decide(rows, plan, setting.arms),
+    decide: (rows: () => Iterable<AnsweredItem<Input, Gold, Value>>) => decide(rows, plan, context.arms),
     records,
     fields: [
       ...["endpoint", "risk", "score", "rationale", "flagged"],
@@ -62,15 +60,16 @@ function create(options: PrognoseOptions, setting: Setting): Task<Input, Gold, Q
       ...(options.recalibrate ? ["recalibrated_risk"] : []),
       ...["group", "outcome", "days", "outcome_note"],
     ],
-    evaluate: (rows) => evaluate(rows, plan, setting),
+    flags: reasoningFlags,
+    evaluate: (rows) => evaluate(rows, plan, context, descriptionOf(askers)),
   };
 }
 
 export const prognose: TaskKind<PrognoseOptions> = {
-  methods: { encoder: [], language: methods },
+  methods: prognoseMethods,
   givenArms,
   prepare,
-  async rejoin() {
+  async joinGold() {
     throw new InputError(
       "Outcomes come from the cohort's own table. Add them there, and run the study again; no answer is computed twice.",
     );

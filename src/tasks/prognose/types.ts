@@ -1,6 +1,8 @@
-import type { Item, Row } from "../../core/item.ts";
+import type { Item, ItemResults } from "../../core/item.ts";
 import type { Transcript } from "../../reasoning/deliberate.ts";
 import type { Outcome } from "../../stats/survival/outcome.ts";
+
+export const RISKS = ["high", "low"] as const;
 
 /** Null is unknown. */
 export type Datum = number | string | null;
@@ -66,4 +68,4 @@ export interface Reading extends Call, Value {
 /** One for each endpoint. */
 export type Prediction = readonly (Reading | Silence)[];
 
-export type PredictedRow = Row<Input, Gold, Prediction>;
+export type PredictedRow = ItemResults<Input, Gold, Prediction>;

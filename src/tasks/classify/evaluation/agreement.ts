@@ -6,10 +6,10 @@ import { bootstrap } from "../../../stats/bootstrap.ts";
 import { type Column, columnOf, countWhere, mapColumn } from "../../../stats/column.ts";
 import { percentileInterval, wilson } from "../../../stats/intervals.ts";
 import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
-import { contenders } from "../../contest/contest.ts";
+import { contenders } from "../../comparison/comparison.ts";
+import { BLANK, type CodedLabels, type Design, FAILED, firstOf, INVALID } from "./coded-labels.ts";
 import { poolsOf } from "./pools.ts";
 import { FIRST_LABELS } from "./score-systems.ts";
-import { BLANK, type Design, FAILED, firstOf, INVALID, type Tally } from "./tally.ts";
 
 export const EXPERTS = "experts";
 
@@ -18,60 +18,34 @@ export function expertNames({ options }: Design): string[] {
 }
 
 /** What needs no gold: how often each arm gives each label or no valid answer. */
-export function describeAnswers(tally: Tally, design: Design, items: readonly number[]): Metric[] {
+export function describeAnswers(coded: CodedLabels, design: Design, items: readonly number[]): Metric[] {
   const n = items.length;
-  const raters = contenders(design).map((i) => ({ arm: at(design.systems, i).name, codes: at(tally.systems, i) }));
-  return [...raters, { arm: "gold", codes: tally.gold }].flatMap(({ arm, codes }): Metric[] => {
-    const column = columnOf(
-      n,
-      (i) => at(codes, at(items, i)),
-      (i) => at(codes, at(items, i)),
-    );
+  const raters = contenders(design).map((i) => ({ arm: at(design.systems, i).name, codes: at(coded.systems, i) }));
+  return [...raters, { arm: "gold", codes: coded.gold }].flatMap(({ arm, codes }): Metric[] => {
+    const given = items.map((item) => at(codes, item));
+    const countOf = (wanted: number): number => given.filter((code) => code === wanted).length;
     const counts = design.labels.map(() => 0);
-    for (const code of column.codes)
-      for (const label of tally.lists[at(column.values, code)] ?? []) counts[label] = at(counts, label) + 1;
-    const rated = n - countWhere(column, (code) => code === BLANK);
-    const shares = design.labels.map((label, i) => ({
-      arm,
-      label,
-      metric: "label_share",
-      estimate: wilson(at(counts, i), rated),
-      n: rated,
-    }));
-    if (codes === tally.gold)
-      return rated === 0
-        ? []
-        : [
-            {
-              arm,
-              metric: "blank_gold",
-              estimate: { defined: true, value: n - rated },
-              n,
-              note: "Items that are predicted but not scored.",
-            },
-            ...shares,
-          ];
-    const rate = (metric: string, kind: number): Metric => ({
-      arm,
-      metric,
-      estimate: wilson(
-        countWhere(column, (code) => code === kind),
-        n,
-      ),
-      n,
+    for (const code of given) for (const label of coded.lists[code] ?? []) counts[label] = at(counts, label) + 1;
+    const rated = n - countOf(BLANK);
+    const shares = design.labels.map((label, i): Metric => {
+      return { arm, label, metric: "label_share", estimate: wilson(at(counts, i), rated), n: rated };
     });
-    return [rate("invalid_rate", INVALID), rate("failed_rate", FAILED), ...shares];
+    const rate = (metric: string, code: number): Metric => ({ arm, metric, estimate: wilson(countOf(code), n), n });
+    if (codes !== coded.gold) return [rate("invalid_rate", INVALID), rate("failed_rate", FAILED), ...shares];
+    const note = "Items that are predicted but not scored.";
+    const blank: Metric = { arm, metric: "blank_gold", estimate: { defined: true, value: n - rated }, n, note };
+    return rated === 0 ? [] : [blank, ...shares];
   });
 }
 
 /** Agreement between arms, within pools, and with and between the named experts, all on first labels. */
-export function measureAgreement(tally: Tally, design: Design, items: readonly number[]): Metric[] {
-  const { labels, systems, setting } = design;
-  const note = tally.lists.some(({ length }) => length > 1) ? FIRST_LABELS : undefined;
+export function measureAgreement(coded: CodedLabels, design: Design, items: readonly number[]): Metric[] {
+  const { labels, systems, context } = design;
+  const note = coded.lists.some(({ length }) => length > 1) ? FIRST_LABELS : undefined;
   const firstsOf = (codes: readonly number[]): (number | null)[] =>
-    items.map((item) => firstOf(tally, at(codes, item), labels.length));
-  const arms = contenders(design).map((i) => ({ name: at(systems, i).name, firsts: firstsOf(at(tally.systems, i)) }));
-  const experts = expertNames(design).map((name, i) => ({ name, firsts: firstsOf(at(tally.experts, i)) }));
+    items.map((item) => firstOf(coded, at(codes, item), labels.length));
+  const arms = contenders(design).map((i) => ({ name: at(systems, i).name, firsts: firstsOf(at(coded.systems, i)) }));
+  const experts = expertNames(design).map((name, i) => ({ name, firsts: firstsOf(at(coded.experts, i)) }));
   const together = (raters: typeof arms, { anyOrder = false } = {}): Column<(number | null)[]> => {
     const given = (item: number): (number | null)[] => raters.map(({ firsts }) => firsts[item] ?? null);
     // Where it doesn't matter who said what, sorting leaves far fewer kinds of item to resample.
@@ -84,18 +58,9 @@ export function measureAgreement(tally: Tally, design: Design, items: readonly n
   // Two invalid answers don't agree.
   const metrics = arms.flatMap((a, i) =>
     arms.slice(i + 1).map((b): Metric => {
-      const same = a.firsts.reduce<number>(
-        (sum, label, item) => sum + Number(label !== null && label === b.firsts[item]),
-        0,
-      );
-      return {
-        arm: a.name,
-        versus: b.name,
-        metric: "agreement",
-        estimate: wilson(same, items.length),
-        n: items.length,
-        note,
-      };
+      const same = a.firsts.filter((label, item) => label !== null && label === b.firsts[item]).length;
+      const n = items.length;
+      return { arm: a.name, versus: b.name, metric: "agreement", estimate: wilson(same, n), n, note };
     }),
   );
 
@@ -117,8 +82,8 @@ export function measureAgreement(tally: Tally, design: Design, items: readonly n
   );
   const drawn = bootstrap(
     [...panels, ...duos].map(({ statistic }) => statistic),
-    setting.resamples,
-    seededRandom("agreement", setting.seed),
+    context.resamples,
+    seededRandom("agreement", context.seed),
   );
 
   for (const { name: arm, ratings, statistic } of panels) {
@@ -142,10 +107,8 @@ export function measureAgreement(tally: Tally, design: Design, items: readonly n
       floor: -1,
       undefinedWhen: n === 0 ? "No item has both ratings." : KAPPA_UNDEFINED,
     });
-    const agreement = wilson(
-      countWhere(pairs, (pair) => pair !== null && pair[0] === pair[1]),
-      n,
-    );
+    const same = countWhere(pairs, (pair) => pair !== null && pair[0] === pair[1]);
+    const agreement = wilson(same, n);
     metrics.push(
       { arm, versus, metric: "kappa", estimate: kappa, n, note },
       { arm, versus, metric: "agreement", estimate: agreement, n, note },

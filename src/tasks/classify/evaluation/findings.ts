@@ -1,11 +1,11 @@
-import type { Contest } from "../../contest/contest.ts";
+import type { Comparison } from "../../comparison/comparison.ts";
+import type { CodedLabels, Design } from "./coded-labels.ts";
 import type { Scored } from "./score-systems.ts";
-import type { Design, Tally } from "./tally.ts";
 
 /** The numbers that the verdict and the report's blocks are drawn from. */
-export interface Findings extends Contest {
+export interface Findings extends Comparison {
   readonly design: Design;
-  readonly tally: Tally;
+  readonly coded: CodedLabels;
   /** Over all items with gold; empty if there are none. */
   readonly scored: readonly Scored[];
 }

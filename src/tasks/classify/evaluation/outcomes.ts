@@ -1,7 +1,7 @@
 import { at } from "../../../core/at.ts";
 import { isExact, type LabelSets } from "../../../stats/f1.ts";
-import type { Results } from "../../contest/compare.ts";
-import { type Headline, headlineMetrics } from "../options.ts";
+import type { Outcomes, Results } from "../../comparison/compare.ts";
+import { floorOf, type Headline, headlineMetrics } from "../options.ts";
 import type { Scored } from "./score-systems.ts";
 
 /** The systems' scores, as the comparisons need them. */
@@ -12,12 +12,13 @@ export function resultsOf(scored: readonly Scored[], headline: Headline): Result
   return {
     scores: scored.map(({ sampled }) => sampled),
     metrics: headlineMetrics,
+    floorOf,
     outcomes: outcomesOf(scored, headline),
     mcnemar: !single ? undefined : headline === "micro_f1" || headline === "accuracy" ? "deciding" : "reported",
   };
 }
 
-function outcomesOf(scored: readonly Scored[], metric: Headline): Int32Array[] {
+function outcomesOf(scored: readonly Scored[], metric: Headline): Outcomes[] {
   function seen({ gold, predicted }: LabelSets, first: number): string {
     if (metric === "accuracy") return "";
     if (metric === "kappa") return String(first);
@@ -31,8 +32,9 @@ function outcomesOf(scored: readonly Scored[], metric: Headline): Int32Array[] {
     const byCode = sets.values.map((item, code) => {
       const key = seen(item, at(firsts.values, code)[1]);
       numbers.set(key, numbers.get(key) ?? numbers.size);
-      return 2 * (numbers.get(key) ?? 0) + Number(isExact(item));
+      return numbers.get(key) ?? 0;
     });
-    return sets.codes.map((code) => byCode[code] ?? 0);
+    const exact = sets.values.map(isExact);
+    return { kinds: sets.codes.map((code) => at(byCode, code)), right: sets.codes.map((code) => Number(exact[code])) };
   });
 }

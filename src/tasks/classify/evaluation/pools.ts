@@ -1,5 +1,5 @@
 import { fold } from "../../../core/words.ts";
-import type { Design } from "./tally.ts";
+import type { Design } from "./coded-labels.ts";
 
 /** Systems that are looked at together, by their places. */
 export interface Family {
@@ -9,8 +9,8 @@ export interface Family {
 
 /** Each pool at each tier. With no pools in the study, all arms make one. */
 export function poolsOf(design: Design): (Family & { readonly pool: string; readonly tier: number })[] {
-  const { systems, options, setting } = design;
-  const named = Object.entries(setting.pools);
+  const { systems, options, context } = design;
+  const named = Object.entries(context.pools);
   const pools: [string, readonly string[] | undefined][] = named.length > 0 ? named : [["all", undefined]];
   return pools.flatMap(([pool, models]) =>
     options.tiers.flatMap((tier) => {
@@ -25,19 +25,22 @@ export function poolsOf(design: Design): (Family & { readonly pool: string; read
   );
 }
 
+const TIER = /\/tier-\d+$/;
 export const OVER_TIERS = "/mean-of-tiers";
+
+/** Joins families whose names differ only by their tier. */
+function overTiers(families: readonly Family[]): Family[] {
+  const tiered = families.filter(({ name }) => TIER.test(name));
+  const meanOf = ({ name }: Family): string => name.replace(TIER, OVER_TIERS);
+  return [...new Set(tiered.map(meanOf))].map((name) => ({
+    name,
+    members: tiered.filter((family) => meanOf(family) === name).flatMap(({ members }) => members),
+  }));
+}
 
 /** The families whose scores are averaged: each arm over its tiers, each pool, and each pool over the tiers. */
 export function averagedFamilies(design: Design): Family[] {
   const pools = poolsOf(design);
-  const overTiers = (families: readonly Family[]): Family[] => {
-    const merged = new Map<string, number[]>();
-    for (const { name, members } of design.options.tiers.length > 1 ? families : []) {
-      const mean = name.replace(/\/tier-\d+$/, OVER_TIERS);
-      if (mean !== name) merged.set(mean, [...(merged.get(mean) ?? []), ...members]);
-    }
-    return [...merged].map(([name, members]) => ({ name, members }));
-  };
   const arms = design.systems.flatMap(({ name, role }, i) => (role === "column" ? [] : [{ name, members: [i] }]));
-  return [...overTiers(arms), ...pools, ...overTiers(pools)];
+  return design.options.tiers.length > 1 ? [...overTiers(arms), ...pools, ...overTiers(pools)] : pools;
 }

@@ -14,8 +14,8 @@ import {
 } from "../../../stats/f1.ts";
 import { percentileInterval, wilson } from "../../../stats/intervals.ts";
 import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
+import { type CodedLabels, type Design, firstOf, matched } from "./coded-labels.ts";
 import { averagedFamilies } from "./pools.ts";
-import { type Design, firstOf, matched, type Tally } from "./tally.ts";
 
 /** One system against the gold. */
 export interface Scored {
@@ -30,41 +30,36 @@ export const FIRST_LABELS = "Where an item has several labels, the first is used
 
 /** Scores every system on these items, all of which have gold. */
 export function scoreSystems(
-  tally: Tally,
+  coded: CodedLabels,
   design: Design,
   items: readonly number[],
 ): { scored: Scored[]; metrics: Metric[] } {
-  const { labels, options, setting } = design;
+  const { labels, options, context } = design;
   const n = items.length;
   const jobs = design.systems.map(({ name }, i) => {
-    const said = at(tally.systems, i);
-    const pairOf = (item: number): [gold: number, said: number] => [
-      at(tally.gold, at(items, item)),
-      at(said, at(items, item)),
-    ];
-    const pairs = columnOf(
-      n,
-      (item) => at(tally.gold, at(items, item)) * (tally.lists.length + 4) + at(said, at(items, item)),
-      pairOf,
-    );
+    const said = at(coded.systems, i);
+    const pairOf = (i: number): [gold: number, said: number] => [at(coded.gold, at(items, i)), at(said, at(items, i))];
+    const keyOf = (i: number): number =>
+      at(coded.gold, at(items, i)) * (coded.lists.length + 4) + at(said, at(items, i));
+    const pairs = columnOf(n, keyOf, pairOf);
     const sets = mapColumn(pairs, ([gold, said]) =>
-      matched(at(tally.lists, gold), tally.lists[said] ?? null, options.match),
+      matched(at(coded.lists, gold), coded.lists[said] ?? null, options.match),
     );
     // An invalid answer is a category that the expert never uses, so it counts against the arm.
-    const category = (code: number): number => firstOf(tally, code, labels.length) ?? labels.length + 1;
+    const category = (code: number): number => firstOf(coded, code, labels.length) ?? labels.length + 1;
     const firsts = mapColumn(pairs, ([gold, said]) => [category(gold), category(said)] as const);
     return { name, sets, firsts, f1: setScores(sets, labels.length), kappa: cohenKappa(firsts, labels.length + 2) };
   });
   const drawn = bootstrap(
     jobs.flatMap(({ f1, kappa }) => [f1, kappa]),
-    setting.resamples,
-    seededRandom("bootstrap", setting.seed, setting.place),
+    context.resamples,
+    seededRandom("bootstrap", context.seed, context.place),
   );
   const scored = jobs.map(
     ({ name, sets, firsts, f1, kappa }): Scored => ({ name, sets, firsts, sampled: { ...drawn(f1), ...drawn(kappa) } }),
   );
 
-  const firstNote = tally.lists.some(({ length }) => length > 1) ? FIRST_LABELS : undefined;
+  const firstNote = coded.lists.some(({ length }) => length > 1) ? FIRST_LABELS : undefined;
   const interval = (metric: string, sampled: Sampled): Estimate =>
     percentileInterval(
       sampled,
@@ -73,13 +68,11 @@ export function scoreSystems(
   const metrics = jobs.flatMap(({ name: arm, sets, firsts, f1 }, i): Metric[] => {
     const perLabel = labelScores(f1);
     const { sampled } = at(scored, i);
+    const agreeing = countWhere(firsts, ([gold, said]) => gold === said);
     const own: Record<string, Estimate> = {
       macro_f1: widenedForRareLabels(interval("macro_f1", sampled.macro_f1), perLabel),
       accuracy: wilson(countWhere(sets, isExact), n),
-      agreement: wilson(
-        countWhere(firsts, ([gold, said]) => gold === said),
-        n,
-      ),
+      agreement: wilson(agreeing, n),
     };
     return [
       ...Object.entries(sampled).map(([metric, sampled]) => ({
@@ -104,13 +97,8 @@ export function scoreSystems(
   for (const { name: arm, members } of averagedFamilies(design)) {
     for (const metric of ["micro_f1", "macro_f1", "weighted_f1", "accuracy", "kappa", "agreement"] as const) {
       const mean = meanOf(members.map((member) => at(scored, member).sampled[metric]));
-      metrics.push({
-        arm,
-        metric,
-        estimate: interval(metric, mean),
-        n,
-        note: `The mean over ${counted(members.length, "arm")}.`,
-      });
+      const note = `The mean over ${counted(members.length, "arm")}.`;
+      metrics.push({ arm, metric, estimate: interval(metric, mean), n, note });
     }
   }
   return { scored, metrics };

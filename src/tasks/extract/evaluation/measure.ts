@@ -5,10 +5,10 @@ import { bootstrap, observedSums, type Term } from "../../../stats/bootstrap.ts"
 import { columnOf, countWhere } from "../../../stats/column.ts";
 import { percentileInterval, wilson } from "../../../stats/intervals.ts";
 import { matchings, spanScores, typeCounts, typeScore } from "../../../stats/spans.ts";
-import { compareSystems } from "../../contest/compare.ts";
-import { type Comparison, contenders } from "../../contest/contest.ts";
+import { compareSystems } from "../../comparison/compare.ts";
+import { contenders, type PairResult } from "../../comparison/comparison.ts";
 import { headlineMetrics } from "../options.ts";
-import type { Design, Tally } from "./tally.ts";
+import type { CodedSpans, Design } from "./coded-spans.ts";
 
 const SCORES = ["f1", "precision", "recall"] as const;
 
@@ -17,36 +17,30 @@ export interface Measured {
   readonly n: number;
   /** Each system's scores by name; empty if no item has gold. */
   readonly scores: readonly Readonly<Record<string, Sampled>>[];
-  readonly comparisons: readonly Comparison[];
+  readonly pairs: readonly PairResult[];
   readonly metrics: readonly Metric[];
 }
 
 /** Every metric of these items. Resamples draw whole documents, since the entities of one are not independent. */
-export function measure(tally: Tally, design: Design, items: readonly number[], scope: string): Measured {
-  const { systems, types, setting } = design;
+export function measure(coded: CodedSpans, design: Design, items: readonly number[], scope: string): Measured {
+  const { systems, types, context } = design;
   const rates = contenders(design).flatMap((i) =>
     (["invalid", "failed", "looped"] as const).map((ending): Metric => {
-      const count = items.filter((item) => at(tally.endings, i)[item] === ending).length;
-      return {
-        arm: at(systems, i).name,
-        metric: `${ending}_rate`,
-        estimate: wilson(count, items.length),
-        n: items.length,
-      };
+      const count = items.filter((item) => at(coded.endings, i)[item] === ending).length;
+      const n = items.length;
+      return { arm: at(systems, i).name, metric: `${ending}_rate`, estimate: wilson(count, n), n };
     }),
   );
-  const rated = items.filter((item) => at(at(tally.codes, 0), item) >= 0);
+  const rated = items.filter((item) => at(at(coded.codes, 0), item) >= 0);
   const n = rated.length;
-  if (n === 0) return { n, scores: [], comparisons: [], metrics: rates };
+  if (n === 0) return { n, scores: [], pairs: [], metrics: rates };
 
-  const statistics = tally.codes.map((codes) => {
+  const statistics = coded.codes.map((codes) => {
     const codeOf = (item: number): number => at(codes, at(rated, item));
-    return spanScores(
-      columnOf(n, codeOf, (item) => at(tally.terms, codeOf(item))),
-      types.length,
-    );
+    const terms = columnOf(n, codeOf, (item) => at(coded.terms, codeOf(item)));
+    return spanScores(terms, types.length);
   });
-  const drawn = bootstrap(statistics, setting.resamples, seededRandom("bootstrap", setting.seed, setting.place));
+  const drawn = bootstrap(statistics, context.resamples, seededRandom("bootstrap", context.seed, context.place));
   const scores = statistics.map(drawn);
 
   const own = statistics.flatMap((statistic, i): Metric[] => {
@@ -91,16 +85,12 @@ export function measure(tally: Tally, design: Design, items: readonly number[], 
   function outcomeOf(terms: readonly Term[]): number {
     const key = terms.filter(([slot]) => Math.floor(slot / 3) === group).join();
     numbers.set(key, numbers.get(key) ?? numbers.size);
-    return 2 * (numbers.get(key) ?? 0);
+    return numbers.get(key) ?? 0;
   }
   const outcomes = statistics.map(({ terms: { codes, values } }) => {
     const byCode = values.map(outcomeOf);
-    return codes.map((code) => byCode[code] ?? 0);
+    return { kinds: codes.map((code) => at(byCode, code)) };
   });
-  const { comparisons, metrics: differences } = compareSystems(
-    { scores, metrics: headlineMetrics, outcomes },
-    design,
-    scope,
-  );
-  return { n, scores, comparisons, metrics: [...own, ...rates, ...differences] };
+  const { pairs, metrics: differences } = compareSystems({ scores, metrics: headlineMetrics, outcomes }, design, scope);
+  return { n, scores, pairs, metrics: [...own, ...rates, ...differences] };
 }

@@ -6,11 +6,11 @@ import { differenceOf, resample } from "../../../stats/bootstrap.ts";
 import { differenceInterval, differenceP } from "../../../stats/differences.ts";
 import { percentileInterval, wilson } from "../../../stats/intervals.ts";
 import { censoringWeights, classOf } from "../../../stats/survival/horizon.ts";
-import type { Setting } from "../../task.ts";
+import type { TaskContext } from "../../task.ts";
 import type { HeadlineMetric, PrognoseOptions } from "../options.ts";
 import { highsOf, lacking, type Member, NO_SCORES, scoresOf } from "./sample.ts";
 
-export const SCORES = ["auc", "balanced_accuracy", "sensitivity", "specificity", "brier"] as const;
+const SCORES = ["auc", "balanced_accuracy", "sensitivity", "specificity", "brier"] as const;
 type Score = (typeof SCORES)[number];
 
 /** Scores systems on one set of patients, who all have a call from them. */
@@ -26,15 +26,15 @@ export function scorerOf(
   members: readonly Member[],
   horizon: number,
   rule: PrognoseOptions["censored"],
-  setting: Setting,
+  context: TaskContext,
 ): Scorer {
   const known = members.filter(({ outcome }) => classOf(outcome, horizon) >= 0);
   return rule === "weight"
-    ? weighted(members, horizon, setting)
-    : plain(rule === "low" ? members : known, horizon, setting);
+    ? weighted(members, horizon, context)
+    : plain(rule === "low" ? members : known, horizon, context);
 }
 
-const random = ({ seed, place }: Setting): (() => number) => seededRandom("bootstrap", seed, place);
+const random = ({ seed, place }: TaskContext): (() => number) => seededRandom("bootstrap", seed, place);
 
 function chancesOf(members: readonly Member[], system: number, among: "all" | "complete"): number[] | undefined {
   const chances = members.flatMap(({ calls }) => calls[system]?.chance?.[among] ?? []);
@@ -42,11 +42,11 @@ function chancesOf(members: readonly Member[], system: number, among: "all" | "c
 }
 
 /** Each statistic in the sample and in its resamples. They are the same resamples on every call, so draws are paired. */
-function sampled(n: number, setting: Setting, statistics: (counts: Int32Array) => readonly number[]): Sampled[] {
+function sampled(n: number, context: TaskContext, statistics: (counts: Int32Array) => readonly number[]): Sampled[] {
   const counts = new Int32Array(n).fill(1);
-  const results = statistics(counts).map((value) => ({ value, draws: new Float64Array(setting.resamples) }));
-  const draw = random(setting);
-  for (let i = 0; i < setting.resamples; i++) {
+  const results = statistics(counts).map((value) => ({ value, draws: new Float64Array(context.resamples) }));
+  const draw = random(context);
+  for (let i = 0; i < context.resamples; i++) {
     resample(counts, draw);
     for (const [j, value] of statistics(counts).entries()) at(results, j).draws[i] = value;
   }
@@ -56,7 +56,7 @@ function sampled(n: number, setting: Setting, statistics: (counts: Int32Array) =
 const unscored = { difference: lacking(NO_SCORES), p: undefined };
 
 /** Every patient counts once, and has a class. */
-function plain(members: readonly Member[], horizon: number, setting: Setting): Scorer {
+function plain(members: readonly Member[], horizon: number, context: TaskContext): Scorer {
   const labels = members.map(({ outcome }) => Number(classOf(outcome, horizon) === 1));
   const n = members.length;
   const valuesOf = (metric: HeadlineMetric, system: number): number[] | undefined =>
@@ -76,7 +76,7 @@ function plain(members: readonly Member[], horizon: number, setting: Setting): S
       const error =
         chances &&
         at(
-          sampled(n, setting, (counts) => [brier(labels, chances, counts, n)]),
+          sampled(n, context, (counts) => [brier(labels, chances, counts, n)]),
           0,
         );
       return {
@@ -96,8 +96,8 @@ function plain(members: readonly Member[], horizon: number, setting: Setting): S
 
 const NOBODY = "Nobody was followed past the horizon, so there is no one to stand in for those who were censored.";
 
-/** Weighted for censoring. Each resample has its own weights. */
-function weighted(members: readonly Member[], horizon: number, setting: Setting): Scorer {
+/** Weighted for censoring. Each resample has its own weights, which are no sums, so the shared bootstrap can't serve. */
+function weighted(members: readonly Member[], horizon: number, context: TaskContext): Scorer {
   const outcomes = members.map(({ outcome }) => outcome);
   const labels = outcomes.map((outcome) => classOf(outcome, horizon));
   const n = members.length;
@@ -113,7 +113,7 @@ function weighted(members: readonly Member[], horizon: number, setting: Setting)
     ];
     const ties = scores && tiesOf(scores);
     const compute = (): Sampled[] =>
-      sampled(n, setting, (counts) => {
+      sampled(n, context, (counts) => {
         const weights = weigh(counts);
         let [cases, found, controls, cleared] = [0, 0, 0, 0];
         for (let i = 0; i < n; i++) {

@@ -4,8 +4,8 @@ import { counted } from "../../../core/words.ts";
 import { holm } from "../../../stats/holm.ts";
 import { mcnemarExact } from "../../../stats/mcnemar.ts";
 import { classOf } from "../../../stats/survival/horizon.ts";
-import type { Standing } from "../../contest/contest.ts";
-import type { Setting } from "../../task.ts";
+import type { Standing } from "../../comparison/standing.ts";
+import type { TaskContext } from "../../task.ts";
 import { FEWEST } from "../cross-validation.ts";
 import type { HeadlineMetric, PrognoseOptions } from "../options.ts";
 import { type Scorer, scorerOf } from "./at-horizon.ts";
@@ -62,12 +62,16 @@ export const isEnough = (members: readonly Member[], horizon: number): boolean =
     .every((count) => count >= FEWEST);
 
 /** Adds each system's scores at the horizon to the sample's metrics, and compares every pair. */
-export function discriminate(sample: Sample, setting: Setting, planned: readonly [number, number] | undefined): Pair[] {
+export function discriminate(
+  sample: Sample,
+  context: TaskContext,
+  planned: readonly [number, number] | undefined,
+): Pair[] {
   const { horizon, options, metric: headline } = sample.plan;
   const scorers = new Map<string, Scorer>();
   function scorerFor(members: readonly Member[], rule: PrognoseOptions["censored"]): Scorer {
     const key = JSON.stringify([rule, members.map(({ id }) => id)]);
-    const scorer = scorers.get(key) ?? scorerOf(members, horizon.days, rule, setting);
+    const scorer = scorers.get(key) ?? scorerOf(members, horizon.days, rule, context);
     scorers.set(key, scorer);
     return scorer;
   }
@@ -116,16 +120,8 @@ export function discriminate(sample: Sample, setting: Setting, planned: readonly
     const scorer = scorerFor(members, options.censored);
     const { difference, p } = scorer.difference(metric, a, b);
     const mcnemar = testCalls(sample, members, a, b);
-    return {
-      a,
-      b,
-      planned: planned?.[0] === a && planned[1] === b,
-      metric,
-      difference,
-      n: scorer.n,
-      p: enough ? p : undefined,
-      mcnemar,
-    };
+    const isPlanned = planned?.[0] === a && planned[1] === b;
+    return { a, b, planned: isPlanned, metric, difference, n: scorer.n, p: enough ? p : undefined, mcnemar };
   });
   const family = `Holm-adjusted over this endpoint's ${counted(compared.length, "pair")}.`;
   for (const [i, p = 1] of holm(compared.map(({ mcnemar }) => mcnemar)).entries()) {

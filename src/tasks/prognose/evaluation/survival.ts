@@ -10,11 +10,9 @@ import { atRiskAt, EVENT } from "../../../stats/survival/outcome.ts";
 import { twoSidedP } from "../../../stats/tails.ts";
 import { encoded } from "../cross-validation.ts";
 import { nameOf, UNITS } from "../options.ts";
-import type { Datum } from "../types.ts";
+import { type Datum, RISKS } from "../types.ts";
 import { classCounts } from "./discrimination.ts";
 import { highsOf, lacking, type Member, type Sample, scoresOf } from "./sample.ts";
-
-export const RISKS = ["high", "low"] as const;
 
 export const competes = ({ endpoint }: Sample): boolean => endpoint.competing !== undefined;
 

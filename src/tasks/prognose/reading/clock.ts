@@ -1,8 +1,8 @@
 import { InputError } from "../../../core/errors.ts";
 import { fold, quoted } from "../../../core/words.ts";
-import { dateReader, numberReader } from "../../../data/column-reader.ts";
-import type { Document } from "../../../data/documents.ts";
-import { parseDate } from "../../../data/values.ts";
+import type { Document } from "../../../data/corpus/documents.ts";
+import { dateReader, numberReader } from "../../../data/table/column-reader.ts";
+import { parseDate } from "../../../data/table/values.ts";
 import { type PrognoseOptions, UNITS } from "../options.ts";
 import type { Horizon } from "../plan.ts";
 import { badCell, type Cohort, columnOf, isUnknown } from "./cohort.ts";
@@ -40,7 +40,7 @@ export function clockOf(cohort: Cohort, columns: readonly number[], options: Pro
   const dates = columns.filter((column) => rows.some(({ cells }) => isDate(cells[column] ?? "")));
   if (start === undefined && dates[0] !== undefined)
     throw new InputError(
-      `${named(dates[0])} holds dates. Name the column of the date that time starts at, with --start or under time.`,
+      `${named(dates[0])} holds dates. Name the column of the date that time starts at, with \`time.start\`.`,
       ["time"],
     );
   const durations = columns.filter(
@@ -70,7 +70,7 @@ export function clockOf(cohort: Cohort, columns: readonly number[], options: Pro
     const guessed = options.time.unit === undefined && hintOf(table.columns[column] ?? "") === undefined;
     if (days > LIFETIME || (guessed && days < Math.min(horizon.days, SHORTEST_STUDY)))
       throw new InputError(
-        `The times under ${named(column)} go up to ${longest}, which is unlikely in ${unit ?? "days"}. All times have to be in one unit, given by --time-unit: days, weeks, months or years.`,
+        `The times under ${named(column)} go up to ${longest}, which is unlikely in ${unit ?? "days"}. All times have to be in one unit, given by \`time-unit\`: days, weeks, months or years.`,
         ["time"],
       );
   }
@@ -97,11 +97,11 @@ function unitOf({ table, warnings }: Cohort, durations: readonly number[], state
   const other = hints.find((hint) => hint.unit !== unit);
   if (other && stated === undefined)
     throw new InputError(
-      `${hints[0]?.name} and ${other.name} seem to be in different units. All times have to be in one, given by --time-unit.`,
+      `${hints[0]?.name} and ${other.name} seem to be in different units. All times have to be in one, given by \`time-unit\`.`,
       ["time"],
     );
   if (other) warnings.add(`${other.name} is read in ${unit}, as the study says, though its name says ${other.unit}.`);
   else if (stated === undefined && durations.length > 0)
-    warnings.add(`Times are read in ${unit ?? "days"}; --time-unit changes that.`);
+    warnings.add(`Times are read in ${unit ?? "days"}; \`time-unit\` changes that.`);
   return unit;
 }

@@ -1,12 +1,12 @@
 import { InputError } from "../../../core/errors.ts";
 import { escapeRegExp, fold, quoted } from "../../../core/words.ts";
-import { placeOf, type Sheet } from "../../../data/column-reader.ts";
-import type { Document } from "../../../data/documents.ts";
-import { findColumn } from "../../../data/table.ts";
-import { isMissing } from "../../../data/values.ts";
+import type { Document } from "../../../data/corpus/documents.ts";
+import { placeOf, type Sheet } from "../../../data/table/column-reader.ts";
+import { findColumn } from "../../../data/table/table.ts";
+import { isMissing } from "../../../data/table/values.ts";
 import type { Warnings } from "../../../data/warnings.ts";
 
-/** A table of patients. All its rows settle how a column is read, and only those that are kept have to be right. */
+/** A table of patients, held in memory. All its rows settle how a column is read, and only those that are kept have to be right. */
 export interface Cohort extends Sheet {
   readonly kept: readonly Document[];
   readonly warnings: Warnings;
@@ -17,7 +17,7 @@ export function columnOf({ table }: Pick<Sheet, "table">, name: string, ...key: 
   try {
     return findColumn(table, name);
   } catch (error) {
-    throw error instanceof InputError ? new InputError(error.message, key) : error;
+    throw error instanceof InputError ? new InputError(error.message, { key, cause: error }) : error;
   }
 }
 

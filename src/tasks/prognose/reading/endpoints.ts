@@ -18,15 +18,11 @@ export function settleEndpoints(options: PrognoseOptions, warnings: Warnings): R
   const rulesOf = (keys: Partial<Record<(typeof DEATH_RULES)[number], string | undefined>>, place: string[]) => {
     const rules = DEATH_RULES.flatMap((rule) => (keys[rule] === undefined ? [] : [[rule, keys[rule]] as const]));
     if (rules.length > 1) throw new InputError(`Choose one of ${DEATH_RULES.join(", ")}.`, place);
-    for (const [rule, other] of rules)
-      if (!scored.includes(other) || other === place[1])
-        throw new InputError(
-          `${rule}: ${quoted(other)} is not another endpoint with outcomes.${suggestion(
-            other,
-            scored.filter((name) => name !== place[1]),
-          )}`,
-          [...place, rule],
-        );
+    const others = scored.filter((name) => name !== place[1]);
+    for (const [rule, other] of rules.filter(([, other]) => !others.includes(other))) {
+      const message = `${rule}: ${quoted(other)} is not another endpoint with outcomes.${suggestion(other, others)}`;
+      throw new InputError(message, [...place, rule]);
+    }
     return rules;
   };
   const common = rulesOf(options, []);

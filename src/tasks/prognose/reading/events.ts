@@ -1,6 +1,6 @@
 import { InputError } from "../../../core/errors.ts";
 import { fold, listed, quoted } from "../../../core/words.ts";
-import type { Document } from "../../../data/documents.ts";
+import type { Document } from "../../../data/corpus/documents.ts";
 import type { Endpoint } from "../options.ts";
 import { type Cohort, isUnknown, rowName } from "./cohort.ts";
 
@@ -33,14 +33,14 @@ export function eventReader(
     cohort.kept.some((row) => /^(1|yes|y|true)$/.test(keyOf(cellOf(row))))
   )
     throw new InputError(
-      `Does 1 or yes under ${quoted(name)} mean the event, or that there was none? Say which values are events with --event-yes and --event-no, or under events.`,
+      `Does 1 or yes under ${quoted(name)} mean the event, or that there was none? Say which values are events with \`events.yes\` and \`events.no\`.`,
     );
   const odd = cohort.kept.filter((row) => !meanings.has(keyOf(cellOf(row))) && !isUnknown(cellOf(row)));
   if (odd.length > 0) {
     const places = odd.map((row) => `${quoted(cellOf(row))} in ${rowName(cohort, row)}`);
     throw new InputError(
       `${cohort.table.name}, column ${quoted(name)} has values that are not known to mean an event or none: ${listed(places, 20)}. ` +
-        "List every value under events, or with --event-yes and --event-no.",
+        "List every value with `events.yes` and `events.no`.",
     );
   }
   return (row) => meanings.get(keyOf(cellOf(row))) ?? (blankIsNo && cellOf(row) === "" ? false : undefined);

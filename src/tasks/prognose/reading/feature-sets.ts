@@ -1,10 +1,10 @@
 import { InputError } from "../../../core/errors.ts";
 import { counted, fold, listed, quoted } from "../../../core/words.ts";
-import { chooseId, columnsNamed } from "../../../data/choose-columns.ts";
-import { numberReader, placeOf, type Sheet } from "../../../data/column-reader.ts";
-import { openTable } from "../../../data/open-table.ts";
-import { columnKey, findColumn, findColumns, type Row } from "../../../data/table.ts";
-import { isMissing } from "../../../data/values.ts";
+import { openTable } from "../../../data/formats/open-table.ts";
+import { chooseId, columnsNamed } from "../../../data/table/choose-columns.ts";
+import { numberReader, placeOf, type Sheet } from "../../../data/table/column-reader.ts";
+import { columnKey, findColumn, findColumns, type Row } from "../../../data/table/table.ts";
+import { isMissing } from "../../../data/table/values.ts";
 import { featureNames } from "../../../imaging/features/names.ts";
 import type { FeatureSet } from "../options.ts";
 import type { Input } from "../types.ts";
@@ -74,7 +74,7 @@ function readSet(name: string, stated: FeatureSet, sheet: Sheet, { cohort, id: c
   const id =
     stated.id === undefined ? (same ?? chooseId(table, rows, undefined) ?? usual) : findColumn(table, stated.id);
   if (id === undefined)
-    throw new InputError(`Which column of ${table.name} holds the patient's id? Name it with --feature-id.`);
+    throw new InputError(`Which column of ${table.name} holds the patient's id? Name it with \`feature-id\`.`);
 
   const others = [...table.columns.keys()].filter((column) => column !== id);
   const known = others.filter(
@@ -119,9 +119,9 @@ function readSet(name: string, stated: FeatureSet, sheet: Sheet, { cohort, id: c
     const earlier = byId.get(key);
     if (earlier) {
       const apart = others.find((column) => earlier.cells[column] !== row.cells[column] && !isNumeric(column));
-      const hint = apart === undefined ? "COLUMN=VALUE" : `"${nameOf(apart)}=${earlier.cells[apart]}"`;
+      const hint = apart === undefined ? "{COLUMN: VALUE}" : `{${nameOf(apart)}: ${earlier.cells[apart]}}`;
       throw new InputError(
-        `${placeOf(sheet, row)} repeats ${quoted(key)} from ${table.unit} ${earlier.number}. Keep one row for each patient, as with --feature-where ${hint}.`,
+        `${placeOf(sheet, row)} repeats ${quoted(key)} from ${table.unit} ${earlier.number}. Keep one row for each patient, as with \`feature-where: ${hint}\`.`,
       );
     }
     if (wanted.has(key)) byId.set(key, row);

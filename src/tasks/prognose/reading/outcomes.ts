@@ -1,8 +1,8 @@
 import { at } from "../../../core/at.ts";
 import { InputError } from "../../../core/errors.ts";
 import { counted, quoted } from "../../../core/words.ts";
-import { placeOf } from "../../../data/column-reader.ts";
-import type { Document } from "../../../data/documents.ts";
+import type { Document } from "../../../data/corpus/documents.ts";
+import { placeOf } from "../../../data/table/column-reader.ts";
 import { CENSORED, COMPETING, EVENT, type Outcome } from "../../../stats/survival/outcome.ts";
 import { type Endpoint, hasOutcomes, type PrognoseOptions } from "../options.ts";
 import type { Horizon } from "../plan.ts";
@@ -94,14 +94,14 @@ function endpointReader(
     spared.filter((row) => clock.timeOf(row, first.when) === undefined).length >= Math.max(1, spared.length / 2);
   if (ofEvents && last === undefined)
     throw new InputError(
-      `Patients without the event have no time under ${named(first.when)}. Name the column of their last follow-up with --last.`,
+      `Patients without the event have no time under ${named(first.when)}. Name the column of their last follow-up with \`time.last\`.`,
     );
   const [blanks, events] = [undefined, true].map(
     (state) => cohort.kept.filter((row) => first.happened(row) === state).length,
   );
   if (blanks && events && blanks > spared.length && blanks >= cohort.kept.length / 3)
     throw new InputError(
-      `${named(first.flag)} is blank for ${counted(blanks, "patient")}, who would not be scored. If a blank means no event, list "" under events, or give --event-no "no,". If not, leave those rows out.`,
+      `${named(first.flag)} is blank for ${counted(blanks, "patient")}, who would not be scored. If a blank means no event, list it among \`events.no\`, as in "no,". If not, leave those rows out.`,
     );
   return (row) => {
     const gaps: string[] = [];

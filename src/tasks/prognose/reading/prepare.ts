@@ -2,12 +2,12 @@ import { resolve } from "node:path";
 import { atKey, InputError } from "../../../core/errors.ts";
 import type { Exclusion } from "../../../core/item.ts";
 import { quoted } from "../../../core/words.ts";
-import { placeOf } from "../../../data/column-reader.ts";
-import { type Corpus, type Document, openCorpus } from "../../../data/documents.ts";
+import { type Corpus, type Document, openCorpus } from "../../../data/corpus/documents.ts";
+import { selectDocuments } from "../../../data/corpus/select.ts";
 import { anchorData } from "../../../data/options.ts";
-import { selectDocuments } from "../../../data/select.ts";
-import { findColumn, findColumns } from "../../../data/table.ts";
-import { isMissing } from "../../../data/values.ts";
+import { placeOf } from "../../../data/table/column-reader.ts";
+import { findColumn, findColumns } from "../../../data/table/table.ts";
+import { isMissing } from "../../../data/table/values.ts";
 import { Warnings } from "../../../data/warnings.ts";
 import { featureNames } from "../../../imaging/features/names.ts";
 import type { PrepareContext, Prepared } from "../../task.ts";
@@ -64,7 +64,7 @@ export async function prepare(
 
   const joining = { cohort, id: corpus.id ?? "", outcomes: outcomes.columns.map(nameOf) };
   if (id === undefined && (stated.scans || Object.keys(stated["feature-sets"]).length > 0))
-    throw new InputError("Features are joined by id. Name the cohort's id column with --id.", ["data"]);
+    throw new InputError("Features are joined by id. Name the cohort's id column with `id`.", ["data"]);
   const tables: ReadSet[] = [];
   for (const [name, source] of Object.entries(stated["feature-sets"]))
     tables.push(...(await atKey(["feature-sets", name], () => readFeatureSets(name, source, joining))));
@@ -77,7 +77,7 @@ export async function prepare(
       ["feature-sets"],
     );
   if (variables.length + notes.length + sets.length + given.length === 0)
-    throw new InputError("Name the columns that the model is to read, with --variables.", ["variables"]);
+    throw new InputError("Name the columns that the model is to read, with `variables`.", ["variables"]);
 
   const options: PrognoseOptions = {
     ...stated,
@@ -130,22 +130,14 @@ function settle(written: PrognoseOptions, folder: string, warnings: Warnings): P
       "data",
       foreign,
     ]);
-  const {
-    horizon,
-    "time-unit": unit,
-    "feature-where": where,
-    "feature-id": id,
-    events,
-    competing,
-    including,
-    censoring,
-    ...rest
-  } = written;
+  const { horizon, "time-unit": unit, "feature-where": where, "feature-id": id, ...longForms } = written;
+  const { events, competing, including, censoring, ...rest } = longForms;
   const endpoints = settleEndpoints(written, warnings);
   if (written.pred.length > 0 && !Object.values(endpoints).some(hasOutcomes))
-    throw new InputError("Risk calls are scored against outcomes. Give --endpoint NAME=EVENT_COLUMN:TIME_COLUMN.", [
-      "endpoints",
-    ]);
+    throw new InputError(
+      "Risk calls are scored against outcomes. Give `endpoints: {NAME: EVENT_COLUMN:TIME_COLUMN}`.",
+      ["endpoints"],
+    );
   const { time, scans } = rest;
   return {
     ...rest,
@@ -171,7 +163,7 @@ function checkIds(cohort: Cohort, corpus: Corpus): number | undefined {
     const id = row.cells[column] ?? "";
     if (id !== "" && seen.has(id))
       throw new InputError(
-        `${placeOf(cohort, row)} repeats the patient ${quoted(id)} from ${corpus.table.unit} ${seen.get(id)}. Keep one row for each, or name another column with --id.`,
+        `${placeOf(cohort, row)} repeats the patient ${quoted(id)} from ${corpus.table.unit} ${seen.get(id)}. Keep one row for each, or name another column with \`id\`.`,
       );
     seen.set(id, row.number);
   }
@@ -185,10 +177,8 @@ async function scanSets(
 ): Promise<ReadSet[]> {
   if (scans === undefined) return [];
   const { file, sets: wanted, ...settings } = scans;
-  const { sets, table } = await measureScans(
-    { ...settings, cohort: file },
-    new Set(joining.cohort.kept.map(({ id }) => id)),
-  );
+  const ids = new Set(joining.cohort.kept.map(({ id }) => id));
+  const { sets, table } = await measureScans({ ...settings, cohort: file }, ids);
   const read: ReadSet[] = [];
   for (const name of wanted ?? sets) {
     if (!sets.includes(name))

@@ -2,7 +2,7 @@ import { at } from "../../../core/at.ts";
 import { InputError } from "../../../core/errors.ts";
 import { quantile } from "../../../core/quantile.ts";
 import { fold, quoted } from "../../../core/words.ts";
-import type { Document } from "../../../data/documents.ts";
+import type { Document } from "../../../data/corpus/documents.ts";
 import { nameOf, type PrognoseOptions, type RiskColumn } from "../options.ts";
 import type { Call, Silence } from "../types.ts";
 import { badCell, type Cohort, cellsOf, columnOf, rowName } from "./cohort.ts";
@@ -28,14 +28,12 @@ const blank = (name: string): Silence => ({ status: "excluded", reason: `${quote
 /** Calls that were made elsewhere, each with its scores if it has any. */
 export function readGiven(cohort: Cohort, { pred, score, calibrated }: PrognoseOptions): ReadColumn[] {
   const calls = splitLists(cohort, pred);
-  const scores = splitLists(
-    cohort,
-    score.map((column) => ({ column })),
-  ).map(({ column }) => column);
+  const named = score.map((column) => ({ column }));
+  const scores = splitLists(cohort, named).map(({ column }) => column);
   if (scores.length > 0 && scores.length !== calls.length)
-    throw new InputError("Give one --score for each --pred, in the same order.", ["score"]);
+    throw new InputError("Give one `score` for each `pred`, in the same order.", ["score"]);
   if (calibrated && scores.length === 0)
-    throw new InputError("calibrated needs the risks' column, with --score.", ["calibrated"]);
+    throw new InputError("calibrated needs the risks' column, with `score`.", ["calibrated"]);
   if (new Set(calls.map(nameOf)).size < calls.length) throw new InputError("pred names a column twice.", ["pred"]);
   return calls.map((stated, i) => {
     const column = columnOf(cohort, stated.column, "pred", i);
@@ -49,7 +47,7 @@ export function readGiven(cohort: Cohort, { pred, score, calibrated }: PrognoseO
         cohort,
         coded,
         column,
-        "is not high or low, nor 1 or 0. Give numbers with --score, and the calls with --pred.",
+        "is not high or low, nor 1 or 0. Give numbers with `score`, and the calls with `pred`.",
       );
     for (const row of odd)
       cohort.warnings.add(
@@ -127,10 +125,8 @@ export function readBaseline(cohort: Cohort, stated: RiskColumn): ReadColumn {
           ? (stageOf(textOf(row)) ?? undefined)
           : numberOf(row);
   const sign = stated.reversed ? -1 : 1;
-  const ranks = Float64Array.from(
-    filled.flatMap((row) => rankOf(row) ?? []),
-    (rank) => sign * rank,
-  ).sort();
+  const known = filled.flatMap((row) => rankOf(row) ?? []);
+  const ranks = Float64Array.from(known, (rank) => sign * rank).sort();
   const median = quantile(ranks, 0.5);
   const threshold =
     stated.threshold ??

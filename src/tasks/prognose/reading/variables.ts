@@ -1,9 +1,9 @@
 import { InputError } from "../../../core/errors.ts";
 import { fold, quoted } from "../../../core/words.ts";
-import { numberReader } from "../../../data/column-reader.ts";
-import type { Document } from "../../../data/documents.ts";
-import { columnKey } from "../../../data/table.ts";
-import { parseNumber } from "../../../data/values.ts";
+import type { Document } from "../../../data/corpus/documents.ts";
+import { numberReader } from "../../../data/table/column-reader.ts";
+import { columnKey } from "../../../data/table/table.ts";
+import { parseNumber } from "../../../data/table/values.ts";
 import { nameOf, type Variable } from "../options.ts";
 import type { Datum } from "../types.ts";
 import { badCell, type Cohort, cellsOf, columnOf, rowName } from "./cohort.ts";

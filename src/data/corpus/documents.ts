@@ -1,0 +1,200 @@
+import { access } from "node:fs/promises";
+import { atKey, InputError, unreadable } from "../../core/errors.ts";
+import type { Item } from "../../core/item.ts";
+import { fold, quoted } from "../../core/words.ts";
+import { openTable } from "../formats/open-table.ts";
+import { looksLikeEntities } from "../gold/entity-cells.ts";
+import { parseList } from "../gold/split-labels.ts";
+import type { DataOptions } from "../options.ts";
+import { chooseId, chooseText, columnsNamed, sampleRows } from "../table/choose-columns.ts";
+import { columnKey, findColumn, findColumns, type GoldEntity, type Row, type Table } from "../table/table.ts";
+import { isMissing } from "../table/values.ts";
+import type { Warnings } from "../warnings.ts";
+import { SeenIds } from "./seen-ids.ts";
+
+export interface Document extends Row {
+  /** Unique in its file. */
+  readonly id: string;
+  /** Empty if the row has none. */
+  readonly text: string;
+  readonly group: string | undefined;
+}
+
+/** All that gold from another file needs of a document. Gold from the document's own row needs that row too. */
+export type Identified = Pick<Document, "id" | "text"> & Partial<Row>;
+
+/** Texts that gold can be joined to: a corpus, or the items of a stored run. */
+export interface Texts {
+  readonly table: Pick<Table, "name" | "columns">;
+  /** The id's column. */
+  readonly id: string | undefined;
+  /** As stated, or as the format defines it, or a column named `gold`. */
+  readonly gold: readonly string[] | undefined;
+  documents(warnings: Warnings): AsyncIterable<Identified> | Iterable<Identified>;
+}
+
+/** A table whose id and text columns are settled. */
+export interface Corpus extends Texts {
+  readonly table: Table;
+  readonly text: readonly string[];
+  readonly notices: readonly string[];
+  documents(warnings: Warnings): AsyncIterable<Document>;
+}
+
+export interface CorpusNeeds {
+  /** Further columns that hold answers, and so are never text. */
+  readonly answers?: readonly string[] | undefined;
+  /** Other columns that are named, which help to find the header. */
+  readonly hints?: readonly string[];
+  /** False where there need be no text, as when scoring answers made elsewhere. */
+  readonly text?: boolean;
+  /** For entities, a text of one column is kept character for character, and no column of labels is taken for gold. */
+  readonly entities?: boolean;
+}
+
+export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}): Promise<Corpus> {
+  const joined = options["gold-file"] !== undefined;
+  const raters = joined ? [] : [...(options.gold ?? []), ...Object.values(options.experts ?? {}).flat()];
+  const hints = [
+    options.id,
+    options.text,
+    options.group,
+    raters,
+    needs.answers,
+    needs.hints,
+    Object.keys(options.where ?? {}),
+  ];
+  if (options.file !== "-")
+    await atKey(["data", "file"], () =>
+      access(options.file).catch((error: unknown) => Promise.reject(unreadable(options.file, error))),
+    );
+  const table = await openTable({ ...options, verbatim: needs.entities, hints: hints.flatMap((hint) => hint ?? []) });
+  const sample = await sampleRows(table);
+  const nameOf = (column: number): string => table.columns[column] ?? "";
+
+  const suits = (column: number): boolean =>
+    !needs.entities || sample.some(({ cells }) => looksLikeEntities(cells[column] ?? ""));
+  const usualGold =
+    (needs.entities ? undefined : table.roles?.gold) ?? columnsNamed(table, ["gold"]).filter(suits).map(nameOf);
+  const gold = joined || options.experts || usualGold.length === 0 ? options.gold : (options.gold ?? usualGold);
+  const columnsAt = (key: readonly string[], names: readonly string[] = []): Promise<number[]> =>
+    atKey(key, () => findColumns(table, names));
+  const answers = [
+    ...(await columnsAt(["data", "gold"], joined ? [] : gold)),
+    ...(await columnsAt(["data", "experts"], raters)),
+    ...(await columnsAt(["pred"], needs.answers)),
+  ];
+  const entityColumns = needs.entities ? [...table.columns.keys()].filter(suits) : [];
+  const joinedBy = table.columns.find((column) => columnKey(column) === columnKey(options["gold-id"] ?? ""));
+  const id = await atKey(["data", "id"], () => chooseId(table, sample, options.id ?? joinedBy));
+  const group = await atKey(["data", "group"], () =>
+    options.group === undefined ? undefined : findColumn(table, options.group),
+  );
+  const text =
+    needs.text === false && options.text === undefined
+      ? { columns: [], notices: [] }
+      : await atKey(["data", "text"], () =>
+          chooseText(table, sample, options.text, [...answers, ...entityColumns, id ?? -1, group ?? -1]),
+        );
+  const leak = text.columns.find((column) => answers.includes(column));
+  if (leak !== undefined) {
+    throw new InputError(
+      `${table.name}: ${quoted(nameOf(leak))} is named as both text and gold, so a model would see the answer.`,
+    );
+  }
+
+  const guesses = [
+    options.id === undefined &&
+      (id === undefined ? "items are numbered from 1, as there is no id column" : `the id is ${quoted(nameOf(id))}`),
+    options.text === undefined &&
+      text.columns.length > 0 &&
+      `the text is ${text.columns.map(nameOf).map(quoted).join(" + ")}`,
+    gold !== options.gold && `the gold is ${gold?.map(quoted).join(", ")}`,
+  ].filter(Boolean);
+
+  const rename = renamer(options.map);
+  async function* documents(warnings: Warnings): AsyncIterable<Document> {
+    const seen = new SeenIds();
+    const spellings = new Map<string, string>();
+    let count = 0;
+    const placeOf = (number: number): string => `${table.unit} ${number}`;
+    function idOf({ cells, number }: Row): string {
+      if (id === undefined) return String(count);
+      const given = cells[id] ?? "";
+      if (given === "")
+        warnings.add(`${table.name} has items with no id, named by their place instead.`, placeOf(number));
+      else if (/^\d[.,]\d+E\+\d+$/.test(given)) {
+        warnings.add(
+          `${table.name} has ids that a spreadsheet has rounded. Export that column as text.`,
+          placeOf(number),
+        );
+      }
+      let name = given || placeOf(number);
+      for (let earlier = seen.add(name, number); earlier !== undefined; earlier = seen.add(name, number)) {
+        const message = `${table.name} repeats ids. Each repeat is kept, with its place added to its id; \`id\` names another column.`;
+        warnings.add(message, `${quoted(name)} (${table.unit}s ${earlier} and ${number})`);
+        name = name === given ? `${given} (${placeOf(number)})` : `${given} (item ${count})`;
+      }
+      return name;
+    }
+    /** A list of sentences is one text. A list of records is none, and may well hold the gold. */
+    function proseOf(cell: string, place: string): string {
+      if (/^\[\{".*\}\]$/s.test(cell)) {
+        throw new InputError(
+          `${table.name}, ${place}: the text is a list of records. Name a field that holds plain text with \`text\`; for BioC, use its XML form.`,
+        );
+      }
+      return /^\[(".*")?\]$/s.test(cell) ? (parseList(cell)?.join(" ") ?? cell) : cell;
+    }
+    function groupOf(cell: string): string {
+      if (!spellings.has(fold(cell))) spellings.set(fold(cell), isMissing(cell) ? "(blank)" : cell);
+      return spellings.get(fold(cell)) ?? cell;
+    }
+    for await (const row of table.rows(warnings)) {
+      count += 1;
+      const parts = text.columns
+        .map(
+          (column) =>
+            (needs.entities && text.columns.length === 1 && row.verbatim?.[column]) || (row.cells[column] ?? ""),
+        )
+        .map((cell) => (row.entities ? cell : proseOf(cell, placeOf(row.number))));
+      yield {
+        number: row.number,
+        cells: row.cells,
+        entities: row.entities?.map((entity): GoldEntity => ({ ...entity, type: rename(entity.type) })),
+        id: idOf(row),
+        text: row.entities ? parts.join("") : parts.filter((part) => !isMissing(part.trim())).join("\n\n"),
+        group: group === undefined ? undefined : groupOf(row.cells[group] ?? ""),
+      };
+    }
+  }
+
+  return {
+    table,
+    id: id === undefined ? undefined : nameOf(id),
+    text: text.columns.map(nameOf),
+    gold,
+    notices: [
+      ...table.notices,
+      ...(guesses.length > 0 ? [`${table.name}: ${guesses.join("; ")}.`] : []),
+      ...text.notices,
+    ],
+    documents,
+  };
+}
+
+export function storedTexts(items: () => Iterable<Item<{ text: string }>>, { id, gold }: DataOptions): Texts {
+  function* documents(): Iterable<Identified> {
+    for (const { id, input } of items()) yield { id, text: input.text };
+  }
+  return { table: { name: "the run", columns: [] }, id, gold, documents };
+}
+
+/** Applies `map`. Several old names may share one key, as a comma list. */
+export function renamer(map: DataOptions["map"] = {}): (name: string) => string {
+  const pairs = Object.entries(map).flatMap(([from, to]) =>
+    [...from.split(","), from].map((old) => [fold(old), to] as const),
+  );
+  const renamed = new Map(pairs);
+  return (name) => (renamed.size === 0 ? name : (renamed.get(fold(name)) ?? name));
+}

@@ -1,0 +1,131 @@
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { atKey, InputError } from "../../core/errors.ts";
+import { fractionOf } from "../../core/hash.ts";
+import { fold, listed, quoted } from "../../core/words.ts";
+import { readText } from "../files/text-source.ts";
+import type { DataOptions, Selection } from "../options.ts";
+import { ColumnProfile } from "../table/profile.ts";
+import { findColumn } from "../table/table.ts";
+import { Warnings } from "../warnings.ts";
+import type { Corpus, Document } from "./documents.ts";
+
+/** A step of the funnel. */
+interface Stage {
+  readonly name: string;
+  /** Why the document is left out, if it is. */
+  rejects(document: Document): string | undefined;
+}
+
+export interface Selected {
+  readonly stages: readonly string[];
+  /** The ids of `exclude`, read from their file if it names one. */
+  readonly exclude: string[];
+  /** Every document, with the first stage that left it out. */
+  documents(warnings: Warnings): AsyncIterable<{ document: Document; left?: { stage: number; reason: string } }>;
+}
+
+/** Applies, in this order: `where`, the need for a text, each keyword stage, `exclude`, `sample` and `limit`. */
+export async function selectDocuments(
+  corpus: Corpus,
+  options: Selection & { readonly data: DataOptions },
+  { seed, folder, needsText = true }: { seed: number; folder: string; needsText?: boolean },
+): Promise<Selected> {
+  const exclude = await atKey(["exclude"], () => excludedIds(options.exclude, folder));
+  const listedIds = new Set(exclude);
+  const stages = await atKey(["data", "where"], () => whereStages(corpus, options.data));
+  if (needsText)
+    stages.push({ name: "With a text", rejects: ({ text }) => (text.trim() ? undefined : "It has no text.") });
+  for (const [i, terms] of options.filters.entries()) {
+    const folded = terms.map(fold).filter(Boolean);
+    if (folded.length === 0) throw new InputError(`Filter ${i + 1} has no terms.`);
+    const reason = `Filter ${i + 1}: the text has none of: ${terms.join(", ")}.`;
+    stages.push({
+      name: `Filter ${i + 1}: ${terms.join(" or ")}`,
+      rejects({ text }) {
+        const plain = fold(text);
+        return folded.some((term) => plain.includes(term)) ? undefined : reason;
+      },
+    });
+  }
+  if (exclude.length > 0) {
+    stages.push({
+      name: "Not on the exclusion list",
+      rejects: ({ id }) => (listedIds.has(id) ? "It is on the exclusion list." : undefined),
+    });
+  }
+  if (options.sample !== undefined) stages.push(await sampleStage(corpus, [...stages], options.sample, seed));
+  const { limit } = options;
+
+  async function* documents(warnings: Warnings): ReturnType<Selected["documents"]> {
+    const unmet = new Set(exclude);
+    let kept = 0;
+    next: for await (const document of corpus.documents(warnings)) {
+      unmet.delete(document.id);
+      for (const [stage, { rejects }] of stages.entries()) {
+        const reason = rejects(document);
+        if (reason === undefined) continue;
+        yield { document, left: { stage, reason } };
+        continue next;
+      }
+      const over = limit !== undefined && ++kept > limit;
+      yield over
+        ? { document, left: { stage: stages.length, reason: `It is past the limit of ${limit}.` } }
+        : { document };
+    }
+    for (const id of unmet) warnings.add(`The exclusion list has ids that ${corpus.table.name} lacks.`, quoted(id));
+  }
+  return { stages: [...stages.map(({ name }) => name), ...(limit ? [`First ${limit}`] : [])], exclude, documents };
+}
+
+async function whereStages({ table }: Corpus, data: DataOptions): Promise<Stage[]> {
+  const stages: Stage[] = [];
+  for (const [name, values] of Object.entries(data.where ?? {})) {
+    const column = findColumn(table, name);
+    const profile = new ColumnProfile(name, data["date-order"]);
+    const seen = new Set<string>();
+    for await (const { cells, number } of table.rows(new Warnings())) {
+      profile.add(cells[column] ?? "", table.unit, number);
+      if (seen.size < 1000) seen.add(cells[column] ?? "");
+    }
+    const tests = values.map((value) => profile.equals(value, table.name));
+    const wanted = values.map(quoted).join(" or ");
+    if (seen.size < 1000 && ![...seen].some((cell) => tests.some((test) => test(cell)))) {
+      throw new InputError(
+        `No row of ${table.name} has ${wanted} under ${quoted(name)}. Its values: ${listed([...seen].map(quoted), 20)}.`,
+      );
+    }
+    stages.push({
+      name: `${name} is ${values.join(" or ")}`,
+      rejects({ cells }) {
+        const cell = cells[column] ?? "";
+        return tests.some((test) => test(cell)) ? undefined : `${name} is ${quoted(cell)}, not ${wanted}.`;
+      },
+    });
+  }
+  return stages;
+}
+
+/** Takes the ids with the least hashes, so a sample ignores the order of rows and holds every smaller sample. */
+async function sampleStage(corpus: Corpus, before: readonly Stage[], size: number, seed: number): Promise<Stage> {
+  const draw = ({ id }: Document): number => fractionOf("sample", seed, id);
+  let least: number[] = [];
+  const trim = (): number[] => least.sort((a, b) => a - b).slice(0, size);
+  for await (const document of corpus.documents(new Warnings())) {
+    if (before.some(({ rejects }) => rejects(document))) continue;
+    if (least.push(draw(document)) > 2 * size + 1000) least = trim();
+  }
+  const bound = trim().at(-1) ?? 0;
+  const reason = `It is not in the sample of ${size}.`;
+  return { name: `Random sample of ${size}`, rejects: (document) => (draw(document) <= bound ? undefined : reason) };
+}
+
+async function excludedIds(exclude: Selection["exclude"], folder: string): Promise<string[]> {
+  if (typeof exclude !== "string") return exclude;
+  const path = resolve(folder, exclude);
+  const isFile = exclude !== "" && (existsSync(path) || /\.(txt|csv|tsv)$/i.test(basename(path)));
+  const ids = isFile
+    ? (await readText(path)).split("\n").map((line) => /^"(.*?)"/.exec(line)?.[1] ?? line.split(/[\t,]/)[0] ?? "")
+    : exclude.split(",");
+  return ids.map((id) => id.trim()).filter(Boolean);
+}

@@ -1,0 +1,41 @@
+import { fold } from "../../core/words.ts";
+
+const MISSING = /^(|na|n\/a|n\.a\.|#n\/a|<na>|nan|nat|null|\\n|-+|—|\.|\?|\[?no abstract available\.?\]?)$/;
+
+export function isMissing(cell: string): boolean {
+  return cell.length < 40 ? MISSING.test(fold(cell)) : cell.trim() === "";
+}
+
+export type DecimalMark = "." | ",";
+
+/** The number in a cell, given which mark is decimal. The other mark, or a space, may group thousands. */
+export function parseNumber(cell: string, decimal: DecimalMark): number | undefined {
+  const plain = fold(cell).replace(/[.,]/g, (mark) => (mark === decimal ? "." : ","));
+  const valid = /^[+-]?((\d+|[1-9]\d{0,2}([, ']\d{3})+)(\.\d*)?|\.\d+)(e[+-]?\d+)?$/.test(plain);
+  return valid ? Number(plain.replace(/[, ']/g, "")) : undefined;
+}
+
+export type DateOrder = "dmy" | "mdy";
+
+const MONTHS = "january february march april may june july august september october november december".split(" ");
+
+/**
+ * The date in a cell as `YYYY-MM-DD`; a time of day is ignored. The order matters only where day and month are both
+ * numbers and the year comes last. Two-digit years run from 1950 to 2049.
+ */
+export function parseDate(cell: string, order: DateOrder): string | undefined {
+  if (cell.length > 50) return undefined;
+  const date = fold(cell).replace(/(t|,? )\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?$/, "");
+  const [, a = "", b = "", c = ""] =
+    /^(\d+|[a-z]+)(?:st|nd|rd|th)?[-/. ] ?(\d+|[a-z]+)(?:st|nd|rd|th)?[-/., ] ?(\d+)$/.exec(date) ??
+    /^(\d\d)([a-z]{3})(\d{4})$/.exec(date) ??
+    [];
+  const monthFirst = /^[a-z]/.test(a) || (order === "mdy" && /^\d/.test(b));
+  const [year, month, day] = /^\d{4}$/.test(a) ? [a, b, c] : monthFirst ? [c, a, b] : [c, b, a];
+  if (!/^(\d\d|\d{4})$/.test(year) || !/^\d\d?$/.test(day)) return undefined;
+  const named = month.length > 2 ? MONTHS.findIndex((name) => name.startsWith(month)) : Number(month) - 1;
+  const fullYear = year.length === 4 ? Number(year) : Number(year) + (Number(year) < 50 ? 2000 : 1900);
+  const parsed = new Date(Date.UTC(fullYear, named, Number(day)));
+  const real = parsed.getUTCMonth() === named && parsed.getUTCFullYear() === fullYear;
+  return real ? parsed.toISOString().slice(0, 10) : undefined;
+}

@@ -1,0 +1,56 @@
+import { availableParallelism } from "node:os";
+import { getLlama, type Llama, LlamaLogLevel } from "node-llama-cpp";
+import { at } from "../../core/at.ts";
+import { messageOf, OutsideError } from "../../core/errors.ts";
+import type { LoadedModel, LoadSettings, ModelKind } from "../../core/model.ts";
+import { counted } from "../../core/words.ts";
+import { llamaEncoder } from "./encoder.ts";
+import { llamaLanguageModels } from "./language-model.ts";
+
+/** How many items are decoded at once. On a CPU that gains too little to be worth the memory. */
+const [GPU_SLOTS, MOST_SLOTS] = [4, 16];
+
+let shared: Promise<Llama> | undefined;
+
+/** llama.cpp, on a GPU where there is one. Starting it probes the hardware, so a process does that once. */
+function startLlama(): Promise<Llama> {
+  shared ??= getLlama({
+    build: "never",
+    maxThreads: 0,
+    logLevel: LlamaLogLevel.error,
+    logger: (_, message) => console.error(message.trimEnd()),
+  });
+  return shared;
+}
+
+export async function loadModel(path: string, kind: ModelKind, settings: LoadSettings): Promise<LoadedModel> {
+  const failed = (error: unknown): never => {
+    throw new OutsideError(
+      `Can't load ${path}: ${messageOf(error)}. If memory is short, lower \`context\` or take a smaller model. ` +
+        "If the file is damaged, delete it and fetch it again.",
+      { cause: error },
+    );
+  };
+  const llama = await startLlama().catch(failed);
+  // More threads than cores slows llama.cpp down a hundredfold.
+  const threads = Math.min(settings.threads ?? llama.cpuMathCores, availableParallelism());
+  const model = await llama.loadModel({ modelPath: path }).catch(failed);
+  const onGpu = llama.gpu !== false && model.gpuLayers > 0;
+  const device = onGpu ? (await llama.getGpuDeviceNames()).join(", ") : "the CPU";
+  const common = {
+    engine: `llama.cpp ${llama.llamaCppRelease.release} on ${device}, ${counted(threads, "thread")}`,
+    close: () => model.dispose(),
+  };
+  try {
+    if (kind === "encoder") return { ...common, kind, encoder: await llamaEncoder(model, threads) };
+    const open = (slots: number) => llamaLanguageModels(model, threads, settings.context, slots);
+    // Each slot needs a context's worth of memory, which the GPU may not have.
+    const perSlot = await (onGpu
+      ? open(Math.min(settings.concurrency ?? GPU_SLOTS, MOST_SLOTS)).catch(() => open(1))
+      : open(1));
+    return { ...common, kind, model: at(perSlot, 0), perSlot, slots: perSlot.length };
+  } catch (error) {
+    await model.dispose();
+    return failed(error);
+  }
+}

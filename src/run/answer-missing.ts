@@ -1,0 +1,114 @@
+import { at } from "../core/at.ts";
+import { InputError, InvalidReply, isBug, messageOf, OutsideError } from "../core/errors.ts";
+import type { Answer } from "../core/item.ts";
+import type { LoadedModel, Model, ModelHandle, Retriever, Tokens } from "../core/model.ts";
+import { inSlots } from "../core/slots.ts";
+import type { Store, StoredAnswer } from "../store/store.ts";
+import { keyOf, type RunRecord } from "../study/run-record.ts";
+import type { Asker } from "../tasks/method.ts";
+import { Retrievers } from "./indexes.ts";
+import type { PlannedDataset, RunContext } from "./plan.ts";
+
+/**
+ * The one loop: computes each answer that the store lacks, and commits it at once. Models take turns in memory, and
+ * one with nothing to do is never loaded. A local model on a CPU has one slot, and a GPU or a server several.
+ * Returns how many answers it computed, and how many of those failed.
+ */
+export async function answerMissing(
+  store: Store,
+  run: RunRecord,
+  { datasets, models }: { datasets: readonly PlannedDataset[]; models: ReadonlyMap<string, Model> },
+  context: RunContext,
+): Promise<{ computed: number; failed: number }> {
+  const { listener, signal } = context;
+  const counts = { computed: 0, failed: 0 };
+  for (const [name, model] of models) {
+    let loaded: LoadedModel | undefined;
+    const retrievers = new Retrievers(run, context);
+    try {
+      for (const [index, { name: dataset, arms, task }] of datasets.entries()) {
+        for (const [place, arm] of arms.entries()) {
+          if (arm.model !== name) continue;
+          const isMissing = (question: string): boolean => !store.has(keyOf(run, arm, question));
+          let [total, done] = [0, 0];
+          for (const { questions } of store.items(index)) {
+            total += 1;
+            done += Number(!at(questions, place).some(isMissing));
+          }
+          if (done === total) continue;
+          const retriever = await retrievers.open(arm.index);
+          loaded ??= await model.load(run.study);
+          const [handle, asker] = [loaded, at(task.askers, place)];
+          const step = {
+            name: datasets.length > 1 ? `${dataset}: ${arm.name}` : arm.name,
+            unit: "items",
+            total,
+          } as const;
+          listener.progress({ ...step, done });
+
+          // Items with the same text ask the same question, and it is asked once.
+          const inHand = new Set<string>();
+          await inSlots(store.items(index), handle.slots ?? 1, async ({ item, questions }, slot) => {
+            const digests = at(questions, place);
+            if (!digests.some(isMissing)) return;
+            const asked = asker.questions(item.input);
+            for (const [i, digest] of digests.entries()) {
+              signal?.throwIfAborted();
+              if (inHand.has(digest) || !isMissing(digest)) continue;
+              inHand.add(digest);
+              const stored = await timedAnswer(asker, asked[i], handle, slot, retriever);
+              store.putAnswer(keyOf(run, arm, digest), stored);
+              inHand.delete(digest);
+              counts.computed += 1;
+              counts.failed += Number(stored.answer.status === "failed");
+            }
+            if (++done < total) listener.progress({ ...step, done });
+          });
+          listener.progress({ ...step, done: total });
+        }
+      }
+    } finally {
+      await loaded?.close();
+      await retrievers.close();
+    }
+  }
+  return counts;
+}
+
+async function timedAnswer(
+  asker: Asker,
+  question: unknown,
+  loaded: LoadedModel,
+  slot: number,
+  retriever?: Retriever,
+): Promise<StoredAnswer> {
+  const start = performance.now();
+  const tokens = { read: 0, written: 0 };
+  const answer = await asker
+    .answer(question, counting(loaded, slot, tokens, retriever))
+    .then((value): Answer => ({ status: "ok", value }), failure);
+  const seconds = (performance.now() - start) / 1000;
+  return { answer, tokens, seconds, finished: new Date().toISOString(), engine: loaded.engine };
+}
+
+function counting(loaded: LoadedModel, slot: number, spent: Tokens, retriever: Retriever | undefined): ModelHandle {
+  if (loaded.kind === "encoder") return { ...loaded, spent };
+  const model = loaded.perSlot?.[slot] ?? loaded.model;
+  return {
+    ...loaded,
+    retriever,
+    model: {
+      choose: (prompt, options, count) => model.choose(prompt, options, count, spent),
+      quote: (prompt, wanted) => model.quote(prompt, wanted, spent),
+      write: (prompt, sampling) => model.write(prompt, sampling, spent),
+      fits: (prompt, answerTokens) => model.fits(prompt, answerTokens),
+    },
+  };
+}
+
+/** One bad item fails alone, but a wrong key, a fault outside the study or one of ours is no result, so it stops the run. */
+function failure(error: unknown): Answer {
+  if (error instanceof OutsideError || error instanceof InputError || isBug(error)) throw error;
+  if (error instanceof InvalidReply) return { status: "invalid", reason: error.message, reply: error.reply };
+  return { status: "failed", reason: messageOf(error) };
+}

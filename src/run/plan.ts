@@ -1,0 +1,157 @@
+import { join, resolve } from "node:path";
+import { at } from "../core/at.ts";
+import { atKey, InputError } from "../core/errors.ts";
+import type { Arm, Exclusion, Item } from "../core/item.ts";
+import type { CallContext, Listener } from "../core/listener.ts";
+import type { Model, ModelKind, Prompt } from "../core/model.ts";
+import { counted } from "../core/words.ts";
+import { stemOf } from "../data/options.ts";
+import { asEncoder, isServer, parseAddress } from "../models/server/address.ts";
+import { anchorSpec } from "../models/spec.ts";
+import { studyScans } from "../radiomics/radiomics.ts";
+import { checkArms, expandArms, methodsNamed } from "../study/arms.ts";
+import { parseStudy } from "../study/parse-study.ts";
+import { type DatasetRecord, type IndexInUse, taskOf } from "../study/run-record.ts";
+import { type Dataset, type Study, tasks } from "../study/schema.ts";
+import type { PrepareContext, Prepared, Task } from "../tasks/task.ts";
+import { planIndexes } from "./indexes.ts";
+
+/** Where models come from. Tests put scripted ones here. */
+export interface ModelSource {
+  kindOf(name: string, listener: Listener): Promise<ModelKind>;
+  resolve(name: string, listener: Listener): Promise<Model>;
+}
+
+export interface RunContext extends CallContext {
+  readonly models: ModelSource;
+}
+
+export interface PlannedDataset {
+  readonly name: string;
+  readonly prepared: Prepared<Dataset>;
+  readonly arms: readonly Arm[];
+  readonly task: Task;
+}
+
+/** Checks all that can be checked before a model is fetched, and fills in the study's defaults. */
+export async function planStudy(
+  stated: Study,
+  context: RunContext,
+  { dry, inside = "" }: { dry: boolean; inside?: string },
+): Promise<{ study: Study; datasets: PlannedDataset[]; indexes: IndexInUse[]; out: string }> {
+  const { folder, models: source, listener } = context;
+  const given = stated.datasets.map((dataset) => tasks[dataset.task].givenArms(dataset));
+  const isModel = (name: string): boolean => !given.flat().includes(name);
+  const embeds = stated.methods?.every((name) => methodsNamed(name, stated).some(({ kind }) => kind === "encoder"));
+  const anchor = (names: readonly string[]): string[] =>
+    names.map((name) => (isModel(name) ? anchorSpec(embeds ? asEncoder(name) : name, folder) : name));
+  const pools = Object.fromEntries(Object.entries(stated.pools).map(([name, members]) => [name, anchor(members)]));
+  const named = [...new Set([...anchor(stated.models ?? []), ...Object.values(pools).flat().filter(isModel)])];
+  const selfSufficient = given.every(({ length }) => length > 0);
+  const models = named.length > 0 || selfSufficient ? named : ["medium"];
+
+  const served = models.filter(isServer).map((name) => parseAddress(name).model);
+  const twice = served.find((name, i) => served.indexOf(name) < i);
+  if (twice !== undefined)
+    throw new InputError(
+      `Two servers' models are named ${twice}, and would share their answers. If they are replicas, write ADDRESS,ADDRESS#${twice}.`,
+      ["models"],
+    );
+
+  const kinds = new Map<string, ModelKind>();
+  for (const model of models) {
+    const pool = Object.keys(pools).find((name) => pools[name]?.includes(model));
+    const place = anchor(stated.models ?? []).indexOf(model);
+    kinds.set(
+      model,
+      await atKey(place < 0 ? ["pools", pool ?? ""] : ["models", place], () => source.kindOf(model, listener)),
+    );
+  }
+
+  const indexes = await planIndexes(stated, folder, listener);
+  const first = at(stated.datasets, 0);
+  const stem = (first.name ?? stemOf(first.data)).replace(/[/\\]/g, "-");
+  const out = resolve(folder, stated.out ?? `${stem}-${models.length > 0 ? "results" : "scores"}`, inside);
+  const datasets: PlannedDataset[] = [];
+  for (const [i, dataset] of stated.datasets.entries()) {
+    const stem = stemOf(dataset.data);
+    const taken = (name: string): boolean => datasets.some((other) => other.name === name);
+    const name = dataset.name ?? (taken(stem) ? `${stem}-${i + 1}` : stem);
+    if (taken(name)) throw new InputError(`Two data sets are named "${name}".`, ["datasets", i, "name"]);
+    const inDataset = (key?: readonly PropertyKey[]) => key && ["datasets", i, ...key];
+    const measureScans: PrepareContext["measureScans"] = (keys, ids) => {
+      const place = dry ? undefined : join(out, i === 0 ? "radiomics" : `radiomics-${i + 1}`);
+      return studyScans({ ...keys, out: place, threads: stated.threads }, context, ids);
+    };
+    const prepared = await atKey(inDataset, () =>
+      tasks[dataset.task].prepare({ ...dataset, name }, { folder, seed: stated.seed, measureScans }),
+    );
+    const arms = expandArms(prepared.options, stated, { kinds, indexes });
+    if (arms.length === 0 && given[i]?.length === 0)
+      throw new InputError(
+        `The task ${dataset.task} needs a language model, such as small or medium, and the study has none.`,
+        ["models"],
+      );
+    const task = await atKey(inDataset, () => taskOf({ ...stated, pools }, prepared.options, arms, i));
+    datasets.push({ name, prepared, arms, task });
+  }
+  const arms = datasets.flatMap(({ arms }) => arms);
+  checkArms(arms, stated, kinds);
+  const methods = stated.methods ?? (arms.length > 0 ? [...new Set(arms.map(({ method }) => method))] : undefined);
+  return {
+    study: parseStudy({
+      ...stated,
+      models,
+      methods,
+      pools,
+      indexes: Object.fromEntries(indexes.map(({ name, folder }) => [name, folder])),
+      datasets: datasets.map(({ prepared }) => prepared.options),
+    }),
+    datasets,
+    indexes,
+    out,
+  };
+}
+
+/** Reads a data set from end to end, and hands each row to `keep`. */
+export async function readDataset(
+  { name, prepared, arms, task }: PlannedDataset,
+  { listener, signal }: RunContext,
+  keep: (entry: Item | Exclusion, position: number) => void,
+): Promise<DatasetRecord> {
+  // An arm may ask nothing of some items.
+  const examples = arms.map((): readonly unknown[] => []);
+  let [items, position] = [0, 0];
+  const leftAt = prepared.stages.map(() => 0);
+  for await (const entry of prepared.entries()) {
+    signal?.throwIfAborted();
+    if ("reason" in entry) leftAt[entry.stage] = (leftAt[entry.stage] ?? 0) + 1;
+    else {
+      items += 1;
+      for (const [i, { questions }] of task.askers.entries())
+        if (!examples[i]?.length) examples[i] = questions(entry.input);
+    }
+    keep(entry, position++);
+  }
+  const notices = prepared.notices();
+  for (const notice of notices) listener.notice(notice);
+  if (items === 0) {
+    const losses = prepared.stages.flatMap((stage, i) => (leftAt[i] ? [`${leftAt[i]} at "${stage}"`] : []));
+    throw new InputError(
+      `None of the ${counted(position, "row")} of ${name} is left to read. Left out: ${losses.join(", ")}.`,
+    );
+  }
+  const prompts = arms.flatMap((arm, i) =>
+    at(examples, i)
+      .slice(0, task.shown ?? 1)
+      .map((question) =>
+        (task.askers[i]?.prompts?.(question) ?? []).map(promptText).join("\n\n[The next step's prompt:]\n\n"),
+      )
+      .flatMap((text) => (text === "" ? [] : [{ arm: arm.name, text }])),
+  );
+  return { name, arms, rows: position, items, stages: prepared.stages, notices, prompts };
+}
+
+function promptText({ fixed, item, tail = "", lead }: Prompt): string {
+  return fixed + item + tail + (lead ? `\n\n[The model's answer is begun for it with: ${lead.trimEnd()}]` : "");
+}

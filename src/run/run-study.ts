@@ -1,0 +1,133 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { digestOf } from "../core/hash.ts";
+import type { Model } from "../core/model.ts";
+import { version } from "../core/package.ts";
+import { shortName } from "../models/spec.ts";
+import { claimRunFolder, type RunResult, writeOutputs } from "../results/write-outputs.ts";
+import { checkOwnFolder, isIn, type Shard, shardFolder } from "../store/shard.ts";
+import { STORE, Store } from "../store/store.ts";
+import type { DatasetRecord, RunRecord } from "../study/run-record.ts";
+import type { Study } from "../study/schema.ts";
+import { answerMissing } from "./answer-missing.ts";
+import { planStudy, type RunContext, readDataset } from "./plan.ts";
+
+/** Reads the data, computes the answers that the folder lacks, and writes the outputs. */
+export function runStudy(stated: Study, context: RunContext): Promise<RunResult> {
+  return answerStudy(stated, context, undefined, async (store, run, { out, computed }) => ({
+    ...(await writeOutputs(store, run, out, context.listener)),
+    computed,
+  }));
+}
+
+export interface ShardResult {
+  readonly out: string;
+  /** The shard's items, the answers that this call computed, and those of them that failed. */
+  readonly items: number;
+  readonly computed: number;
+  readonly failed: number;
+}
+
+/** A shard only answers. With `nested`, its folder is inside the study's. */
+export function answerShard(
+  stated: Study,
+  context: RunContext,
+  shard: Shard & { nested: boolean },
+): Promise<ShardResult> {
+  return answerStudy(stated, context, shard, async (_, __, result) => result);
+}
+
+/** Where things are, and how fast they go, may differ between a study's shards. */
+const PLACES = ["out", "file", "gold-file", "dictionary", "indexes", "models", "pools"];
+const INCIDENTAL = new Set([...PLACES, "threads", "concurrency", "timeout", "retries"]);
+
+async function answerStudy<T>(
+  stated: Study,
+  context: RunContext,
+  shard: (Shard & { nested: boolean }) | undefined,
+  finish: (store: Store, run: RunRecord, result: ShardResult) => Promise<T>,
+): Promise<T> {
+  const { study, datasets, indexes, out } = await planStudy(stated, context, {
+    dry: false,
+    inside: shard?.nested ? shardFolder(shard) : "",
+  });
+  claimRunFolder(out, study);
+  // Shards run on clusters, whose file systems may not let a reader share the store.
+  return new Store(join(out, STORE), shard ? "own" : "write").using(async (store) => {
+    checkOwnFolder(out, shard, store.readRun<RunRecord>());
+    const models = new Map<string, Model>();
+    const whole = createHash("sha256");
+    let items = 0;
+    // Items are stored with their questions' digests, so a run opens even after prompts have changed.
+    // If the data or a model turns out to be wrong, the folder keeps the run that it had.
+    const run = await store.atomically(async () => {
+      store.clearItems();
+      const records: DatasetRecord[] = [];
+      for (const [index, dataset] of datasets.entries()) {
+        const record = await readDataset(dataset, context, (entry, position) => {
+          if (shard) whole.update(JSON.stringify(entry));
+          if (!isIn(shard, entry.id)) return;
+          if ("reason" in entry) return store.putExclusion(index, position, entry);
+          items += 1;
+          store.putItem(index, {
+            position,
+            item: entry,
+            questions: dataset.task.askers.map(({ questions }) => questions(entry.input).map(digestOf)),
+          });
+        });
+        records.push(record);
+      }
+      for (const name of study.models ?? []) models.set(name, await context.models.resolve(name, context.listener));
+      const identities = [...models].map(([name, { kind, digest, origin, served }]) => ({
+        name,
+        kind,
+        digest,
+        origin,
+        served,
+      }));
+      const digests = [...identities, ...indexes].map(({ digest }) => digest);
+      const pools = Object.entries(study.pools).map(([name, members]) => [name, members.map(shortName)]);
+      whole.update(
+        JSON.stringify([version, study, digests, pools], (key, value) => (INCIDENTAL.has(key) ? undefined : value)),
+      );
+      const run: RunRecord = {
+        study: { ...study, out: "." },
+        datasets: records,
+        models: identities,
+        indexes,
+        version,
+        started: new Date().toISOString(),
+        shard: shard && { index: shard.index, count: shard.count, whole: whole.digest("hex") },
+      };
+      store.writeRun(run);
+      return run;
+    });
+    const counts = await answerMissing(store, run, { datasets, models }, context);
+    return finish(store, run, { out, items, ...counts });
+  });
+}
+
+export interface DryRun {
+  readonly datasets: readonly {
+    readonly name: string;
+    readonly items: number;
+    readonly arms: readonly string[];
+    /** The first item's whole prompt, for the first arm that has one. */
+    readonly prompt?: { readonly arm: string; readonly text: string } | undefined;
+  }[];
+}
+
+/** Checks a study and its data, and says what it would run. Loads no model and writes nothing. */
+export async function dryRunStudy(stated: Study, context: RunContext): Promise<DryRun> {
+  const datasets: DryRun["datasets"][number][] = [];
+  for (const dataset of (await planStudy(stated, context, { dry: true })).datasets) {
+    const { name, items, arms, prompts } = await readDataset(dataset, context, () => {});
+    datasets.push({
+      name,
+      items,
+      arms: [...arms.map((arm) => arm.name), ...dataset.task.given],
+      prompt: prompts[0],
+    });
+  }
+  return { datasets };
+}

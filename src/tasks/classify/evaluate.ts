@@ -1,0 +1,74 @@
+import type { Evaluation, Metric } from "../../core/evaluation.ts";
+import { quoted } from "../../core/words.ts";
+import { compareSystems } from "../comparison/compare.ts";
+import { type ComparisonPlan, lookUp } from "../comparison/comparison.ts";
+import { describeAnswers, measureAgreement } from "./evaluation/agreement.ts";
+import { BLANK, type CodedLabels, codeRows, type Design } from "./evaluation/coded-labels.ts";
+import { type Findings, metricNames } from "./evaluation/findings.ts";
+import { resultsOf } from "./evaluation/outcomes.ts";
+import { scoreSystems } from "./evaluation/score-systems.ts";
+import { floorOf, headlineOf } from "./options.ts";
+import { agreementSection } from "./report/agreement-section.ts";
+import { ItemTable } from "./report/item-table.ts";
+import { countTable, labelSections } from "./report/label-sections.ts";
+import { calibrationNote, methodsOf } from "./report/methods-text.ts";
+import { scoreSections, scoreTable } from "./report/score-sections.ts";
+import { verdictOf } from "./report/verdict.ts";
+import type { PredictedRow } from "./types.ts";
+
+export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluation {
+  const items = new ItemTable(design);
+  const coded = codeRows(rows, design, (row) => items.add(row));
+  const whole = measure(coded, design, [...coded.gold.keys()], "in this data set");
+  const byGroup = [...coded.groups].flatMap(([group, members]) =>
+    measure(coded, design, members, `in the group ${quoted(group)}`).metrics.map((metric) => ({ ...metric, group })),
+  );
+  const metrics = [...whole.metrics, ...byGroup];
+  const findings: Findings = {
+    ...whole,
+    ...rulesOf(design),
+    design,
+    coded,
+    total: coded.gold.length,
+    ...lookUp(metrics),
+  };
+  const scored = findings.n > 0;
+  const metric = headlineOf(design.options);
+  const scores = new Map(whole.scored.map(({ name, sampled }) => [name, sampled[metric]]));
+  const { multi, top = 1 } = design.options;
+  return {
+    headlines: scored
+      ? [{ metric, title: `Classification, ${findings.metricName}`, floor: floorOf(metric), n: whole.n, scores }]
+      : [],
+    tags: { labels: multi || top > 1 ? "multi" : "single" },
+    metrics,
+    verdict: [...verdictOf(findings), calibrationNote(findings) ?? []].flat(),
+    summary: scored ? scoreTable(findings) : countTable(findings),
+    sections: [...(scored ? scoreSections(findings) : []), agreementSection(findings), ...labelSections(findings)],
+    items: items.section(),
+    methods: methodsOf(findings),
+  };
+}
+
+function rulesOf({ systems, primary, options }: Design): ComparisonPlan {
+  const metric = headlineOf(options);
+  return { systems, primary, metric, metricName: metricNames[metric] };
+}
+
+function measure(
+  coded: CodedLabels,
+  design: Design,
+  items: readonly number[],
+  scope: string,
+): Pick<Findings, "scored" | "pairs" | "n"> & { metrics: Metric[] } {
+  const goldless = [...describeAnswers(coded, design, items), ...measureAgreement(coded, design, items)];
+  const rated = items.filter((item) => coded.gold[item] !== BLANK);
+  if (rated.length === 0) return { scored: [], pairs: [], n: 0, metrics: goldless };
+  const { scored, metrics } = scoreSystems(coded, design, rated);
+  const { pairs, metrics: differences } = compareSystems(
+    resultsOf(scored, headlineOf(design.options)),
+    rulesOf(design),
+    scope,
+  );
+  return { scored, pairs, n: rated.length, metrics: [...metrics, ...goldless, ...differences] };
+}

@@ -1,0 +1,11 @@
+import { reasoningMethods } from "../../../reasoning/methods.ts";
+import type { ClassifyMethod } from "../types.ts";
+import { cot } from "./cot.ts";
+import { direct } from "./direct.ts";
+import { free } from "./free.ts";
+import { similarity } from "./similarity.ts";
+
+export const classifyMethods = { similarity, direct, ...reasoningMethods(cot), free } satisfies Record<
+  string,
+  ClassifyMethod
+>;

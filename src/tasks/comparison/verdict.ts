@@ -1,0 +1,111 @@
+import { at } from "../../core/at.ts";
+import { type Estimate, estimateText } from "../../core/evaluation.ts";
+import { counted, listed } from "../../core/words.ts";
+import { FEWEST_FOR_BOOTSTRAP } from "../../stats/intervals.ts";
+import { type Comparison, contenders } from "./comparison.ts";
+import { bestOf, caveatsOf, pairsOf, STANDING_WORDS, type Standing, shareOf } from "./standing.ts";
+
+/** The place of the arm with the highest score, baselines aside. */
+export function bestArm({ systems, metric, estimate }: Comparison): number {
+  return bestOf(contenders({ systems }), (i) => estimate(at(systems, i).name, metric)) ?? 0;
+}
+
+/** Which arm did best, and whether it beats the baselines and the other arms beyond chance. */
+export function scoredVerdict(comparison: Comparison): string[] {
+  const { systems, primary, metric, metricName, pairs, n } = comparison;
+  const nameOf = (i: number): string => at(systems, i).name;
+  const scoreOf = (i: number): Estimate => comparison.estimate(nameOf(i), metric);
+  const best = bestArm(comparison);
+  const arms = contenders(comparison);
+  const shown = (i: number): string => estimateText(scoreOf(i)).split(" ")[0] ?? "";
+  const numberOf = (score: Estimate): number | false => score.defined && score.value;
+  const tied = arms.filter((i) => i !== best && numberOf(scoreOf(i)) === numberOf(scoreOf(best)));
+  const rank =
+    arms.length === 1
+      ? "is the one arm"
+      : `did best of the ${arms.length} arms${tied.length > 0 ? `, level with ${listed(tied.map(nameOf), 3)}` : ""}`;
+  const opening = `${nameOf(best)} ${rank}. Its ${metricName} is ${estimateText(scoreOf(best))} on ${counted(n, "item")}. Brackets hold 95% intervals.`;
+  if (n < FEWEST_FOR_BOOTSTRAP) {
+    return [
+      opening,
+      `With fewer than ${FEWEST_FOR_BOOTSTRAP} scored items, we can't tell whether any arm beats the baselines or another arm.`,
+    ];
+  }
+
+  const judged = pairs.map((pair, i) => ({ ...pair, standing: primary && i === 0 ? pair.alone : pair.inFamily }));
+  const against = pairsOf(best, judged);
+  const named = (baselines: boolean, wanted: Standing): string[] =>
+    against
+      .filter(({ other, standing }) => standing === wanted && arms.includes(other) !== baselines)
+      .map(({ other }) => `${nameOf(other)} (${shown(other)})`);
+  const [beaten, unclear, stronger] = [named(true, "better"), named(true, "unclear"), named(true, "worse")];
+  const kappa = comparison.estimate(nameOf(best), "kappa");
+  const guessing =
+    kappa.defined &&
+    (kappa.low ?? 0) <= 0 &&
+    `But its kappa, ${estimateText(kappa)}, can't be told from chance, so it may owe this to guessing how common each label is.`;
+  const baselines =
+    unclear.length + stronger.length === 0
+      ? [`It beats every baseline beyond chance: ${listed(beaten)}.`, guessing]
+      : [
+          "It is not shown to beat every baseline.",
+          stronger.length > 0 && `It is worse than ${listed(stronger)}.`,
+          unclear.length > 0 && `It can't be told apart from ${listed(unclear)}.`,
+          beaten.length > 0 && `It is better than ${listed(beaten)}.`,
+        ];
+  const close = named(false, "unclear");
+  const rivals =
+    arms.length === 1
+      ? []
+      : [
+          close.length === 0
+            ? "It beats each other arm beyond chance."
+            : `Among the other arms, it can't be told apart from ${listed(close, 6)}.`,
+        ];
+  const standing = [opening, baselines.filter(Boolean).join(" "), ...rivals];
+  const safeguard = `It uses intervals that hold for all ${pairs.length} comparisons at once, so picking the best arm doesn't flatter it.`;
+  const [planned] = pairs;
+  if (primary === undefined || planned === undefined) {
+    return [...standing, `This verdict is exploratory, as no comparison was planned. ${safeguard}`];
+  }
+  const outcome = STANDING_WORDS[planned.alone];
+  const { low = 0, high = 0 } = planned.difference.defined ? planned.difference : {};
+  const doubt =
+    planned.alone === "unclear" && (low > 0 || high < 0)
+      ? ` ${planned.few ?? "McNemar's exact test doesn't confirm it."}`
+      : "";
+  return [
+    `In the planned comparison, ${nameOf(planned.a)} ${outcome} ${nameOf(planned.b)}: the difference in ${metricName} is ${estimateText(planned.difference)}.${doubt}`,
+    `The rest is exploratory. ${safeguard}`,
+    ...standing,
+  ];
+}
+
+/** Each arm whose rate is above 0, with its count of items. */
+export function countsOf({ systems, total, estimate }: Comparison, rate: string): string[] {
+  return contenders({ systems }).flatMap((i) => {
+    const { name } = at(systems, i);
+    const share = estimate(name, rate);
+    return shareOf(name, share.defined ? Math.round(share.value * total) : 0, total);
+  });
+}
+
+/** What was not scored or not answered. `noun` is what the gold is made of. */
+export function caveats(comparison: Comparison, noun: string): string[] {
+  const { total, n } = comparison;
+  const penalty = n > 0 ? `, which count as missing every gold ${noun}` : "";
+  return caveatsOf([
+    ["Not scored, for want of gold", n > 0 && n < total ? [`${total - n} of ${counted(total, "item")}`] : []],
+    [`Invalid answers${penalty}`, countsOf(comparison, "invalid_rate")],
+    [`Failed items${penalty}`, countsOf(comparison, "failed_rate"), " Running the study again retries them."],
+  ]);
+}
+
+/** The sentences of a methods paragraph on how arms were compared. */
+export function comparisonMethods({ systems, primary, metricName, find }: Comparison): string {
+  const mcnemar = systems.some(({ name }) => find(systems[0]?.name ?? "", "mcnemar_p", { versus: name }));
+  const plan = primary
+    ? `The primary comparison was ${primary.map((i) => systems[i]?.name).join(" against ")} on ${metricName}; all others were exploratory.`
+    : `No comparison was planned, so arms were compared on ${metricName} with simultaneous (max-t) intervals over all pairs, and the analysis is exploratory.`;
+  return `${plan} P-values${mcnemar ? ", exact McNemar tests among them," : ""} are two-sided, and are given raw and Holm-adjusted over all pairs.`;
+}

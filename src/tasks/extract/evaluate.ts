@@ -1,0 +1,66 @@
+import { at } from "../../core/at.ts";
+import type { Evaluation, Metric } from "../../core/evaluation.ts";
+import { quoted } from "../../core/words.ts";
+import { type Comparison, contenders, lookUp } from "../comparison/comparison.ts";
+import { caveatsOf } from "../comparison/standing.ts";
+import { caveats, countsOf, scoredVerdict } from "../comparison/verdict.ts";
+import { codeRows, type Design } from "./evaluation/coded-spans.ts";
+import { measure } from "./evaluation/measure.ts";
+import { metricNames } from "./options.ts";
+import { MarkedTexts } from "./report/cards.ts";
+import { methodsOf } from "./report/methods-text.ts";
+import { countTable, scoreSections, scoreTable } from "./report/sections.ts";
+import type { PredictedRow } from "./types.ts";
+
+export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluation {
+  const { systems, types } = design;
+  const texts = new MarkedTexts(design);
+  const coded = codeRows(rows, design, (row) => texts.add(row));
+  const total = at(coded.codes, 0).length;
+  const whole = measure(coded, design, [...at(coded.codes, 0).keys()], "in this data set");
+  const metrics = [
+    ...whole.metrics,
+    ...contenders(design).flatMap((i) =>
+      types.map((label, type): Metric => {
+        const estimate = { defined: true, value: at(at(coded.found, i), type) } as const;
+        return { arm: at(systems, i).name, label, metric: "count", estimate, n: total };
+      }),
+    ),
+    ...[...coded.groups].flatMap(([group, members]) =>
+      measure(coded, design, members, `in the group ${quoted(group)}`).metrics.map((metric) => ({ ...metric, group })),
+    ),
+  ];
+  const { n, pairs } = whole;
+  const comparison: Comparison = { ...design, n, total, pairs, ...lookUp(metrics) };
+  const looped = countsOf(comparison, "looped_rate");
+  const counts = countTable(design, coded, n > 0);
+  return {
+    headlines: (n > 0 ? (["span_f1", "typed_f1"] as const) : []).map((metric) => ({
+      metric,
+      title: `Entities, ${metricNames[metric]}`,
+      floor: 0,
+      n,
+      scores: new Map(
+        systems.flatMap(({ name }, i) =>
+          [whole.scores[i]?.[metric] ?? []].flat().map((score) => [name, score] as const),
+        ),
+      ),
+    })),
+    tags: { types: types.length > 1 ? "several" : "one" },
+    metrics,
+    verdict: [
+      ...(n > 0
+        ? scoredVerdict(comparison)
+        : ["No text has an expert's entities, so nothing here says how often the answers are right."]),
+      ...caveats(comparison, "entity"),
+      ...caveatsOf([["Stopped for repeating itself, with the entities up to there kept", looped]]),
+    ],
+    summary: n > 0 ? scoreTable(comparison) : counts,
+    sections: [
+      ...(n > 0 ? scoreSections(comparison, design, coded) : []),
+      { title: "What was found", blocks: [counts] },
+    ],
+    items: texts.section(),
+    methods: methodsOf(comparison, design),
+  };
+}

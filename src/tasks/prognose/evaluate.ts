@@ -1,0 +1,118 @@
+import { at } from "../../core/at.ts";
+import type { Evaluation, Metric, TableBlock } from "../../core/evaluation.ts";
+import { counted } from "../../core/words.ts";
+import { wilson } from "../../stats/intervals.ts";
+import { contenders } from "../comparison/comparison.ts";
+import type { TaskContext } from "../task.ts";
+import { byId } from "./cross-validation.ts";
+import { TOO_FEW } from "./decide.ts";
+import { discriminate, judge } from "./evaluation/discrimination.ts";
+import { type Kept, lacking, Sample } from "./evaluation/sample.ts";
+import { analyseSurvival } from "./evaluation/survival.ts";
+import type { Plan } from "./plan.ts";
+import { Cards, RESEARCH_USE } from "./report/cards.ts";
+import { cohortSection, doubtSection, influenceSection } from "./report/cohort-tables.ts";
+import { methodsOf } from "./report/methods-text.ts";
+import { dashed, endpointSections } from "./report/sections.ts";
+import { bestArm, caveats, scoredVerdict } from "./report/verdict.ts";
+import type { PredictedRow } from "./types.ts";
+
+export function evaluate(
+  rows: Iterable<PredictedRow>,
+  plan: Plan,
+  context: TaskContext,
+  described: readonly string[],
+): Evaluation {
+  const cards = new Cards(plan);
+  const patients: Kept[] = [];
+  for (const row of rows) {
+    cards.add(row);
+    const { id, group, input, gold } = row.item;
+    const said = row.arms.map((calls) =>
+      calls.map((call) => ({ ...call, rationale: undefined, transcript: undefined })),
+    );
+    const { values, covariates } = input;
+    patients.push({ id, group, row: gold?.row ?? 0, values, covariates, observed: gold?.endpoints ?? [], said });
+  }
+  // So that resamples don't depend on the order of the rows.
+  patients.sort(byId);
+
+  const compared = plan.endpoints.flatMap(({ scored }, e) => {
+    if (!scored) return [];
+    const sample = new Sample(plan, e, patients);
+    const pairs = discriminate(sample, context, plan.primary?.endpoint === e ? plan.primary.pair : undefined);
+    analyseSurvival(sample);
+    for (const [i, { source }] of plan.systems.entries())
+      if (source === "logistic" && !sample.systems.includes(i)) sample.add(i, "auc", lacking(TOO_FEW), 0);
+    return [{ sample, pairs }];
+  });
+  const results = judge(compared).map((pairs, i) => ({ sample: at(compared, i).sample, pairs }));
+  const samples = results.map(({ sample }) => sample);
+  const shares = shareMetrics(plan, patients);
+  const unscored = `There are no outcomes, so nothing shows whether the risks that ${counted(patients.length, "patient")} were given are right.`;
+  return {
+    headlines: [],
+    tags: {},
+    metrics: [...samples.flatMap(({ metrics }) => metrics), ...shares],
+    verdict: [
+      ...(samples.length > 0 ? scoredVerdict(plan, results) : [unscored]),
+      ...caveats(plan, patients),
+      RESEARCH_USE,
+    ],
+    summary: samples.length > 0 ? scoreSummary(samples) : shareSummary(shares),
+    sections: [
+      cohortSection(plan, patients, samples),
+      ...results.flatMap(({ sample, pairs }) => endpointSections(sample, pairs, bestArm(sample))),
+      influenceSection(plan, patients),
+      doubtSection(plan, patients),
+    ],
+    items: cards.section(),
+    methods: methodsOf(plan, context, described),
+  };
+}
+
+function shareMetrics(plan: Plan, patients: readonly Kept[]): Metric[] {
+  return plan.endpoints.flatMap(({ name: endpoint }, e) =>
+    contenders(plan).flatMap((i) => {
+      const all = patients.map(({ said }) => at(at(said, i), e));
+      const calls = all.filter((call) => call.status === "ok");
+      const explained = calls.flatMap(({ flagged }) => (flagged ? [flagged] : []));
+      const withStatus = (status: string): number => all.filter((call) => call.status === status).length;
+      const shares = [
+        ["high_rate", calls.filter(({ risk }) => risk === "high").length, calls.length],
+        ...["invalid", "failed", "excluded"].map(
+          (status) => [`${status}_rate`, withStatus(status), all.length] as const,
+        ),
+        ...(explained.length > 0
+          ? [["flagged_rate", explained.filter(({ length }) => length > 0).length, explained.length] as const]
+          : []),
+      ] as const;
+      const arm = at(plan.systems, i).name;
+      return shares.map(([metric, hits, n]) => ({ arm, endpoint, metric, estimate: wilson(hits, n), n }));
+    }),
+  );
+}
+
+function scoreSummary(samples: readonly Sample[]): TableBlock {
+  const rows = samples.flatMap((sample) =>
+    sample.systems.map((i) => [
+      sample.endpoint.name,
+      sample.nameOf(i),
+      sample.value(i, "patients"),
+      ...["auc", "balanced_accuracy", "hazard_ratio"].map((metric) => dashed(sample.estimate(i, metric))),
+    ]),
+  );
+  return {
+    kind: "table",
+    title: "Scores",
+    head: ["Endpoint", "Arm", "Patients", "AUC", "Balanced accuracy", "Hazard ratio"],
+    rows,
+  };
+}
+
+function shareSummary(shares: readonly Metric[]): TableBlock {
+  const rows = shares
+    .filter(({ metric }) => metric === "high_rate")
+    .map(({ endpoint = "", arm, n, estimate }) => [endpoint, arm, n, estimate]);
+  return { kind: "table", title: "Calls", head: ["Endpoint", "Arm", "Patients", "Share called high risk"], rows };
+}

@@ -1,0 +1,146 @@
+import { at } from "../../../core/at.ts";
+import { type Block, type Cell, decimal, type Section } from "../../../core/evaluation.ts";
+import { quantile } from "../../../core/quantile.ts";
+import { clipped, fold } from "../../../core/words.ts";
+import { isNumeric } from "../cross-validation.ts";
+import type { Kept, Sample } from "../evaluation/sample.ts";
+import { nameOf, UNITS, type Variable } from "../options.ts";
+import type { Plan } from "../plan.ts";
+import type { Datum } from "../types.ts";
+import { capital } from "./figures.ts";
+
+const MOST_LEVELS = 20;
+/** Numbers with so few values, such as a T stage, are counted as categories are. */
+const FEW_VALUES = 6;
+const MOST_DOUBTS = 2000;
+
+const figure = (value: number): string =>
+  String(Number(value.toPrecision(Math.abs(value) < 1000 ? 3 : 6))).replace("-", "−");
+
+function variableRows(variable: Variable, values: readonly Datum[]): Cell[][] {
+  const share = (count: number): string => `${count} (${decimal((100 * count) / values.length, 1)}%)`;
+  const name = nameOf(variable) + (variable.unit ? ` (${variable.unit})` : "");
+  const known = values.filter((value) => value !== null);
+  const rows: [string, string][] = [];
+  if (isNumeric(values) && new Set(known).size > FEW_VALUES) {
+    const numbers = Float64Array.from(known.filter((value) => typeof value === "number")).sort();
+    const [least, low, median, high, most] = [0, 0.25, 0.5, 0.75, 1].map((part) => figure(quantile(numbers, part)));
+    rows.push(["median (quartiles)", `${median} (${low} to ${high})`], ["range", `${least} to ${most}`]);
+    if (numbers.length < known.length) rows.push(["not a number", share(known.length - numbers.length)]);
+  } else {
+    const levels = new Map<string, { level: string; count: number }>();
+    for (const level of known.map(String)) {
+      const entry = levels.get(fold(level)) ?? { level, count: 0 };
+      levels.set(fold(level), { ...entry, count: entry.count + 1 });
+    }
+    const shown = [...levels.values()].sort((a, b) => b.count - a.count).slice(0, MOST_LEVELS);
+    shown.sort((a, b) => Number(a.level) - Number(b.level) || a.level.localeCompare(b.level, "en", { numeric: true }));
+    rows.push(...shown.map(({ level, count }): [string, string] => [clipped(level, 80), share(count)]));
+    const rest = shown.reduce((left, { count }) => left - count, known.length);
+    if (rest > 0) rows.push([`${levels.size - shown.length} rarer values`, share(rest)]);
+  }
+  if (known.length < values.length) rows.push(["unknown", share(values.length - known.length)]);
+  return rows.map((row, i) => [i === 0 ? name : "", ...row]);
+}
+
+function followUp(sample: Sample): string {
+  const median = sample.estimate(undefined, "median_follow_up");
+  const { horizon, options } = sample.plan;
+  const shown = (value: number | undefined): string =>
+    value === undefined
+      ? "not reached"
+      : decimal((value * UNITS[options.time.unit ?? "days"]) / UNITS[horizon.unit], 1);
+  return median.defined ? `${shown(median.value)} (${shown(median.low)} to ${shown(median.high)})` : "not reached";
+}
+
+export function cohortSection(
+  { options, horizon }: Plan,
+  patients: readonly Kept[],
+  samples: readonly Sample[],
+): Section {
+  const counts = ["patients", "events", "events_by_horizon", "no_event_by_horizon", "censored_before_horizon"];
+  const characteristics: Block = {
+    kind: "table",
+    title: "Patient characteristics",
+    head: ["Characteristic", "", `All patients (n = ${patients.length})`],
+    rows: options.variables.flatMap((variable, i) =>
+      variableRows(
+        variable,
+        patients.map(({ values }) => values[i] ?? null),
+      ),
+    ),
+  };
+  const outcomes: Block = {
+    kind: "table",
+    title: "Outcomes",
+    caption:
+      "Median follow-up is by reverse Kaplan–Meier, with its 95% interval. A competing event by the horizon counts as no event.",
+    head: [
+      "Endpoint",
+      "Patients",
+      "Events",
+      `Event by ${horizon.text}`,
+      "No event by then",
+      "Censored before",
+      `Median follow-up (${horizon.unit})`,
+    ],
+    rows: samples.map((sample) => [
+      capital(sample.endpoint.name),
+      ...counts.map((metric) => sample.value(undefined, metric)),
+      followUp(sample),
+    ]),
+  };
+  return {
+    title: "The cohort",
+    blocks: samples.length === 0 ? [] : [...(options.variables.length > 0 ? [characteristics] : []), outcomes],
+  };
+}
+
+export function doubtSection({ endpoints }: Plan, patients: readonly Kept[]): Section {
+  const rows = patients
+    .toSorted((a, b) => a.row - b.row)
+    .flatMap(({ row, id, observed }) =>
+      observed.flatMap(({ doubts }, e) =>
+        doubts.map(({ kind, detail }) => [String(row), id, at(endpoints, e).name, `${capital(kind)}. ${detail}`]),
+      ),
+    );
+  const table: Block = {
+    kind: "table",
+    title: `Rows whose outcomes are missing or doubtful (${rows.length})`,
+    caption: `${rows.length > MOST_DOUBTS ? `These are the first ${MOST_DOUBTS}. ` : ""}predictions.csv has each under outcome_note.`,
+    head: ["Row", "Patient", "Endpoint", "What is odd, and what was done"],
+    rows: rows.slice(0, MOST_DOUBTS),
+    searchable: true,
+  };
+  return { title: "Outcomes to check", blocks: rows.length > 0 ? [table] : [] };
+}
+
+/** How far each arm's score moves, on average, when a variable or group is left out. */
+export function influenceSection({ systems, endpoints }: Plan, patients: readonly Kept[]): Section {
+  const blocks = systems.flatMap(({ name }, i): Block[] => {
+    const moves = endpoints.map((_, e) =>
+      patients
+        .map(({ said }) => at(at(said, i), e))
+        .flatMap((call) => (call.status === "ok" && call.influence ? [call.influence] : [])),
+    );
+    const groups = Object.keys(moves.flat()[0] ?? {});
+    const mean = (all: (typeof moves)[number], group: string, of: (move: number) => number): number =>
+      all.reduce((sum, own) => sum + of(own[group] ?? 0), 0) / all.length;
+    groups.sort((a, b) => mean(moves.flat(), b, Math.abs) - mean(moves.flat(), a, Math.abs));
+    const table: Block = {
+      kind: "table",
+      title: `What moves the score of ${name}`,
+      caption:
+        "The score with a variable minus the score without it: its mean size over the patients, and its mean. This describes the model, not the disease, and variables that overlap hide each other.",
+      head: ["Left out", ...endpoints.flatMap(({ name }) => [`${name}: size`, `${name}: mean`])],
+      rows: groups.map((group) => [
+        group,
+        ...moves.flatMap((all) =>
+          [Math.abs, Number].map((of) => (all.length > 0 ? decimal(mean(all, group, of), 3) : "–")),
+        ),
+      ]),
+    };
+    return groups.length > 0 ? [table] : [];
+  });
+  return { title: "What the scores rest on", blocks };
+}

@@ -1,0 +1,40 @@
+import type { TaskContext } from "../../task.ts";
+import { FOLDS } from "../cross-validation.ts";
+import { metricNames, nameOf } from "../options.ts";
+import type { Plan } from "../plan.ts";
+
+export function methodsOf(
+  { options, horizon, endpoints, systems, primary, metric }: Plan,
+  { resamples }: TaskContext,
+  described: readonly string[],
+): string {
+  const scored = endpoints.filter((endpoint) => endpoint.scored);
+  const censoring = {
+    weight: `Patients censored before the horizon were accounted for by inverse probability of censoring weights, from the Kaplan–Meier estimate, with percentile intervals from ${resamples} bootstrap resamples in which the weights were estimated again. Complete cases were analysed too, with Wilson and DeLong intervals.`,
+    drop: "Patients censored before the horizon were left out, and intervals are Wilson's and DeLong's.",
+    low: "Patients censored before the horizon were counted as having no event, and intervals are Wilson's and DeLong's. Complete cases were analysed too.",
+  }[options.censored];
+  const scoring = scored.length > 0 && [
+    `Calls and scores were evaluated at ${horizon.text}, a year being 365.25 days.`,
+    censoring,
+    ...scored.map(({ name, competing, including, censoring }) =>
+      competing !== undefined
+        ? `For ${name}, ${competing} was a competing event: curves are Aalen–Johansen estimates, and tests and hazard ratios are cause-specific.`
+        : (including ?? censoring) !== undefined &&
+          `For ${name}, ${including ?? censoring} ${including === undefined ? "censored" : "counted as an event"}.`,
+    ),
+    options.time.nonpositive !== "error" &&
+      `Any time of zero or less was ${options.time.nonpositive === "zero" ? "taken as zero" : "left out"}.`,
+    `Risk groups were compared by Kaplan–Meier curves with log-log bands, the log-rank test and Cox regression with Efron's rule for ties${options.adjust.length > 0 ? `, also adjusted for ${options.adjust.map(nameOf).join(", ")}` : ""}. Proportional hazards were checked by a score test, and follow-up was measured by reverse Kaplan–Meier.`,
+    systems.some(({ source }) => source === "logistic") &&
+      `The baseline was a ridge logistic regression (λ = 1) on the same variables and features, fitted to complete cases under stratified ${FOLDS}-fold cross-validation, with mean imputation and scaling inside the folds.`,
+    options.baseline &&
+      `${nameOf(options.baseline)} alone was a baseline too, with ${options.baseline.threshold} or ${options.baseline.reversed ? "less" : "more"} as high risk.`,
+    options.recalibrate && `Scores were turned into risks by logistic regression under ${FOLDS}-fold cross-validation.`,
+    primary
+      ? `The primary comparison was ${primary.pair.map((i) => systems[i]?.name).join(" against ")} on ${metricNames[metric]} for ${endpoints[primary.endpoint]?.name}; all others were exploratory.`
+      : "No comparison was planned, so the analysis is exploratory.",
+    "Arms were compared on the patients in both, by paired differences and by McNemar's exact test. P-values are two-sided, and are given raw and Holm-adjusted.",
+  ];
+  return [described, scoring].flat().filter(Boolean).join(" ");
+}

@@ -1,0 +1,186 @@
+import { at } from "../../../core/at.ts";
+import {
+  type Block,
+  type Cell,
+  type Estimate,
+  pText,
+  type Section,
+  type TableBlock,
+} from "../../../core/evaluation.ts";
+import { FOLD_NOISE, isThin, type JudgedPair, RULES } from "../evaluation/discrimination.ts";
+import type { Sample } from "../evaluation/sample.ts";
+import { competes, rivalsOf } from "../evaluation/survival.ts";
+import { metricNames, nameOf } from "../options.ts";
+import { calibration, capital, curves, mcnemarMap } from "./figures.ts";
+
+const MOST_OPEN_CURVES = 4;
+const MOST_GROUPS = 40;
+
+/** The reason is in `metrics.csv`, and in a neighbouring cell or the caption. */
+export const dashed = (estimate: Estimate): Cell => (estimate.defined ? estimate : "–");
+
+const pOf = (p: number | undefined): string => (p === undefined ? "–" : pText({ defined: true, value: p }));
+
+function scoreTable(sample: Sample, suffix: "" | "_complete"): TableBlock {
+  const { horizon, options } = sample.plan;
+  const metrics = ["auc", "balanced_accuracy", "sensitivity", "specificity"];
+  const rule = suffix ? "drop" : options.censored;
+  const intervals = rule === "weight" ? "the bootstrap's" : "DeLong's and Wilson's";
+  const reasons = new Set(
+    sample.systems.flatMap((i) =>
+      metrics
+        .flatMap((metric) => sample.find(i, metric + suffix)?.estimate ?? [])
+        .flatMap((own) => (own.defined ? [] : [own.reason])),
+    ),
+  );
+  return {
+    kind: "table",
+    title: `${suffix ? "Complete cases" : "Scores"} at ${horizon.text}`,
+    caption: [
+      `${RULES[rule]} Brackets hold 95% intervals, ${intervals}.`,
+      suffix ? "" : "Balanced accuracy is the AUC of the high or low calls.",
+      isThin(sample.members, horizon.days)
+        ? "Few patients were followed past the horizon, so these figures are unreliable."
+        : "",
+      ...[...reasons].map((reason) => `A dash: ${reason}`),
+    ].join(" "),
+    head: ["Arm", "Event / none / censored", "AUC", "Balanced accuracy", "Sensitivity", "Specificity"],
+    rows: sample.systems.map((i) => [
+      sample.nameOf(i),
+      ["events_by_horizon", "no_event_by_horizon", "censored_before_horizon"]
+        .map((metric) => sample.value(i, metric))
+        .join(" / "),
+      ...metrics.map((metric) => dashed(sample.estimate(i, metric + suffix))),
+    ]),
+  };
+}
+
+function brierTable(sample: Sample): TableBlock[] {
+  const rows = sample.systems
+    .filter((i) => sample.find(i, "brier"))
+    .map((i) => [sample.nameOf(i), sample.estimate(i, "brier"), sample.estimate(i, "brier_complete")]);
+  const caption = "Lower is better. Only risks have one, and a model's score is not a risk unless it is recalibrated.";
+  return rows.length > 0
+    ? [{ kind: "table", title: "Brier scores", caption, head: ["Arm", "Brier score", "In complete cases"], rows }]
+    : [];
+}
+
+function differenceTable(sample: Sample, pairs: readonly JudgedPair[]): TableBlock {
+  return {
+    kind: "table",
+    title: "Paired differences",
+    caption: `Each is on the patients who are in both arms. Holm's adjustment covers these comparisons for all endpoints together. A dash means that a class is too small, or that the two never differ. The verdict ignores a difference from a logistic baseline of under ${FOLD_NOISE}, which other folds could undo.`,
+    folded: pairs.length > 15,
+    head: ["Arm", "Against", "Patients", "Score", "Difference", "p / Holm p"],
+    rows: pairs.map(({ a, b, planned, n, metric, difference, p, adjusted }) => [
+      sample.nameOf(a) + (planned ? " (planned)" : ""),
+      sample.nameOf(b),
+      n,
+      metricNames[metric],
+      difference,
+      p === undefined ? "–" : `${pOf(p)} / ${pOf(adjusted)}`,
+    ]),
+  };
+}
+
+function survivalTables(sample: Sample): TableBlock[] {
+  const { adjust } = sample.plan.options;
+  const ratio = competes(sample) ? "Cause-specific hazard ratio" : "Hazard ratio";
+  const group = (i: number, label: string): string =>
+    `${sample.value(i, "events", { label })} of ${sample.value(i, "patients", { label })}`;
+  const fit = (i: number, metric: string, versus?: string): Cell[] => [
+    sample.estimate(i, `hazard_ratio${metric}`, { versus }),
+    pText(sample.estimate(i, `hazard_ratio${metric}_p`, { versus })),
+    pText(sample.estimate(i, `proportional_hazards${metric}_p`, { versus })),
+  ];
+  const adjusted = sample.systems.flatMap((i) => [
+    ...(adjust.length > 0 ? [{ i, versus: undefined, by: adjust.map(nameOf).join(", ") }] : []),
+    ...rivalsOf(sample, i).map((rival) => ({
+      i,
+      versus: sample.nameOf(rival),
+      by: `the score of ${sample.nameOf(rival)}`,
+    })),
+  ]);
+  const tables: TableBlock[] = [
+    {
+      kind: "table",
+      title: "High against low risk, over all of follow-up",
+      caption:
+        "PH p tests proportional hazards: below 0.05, the ratio changes over time and is only an average. Harrell's C is of the scores, where an arm has any.",
+      head: ["Arm", "Events, high", "Events, low", "Log-rank p", ratio, "Wald p", "PH p", "Harrell's C"],
+      rows: sample.systems.map((i) => [
+        sample.nameOf(i),
+        group(i, "high"),
+        group(i, "low"),
+        pText(sample.estimate(i, "logrank_p")),
+        ...fit(i, ""),
+        sample.estimate(i, "c_index"),
+      ]),
+    },
+    {
+      kind: "table",
+      title: "The same, adjusted",
+      caption: "A ratio that stays above 1 shows what a call adds. Patients with an unknown covariate are left out.",
+      head: ["Arm", "Adjusted for", "Patients", ratio, "Wald p", "PH p"],
+      rows: adjusted.map(({ i, versus, by }) => [
+        sample.nameOf(i),
+        by,
+        sample.find(i, "hazard_ratio_adjusted", { versus })?.n ?? 0,
+        ...fit(i, "_adjusted", versus),
+      ]),
+    },
+  ];
+  return tables.filter(({ rows }) => rows.length > 0);
+}
+
+function groupTable(sample: Sample): TableBlock[] {
+  const groups = [...new Set(sample.members.flatMap(({ group }) => group ?? []))].sort().slice(0, MOST_GROUPS);
+  const rows = groups.flatMap((group) =>
+    sample.systems.flatMap((i) => {
+      const n = sample.find(i, "auc", { group })?.n;
+      const scores = ["auc", "balanced_accuracy"].map((metric) => dashed(sample.estimate(i, metric, { group })));
+      return n === undefined ? [] : [[group, sample.nameOf(i), n, ...scores]];
+    }),
+  );
+  const head = ["Group", "Arm", "Patients", "AUC", "Balanced accuracy"];
+  const caption = `Up to ${MOST_GROUPS} groups. metrics.csv has all.`;
+  return rows.length > 0 ? [{ kind: "table", title: "Scores by group", caption, head, rows }] : [];
+}
+
+export function endpointSections(sample: Sample, pairs: readonly JudgedPair[], best: number | undefined): Section[] {
+  const { systems, plan, endpoint } = sample;
+  const isBaseline = (i: number): boolean => at(plan.systems, i).role === "baseline";
+  const many = systems.filter((i) => !isBaseline(i)).length > MOST_OPEN_CURVES;
+  const isFolded = (i: number): boolean => isBaseline(i) || (many && i !== best);
+  const metric = systems.every((i) => sample.estimate(i, plan.metric).defined) ? plan.metric : "balanced_accuracy";
+  const bars: Block = {
+    kind: "bars",
+    name: `scores-${endpoint.name}`,
+    title: `Each arm's ${metricNames[metric]} for ${endpoint.name}`,
+    caption: "Lines are 95% intervals, and 0.5 is chance. Grey bars are baselines, which use no language model.",
+    axis: `${capital(metricNames[metric])} at ${plan.horizon.text}`,
+    bars: systems.map((i) => ({
+      label: sample.nameOf(i),
+      estimate: sample.estimate(i, metric),
+      series: isBaseline(i) ? undefined : 0,
+    })),
+  };
+  const atHorizon = [
+    bars,
+    scoreTable(sample, ""),
+    ...(plan.options.censored === "drop" ? [] : [scoreTable(sample, "_complete")]),
+    ...(pairs.length > 0
+      ? [differenceTable(sample, pairs), mcnemarMap(sample, "mcnemar_p"), mcnemarMap(sample, "mcnemar_p_holm")]
+      : []),
+    ...groupTable(sample),
+    ...brierTable(sample),
+    ...systems.flatMap((i) => calibration(sample, i, isFolded(i)) ?? []),
+  ];
+  const overTime = [...survivalTables(sample), ...systems.map((i) => curves(sample, i, isFolded(i)))];
+  return systems.length === 0
+    ? []
+    : [
+        { title: `${capital(endpoint.name)} at ${plan.horizon.text}`, blocks: atHorizon },
+        { title: `${capital(endpoint.name)} over time`, blocks: overTime },
+      ];
+}
