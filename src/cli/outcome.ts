@@ -35,11 +35,12 @@ export async function carryOut(
 export function printResult(result: RunResult, flags: Flags): void {
   if (flags.json) printJson(result);
   else {
-    for (const { name, items, excluded, summary, verdict } of result.datasets) {
+    for (const { name, items, excluded, summary, alarms, verdict } of result.datasets) {
       print(
         `\n${name}: ${counted(items, "item")}${excluded > 0 ? `, and ${counted(excluded, "row")} left out` : ""}\n`,
       );
-      print(`${aligned(summary)}\n\n${verdict.map(worded).join("\n")}`);
+      for (const alarm of alarms) print(`${worded(alarm)}\n`);
+      print(`${aligned(summary)}\n\n${verdict.slice(alarms.length).map(worded).join("\n")}`);
     }
     if (result.means) print(`\nMeans over the data sets\n\n${aligned(result.means)}`);
     print(`\nReport: ${result.report}`);

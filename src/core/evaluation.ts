@@ -130,7 +130,7 @@ export interface CardsBlock {
 }
 
 export type Block =
-  | { readonly kind: "text"; readonly text: string }
+  | { readonly kind: "text"; readonly text: string; readonly alarm?: true }
   | { readonly kind: "verbatim"; readonly title: string; readonly text: string }
   | TableBlock
   | CardsBlock
@@ -159,6 +159,8 @@ export interface Evaluation {
   /** What kind of data set this is, beside the tags that a study gives it. */
   readonly tags: Readonly<Record<string, string>>;
   readonly metrics: readonly Metric[];
+  /** What a reader has to know before any number, such as that an arm is useless. They come before the verdict. */
+  readonly alarms?: readonly string[];
   /** Plain sentences that say what the numbers show. */
   readonly verdict: readonly string[];
   /** The one table to print when a run ends. */

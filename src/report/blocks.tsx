@@ -8,7 +8,7 @@ const PREVIEW = 140;
 
 /** `svg` is a figure's drawing, which has escaped its own text. */
 export function BlockView({ block, svg }: { block: Block; svg: string | undefined }): JSX.Element {
-  if (block.kind === "text") return <p>{block.text}</p>;
+  if (block.kind === "text") return <p class={block.alarm && "alarm"}>{block.text}</p>;
   if (block.kind === "verbatim") {
     return (
       <Titled title={block.title} folded>

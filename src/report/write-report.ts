@@ -34,7 +34,9 @@ export function writeReport(out: string, { title, opening, parts, closing }: Rep
   const sections = [
     ...(parts.length > 1 ? opening.map(whole) : []),
     ...parts.flatMap(({ name, evaluation, intake }) => {
-      const verdict: Section = { title: "Verdict", blocks: evaluation.verdict.map((text) => ({ kind: "text", text })) };
+      const alarms = (evaluation.alarms ?? []).map((text): Block => ({ kind: "text", text, alarm: true }));
+      const sentences = evaluation.verdict.map((text): Block => ({ kind: "text", text }));
+      const verdict: Section = { title: "Verdict", blocks: [...alarms, ...sentences] };
       const part = parts.length > 1 ? name : undefined;
       const own = [verdict, ...evaluation.sections, ...(parts.length > 1 ? [] : opening), intake, evaluation.items];
       return own.map((section) => ({ ...section, part, isVerdict: section === verdict }));

@@ -22,6 +22,8 @@ export interface RunEvaluation {
     readonly name: string;
     readonly items: number;
     readonly excluded: number;
+    /** What has to be known before any number. The verdict opens with these too. */
+    readonly alarms: readonly string[];
     readonly verdict: readonly string[];
     /** The main table as text, its heading first. */
     readonly summary: readonly (readonly string[])[];
@@ -68,8 +70,15 @@ export function evaluateRun(
     ...ofMeans.flatMap(({ dataset, ...metric }) => metricRows(dataset, [metric])),
   ].map((row) => (finished ? row : { ...row, note: `${UNFINISHED} ${row.note ?? ""}`.trim() }));
   const summaries = datasets.map(({ name, items, rows }, i) => {
-    const { verdict, summary } = at(parts, i).evaluation;
-    return { name, items, excluded: rows - items, verdict, summary: tableText(summary) };
+    const { alarms = [], verdict, summary } = at(parts, i).evaluation;
+    return {
+      name,
+      items,
+      excluded: rows - items,
+      alarms,
+      verdict: [...alarms, ...verdict],
+      summary: tableText(summary),
+    };
   });
   const result = { finished, failed, datasets: summaries, means: means && tableText(means), metrics };
   return { result, parts, opening: sections, usage };
@@ -98,14 +107,16 @@ function evaluateDataset(
       [task.flags[field] ?? field, [...counts].flatMap(([arm, count]) => shareOf(arm, count, answered))] as const,
   );
   const soFar = `${UNFINISHED} These figures are of the ${answered} of ${counted(items, "item")} that ${listed(arms.map(({ name }) => name))} had read. They are no random sample, so don't quote them.`;
-  return { ...evaluation, verdict: [...(finished ? [] : [soFar]), ...evaluation.verdict, ...caveatsOf(caveats)] };
+  const alarms = [...(finished ? [] : [soFar]), ...(evaluation.alarms ?? [])];
+  return { ...evaluation, alarms, verdict: [...evaluation.verdict, ...caveatsOf(caveats)] };
 }
 
 const nothingYet: Evaluation = {
   headlines: [],
   tags: {},
   metrics: [],
-  verdict: [`${UNFINISHED} No item has been read yet.`],
+  alarms: [`${UNFINISHED} No item has been read yet.`],
+  verdict: [],
   summary: { kind: "table", title: "", head: [], rows: [] },
   sections: [],
   items: { title: "", blocks: [] },
