@@ -31,6 +31,16 @@ export interface Wanted {
    * but for the next best where the best is shared, which breaks that tie.
    */
   readonly groups?: readonly (readonly string[])[];
+  /** Bounds the cost of many options, for a caller that only sums their probabilities by owner. */
+  readonly rough?: Rough;
+}
+
+/** Options that the model is not asked to tell apart share their probability, in equal parts for each owner. */
+export interface Rough {
+  /** What each option stands for. Options of one owner are never told apart. */
+  readonly owners: readonly string[];
+  /** The most places, after the first, at which the model is asked how its answer goes on. The likeliest come first. */
+  readonly forks: number;
 }
 
 export interface Sampling {

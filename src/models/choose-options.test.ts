@@ -105,3 +105,33 @@ test("a search for each group's best gives the full search's scores, and its tie
   );
   expect(saved).toBeGreaterThan(0);
 });
+
+const roughly = async (model, owned, forks) => {
+  const options = Object.keys(owned);
+  const choices = await chooseOptions(model, options, { ...one, rough: { owners: Object.values(owned), forks } });
+  return Object.fromEntries(choices.map(({ option, probability }) => [option, probability]));
+};
+
+test("a rough choice doesn't ask which of one owner's options is meant", async () => {
+  const model = decoder((_, token) => (token === "a" ? 3 : 1));
+  expect(await roughly(model, { ax: "A", ay: "A", b: "B" }, 5)).toEqual({ ax: 0.375, ay: 0.375, b: 0.25 });
+  expect(model.asked).toEqual([""]);
+});
+
+test("a rough choice spends its forks on the likeliest branch, and the owners of another share it equally", async () => {
+  const model = decoder((_, token) => ("bx".includes(token) ? 3 : 1));
+  expect(await roughly(model, { ax: "A", ay: "A", az: "B", bx: "C", by: "D" }, 1)).toEqual({
+    ax: 1 / 16,
+    ay: 1 / 16,
+    az: 2 / 16,
+    bx: 9 / 16,
+    by: 3 / 16,
+  });
+  expect(model.asked).toEqual(["", "b"]);
+});
+
+test("a rough choice leaves an unlikely branch alone, however many forks it has left", async () => {
+  const model = wanting("b\n");
+  const probabilities = await roughly(model, { ax: "A", ay: "B", b: "C" }, 5);
+  expect([model.asked, probabilities.ax]).toEqual([[""], expect.closeTo(0.5 / 1001, 9)]);
+});

@@ -1,5 +1,5 @@
 import { at } from "../core/at.ts";
-import { type Choice, NO_OPTION, type Wanted } from "../core/model.ts";
+import { type Choice, NO_OPTION, type Rough, type Wanted } from "../core/model.ts";
 
 /** What constrained choice needs of a model that has been given a prompt. */
 export interface Decoder<Token> {
@@ -20,6 +20,16 @@ interface Spelling<Token> {
   readonly tokens: readonly Token[];
 }
 
+/** Spellings that begin with the same `depth` tokens, and the probability of those tokens. */
+interface Branch<Token> {
+  readonly spellings: readonly Spelling<Token>[];
+  readonly depth: number;
+  readonly probability: number;
+}
+
+/** A rough choice asks no further into a branch with less probability than this. */
+const SLIGHT = 0.02;
+
 /**
  * An option's probability is that of spelling it when the model may only spell options. The model is asked where
  * spellings part and nowhere else, so the probabilities sum to 1 and an option's length costs it nothing.
@@ -27,7 +37,7 @@ interface Spelling<Token> {
 export async function chooseOptions<Token>(
   decoder: Decoder<Token>,
   options: readonly string[],
-  { min, max, groups }: Wanted,
+  { min, max, groups, rough }: Wanted,
 ): Promise<Choice[]> {
   const spell = (option: string): Spelling<Token> => ({ option, tokens: decoder.tokenize(option) });
   const spellings = options.map(spell);
@@ -41,7 +51,10 @@ export async function chooseOptions<Token>(
   const found = new Map<string, number>();
   const matters = (spelling: Spelling<Token>): boolean =>
     groups === undefined || (groupsOf.get(spelling) ?? []).some((group) => (found.get(group) ?? 0) < 2);
-  for await (const [spelling, probability] of mostProbableFirst(decoder, [], offered, matters)) {
+  const weighed = rough
+    ? await weighRoughly(decoder, offered, rough)
+    : mostProbableFirst(decoder, [], offered, matters);
+  for await (const [spelling, probability] of weighed) {
     first.set(spelling, probability);
     const own = groupsOf.get(spelling) ?? [];
     for (const group of own) found.set(group, (found.get(group) ?? 0) + (own.length > 1 ? 1 : 2));
@@ -91,34 +104,71 @@ async function* mostProbableFirst<Token>(
   spellings: readonly Spelling<Token>[],
   matters: (spelling: Spelling<Token>) => boolean = () => true,
 ): AsyncGenerator<[Spelling<Token>, number]> {
-  const open = [{ spellings, depth: 0, probability: 1 }];
+  const open: Branch<Token>[] = [{ spellings, depth: 0, probability: 1 }];
   for (let branch = open.shift(); branch !== undefined; branch = open.shift()) {
-    const { spellings, depth, probability } = branch;
-    if (!spellings.some(matters)) continue;
-    const byToken = new Map<Token | undefined, Spelling<Token>[]>();
-    for (const spelling of spellings) {
-      byToken.set(spelling.tokens[depth], [...(byToken.get(spelling.tokens[depth]) ?? []), spelling]);
-    }
-    if (spellings.length === 1) {
-      yield [at(spellings, 0), probability];
-    } else if (byToken.size > 1) {
-      const going: Token[] = [...byToken.keys()].filter((token) => token !== undefined);
-      const ending = byToken.has(undefined) ? [...new Set([...decoder.more, ...decoder.stop])] : [];
-      const allowed = [...going, ...ending.filter((token) => !going.includes(token))];
-      const odds = await decoder.odds([...answer, ...at(spellings, 0).tokens.slice(0, depth)], allowed);
-      const total = sum(odds);
-      if (!(total > 0)) throw new Error("The model gave no probability to any of the options.");
-      for (const [token, spellings] of byToken) {
-        const share = token === undefined ? sum(odds.slice(going.length)) : at(odds, going.indexOf(token));
-        open.push({ spellings, depth: depth + 1, probability: (probability * share) / total });
-      }
-      open.sort((a, b) => b.probability - a.probability);
-    } else if (byToken.has(undefined)) {
-      throw new Error(`The model can't tell "${at(spellings, 0).option}" from "${at(spellings, 1).option}".`);
-    } else {
-      open.unshift({ spellings, depth: depth + 1, probability });
-    }
+    if (!branch.spellings.some(matters)) continue;
+    if (branch.spellings.length === 1) yield [at(branch.spellings, 0), branch.probability];
+    else open.push(...(await fork(decoder, answer, branch)));
+    open.sort((a, b) => b.probability - a.probability);
   }
+}
+
+/** Every spelling with its probability, the most probable first, from a bounded number of forks. */
+async function weighRoughly<Token>(
+  decoder: Decoder<Token>,
+  spellings: readonly Spelling<Token>[],
+  { owners, forks }: Rough,
+): Promise<[Spelling<Token>, number][]> {
+  const ownerOf = new Map(spellings.map((spelling, i) => [spelling, owners[i]]));
+  const weighed: [Spelling<Token>, number][] = [];
+  const open: Branch<Token>[] = [{ spellings, depth: 0, probability: 1 }];
+  let forksLeft = 1 + forks;
+  for (let branch = open.shift(); branch !== undefined; branch = open.shift()) {
+    const byOwner = grouped(branch.spellings, (spelling) => ownerOf.get(spelling));
+    if (byOwner.size > 1 && forksLeft > 0 && branch.probability >= SLIGHT) {
+      forksLeft -= 1;
+      open.push(...(await fork(decoder, [], branch)));
+      open.sort((a, b) => b.probability - a.probability);
+      continue;
+    }
+    for (const own of byOwner.values())
+      for (const spelling of own) weighed.push([spelling, branch.probability / byOwner.size / own.length]);
+  }
+  return weighed.sort(([, a], [, b]) => b - a);
+}
+
+/** Follows several spellings to where they part, and asks the model once how likely each way is. */
+async function fork<Token>(
+  decoder: Decoder<Token>,
+  answer: readonly Token[],
+  { spellings, depth, probability }: Branch<Token>,
+): Promise<Branch<Token>[]> {
+  const byToken = grouped(spellings, ({ tokens }) => tokens[depth]);
+  if (byToken.size === 1 && byToken.has(undefined))
+    throw new Error(`The model can't tell "${at(spellings, 0).option}" from "${at(spellings, 1).option}".`);
+  if (byToken.size === 1) return fork(decoder, answer, { spellings, depth: depth + 1, probability });
+
+  const going: Token[] = [...byToken.keys()].filter((token) => token !== undefined);
+  const ending = byToken.has(undefined) ? [...new Set([...decoder.more, ...decoder.stop])] : [];
+  const allowed = [...going, ...ending.filter((token) => !going.includes(token))];
+  const odds = await decoder.odds([...answer, ...at(spellings, 0).tokens.slice(0, depth)], allowed);
+  const total = sum(odds);
+  if (!(total > 0)) throw new Error("The model gave no probability to any of the options.");
+  return [...byToken].map(([token, spellings]) => {
+    const share = token === undefined ? sum(odds.slice(going.length)) : at(odds, going.indexOf(token));
+    return { spellings, depth: depth + 1, probability: (probability * share) / total };
+  });
+}
+
+function grouped<Member, Key>(members: readonly Member[], keyOf: (member: Member) => Key): Map<Key, Member[]> {
+  const groups = new Map<Key, Member[]>();
+  for (const member of members) {
+    const key = keyOf(member);
+    const group = groups.get(key) ?? [];
+    groups.set(key, group);
+    group.push(member);
+  }
+  return groups;
 }
 
 function sum(values: readonly number[]): number {
