@@ -14,6 +14,7 @@ export interface Preset {
 export const presets: ReadonlyMap<string, Preset> = new Map([
   ["minilm", { kind: "encoder", source: "hf:sentence-transformers/all-MiniLM-L6-v2", download: "91 MB" }],
   ["small", { kind: "language", source: "hf:HuggingFaceTB/SmolLM2-360M-Instruct", download: "724 MB" }],
+  ["small-plus", { kind: "language", source: "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct", download: "3.4 GB" }],
   [
     "medium",
     {
