@@ -6,6 +6,11 @@ export interface Prompt {
   readonly tail?: string;
   /** Words put into the model's mouth before its answer, such as `Label:`. */
   readonly lead?: string;
+  /**
+   * Marks a short question that recurs between others. It is plain text to go on from, with no chat template where the
+   * back end allows that. It doesn't make the model forget the prompt that it interrupts, and its answer is remembered.
+   */
+  readonly aside?: true;
 }
 
 export interface Choice {
@@ -57,6 +62,8 @@ export interface Quoting {
   readonly passage: string;
   readonly types: readonly string[];
   readonly longest: number;
+  /** Asks for one line that has each term once, with no type or number. A span is then a term's first occurrence. */
+  readonly terms?: true;
 }
 
 /** A slice of a text, end excluded, with its type. */
@@ -90,7 +97,7 @@ export interface LanguageModel {
    * probable; otherwise the model writes a list, separated by semicolons, and decides where it ends.
    */
   choose(prompt: Prompt, options: readonly string[], count: Wanted, spent?: Tokens): Promise<Choice[]>;
-  /** The prompt has to hold `quoteInstruction`. */
+  /** The prompt has to hold `quoteInstruction`, or examples of `termLine`. */
   quote(prompt: Prompt, wanted: Quoting, spent?: Tokens): Promise<Quoted>;
   write(prompt: Prompt, sampling: Sampling, spent?: Tokens): Promise<string>;
   /** Whether the context holds the prompt and this many tokens more. */

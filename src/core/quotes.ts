@@ -11,6 +11,8 @@ export interface QuoteForm {
   parse(reply: string): Quoted;
   /** Where these words occur for that time, counted from 1, if they are a slice and the type is one of the types. */
   find(words: string, type: string, occurrence: number): Span | undefined;
+  /** What to parse of an unfinished reply, if there is no use in decoding any more of it. */
+  enough(reply: string): string | undefined;
 }
 
 const NONE = "none";
@@ -18,6 +20,7 @@ const BAR = " | ";
 /** llama.cpp refuses a grammar that repeats a rule much more often. */
 const MOST_LINES = 900;
 const REPEATS = 3;
+const MOST_TERMS = 60;
 
 /** Tells a model how to write its answer. With one type, lines leave it out. */
 export function quoteInstruction(types: readonly string[]): string {
@@ -29,14 +32,56 @@ export function quoteInstruction(types: readonly string[]): string {
   );
 }
 
-export function quoteForm({ passage, types, longest }: Quoting): QuoteForm {
-  const { places, units } = slicesOf(passage, longest);
-  const mostLines = Math.min(MOST_LINES, 2 * units + 2);
+/** The answer that lists these terms, for a prompt's examples. */
+export const termLine = (terms: readonly string[]): string => terms.join("; ") || NONE;
 
-  // Some tokenizers drop the space before a mark when they turn tokens back into text.
-  const unspaced = (text: string): string => text.replace(/\s/g, "");
-  const near = <T>(known: readonly (readonly [string, T])[], text: string): T | undefined =>
-    known.find(([name]) => unspaced(name) === unspaced(text))?.[1];
+export const quoteForm = (wanted: Quoting): QuoteForm => (wanted.terms ? termForm(wanted) : mentionForm(wanted));
+
+/** Some tokenizers drop the space before a mark when they turn tokens back into text. */
+function near<T>(known: readonly (readonly [string, T])[], text: string): T | undefined {
+  const unspaced = (words: string): string => words.replace(/\s/g, "");
+  return known.find(([name]) => unspaced(name) === unspaced(text))?.[1];
+}
+
+/** One line of terms between semicolons. It ends at the first term that it already has. */
+function termForm({ passage, types: [type = ""], longest }: Quoting): QuoteForm {
+  const { places } = slicesOf(passage, longest, ";");
+  const nothing = `"${NONE}" | "None"`;
+  const list = places.size === 0 ? nothing : `${nothing} | s0 ("; " s0){0,${MOST_TERMS - 1}}`;
+  const noneCanGoOn = [...places.keys()].some((slice) => slice.toLowerCase().startsWith(NONE));
+  const isNone = (reply: string): boolean => reply.trim().toLowerCase() === NONE;
+  const termsIn = (line: string): string[] => line.split(";").map((term) => term.trim());
+
+  function find(words: string): Span | undefined {
+    const [place] = places.get(words.trim().replace(/\s+/g, " ")) ?? near([...places], words) ?? [];
+    return place && { start: place[0], end: place[1], type };
+  }
+
+  return {
+    grammar: [`root ::= " "? (${list}) "\\n"?`, ...(places.size === 0 ? [] : trieRules(places, () => '""')), ""].join(
+      "\n",
+    ),
+    find,
+    enough(reply) {
+      if (reply.endsWith("\n") || (isNone(reply) && !noneCanGoOn)) return reply;
+      const finished = termsIn(reply).slice(0, -1);
+      return new Set(finished).size < finished.length ? termLine(finished) : undefined;
+    },
+    parse(reply) {
+      const spans = (isNone(reply) ? [] : [...new Set(termsIn(reply))]).map((term) => {
+        const span = find(term);
+        if (span) return span;
+        throw new InvalidReply(`The model's term ${quoted(term)} is not a slice of the text.`, reply);
+      });
+      return { spans, looped: false };
+    },
+  };
+}
+
+/** A line for each mention, with its type and which occurrence it is. */
+function mentionForm({ passage, types, longest }: Quoting): QuoteForm {
+  const { places, units } = slicesOf(passage, longest, "|");
+  const mostLines = Math.min(MOST_LINES, 2 * units + 2);
 
   function parseLine(line: string, reply: string): Span {
     const [, text = "", rest = ""] = /^- ?([^|]*?) ?(?:\| ?(.*))?$/s.exec(line) ?? [];
@@ -66,6 +111,11 @@ export function quoteForm({ passage, types, longest }: Quoting): QuoteForm {
       const type = types.find((name) => name === named || (named === "" && types.length === 1));
       return place && type !== undefined ? { start: place[0], end: place[1], type } : undefined;
     },
+    enough(reply) {
+      // One token may end a line and begin the next.
+      const lines = reply.slice(0, reply.lastIndexOf("\n") + 1);
+      return isLooping(lines) ? lines : undefined;
+    },
     parse(reply) {
       if (reply.trim().toLowerCase() === NONE) return { spans: [], looped: false };
       const lines = reply.trim().split("\n");
@@ -86,8 +136,11 @@ export function isLooping(reply: string): boolean {
 
 type Places = ReadonlyMap<string, readonly (readonly [start: number, end: number])[]>;
 
-/** Every slice that can be quoted, as it is written, with each place where it occurs. Any gap is written as a space. */
-function slicesOf(passage: string, longest: number): { places: Places; units: number } {
+/**
+ * Every slice that can be quoted, as it is written, with each place where it occurs. Any gap is written as a space, and
+ * no slice holds the reply's own `separator`.
+ */
+function slicesOf(passage: string, longest: number, separator: string): { places: Places; units: number } {
   const units = unitsOf(passage);
   const places = new Map<string, [number, number][]>();
   for (const [first, { start }] of units.entries()) {
@@ -95,7 +148,7 @@ function slicesOf(passage: string, longest: number): { places: Places; units: nu
     for (const unit of units.slice(first, first + WORD * longest)) {
       const written = passage.slice(unit.start, unit.end);
       size += unit.size;
-      if (size > WORD * longest || written.startsWith("|")) break;
+      if (size > WORD * longest || written.startsWith(separator)) break;
       text += (unit.start > end ? " " : "") + written;
       end = unit.end;
       hasWord ||= !unit.isMark;
@@ -111,10 +164,11 @@ interface Branch {
   count: number;
 }
 
-/** The slices form a trie of characters. As flat alternatives they would be a hundred times slower to decode. */
-function grammarOf(places: Places, types: readonly string[], mostLines: number): string {
-  const nothing = `" "? ("${NONE}" | "None")`;
-  if (places.size === 0) return `root ::= ${nothing}\n`;
+/**
+ * Rules by which `s0` spells any slice, and then `ending` for how often it occurs. The slices form a trie of characters.
+ * As flat alternatives they would be a hundred times slower to decode.
+ */
+function trieRules(places: Places, ending: (count: number) => string): string[] {
   const trie: Branch = { next: new Map(), count: 0 };
   for (const [text, { length }] of places) {
     let branch = trie;
@@ -127,7 +181,6 @@ function grammarOf(places: Places, types: readonly string[], mostLines: number):
   }
 
   const rules: string[] = [];
-  const counts = new Set<number>();
   const open = [trie];
   for (const [number, { next, count }] of open.entries()) {
     const choices = [...next].map(([character, child]) => {
@@ -136,9 +189,15 @@ function grammarOf(places: Places, types: readonly string[], mostLines: number):
         [run, last] = [run + only[0], only[1]];
       return `${literal(run)} s${open.push(last) - 1}`;
     });
-    if (count > 0) counts.add(count);
-    rules.push(`s${number} ::= ${[...choices, ...(count > 0 ? [`end${count}`] : [])].join(" | ")}`);
+    rules.push(`s${number} ::= ${[...choices, ...(count > 0 ? [ending(count)] : [])].join(" | ")}`);
   }
+  return rules;
+}
+
+function grammarOf(places: Places, types: readonly string[], mostLines: number): string {
+  const nothing = `" "? ("${NONE}" | "None")`;
+  if (places.size === 0) return `root ::= ${nothing}\n`;
+  const counts = new Set([...places.values()].map(({ length }) => length));
   const ending = (count: number): string => {
     const numbers = Array.from({ length: count }, (_, i) => `"${i + 1}"`).join(" | ");
     return (
@@ -150,7 +209,7 @@ function grammarOf(places: Places, types: readonly string[], mostLines: number):
     'more ::= "\\n- " s0',
     `type ::= ${types.map(literal).join(" | ")}`,
     ...[...counts].map((count) => `end${count} ::= ${ending(count)}`),
-    ...rules,
+    ...trieRules(places, (count) => `end${count}`),
     "",
   ].join("\n");
 }

@@ -1,12 +1,15 @@
 import { type LlamaContext, LlamaGrammarEvaluationState, type LlamaModel, type Token, TokenBias } from "node-llama-cpp";
 import { at } from "../../core/at.ts";
+import { messageOf, OutsideError } from "../../core/errors.ts";
 import type { LanguageModel, Prompt, Tokens } from "../../core/model.ts";
-import { isLooping, quoteForm } from "../../core/quotes.ts";
+import { quoteForm } from "../../core/quotes.ts";
+import { type Recall, withAsides } from "../asides.ts";
 import { chooseOptions, type Decoder } from "../choose-options.ts";
-import { chatFrame } from "./chat-frame.ts";
+import { type ChatFrame, chatFrame } from "./chat-frame.ts";
 
 /** Raises the allowed tokens above all others without changing their odds against each other. */
 const LIFT = { logit: 100 };
+const LEAST_ASIDE_CONTEXT = 1024;
 
 /** Gives a model for each slot. They share one context, which decodes together what they are asked at one time. */
 export async function llamaLanguageModels(
@@ -16,16 +19,28 @@ export async function llamaLanguageModels(
   slots: number,
 ): Promise<LanguageModel[]> {
   const contextSize = Math.min(limit, model.trainContextSize);
-  const context = await model.createContext({ contextSize, threads, sequences: slots });
-  return Array.from({ length: slots }, () => slotOf(context, contextSize));
+  async function open(size: number, frame: ChatFrame): Promise<LanguageModel[]> {
+    const context = await model.createContext({ contextSize: size, threads, sequences: slots });
+    return Array.from({ length: slots }, () => slotOf(context, size, frame));
+  }
+  const marks = { bos: model.tokens.bosString ?? "", eos: model.tokens.eosString ?? "" };
+  const chatting = await open(contextSize, chatFrame(model.fileInfo.metadata.tokenizer.chat_template, marks));
+
+  // Asides have a smaller context of their own, which takes no memory until one is asked.
+  const asideSize = Math.min(contextSize, Math.max(LEAST_ASIDE_CONTEXT, Math.ceil(contextSize / 4)));
+  let asides: Promise<LanguageModel[]> | undefined;
+  async function asideOf(slot: number): Promise<LanguageModel> {
+    asides ??= open(asideSize, { before: "", after: "" }).catch((error: unknown) => {
+      throw new OutsideError(`The model has no room for its work: ${messageOf(error)}. Lower --context.`);
+    });
+    return at(await asides, slot);
+  }
+  const recall: Recall = new Map();
+  return chatting.map((main, slot) => withAsides(main, () => asideOf(slot), recall));
 }
 
-function slotOf(context: LlamaContext, contextSize: number): LanguageModel {
+function slotOf(context: LlamaContext, contextSize: number, frame: ChatFrame): LanguageModel {
   const { model } = context;
-  const frame = chatFrame(model.fileInfo.metadata.tokenizer.chat_template, {
-    bos: model.tokens.bosString ?? "",
-    eos: model.tokens.eosString ?? "",
-  });
   const opening = model.tokenize(frame.before, true);
   const { bos, shouldPrependBosToken } = model.tokens;
   if (bos !== null && shouldPrependBosToken && opening[0] !== bos) opening.unshift(bos);
@@ -129,9 +144,8 @@ function slotOf(context: LlamaContext, contextSize: number): LanguageModel {
         written.push(token);
         if (spent) spent.written += 1;
         reply = model.detokenize(written, true);
-        // One token may end a line and begin the next.
-        const lines = reply.slice(0, reply.lastIndexOf("\n") + 1);
-        if (isLooping(lines)) return form.parse(lines);
+        const enough = form.enough(reply);
+        if (enough !== undefined) return form.parse(enough);
         if (!hasRoom(tokens.length, written.length + 1)) {
           throw new Error(
             `The prompt of ${tokens.length} tokens and its list of entities outgrew the context of ${contextSize}. ` +

@@ -77,6 +77,9 @@ export function checkSize(
 const defused = (text: string): string =>
   text.replace(/<(?=\||\/?s>|(start|end)_of_turn>)|\[(?=\/?INST\])/g, "$&\u200b");
 
+export const plainTextOf = ({ fixed, item, tail = "", lead = "" }: Prompt): string =>
+  defused(fixed + item + tail + lead);
+
 export function messagesOf(
   { fixed, item, tail = "", lead = "" }: Prompt,
   prefills: boolean,

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { InvalidReply } from "../../core/errors.ts";
 import type { LanguageModel, Quoted } from "../../core/model.ts";
-import { isLooping, type QuoteForm, quoteForm } from "../../core/quotes.ts";
+import { type QuoteForm, quoteForm } from "../../core/quotes.ts";
 import { listed, quoted } from "../../core/words.ts";
+import { withAsides } from "../asides.ts";
 import { chatWith, checkSize, explained, sizeOf } from "./chat.ts";
 import { choiceFields, choicesIn, jsonIn, oneOf, schemaFields, strictObject } from "./choose.ts";
 import { Rejection } from "./connection.ts";
@@ -25,7 +26,7 @@ export function serverLanguageModel(server: Server, context: number): LanguageMo
   const chat = chatWith(server, context);
   let byTokens = dialect === dialects.llama ? tokenChoice(server) : undefined;
 
-  return {
+  const model: LanguageModel = {
     async choose(prompt, options, count, spent) {
       // No token is shorter than a byte.
       const sizes = options.map((option) => Buffer.byteLength(JSON.stringify(option)) + 2).sort((a, b) => b - a);
@@ -57,9 +58,8 @@ export function serverLanguageModel(server: Server, context: number): LanguageMo
         const { text, cut } = await chat(prompt, { maxTokens, temperature: 0 }, fields, spent);
         const { data } = entityList.safeParse(jsonIn(text));
         if (data) return placed(form, data.entities, text);
-        const loop =
-          dialect.grammar && Array.from(text.matchAll(/\n/g), ({ index }) => text.slice(0, index + 1)).find(isLooping);
-        if (loop || !cut) return form.parse(loop || text);
+        const enough = dialect.grammar && firstStop(form, text);
+        if (enough || !cut) return form.parse(enough || text);
       }
       throw cutOff(most);
     },
@@ -72,6 +72,16 @@ export function serverLanguageModel(server: Server, context: number): LanguageMo
 
     fits: async (prompt, answerTokens = 0) => sizeOf(prompt) + answerTokens <= context,
   };
+  return withAsides(model, async () => model, new Map());
+}
+
+/** A reply as far as a local model would have been let to write it, if that model would have been stopped. */
+function firstStop(form: QuoteForm, reply: string): string | undefined {
+  for (const { index } of reply.matchAll(/[\n;]/g)) {
+    const enough = form.enough(reply.slice(0, index + 1));
+    if (enough !== undefined) return enough;
+  }
+  return undefined;
 }
 
 /** A schema can't hold a model to the text. What is no slice of it is set aside, and a reply with nothing else is invalid. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type LanguageModel, NO_OPTION } from "../../core/model.ts";
 import { chooseOptions, type Decoder } from "../choose-options.ts";
-import { account, messagesOf } from "./chat.ts";
+import { account, messagesOf, plainTextOf } from "./chat.ts";
 import type { Server } from "./dialect.ts";
 
 /** The server gave no odds, as it doesn't for a token that is half a character. */
@@ -62,7 +62,7 @@ export function tokenChoice(server: Server): LanguageModel["choose"] {
       throw error;
     });
     for (const option of [...options, NO_OPTION]) await tokenize(` ${option}`);
-    const text = await template(messagesOf(prompt, true));
+    const text = prompt.aside ? plainTextOf(prompt) : await template(messagesOf(prompt, true));
     const decoder: Decoder<number> = {
       ...marks,
       tokenize: (option) => known.get(` ${option}`) ?? [],

@@ -4,7 +4,7 @@ import { nameOf } from "../options.ts";
 import type { Plan } from "../plan.ts";
 import type { Datum, Input } from "../types.ts";
 
-export interface Question extends Required<Prompt> {
+export interface Question extends Required<Omit<Prompt, "aside">> {
   readonly technique: Technique | undefined;
   /** The most tokens in the rationale that follows a direct answer. */
   readonly rationale: number;
