@@ -325,3 +325,17 @@ outsideTest.each([
   for (const [i, { entities }] of readPredictions(result.out).entries())
     for (const { start, end, text } of entities) expect([...items[i].text].slice(start, end).join("")).toBe(text);
 });
+
+test("an arm that finds nothing, or loops on many texts, raises an alarm that says what to try", async () => {
+  const d = `text\n${["one", "two", "three", "four", "five"].map((day) => `Fever on day ${day}.\n`).join("")}`;
+  const looping = (passage) => ({ spans: [{ start: 0, end: 5, type: "Symptom" }], looped: /day t/.test(passage) });
+  const models = {
+    blind: quoter(() => []),
+    dizzy: quoter(() => [], { quote: async (_, { passage }) => looping(passage) }),
+    sound: quoter(wordsWanted({ Fever: "Symptom" })),
+  };
+  const page = readFileSync((await extract({ d }, { types: "Symptom" }, models)).report, "utf8");
+  expect(page).toContain("blind/direct may be useless. It found nothing in any of 5 texts.");
+  expect(page).toMatch(/dizzy\/direct may be useless. It went round in circles on 2 of 5 texts[^\n]*?sentences/);
+  expect(page).not.toContain("sound/direct may be useless");
+});

@@ -1,5 +1,6 @@
 import { getLlama } from "node-llama-cpp";
-import { quoteForm } from "../src/core/quotes.ts";
+import { quoteForm, termLine } from "../src/core/quotes.ts";
+import { withAsides } from "../src/models/asides.ts";
 import { scripted } from "./scripted.ts";
 
 const llama = await getLlama({ build: "never", gpu: false, logLevel: "error" });
@@ -49,3 +50,31 @@ export const wordsWanted = (types) => (passage) =>
   Object.entries(types).flatMap(([words, type]) =>
     [...passage.matchAll(new RegExp(words, "g"))].map(({ index, 0: { length } }) => [index, index + length, type]),
   );
+
+/**
+ * A model for `sentences`. It lists those of the `listed` words that a sentence has, under the real grammar, and gives
+ * each term the probabilities of kinds that `kinds` has for it. Any other term is of the kind "other".
+ */
+export function termLister(listed, kinds, verbs = {}) {
+  return scripted("language", (model) => {
+    const own = {
+      async quote(prompt, wanted) {
+        model.seen.push(prompt);
+        const { grammar, parse } = quoteForm(wanted);
+        const reply = termLine(listed.filter((term) => new RegExp(`\\b${term}\\b`).test(wanted.passage)));
+        if (!(await matcherOf(grammar))(reply)) throw new Error(`The grammar refuses ${reply}`);
+        return parse(reply);
+      },
+      async choose(prompt, options) {
+        model.seen.push(prompt);
+        const odds = kinds[prompt.item.slice(0, -1)] ?? { other: 1 };
+        return options
+          .map((option) => ({ option, probability: odds[option] ?? 0 }))
+          .sort((a, b) => b.probability - a.probability)
+          .map((choice, rank) => ({ ...choice, chosen: rank === 0 }));
+      },
+      ...verbs,
+    };
+    return { model: withAsides(own, async () => own, new Map()) };
+  });
+}

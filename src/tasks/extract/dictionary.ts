@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.ts";
-import { offsetsOf, unitsOf } from "../../core/units.ts";
-import { counted, fold, quoted } from "../../core/words.ts";
+import { offsetsOf } from "../../core/units.ts";
+import { counted, quoted } from "../../core/words.ts";
 import { renamer } from "../../data/corpus/documents.ts";
 import { readText } from "../../data/files/text-source.ts";
 import { openTable } from "../../data/formats/open-table.ts";
@@ -11,15 +11,8 @@ import { findColumn, type Table } from "../../data/table/table.ts";
 import type { Warnings } from "../../data/warnings.ts";
 import type { Typing } from "./entity-types.ts";
 import type { ScoredTexts } from "./scored-texts.ts";
+import { termFinder, termKey } from "./term-finder.ts";
 import type { Entity } from "./types.ts";
-
-/** Spacing doesn't count. Nor does case, but in short capitals: `ALL` and `AS` are diseases, and `all` and `as` are not. */
-function keyOf(term: string): string {
-  const units = unitsOf(term)
-    .map(({ start, end }) => term.slice(start, end))
-    .join(" ");
-  return term.length <= 4 && term === term.toUpperCase() ? units : fold(units);
-}
 
 /**
  * Reads a term list or an annotated file, and gives what finds its terms in a text: the longest first, from left to
@@ -32,7 +25,6 @@ export async function openDictionary(
 ): Promise<(text: string) => Entity[]> {
   const rename = renamer(map);
   const counts = new Map<string, Map<string, number>>();
-  let longest = 0;
   for await (const [term, name] of termsOf(file, typing, scored, warnings)) {
     const known = typing.gold([{ type: rename(name), spans: [[0, 1]] }]);
     if (known.length === 0 && rename(name) !== "")
@@ -41,9 +33,8 @@ export async function openDictionary(
         quoted(term),
       );
     for (const { type } of known) {
-      const types = counts.get(keyOf(term)) ?? new Map<string, number>();
-      counts.set(keyOf(term), types.set(type, (types.get(type) ?? 0) + 1));
-      longest = Math.max(longest, unitsOf(term).length);
+      const types = counts.get(termKey(term)) ?? new Map<string, number>();
+      counts.set(termKey(term), types.set(type, (types.get(type) ?? 0) + 1));
     }
   }
   if (counts.size === 0)
@@ -51,26 +42,7 @@ export async function openDictionary(
   const typeOf = new Map(
     [...counts].map(([key, types]) => [key, [...types].reduce((a, b) => (b[1] > a[1] ? b : a))[0]]),
   );
-  const openers = new Set([...counts.keys()].map((key) => fold(key.split(" ")[0] ?? "")));
-
-  return (text) => {
-    const units = unitsOf(text).map((unit) => ({ ...unit, text: text.slice(unit.start, unit.end) }));
-    const { toPoints } = offsetsOf(text);
-    const found: Entity[] = [];
-    let taken = 0;
-    for (const [first, { start, text: opener }] of units.entries()) {
-      if (start < taken || !openers.has(fold(opener))) continue;
-      for (const run = units.slice(first, first + longest); run.length > 0; run.pop()) {
-        const key = run.map(({ text }) => text).join(" ");
-        const type = typeOf.get(key) ?? typeOf.get(fold(key));
-        if (type === undefined) continue;
-        taken = run.at(-1)?.end ?? start;
-        found.push({ start: toPoints(start), end: toPoints(taken), type });
-        break;
-      }
-    }
-    return found;
-  };
+  return termFinder(typeOf);
 }
 
 async function* termsOf(

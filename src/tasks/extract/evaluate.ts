@@ -7,6 +7,7 @@ import { caveats, countsOf, scoredVerdict } from "../comparison/verdict.ts";
 import { codeRows, type Design } from "./evaluation/coded-spans.ts";
 import { measure } from "./evaluation/measure.ts";
 import { metricNames } from "./options.ts";
+import { alarmsOf } from "./report/alarms.ts";
 import { MarkedTexts } from "./report/cards.ts";
 import { methodsOf } from "./report/methods-text.ts";
 import { countTable, scoreSections, scoreTable } from "./report/sections.ts";
@@ -48,6 +49,7 @@ export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluati
     })),
     tags: { types: types.length > 1 ? "several" : "one" },
     metrics,
+    alarms: alarmsOf(coded, design),
     verdict: [
       ...(n > 0
         ? scoredVerdict(comparison)

@@ -1,5 +1,5 @@
 import { at } from "../../core/at.ts";
-import type { AnsweredItem, EditableFiles, PredictionRecord } from "../../core/item.ts";
+import type { EditableFiles, PredictionRecord } from "../../core/item.ts";
 import { reasoningFlags, transcriptFields } from "../../reasoning/describe.ts";
 import { type ComparisonPlan, contenders, primaryPair } from "../comparison/comparison.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
@@ -8,10 +8,11 @@ import type { Task, TaskContext, TaskKind } from "../task.ts";
 import { bratConfiguration, bratTypes, standoff } from "./brat.ts";
 import { decide, systemsOf } from "./decide.ts";
 import { evaluate } from "./evaluate.ts";
+import { JOINING, joinedArms } from "./join-dictionary.ts";
 import { extractMethods } from "./methods/index.ts";
 import { type ExtractOptions, givenNames, metricNames } from "./options.ts";
 import { joinGold, prepare } from "./prepare.ts";
-import type { Gold, Input, PredictedRow, Prediction, Value } from "./types.ts";
+import type { Gold, Input, PredictedRow, Prediction } from "./types.ts";
 
 function create(options: ExtractOptions, context: TaskContext): Task<Input, Gold, Prediction> {
   const { labels, source } = parseLabels(options.types);
@@ -25,6 +26,7 @@ function create(options: ExtractOptions, context: TaskContext): Task<Input, Gold
     metricName: metricNames[metric],
   };
   const askers = askersOf(extractMethods, { options, labels }, context.arms);
+  const described = [...descriptionOf(askers), ...(joinedArms(options, context.arms).length > 0 ? [JOINING] : [])];
   const names = bratTypes(types);
   const configuration = { stem: "annotation", contents: { conf: bratConfiguration(names) } };
 
@@ -53,7 +55,8 @@ function create(options: ExtractOptions, context: TaskContext): Task<Input, Gold
   }
 
   function files({ item: { id, input }, arms }: PredictedRow): EditableFiles[] {
-    return context.arms.flatMap(({ name: folder }, i) => {
+    return systems.flatMap(({ name: folder, role }, i) => {
+      if (role !== "model") return [];
       const said = at(arms, i);
       // A text that failed is there to be annotated too, or scoring against the corrections would skip it.
       const entities = said.status === "ok" ? said.entities : [];
@@ -65,7 +68,7 @@ function create(options: ExtractOptions, context: TaskContext): Task<Input, Gold
   return {
     askers,
     given: givenNames(options),
-    decide: (rows: () => Iterable<AnsweredItem<Input, Gold, Value>>) => decide(rows, types, context),
+    decide: (rows) => decide(rows, { options, types }, context),
     records,
     files,
     fields: ["entities", "looped", "group"],
@@ -74,7 +77,7 @@ function create(options: ExtractOptions, context: TaskContext): Task<Input, Gold
       rejected:
         "Items with entities that are no slice of the text, which were set aside and don't count against precision",
     },
-    evaluate: (rows) => evaluate(rows, { ...rules, options, context, types, source, described: descriptionOf(askers) }),
+    evaluate: (rows) => evaluate(rows, { ...rules, options, context, types, source, described }),
   };
 }
 

@@ -2,7 +2,7 @@ import type { Item, ItemResults } from "../../core/item.ts";
 import type { Span } from "../../core/model.ts";
 import type { Transcript } from "../../reasoning/deliberate.ts";
 import type { Label } from "../labels/label-set.ts";
-import type { Method } from "../method.ts";
+import type { Method, Rule } from "../method.ts";
 import type { ExtractOptions } from "./options.ts";
 
 /** Its offsets count code points in the item's whole text. */
@@ -39,17 +39,28 @@ export interface Plan {
   readonly labels: readonly Label[];
 }
 
-export type ExtractMethod<Question = unknown> = Method<Plan, Input, Question, Value>;
+/** What an arm found in a whole text. */
+export interface Found {
+  readonly entities: readonly Entity[];
+  readonly looped?: boolean;
+  readonly rejected?: readonly string[];
+  readonly transcripts?: readonly Transcript[];
+}
+
+/** All that a rule sees of an item: its text, and what the model said of each part of it. */
+export interface AnsweredText<Said> {
+  readonly text: string;
+  readonly values: readonly Said[];
+}
+
+export interface ExtractMethod<Question = unknown, Said = unknown> extends Method<Plan, Input, Question, Said> {
+  readonly rule: Rule<AnsweredText<Said>, Found>;
+  /** Whether a study with a dictionary gets a further arm, which has the dictionary's matches too. */
+  readonly joinsDictionary?: true;
+}
 
 export type Prediction =
-  | {
-      readonly status: "ok";
-      readonly entities: readonly Entity[];
-      readonly looped?: boolean;
-      readonly rejected?: readonly string[];
-      readonly transcripts?: readonly Transcript[];
-    }
-  | { readonly status: "invalid" | "failed"; readonly reason: string };
+  ({ readonly status: "ok" } & Found) | { readonly status: "invalid" | "failed"; readonly reason: string };
 
 export type PredictedRow = ItemResults<Input, Gold, Prediction>;
 

@@ -5,6 +5,8 @@ export interface Label {
   readonly name: string;
   readonly description?: string | undefined;
   readonly aliases: readonly string[];
+  /** For a type of entity: terms of that type. */
+  readonly examples?: readonly string[] | undefined;
   readonly tier: number;
   /** Labels of a higher tier. */
   readonly parents: readonly string[];

@@ -10,10 +10,11 @@ const SPELLINGS: Readonly<Record<string, string>> = {
   definition: "description",
   alias: "aliases",
   synonyms: "aliases",
+  example: "examples",
   parent: "parents",
   level: "tier",
 };
-const KEYS = ["name", "description", "aliases", "tier", "parents", "children", "tier2", "tier3"];
+const KEYS = ["name", "description", "aliases", "examples", "tier", "parents", "children", "tier2", "tier3"];
 
 /** The key of a label's entry that a heading stands for. */
 export function labelKey(heading: string): string | undefined {
@@ -96,6 +97,7 @@ function entryOf(entry: Record<string, unknown>, parent: string | undefined, tie
     name,
     description: textOf(fields.get("description"), "description"),
     aliases: list("aliases"),
+    ...(fields.has("examples") && { examples: list("examples") }),
     tier: own,
     parents,
   };
@@ -111,10 +113,11 @@ function textOf(value: unknown, key: string): string | undefined {
 
 /** The shortest form that `parseLabels` reads back as the same set. */
 export function writtenLabels({ source, question, labels }: LabelSet): Record<string, unknown> {
-  const entries = labels.map(({ name, description, aliases, tier, parents }) => {
+  const entries = labels.map(({ name, description, aliases, examples = [], tier, parents }) => {
     const details = {
       description,
       aliases: aliases.length > 0 ? aliases : undefined,
+      examples: examples.length > 0 ? examples : undefined,
       ...(tier > 1 ? { tier, parents } : {}),
     };
     return Object.values(details).some(Boolean) ? { name, ...details } : name;

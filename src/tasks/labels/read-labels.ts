@@ -64,7 +64,7 @@ async function rowsOf(path: string, warnings: Warnings, columns?: string[]): Pro
   const table = await openTable({
     file: path,
     columns,
-    hints: ["name", "type", "description", "aliases", "tier", "parent", "parents"],
+    hints: ["name", "type", "description", "aliases", "examples", "tier", "parent", "parents"],
   });
   const named = table.columns.some((column) => labelKey(column) === "name");
   const keys = table.columns.map((column) =>
@@ -76,7 +76,7 @@ async function rowsOf(path: string, warnings: Warnings, columns?: string[]): Pro
   }
   if (!keys.includes("name")) {
     throw new InputError(
-      `${table.name} needs a header row with a column "name". It may also have description, aliases, tier and parents.`,
+      `${table.name} needs a header row with a column "name". It may also have description, aliases, examples, tier and parents.`,
     );
   }
   const entries: unknown[] = [];

@@ -21,7 +21,7 @@ const AROUND = 40;
 const TWO_STAGES =
   "Those methods took two stages: the model gave the types one general name and marked spans under it, and then chose each span's type.";
 
-export const cot: ExtractMethod<ChunkQuestion> = {
+export const cot: ExtractMethod<ChunkQuestion, Value> = {
   ...direct,
   prompts: promptsOf,
   answer,

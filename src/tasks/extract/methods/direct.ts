@@ -4,7 +4,16 @@ import { offsetsOf } from "../../../core/units.ts";
 import { counted } from "../../../core/words.ts";
 import type { Ask } from "../../../reasoning/deliberate.ts";
 import { chunksOf } from "../chunks.ts";
-import type { Entity, ExtractMethod, Input, Plan } from "../types.ts";
+import {
+  type AnsweredText,
+  type Entity,
+  type ExtractMethod,
+  type Found,
+  type Input,
+  inOrder,
+  type Plan,
+  type Value,
+} from "../types.ts";
 import { briefOf, listAsk, openingOf } from "./prompts.ts";
 
 /** About one chunk. */
@@ -22,7 +31,7 @@ export interface Question {
   readonly own?: string | undefined;
 }
 
-export const direct: ExtractMethod<Question> = {
+export const direct: ExtractMethod<Question, Value> = {
   kind: "language",
   questions: chunkQuestions,
   prompts: ({ prompt }) => [prompt],
@@ -31,6 +40,7 @@ export const direct: ExtractMethod<Question> = {
     const { spans, ...rest } = await model.quote(prompt, { passage, types, longest });
     return { entities: placed(owned(spans, question), question), ...rest };
   },
+  rule: { fit: () => joinChunks },
   describe: ({ options }) => [
     `Prompts held the types${options.guidelines ? " and the authors' annotation guidelines" : ", and no worked examples"}. Decoding was greedy, and constrained to the types and to slices of the text of up to ${counted(options.longest, "word")}; ` +
       `it was stopped if the model repeated itself. A text of over ${counted(options.chunk, "character")} was read in overlapping chunks.`,
@@ -51,6 +61,15 @@ function chunkQuestions({ options, labels }: Plan, { technique }: Arm): (input: 
       const place = { offset: toPoints(start), core: [core[0] - start, core[1] - start] } as const;
       return [{ prompt, passage, types, longest, ...place, technique, own: technique?.retrieval && text }];
     });
+  };
+}
+
+function joinChunks({ values }: AnsweredText<Value>): Found {
+  return {
+    entities: inOrder(values.flatMap(({ entities }) => entities)),
+    looped: values.some(({ looped }) => looped),
+    rejected: values.flatMap(({ rejected = [] }) => rejected),
+    transcripts: values.flatMap(({ transcript }) => transcript ?? []),
   };
 }
 
