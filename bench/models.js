@@ -135,6 +135,20 @@ compare(
   0.45,
 );
 
+const lead = "The hallmark that this study is about is";
+for (const [name, keys, target] of [
+  ["10", { labels: "hallmarks-of-cancer" }, 0.9],
+  ["171", { labels: "immunotherapy-hallmarks", tiers: [3] }, 0.75],
+]) {
+  const { answer } = await armOf({ task: "classify", lead, ...keys });
+  compare(
+    `complete with ${name} labels, against the floor`,
+    await race(abstracts.slice(0, count + 1), { ours: answer, floor: read }),
+    "floor",
+    target,
+  );
+}
+
 const extract = await armOf({ task: "extract", types: ["Disease", "Gene", "Chemical"] });
 const written = [];
 async function quote(prompt, wanted) {

@@ -56,7 +56,10 @@ check(
 );
 
 const [few, many] = [20_000, 200_000].map((count) =>
-  measure([table(count), LABELS.join(), join(scratch, `out-${count}`)], here("scripted-run.js")),
+  measure(
+    [JSON.stringify({ data: table(count), labels: LABELS, models: ["language"], out: join(scratch, `out-${count}`) })],
+    here("scripted-run.js"),
+  ),
 );
 const both = (part, unit) =>
   `${many[part].toFixed(1)} ${unit} against ${few[part].toFixed(1)} ${unit}, ${(many[part] / few[part]).toFixed(1)} times`;

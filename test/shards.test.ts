@@ -155,7 +155,9 @@ test("a full disk stops the run with a clear message, and loses no committed ans
     expect.stringMatching(/All that was finished is kept.*disk/),
     true,
   ]);
-  expect(JSON.parse((await coldread(args.slice(1))).stdout).computed).toBe(90 - (asked - 1));
+  const isRetest = ({ messages }) => JSON.stringify(messages).match(/lung|bone/)[0] === "bone";
+  const kept = mock.bodies.slice(before, -1).filter((body) => !isRetest(body));
+  expect(JSON.parse((await coldread(args.slice(1))).stdout).computed).toBe(90 - kept.length);
 });
 
 test("a store of format 1 opens whole", async () => {

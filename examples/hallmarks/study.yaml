@@ -5,4 +5,4 @@ task: classify
 data: { file: abstracts.csv, id: id, text: [title, abstract], gold: labels, group: source }
 labels: hallmarks-of-cancer
 multi: true
-models: [minilm, small]
+models: [minilm]

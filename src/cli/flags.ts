@@ -110,7 +110,7 @@ export function withModelFlags(command: Command): Command {
       "minilm, small, medium, large, hf:owner/repo[/file.gguf], a path or http://host:port/v1#name (repeatable)",
       repeated,
     )
-    .option("--method <name>", "how a model is asked, such as direct or cot (repeatable)", repeatedList)
+    .option("--method <name>", "how a model is asked, such as direct, complete or cot (repeatable)", repeatedList)
     .option("--threads <n>", "CPU threads (default: one for each core)", number)
     .option("--context <tokens>", "the longest prompt and answer (default: 8192)", number)
     .optionsGroup("Servers and shards:")
@@ -138,14 +138,23 @@ export function withClassifyFlags(command: Command): Command {
         (tiers, earlier: number[] = []) => [...earlier, ...commaList(tiers).map(number)],
       )
       .option("--question <text>", "what is being asked of each text")
+      .option("--lead <text>", 'a sentence for a language model to end with a label, such as "The cancer studied is"')
+      .option("--blend <encoder>", "with --lead, fuse the model's scores with an encoder's")
       .option("--prompt <file>", "a prompt template to use in place of ours"),
   )
     .optionsGroup("Pools and similarity:")
     .option("--pool <name=models>", "a named pool of models (repeatable)", pools)
-    .option("--similarity <style>", "sentences (default), or plain for the whole text against each name")
-    .option("--calibrate", "standardise each label's similarity over the data (default with several labels an item)")
+    .option("--similarity <style>", "blend (default), sentences, or plain for the whole text against each name")
+    .option(
+      "--calibrate",
+      "under sentences, standardise each label over the data (default with several labels an item)",
+    )
     .option("--no-calibrate", "decide each item on its own scores alone")
-    .option("--threshold <z>", "with --multi, the standard score at which a label applies (default: 1)", number);
+    .option(
+      "--threshold <z>",
+      "under sentences with --multi, the standard score at which a label applies (default: 1)",
+      number,
+    );
 }
 
 export function withScoringFlags(command: Command): Command {

@@ -43,6 +43,8 @@ export interface AnsweredItem<Input = unknown, Gold = unknown, Value = unknown> 
   readonly item: Item<Input, Gold>;
   /** One for each question of the arm in this place. */
   answers(place: number): readonly Answer<Value>[];
+  /** Its answers to that arm's retest, if it is one of the few items that had one. */
+  retested(place: number): readonly Answer<Value>[];
 }
 
 /** An item with what each arm said of it, in the arms' order. */

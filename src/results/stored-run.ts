@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { at } from "../core/at.ts";
 import { InputError, OutsideError } from "../core/errors.ts";
 import { digestOf } from "../core/hash.ts";
-import type { AnsweredItem, Arm, ItemResults } from "../core/item.ts";
+import type { Answer, AnsweredItem, Arm, ItemResults } from "../core/item.ts";
 import { shardText } from "../store/shard.ts";
 import { STORE, Store, type StoredAnswer, type StoredItem } from "../store/store.ts";
 import { type DatasetRecord, keyOf, type RunRecord, taskOf } from "../study/run-record.ts";
@@ -89,12 +89,17 @@ export function storedDatasets(store: Store, run: RunRecord, { soFar }: { soFar:
           `The run is not finished: ${arm.name} has yet to read item ${item.id}. Run the same command again.`,
         );
       });
+    function retestOf({ position }: StoredItem, arm: Arm): Answer[] {
+      const questions = record.retests?.find((drawn) => drawn.position === position)?.questions[
+        record.arms.indexOf(arm)
+      ];
+      return (questions ?? []).flatMap((question) => store.answer(keyOf(run, arm, question))?.answer ?? []);
+    }
     function* rows(): Iterable<AnsweredItem> {
-      for (const one of stored())
-        yield {
-          item: one.item,
-          answers: (place) => answersOf(one, at(arms, place)).map(({ stored }) => stored.answer),
-        };
+      for (const one of stored()) {
+        const answers = (place: number): Answer[] => answersOf(one, at(arms, place)).map(({ stored }) => stored.answer);
+        yield { item: one.item, answers, retested: (place) => retestOf(one, at(arms, place)) };
+      }
     }
     return { ...record, index, arms, task, answered, finished, stored, answersOf, decided: () => task.decide(rows) };
   });

@@ -1,6 +1,6 @@
 import { at } from "../core/at.ts";
 import { InputError, InvalidReply, isBug, messageOf, OutsideError } from "../core/errors.ts";
-import type { Answer } from "../core/item.ts";
+import type { Answer, Arm } from "../core/item.ts";
 import type { LoadedModel, Model, ModelHandle, Retriever, Tokens } from "../core/model.ts";
 import { inSlots } from "../core/slots.ts";
 import type { Store, StoredAnswer } from "../store/store.ts";
@@ -9,62 +9,43 @@ import type { Asker } from "../tasks/method.ts";
 import { Retrievers } from "./indexes.ts";
 import type { PlannedDataset, RunContext } from "./plan.ts";
 
+/** How many answers were computed, and how many of those failed. Retests are not counted. */
+type Counts = Record<"computed" | "failed", number>;
+
+/** One arm on one data set. */
+interface Job {
+  readonly dataset: number;
+  readonly place: number;
+  readonly arm: Arm;
+  readonly asker: Asker;
+  /** Loads the model and the arm's index. It is called only if there is something to ask. */
+  open(): Promise<{ loaded: LoadedModel; retriever: Retriever | undefined }>;
+}
+
 /**
  * The one loop: computes each answer that the store lacks, and commits it at once. Models take turns in memory, and
  * one with nothing to do is never loaded. A local model on a CPU has one slot, and a GPU or a server several.
- * Returns how many answers it computed, and how many of those failed.
  */
 export async function answerMissing(
   store: Store,
   run: RunRecord,
   { datasets, models }: { datasets: readonly PlannedDataset[]; models: ReadonlyMap<string, Model> },
   context: RunContext,
-): Promise<{ computed: number; failed: number }> {
-  const { listener, signal } = context;
+): Promise<Counts> {
   const counts = { computed: 0, failed: 0 };
   for (const [name, model] of models) {
     let loaded: LoadedModel | undefined;
     const retrievers = new Retrievers(run, context);
     try {
-      for (const [index, { name: dataset, arms, task }] of datasets.entries()) {
+      for (const [dataset, { arms, task }] of datasets.entries()) {
         for (const [place, arm] of arms.entries()) {
-          if (arm.model !== name) continue;
-          const isMissing = (question: string): boolean => !store.has(keyOf(run, arm, question));
-          let [total, done] = [0, 0];
-          for (const { questions } of store.items(index)) {
-            total += 1;
-            done += Number(!at(questions, place).some(isMissing));
-          }
-          if (done === total) continue;
-          const retriever = await retrievers.open(arm.index);
-          loaded ??= await model.load(run.study);
-          const [handle, asker] = [loaded, at(task.askers, place)];
-          const step = {
-            name: datasets.length > 1 ? `${dataset}: ${arm.name}` : arm.name,
-            unit: "items",
-            total,
-          } as const;
-          listener.progress({ ...step, done });
-
-          // Items with the same text ask the same question, and it is asked once.
-          const inHand = new Set<string>();
-          await inSlots(store.items(index), handle.slots ?? 1, async ({ item, questions }, slot) => {
-            const digests = at(questions, place);
-            if (!digests.some(isMissing)) return;
-            const asked = asker.questions(item.input);
-            for (const [i, digest] of digests.entries()) {
-              signal?.throwIfAborted();
-              if (inHand.has(digest) || !isMissing(digest)) continue;
-              inHand.add(digest);
-              const stored = await timedAnswer(asker, asked[i], handle, slot, retriever);
-              store.putAnswer(keyOf(run, arm, digest), stored);
-              inHand.delete(digest);
-              counts.computed += 1;
-              counts.failed += Number(stored.answer.status === "failed");
-            }
-            if (++done < total) listener.progress({ ...step, done });
-          });
-          listener.progress({ ...step, done: total });
+          const open: Job["open"] = async () => {
+            const retriever = await retrievers.open(arm.index);
+            loaded ??= await model.load(run.study);
+            return { loaded, retriever };
+          };
+          if (arm.model === name)
+            await answerArm(store, run, { dataset, place, arm, asker: at(task.askers, place), open }, counts, context);
         }
       }
     } finally {
@@ -73,6 +54,58 @@ export async function answerMissing(
     }
   }
   return counts;
+}
+
+async function answerArm(
+  store: Store,
+  run: RunRecord,
+  job: Job,
+  counts: Counts,
+  { listener, signal }: RunContext,
+): Promise<void> {
+  const { dataset, place, arm, asker } = job;
+  const isMissing = (question: string): boolean => !store.has(keyOf(run, arm, question));
+  let [total, done] = [0, 0];
+  for (const { questions } of store.items(dataset)) {
+    total += 1;
+    done += Number(!at(questions, place).some(isMissing));
+  }
+  if (done === total) return;
+  const { loaded, retriever } = await job.open();
+  const { name, retests = [] } = at(run.datasets, dataset);
+  const step = { name: run.datasets.length > 1 ? `${name}: ${arm.name}` : arm.name, unit: "items", total } as const;
+  listener.progress({ ...step, done });
+
+  // Items with the same text ask the same question, and it is asked once.
+  const inHand = new Set<string>();
+  async function ask(
+    questions: readonly unknown[],
+    digests: readonly string[],
+    slot: number,
+    tally?: Counts,
+  ): Promise<void> {
+    for (const [i, digest] of digests.entries()) {
+      signal?.throwIfAborted();
+      if (inHand.has(digest) || !isMissing(digest)) continue;
+      inHand.add(digest);
+      const stored = await timedAnswer(asker, questions[i], loaded, slot, retriever);
+      store.putAnswer(keyOf(run, arm, digest), stored);
+      inHand.delete(digest);
+      if (tally === undefined) continue;
+      tally.computed += 1;
+      tally.failed += Number(stored.answer.status === "failed");
+    }
+  }
+  await inSlots(store.items(dataset), loaded.slots ?? 1, async ({ position, item, questions }, slot) => {
+    const digests = at(questions, place);
+    if (!digests.some(isMissing)) return;
+    // The retest comes first, so that an item which has its answer never needs the model again.
+    const retest = retests.find((drawn) => drawn.position === position)?.questions[place];
+    if (retest) await ask(asker.retest?.(item.input) ?? [], retest, slot);
+    await ask(asker.questions(item.input), digests, slot, counts);
+    if (++done < total) listener.progress({ ...step, done });
+  });
+  listener.progress({ ...step, done: total });
 }
 
 async function timedAnswer(

@@ -7,7 +7,7 @@ import { type CohortResult, mergeScans } from "../radiomics/radiomics.ts";
 import { SCAN_STORE, type ScanRecord } from "../radiomics/scan-store.ts";
 import { claimRunFolder, type RunResult, writeOutputs } from "../results/write-outputs.ts";
 import { checkComplete, SHARDS, type StoredShard, shardText } from "../store/shard.ts";
-import { STORE, Store } from "../store/store.ts";
+import { type AnswerKey, STORE, Store, type StoredItem } from "../store/store.ts";
 import { keyOf, type RunRecord } from "../study/run-record.ts";
 
 const storeIn = (folder: string): string | undefined =>
@@ -69,11 +69,15 @@ export async function merge(
 
 function copyShard(from: Store, to: Store, run: RunRecord, subject: string): void {
   from.copyRowsTo(to);
-  for (const [dataset, { arms }] of run.datasets.entries()) {
+  for (const [dataset, { arms, retests = [] }] of run.datasets.entries()) {
+    const keysOf = (questions: StoredItem["questions"]): AnswerKey[] =>
+      arms.flatMap((arm, place) => at(questions, place).map((question) => keyOf(run, arm, question)));
+    for (const key of retests.flatMap(({ questions }) => keysOf(questions))) {
+      const answer = from.answer(key);
+      if (answer) to.putAnswer(key, answer);
+    }
     for (const { item, questions } of from.items(dataset)) {
-      for (const key of arms.flatMap((arm, place) =>
-        at(questions, place).map((question) => keyOf(run, arm, question)),
-      )) {
+      for (const key of keysOf(questions)) {
         const answer = from.answer(key);
         if (answer === undefined)
           throw new InputError(`${subject} is not finished: it has yet to read item ${item.id}. Run it again.`);

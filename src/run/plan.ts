@@ -15,6 +15,7 @@ import { type DatasetRecord, type IndexInUse, taskOf } from "../study/run-record
 import { type Dataset, type Study, tasks } from "../study/schema.ts";
 import type { PrepareContext, Prepared, Task } from "../tasks/task.ts";
 import { planIndexes } from "./indexes.ts";
+import { RetestDraw } from "./retests.ts";
 
 /** Where models come from. Tests put scripted ones here. */
 export interface ModelSource {
@@ -48,7 +49,11 @@ export async function planStudy(
   const pools = Object.fromEntries(Object.entries(stated.pools).map(([name, members]) => [name, anchor(members)]));
   const named = [...new Set([...anchor(stated.models ?? []), ...Object.values(pools).flat().filter(isModel)])];
   const selfSufficient = given.every(({ length }) => length > 0);
-  const models = named.length > 0 || selfSufficient ? named : ["medium"];
+  const blend = stated.blend && anchorSpec(asEncoder(stated.blend), folder);
+  // The encoder goes first, so that its scores are there for whatever is fused with them.
+  const models = [
+    ...new Set([...(blend ? [blend] : []), ...(named.length > 0 || selfSufficient ? named : ["medium"])]),
+  ];
 
   const served = models.filter(isServer).map((name) => parseAddress(name).model);
   const twice = served.find((name, i) => served.indexOf(name) < i);
@@ -62,11 +67,13 @@ export async function planStudy(
   for (const model of models) {
     const pool = Object.keys(pools).find((name) => pools[name]?.includes(model));
     const place = anchor(stated.models ?? []).indexOf(model);
-    kinds.set(
-      model,
-      await atKey(place < 0 ? ["pools", pool ?? ""] : ["models", place], () => source.kindOf(model, listener)),
-    );
+    const key = place >= 0 ? ["models", place] : pool === undefined ? ["blend"] : ["pools", pool];
+    kinds.set(model, await atKey(key, () => source.kindOf(model, listener)));
   }
+  if (blend && kinds.get(blend) !== "encoder")
+    throw new InputError(`\`blend\` takes an encoder, such as minilm, and ${stated.blend} is a language model.`, [
+      "blend",
+    ]);
 
   const indexes = await planIndexes(stated, folder, listener);
   const first = at(stated.datasets, 0);
@@ -92,11 +99,13 @@ export async function planStudy(
         `The task ${dataset.task} needs a language model, such as small or medium, and the study has none.`,
         ["models"],
       );
-    const task = await atKey(inDataset, () => taskOf({ ...stated, pools }, prepared.options, arms, i));
+    const task = await atKey(inDataset, () => taskOf({ ...stated, pools, blend }, prepared.options, arms, i));
     datasets.push({ name, prepared, arms, task });
   }
   const arms = datasets.flatMap(({ arms }) => arms);
   checkArms(arms, stated, kinds);
+  if (blend && !datasets.some(({ task }) => task.askers.some(({ blends }) => blends)))
+    listener.notice("Nothing is blended, as no model runs the method complete, which needs a `lead`.");
   const methods = stated.methods ?? (arms.length > 0 ? [...new Set(arms.map(({ method }) => method))] : undefined);
   return {
     study: parseStudy({
@@ -104,6 +113,7 @@ export async function planStudy(
       models,
       methods,
       pools,
+      blend,
       indexes: Object.fromEntries(indexes.map(({ name, folder }) => [name, folder])),
       datasets: datasets.map(({ prepared }) => prepared.options),
     }),
@@ -122,12 +132,14 @@ export async function readDataset(
   // An arm may ask nothing of some items.
   const examples = arms.map((): readonly unknown[] => []);
   let [items, position] = [0, 0];
+  const draw = new RetestDraw();
   const leftAt = prepared.stages.map(() => 0);
   for await (const entry of prepared.entries()) {
     signal?.throwIfAborted();
     if ("reason" in entry) leftAt[entry.stage] = (leftAt[entry.stage] ?? 0) + 1;
     else {
       items += 1;
+      draw.add(entry, position);
       for (const [i, { questions }] of task.askers.entries())
         if (!examples[i]?.length) examples[i] = questions(entry.input);
     }
@@ -149,7 +161,16 @@ export async function readDataset(
       )
       .flatMap((text) => (text === "" ? [] : [{ arm: arm.name, text }])),
   );
-  return { name, arms, rows: position, items, stages: prepared.stages, notices, prompts };
+  return {
+    name,
+    arms,
+    rows: position,
+    items,
+    stages: prepared.stages,
+    notices,
+    prompts,
+    retests: draw.retests(task.askers),
+  };
 }
 
 function promptText({ fixed, item, tail = "", lead }: Prompt): string {

@@ -38,7 +38,7 @@ export function answerShard(
 }
 
 /** Where things are, and how fast they go, may differ between a study's shards. */
-const PLACES = ["out", "file", "gold-file", "dictionary", "indexes", "models", "pools"];
+const PLACES = ["out", "file", "gold-file", "dictionary", "indexes", "models", "blend", "pools"];
 const INCIDENTAL = new Set([...PLACES, "threads", "concurrency", "timeout", "retries"]);
 
 async function answerStudy<T>(

@@ -1,4 +1,4 @@
-import { CholeskyDecomposition, Matrix } from "ml-matrix";
+import { CholeskyDecomposition, Matrix, solve } from "ml-matrix";
 
 export type Rows = readonly (readonly number[])[];
 
@@ -7,6 +7,23 @@ export const inner = (a: ArrayLike<number>, b: ArrayLike<number>): number => {
   for (let i = 0; i < a.length; i++) sum += (a[i] ?? 0) * (b[i] ?? 0);
   return sum;
 };
+
+export function unit(vector: readonly number[]): number[] {
+  const norm = Math.sqrt(inner(vector, vector)) || 1;
+  return vector.map((value) => value / norm);
+}
+
+/**
+ * Damps what some unit vectors have in common (that they are all about cancer, say), so that what tells them apart is
+ * left. With them as the rows of E, this is (EEᵀ + I)⁻¹E, solved in whichever form is smaller.
+ */
+export function setApart(vectors: number[][]): number[][] {
+  const matrix = new Matrix(vectors);
+  const few = matrix.rows <= matrix.columns;
+  const wide = few ? matrix : matrix.transpose();
+  const solved = solve(wide.mmul(wide.transpose()).add(Matrix.eye(wide.rows)), wide);
+  return (few ? solved : solved.transpose()).to2DArray().map(unit);
+}
 
 /** Solves systems with one symmetric matrix. Undefined if it is singular, or all but. */
 export function solverOf(matrix: Matrix): ((vector: readonly number[]) => number[]) | undefined {

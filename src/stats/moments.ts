@@ -11,9 +11,13 @@ export class Moments {
     return this;
   }
 
+  get variance(): number {
+    return this.#squares / this.count;
+  }
+
   /** How many standard deviations a value lies above the mean; 0 if there is no spread. */
   standardise(value: number): number {
-    const deviation = Math.sqrt(this.#squares / this.count);
+    const deviation = Math.sqrt(this.variance);
     // Rounded, so that the order in which values were added leaves no trace.
     return deviation > 1e-9 ? Math.round(((value - this.mean) / deviation) * 1e6) / 1e6 : 0;
   }

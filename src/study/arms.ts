@@ -19,7 +19,8 @@ export function expandArms(
     const clash = models.some((other) => other !== model && shortName(other) === shortName(model));
     const offered = Object.entries(task.methods).filter(([, method]) => method.kind === kind);
     const suited = [...new Set(study.methods)].flatMap((name) => offered.filter(([other]) => other === name));
-    return (suited.length > 0 ? suited : offered.slice(0, 1)).flatMap(([method, { reasoning }]) =>
+    const usual = offered.find(([name]) => name === task.preferredMethod?.(dataset)) ?? offered[0];
+    return (suited.length > 0 || usual === undefined ? suited : [usual]).flatMap(([method, { reasoning }]) =>
       techniquesOf(reasoning, study, indexes).flatMap(({ technique, index }) =>
         task.variants(dataset).map((variant): Arm => {
           const name = [clash ? model : shortName(model), method, index, variant].filter(Boolean).join("/");

@@ -1,7 +1,7 @@
 import type { Arm } from "../core/item.ts";
 import type { ModelIdentity } from "../core/model.ts";
 import type { StoredShard } from "../store/shard.ts";
-import type { AnswerKey } from "../store/store.ts";
+import type { AnswerKey, StoredItem } from "../store/store.ts";
 import type { Task } from "../tasks/task.ts";
 import { type Dataset, type Study, tasks } from "./schema.ts";
 
@@ -39,12 +39,19 @@ export interface DatasetRecord {
   readonly notices: readonly string[];
   /** What joining a gold file to the finished run had to say. */
   readonly goldNotices?: readonly string[];
+  /** The few items that are asked about a second time, each with the digests of every arm's further questions. */
+  readonly retests?: readonly Pick<StoredItem, "position" | "questions">[];
   /** The first item's whole prompt, for each arm that has one. */
   readonly prompts: readonly { readonly arm: string; readonly text: string }[];
 }
 
-export function taskOf({ seed, resamples, pools }: Study, dataset: Dataset, arms: readonly Arm[], place: number): Task {
-  return tasks[dataset.task].create(dataset, { seed, place, resamples, pools, arms });
+export function taskOf(
+  { seed, resamples, pools, blend }: Study,
+  dataset: Dataset,
+  arms: readonly Arm[],
+  place: number,
+): Task {
+  return tasks[dataset.task].create(dataset, { seed, place, resamples, pools, blend, arms });
 }
 
 export function keyOf(run: RunRecord, arm: Arm, question: string): AnswerKey {

@@ -38,6 +38,7 @@ export const commonShape = {
   methods: oneOrMore(z.enum(methodNames))
     .optional()
     .describe("Each model runs those that suit it, or its default if none does."),
+  blend: z.string().optional().describe("An encoder, whose scores are fused with those of the method complete."),
   pools: z
     .record(z.string(), oneOrMore(z.string()))
     .default({})

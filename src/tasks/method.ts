@@ -7,6 +7,8 @@ import type { Reasoning } from "../reasoning/methods.ts";
 export interface Method<Plan, Input, Question = unknown, Value = unknown> {
   readonly kind: ModelKind;
   readonly reasoning?: Reasoning;
+  /** Whether its scores are fused with those of the encoder that a study names as `blend`. */
+  readonly blends?: true;
   /**
    * A question is hashed into its answer's key, so it holds all that affects the answer and nothing else. A change to
    * decoding that would alter answers has to alter the question too, or old and new answers would mix.
@@ -31,6 +33,8 @@ type Predictor<Row, Prediction> = { predict(row: Row): Prediction }["predict"];
 /** An arm's method, set up for one study. */
 export type Asker<Input = unknown> = Omit<Method<never, Input>, "questions" | "describe"> & {
   questions(input: Input): readonly unknown[];
+  /** The same questions put another way, which a sound model answers alike. A few items are asked both. */
+  retest?(input: Input): readonly unknown[];
   readonly description: readonly string[];
 };
 

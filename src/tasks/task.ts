@@ -9,6 +9,8 @@ export interface TaskContext {
   readonly place: number;
   readonly resamples: number;
   readonly arms: readonly Arm[];
+  /** The encoder that the study names for fusing with a language model's scores. */
+  readonly blend?: string | undefined;
   /** Each pool's models, as the study names them. */
   readonly pools: Readonly<Record<string, readonly string[]>>;
 }
@@ -50,6 +52,8 @@ export interface MeasuredScans {
 export interface TaskKind<Options> {
   /** The first of each kind is the default for a model of that kind. */
   readonly methods: Readonly<Record<string, Pick<Asker, "kind" | "reasoning">>>;
+  /** A method that these options make the default, for models of its kind. */
+  preferredMethod?(options: Options): string | undefined;
   /** The folders that its `files` go to. */
   readonly folders?: readonly string[];
   /** The names of the arms whose answers come with the data, and so need no model, as far as the options tell. */

@@ -1,11 +1,11 @@
 import { at } from "../../core/at.ts";
 import { InputError } from "../../core/errors.ts";
-import type { PredictionRecord } from "../../core/item.ts";
+import type { Arm, PredictionRecord } from "../../core/item.ts";
 import { reasoningFlags, transcriptFields } from "../../reasoning/describe.ts";
 import { primaryPair } from "../comparison/comparison.ts";
 import { tierOf } from "../labels/label-set.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
-import { askersOf, descriptionOf } from "../method.ts";
+import { type Asker, askersOf, descriptionOf, methodOf } from "../method.ts";
 import type { Task, TaskContext, TaskKind } from "../task.ts";
 import { decide } from "./decide.ts";
 import { evaluate } from "./evaluate.ts";
@@ -14,7 +14,21 @@ import { classifyMethods } from "./methods/index.ts";
 import { type ClassifyOptions, countOf } from "./options.ts";
 import { prepare } from "./prepare.ts";
 import { isScored, systemsOf, variantsOf } from "./systems.ts";
-import type { Gold, Input, Plan, PredictedRow, Prediction } from "./types.ts";
+import type { ClassifyMethod, Gold, Input, Plan, PredictedRow, Prediction } from "./types.ts";
+
+function askersFor(plan: Plan, arms: readonly Arm[]): Asker<Input>[] {
+  const backwards = { ...plan, set: { ...plan.set, labels: plan.set.labels.toReversed() } };
+  const normalised = ({ text }: Input): Input => ({ text: text.normalize("NFC") });
+  return askersOf(classifyMethods, plan, arms).map((asker, place) => {
+    const method = methodOf<ClassifyMethod>(classifyMethods, at(arms, place));
+    const reversed = method.listsLabels && method.questions(backwards, at(arms, place));
+    return {
+      ...asker,
+      questions: (input) => asker.questions(normalised(input)),
+      ...(reversed && { retest: (input: Input) => reversed(normalised(input)) }),
+    };
+  });
+}
 
 function create(options: ClassifyOptions, context: TaskContext): Task<Input, Gold, Prediction> {
   const set = parseLabels(options.labels);
@@ -22,8 +36,8 @@ function create(options: ClassifyOptions, context: TaskContext): Task<Input, Gol
   if (options.primary && !isScored(options))
     throw new InputError("primary: a comparison needs gold to score against.", ["primary"]);
   const primary = primaryPair(options.primary, systems);
-  const plan: Plan = { options, set, count: countOf(options), seed: context.seed };
-  const askers = askersOf(classifyMethods, plan, context.arms);
+  const plan: Plan = { options, set, count: countOf(options), seed: context.seed, blend: context.blend };
+  const askers = askersFor(plan, context.arms);
 
   const [labels, described] = [tierOf(set, 1).names, descriptionOf(askers)];
 
@@ -42,10 +56,7 @@ function create(options: ClassifyOptions, context: TaskContext): Task<Input, Gol
   }
 
   return {
-    askers: askers.map((asker) => ({
-      ...asker,
-      questions: ({ text }) => asker.questions({ text: text.normalize("NFC") }),
-    })),
+    askers,
     given: options.pred ?? [],
     decide: (rows) => decide(rows, plan, systems),
     records,
@@ -57,6 +68,7 @@ function create(options: ClassifyOptions, context: TaskContext): Task<Input, Gol
 
 export const classify: TaskKind<ClassifyOptions> = {
   methods: classifyMethods,
+  preferredMethod: ({ lead }) => (lead === undefined ? undefined : "complete"),
   givenArms: ({ pred = [] }) => pred.flatMap((name) => [name, ...name.split(",")]),
   prepare,
   joinGold,

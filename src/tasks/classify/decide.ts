@@ -1,8 +1,10 @@
 import { at } from "../../core/at.ts";
-import type { AnsweredItem } from "../../core/item.ts";
+import type { Answer, AnsweredItem } from "../../core/item.ts";
 import { tierOf } from "../labels/label-set.ts";
 import { methodOf } from "../method.ts";
 import { classifyMethods } from "./methods/index.ts";
+import type { Cosines } from "./methods/similarity.ts";
+import { blendRule } from "./rules/blend-rule.ts";
 import { blindRule } from "./rules/blind-baselines.ts";
 import { fromColumn } from "./rules/choices.ts";
 import { tfidfRule } from "./rules/tfidf.ts";
@@ -11,6 +13,12 @@ import type { ClassifyMethod, Gold, Input, Plan, PredictedRow, Prediction, Score
 
 type Stored = AnsweredItem<Input, Gold>;
 
+const rowOf = <Value>({ item }: Stored, value: Value): ScoredRow<Value> => ({
+  id: item.id,
+  text: item.input.text,
+  value,
+});
+
 /** No rule is shown an item's gold. The blind baselines are handed the labels alone, since they need their counts. */
 export function* decide(
   stored: () => Iterable<Stored>,
@@ -18,11 +26,6 @@ export function* decide(
   systems: readonly ClassifySystem[],
 ): Iterable<PredictedRow> {
   const { options, set, count } = plan;
-  const rowOf = <Value>({ item }: Stored, value: Value): ScoredRow<Value> => ({
-    id: item.id,
-    text: item.input.text,
-    value,
-  });
   function* texts(): Iterable<ScoredRow<undefined>> {
     for (const row of stored()) yield rowOf(row, undefined);
   }
@@ -37,27 +40,54 @@ export function* decide(
       return ({ item }) => fromColumn(item.input.given?.[system.index] ?? blank, tier, count);
     }
     if (system.role === "baseline") {
+      const { rule } = system;
       const predict =
-        system.rule === "tfidf" ? tfidfRule(plan, tier).fit(texts) : blindRule(system.rule, plan).fit(texts, gold);
+        rule === "tfidf" || rule === "words"
+          ? (rule === "tfidf" ? tfidfRule : blendRule)(options, tier).fit(texts)
+          : blindRule(rule, plan).fit(texts, gold);
       return (row) => predict(rowOf(row, undefined));
     }
-    const answerOf = (row: Stored) => at(row.answers(system.index), 0);
-    function* answered(): Iterable<ScoredRow<unknown>> {
-      for (const row of stored()) {
-        const answer = answerOf(row);
-        if (answer.status === "ok") yield rowOf(row, answer.value);
-      }
-    }
-    const predict = methodOf<ClassifyMethod>(classifyMethods, system.arm).rule(plan, tier).fit(answered);
-    return (row) => {
-      const answer = answerOf(row);
-      if (answer.status === "ok") return predict(rowOf(row, answer.value));
-      return answer.status === "invalid"
-        ? { ...answer, status: "invalid", unknown: [] }
-        : { ...answer, status: "failed" };
-    };
+    return fitArm(stored, plan, system, systems);
   }
 
   const predictors = systems.map(fit);
   for (const row of stored()) yield { item: row.item, arms: predictors.map((predict) => predict(row)) };
+}
+
+type ArmSystem = ClassifySystem & { readonly role: "model" };
+
+function fitArm(
+  stored: () => Iterable<Stored>,
+  plan: Plan,
+  { arm, index, tier }: ArmSystem,
+  systems: readonly ClassifySystem[],
+): (row: Stored) => Prediction {
+  const method = methodOf<ClassifyMethod>(classifyMethods, arm);
+  const encoder = systems.find((other): other is ArmSystem => other.role === "model" && other.arm.model === plan.blend);
+
+  /** An answer as its rule sees it. A blended one needs the encoder's too. */
+  function scored(row: Stored, answer = at(row.answers(index), 0)): Answer<ScoredRow<unknown>> {
+    if (answer.status !== "ok") return answer;
+    const other = method.blends && encoder ? (at(row.answers(encoder.index), 0) as Answer<Cosines>) : undefined;
+    if (other && other.status !== "ok") return other;
+    return { status: "ok", value: { ...rowOf(row, answer.value), cosines: other?.value.cosines[tier - 1] } };
+  }
+  function* answered(): Iterable<ScoredRow<unknown>> {
+    for (const row of stored()) {
+      const answer = scored(row);
+      if (answer.status === "ok") yield answer.value;
+    }
+  }
+  const predict = method.rule(plan, tierOf(plan.set, tier)).fit(answered);
+  function predictionOf(answer: Answer<ScoredRow<unknown>>): Prediction {
+    if (answer.status === "ok") return predict(answer.value);
+    return answer.status === "invalid"
+      ? { ...answer, status: "invalid", unknown: [] }
+      : { ...answer, status: "failed" };
+  }
+  return (row) => {
+    const [own, [retest]] = [predictionOf(scored(row)), row.retested(index)];
+    const reversed = retest && predictionOf(scored(row, retest));
+    return own.status === "ok" && reversed?.status === "ok" ? { ...own, reversed: reversed.labels } : own;
+  };
 }

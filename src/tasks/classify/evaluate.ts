@@ -9,9 +9,10 @@ import { resultsOf } from "./evaluation/outcomes.ts";
 import { scoreSystems } from "./evaluation/score-systems.ts";
 import { floorOf, headlineOf } from "./options.ts";
 import { agreementSection } from "./report/agreement-section.ts";
+import { alarmsOf } from "./report/alarms.ts";
 import { ItemTable } from "./report/item-table.ts";
 import { countTable, labelSections } from "./report/label-sections.ts";
-import { calibrationNote, methodsOf } from "./report/methods-text.ts";
+import { dependenceNote, methodsOf } from "./report/methods-text.ts";
 import { scoreSections, scoreTable } from "./report/score-sections.ts";
 import { verdictOf } from "./report/verdict.ts";
 import type { PredictedRow } from "./types.ts";
@@ -42,7 +43,8 @@ export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluati
       : [],
     tags: { labels: multi || top > 1 ? "multi" : "single" },
     metrics,
-    verdict: [...verdictOf(findings), calibrationNote(findings) ?? []].flat(),
+    alarms: alarmsOf(findings),
+    verdict: [...verdictOf(findings), dependenceNote(findings) ?? []].flat(),
     summary: scored ? scoreTable(findings) : countTable(findings),
     sections: [...(scored ? scoreSections(findings) : []), agreementSection(findings), ...labelSections(findings)],
     items: items.section(),

@@ -11,14 +11,23 @@ export const classifyShape = {
   ...datasetShape,
   ...labelsShape,
   question: z.string().optional().describe("What is being asked of each text."),
+  lead: z
+    .string()
+    .trim()
+    .min(1)
+    .optional()
+    .describe('For complete, the sentence that a label ends: "The cancer studied is".'),
   prompt: z.string().optional().describe("A template that holds {text}, or the file that it is in."),
   tiers: oneOrMore(z.int().min(1)).default([1]).describe("The tiers to predict at. Each is rolled up to the first."),
   similarity: z
-    .enum(["sentences", "plain"])
-    .default("sentences")
-    .describe("plain is the whole text against each name."),
+    .enum(["blend", "sentences", "plain"])
+    .optional()
+    .describe("blend, the default, fuses words with vectors. plain is the whole text against each name."),
   calibrate: z.boolean().optional().describe("Standardises each label's similarity over the data set."),
-  threshold: z.coerce.number().default(1).describe("With multi, the standard score above which a label applies."),
+  threshold: z.coerce
+    .number()
+    .optional()
+    .describe("With multi, the standard score above which a label applies. By default 1."),
   pred: oneOrMore(word).optional().describe("Columns of answers made elsewhere. Each is an arm."),
   match: z.enum(["sets", "first", "any"]).default("sets").describe("How predictions are matched with the gold."),
   "blank-gold": z.enum(["unscored", "no-label"]).default("unscored").describe("What a blank gold cell means."),

@@ -19,6 +19,7 @@ import type { PrepareContext, Prepared } from "../task.ts";
 import { openGold } from "./gold.ts";
 import { checkTemplate, defaultQuestion, defaultTemplate } from "./methods/prompts.ts";
 import type { ClassifyOptions } from "./options.ts";
+import { THRESHOLD } from "./rules/score-rule.ts";
 import type { ClassifyItem, Gold, Input } from "./types.ts";
 
 export async function prepare(
@@ -50,6 +51,11 @@ export async function prepare(
     warnings.add(
       "Some items have several labels, so the task is taken as multi-label. `top: 1` keeps each first prediction.",
     );
+  const isTuned = (stated.calibrate ?? stated.threshold) !== undefined;
+  if (isTuned && stated.similarity === undefined && needsText)
+    warnings.add("Encoders use `similarity: sentences`, since `calibrate` and `threshold` don't apply to blend.");
+  if (stated.similarity === "blend" && (stated.threshold ?? THRESHOLD) !== THRESHOLD)
+    warnings.add("Under `similarity: blend`, `threshold` applies only to the TF-IDF baseline.");
   const options: ClassifyOptions = {
     ...stated,
     data: { ...data, id: corpus.id, text: needsText ? [...corpus.text] : undefined, gold: gold.columns },
@@ -60,6 +66,8 @@ export async function prepare(
     tiers: [...new Set(stated.tiers)],
     top: multi ? stated.top : (stated.top ?? 1),
     multi,
+    similarity: stated.similarity ?? (isTuned ? "sentences" : "blend"),
+    threshold: stated.threshold ?? THRESHOLD,
     "allow-none": stated["allow-none"] || (multi && columns.length > 0 && stated["blank-gold"] === "no-label"),
     // With one label an item, standardising evens out labels that are truly uneven, and scores fall.
     calibrate: stated.calibrate ?? (stated.similarity !== "plain" && (multi || (stated.top ?? 1) > 1)),

@@ -6,7 +6,7 @@ import type { ClassifyOptions } from "./options.ts";
 export type ClassifySystem = { readonly name: string; readonly tier: number } & (
   | { readonly role: "model"; readonly arm: Arm; readonly index: number }
   | { readonly role: "column"; readonly index: number }
-  | { readonly role: "baseline"; readonly rule: "tfidf" | "majority" | "random" | "all-labels" }
+  | { readonly role: "baseline"; readonly rule: "tfidf" | "words" | "majority" | "random" | "all-labels" }
 );
 
 export function variantsOf({ tiers }: ClassifyOptions): (string | undefined)[] {
@@ -32,17 +32,20 @@ export function systemsOf(options: ClassifyOptions, arms: readonly Arm[]): Class
     ),
   ];
   if (!isScored(options)) return own;
-  const tfidf = (options.data.text === undefined ? [] : variantsOf(options)).map(
-    (variant): ClassifySystem => ({
-      name: `baseline:tfidf${variant ? `/${variant}` : ""}`,
-      tier: tierOfArm({ variant }),
-      role: "baseline",
-      rule: "tfidf",
+  const lexical = options.similarity === "blend" ? (["tfidf", "words"] as const) : (["tfidf"] as const);
+  const byWords = (options.data.text === undefined ? [] : lexical).flatMap((rule) =>
+    variantsOf(options).map((variant): ClassifySystem => {
+      return {
+        name: `baseline:${rule}${variant ? `/${variant}` : ""}`,
+        tier: tierOfArm({ variant }),
+        role: "baseline",
+        rule,
+      };
     }),
   );
   const several = options.multi || (options.top ?? 1) > 1;
   const blind = (["majority", "random", "all-labels"] as const)
     .filter((rule) => several || rule !== "all-labels")
     .map((rule): ClassifySystem => ({ name: `baseline:${rule}`, tier: 1, role: "baseline", rule }));
-  return [...own, ...tfidf, ...blind];
+  return [...own, ...byWords, ...blind];
 }

@@ -3,6 +3,7 @@ import type { Transcript } from "../../reasoning/deliberate.ts";
 import { type LabelSet, type Tier, tierOf } from "../labels/label-set.ts";
 import type { Method, Rule } from "../method.ts";
 import type { ClassifyOptions, Count } from "./options.ts";
+import type { RawScores } from "./rules/score-rule.ts";
 import { tierOfArm } from "./systems.ts";
 
 export interface Input {
@@ -34,6 +35,8 @@ export interface Plan {
   readonly set: LabelSet;
   readonly count: Count;
   readonly seed: number;
+  /** The encoder that a language model's scores are fused with. */
+  readonly blend: string | undefined;
 }
 
 export const tierFor = ({ set }: Plan, arm: Arm): Tier => tierOf(set, tierOfArm(arm));
@@ -43,10 +46,13 @@ export interface ScoredRow<Value> {
   readonly id: string;
   readonly text: string;
   readonly value: Value;
+  readonly cosines?: RawScores | undefined;
 }
 
 /** It asks one question of a text, and has a rule that makes labels of the answers. */
 export interface ClassifyMethod<Question = unknown, Value = unknown> extends Method<Plan, Input, Question, Value> {
+  /** Whether its prompt lists the labels, so that their order may sway the model. */
+  readonly listsLabels?: true;
   rule(plan: Plan, tier: Tier): Rule<ScoredRow<Value>, Prediction>;
 }
 
@@ -59,6 +65,8 @@ export type Prediction =
       /** The lower-tier labels that led to them. */
       readonly via?: readonly string[] | undefined;
       readonly transcript?: Transcript;
+      /** What the model gave with the list of labels reversed, for the few items that it was tried on. */
+      readonly reversed?: readonly string[];
       readonly reply?: string;
     }
   | {

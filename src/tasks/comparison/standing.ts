@@ -3,6 +3,9 @@ import { listed } from "../../core/words.ts";
 
 export type Standing = "better" | "worse" | "unclear";
 
+/** An arm that gives this share of at least so many items one answer raises an alarm. */
+export const [NEARLY_ALL, FEWEST_FOR_ALARM] = [0.9, 10];
+
 export const STANDING_WORDS = { better: "beats", worse: "is worse than", unclear: "can't be told apart from" } as const;
 const REVERSED = { better: "worse", worse: "better", unclear: "unclear" } as const;
 

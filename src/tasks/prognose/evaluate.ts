@@ -7,14 +7,15 @@ import type { TaskContext } from "../task.ts";
 import { byId } from "./cross-validation.ts";
 import { TOO_FEW } from "./decide.ts";
 import { discriminate, judge } from "./evaluation/discrimination.ts";
+import { lopsidedArms } from "./evaluation/median-split.ts";
 import { type Kept, lacking, Sample } from "./evaluation/sample.ts";
 import { analyseSurvival } from "./evaluation/survival.ts";
 import type { Plan } from "./plan.ts";
 import { Cards, RESEARCH_USE } from "./report/cards.ts";
 import { cohortSection, doubtSection, influenceSection } from "./report/cohort-tables.ts";
-import { methodsOf } from "./report/methods-text.ts";
-import { dashed, endpointSections } from "./report/sections.ts";
-import { bestArm, caveats, scoredVerdict } from "./report/verdict.ts";
+import { methodsOf, SPLIT_METHODS } from "./report/methods-text.ts";
+import { dashed, endpointSections, splitSection } from "./report/sections.ts";
+import { bestArm, caveats, lopsidedAlarm, scoredVerdict } from "./report/verdict.ts";
 import type { PredictedRow } from "./types.ts";
 
 export function evaluate(
@@ -48,26 +49,34 @@ export function evaluate(
   });
   const results = judge(compared).map((pairs, i) => ({ sample: at(compared, i).sample, pairs }));
   const samples = results.map(({ sample }) => sample);
+  const lopsided = lopsidedArms(plan, patients, context);
+  const splits = lopsided.flatMap(({ split }) => split ?? []);
   const shares = shareMetrics(plan, patients);
   const unscored = `There are no outcomes, so nothing shows whether the risks that ${counted(patients.length, "patient")} were given are right.`;
   return {
     headlines: [],
     tags: {},
-    metrics: [...samples.flatMap(({ metrics }) => metrics), ...shares],
+    metrics: [
+      ...samples.flatMap(({ metrics }) => metrics),
+      ...shares,
+      ...splits.flatMap(({ metrics }) => metrics.filter(({ arm }) => arm !== "")),
+    ],
+    alarms: lopsided.map(lopsidedAlarm),
     verdict: [
       ...(samples.length > 0 ? scoredVerdict(plan, results) : [unscored]),
       ...caveats(plan, patients),
       RESEARCH_USE,
     ],
-    summary: samples.length > 0 ? scoreSummary(samples) : shareSummary(shares),
+    summary: samples.length > 0 ? scoreSummary([...samples, ...splits]) : shareSummary(shares),
     sections: [
       cohortSection(plan, patients, samples),
       ...results.flatMap(({ sample, pairs }) => endpointSections(sample, pairs, bestArm(sample))),
+      ...splits.map(splitSection),
       influenceSection(plan, patients),
       doubtSection(plan, patients),
     ],
     items: cards.section(),
-    methods: methodsOf(plan, context, described),
+    methods: methodsOf(plan, context, splits.length > 0 ? [...described, SPLIT_METHODS] : described),
   };
 }
 

@@ -35,6 +35,8 @@ export interface CodedLabels {
   readonly groups: ReadonlyMap<string, readonly number[]>;
   /** For each system, what it said that is no label or why it failed, and how often. */
   readonly faults: readonly ReadonlyMap<string, number>[];
+  /** For each system, how many items were asked again with the labels reversed, and how many then got another answer. */
+  readonly retests: readonly Readonly<Record<"tried" | "changed", number>>[];
 }
 
 const KEPT_FAULTS = 1000;
@@ -59,6 +61,7 @@ export function codeRows(
   const systems = design.systems.map((): number[] => []);
   const groups = new Map<string, number[]>();
   const faults = design.systems.map(() => new Map<string, number>());
+  const retests = design.systems.map(() => ({ tried: 0, changed: 0 }));
 
   for (const row of rows) {
     const { item, arms } = row;
@@ -67,6 +70,10 @@ export function codeRows(
     for (const [i, expert] of experts.entries()) expert.push(codeOf(item.gold?.experts?.[i]));
     for (const [i, said] of arms.entries()) {
       at(systems, i).push(said.status === "ok" ? codeOf(said.labels) : said.status === "invalid" ? INVALID : FAILED);
+      if (said.status === "ok" && said.reversed) {
+        at(retests, i).tried += 1;
+        at(retests, i).changed += Number(!isAlike(said.labels, said.reversed, design.options));
+      }
       if (said.status === "ok") continue;
       const seen = at(faults, i);
       const texts = said.status === "invalid" && said.unknown.length > 0 ? said.unknown : [said.reason];
@@ -77,7 +84,12 @@ export function codeRows(
     visit(row);
   }
   const sorted = [...groups].sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
-  return { lists, gold, experts, systems, groups: new Map(sorted), faults };
+  return { lists, gold, experts, systems, groups: new Map(sorted), faults, retests };
+}
+
+/** A list of any length may come in another order, so one label in common is enough. */
+function isAlike(a: readonly string[], b: readonly string[], { multi }: ClassifyOptions): boolean {
+  return a[0] === b[0] || (multi && a.some((label) => b.includes(label)));
 }
 
 /** Applies the match rule, which decides what is compared with what. */

@@ -12,6 +12,7 @@ type Question = Choosing & { method: "cot"; prompt: Prompt & Ask; technique: Tec
 
 export const cot: ClassifyMethod<Question, { chains: readonly Chosen[]; voted: boolean; transcript: Transcript }> = {
   kind: "language",
+  listsLabels: true,
   questions(plan, arm) {
     const [{ prompt, choosing }, technique] = [choiceOf(plan, arm), techniqueOf(arm)];
     return ({ text }) => [

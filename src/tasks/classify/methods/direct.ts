@@ -22,6 +22,7 @@ export const LEAD = "Label:";
 
 export const direct: ClassifyMethod<Choosing & { method: "direct"; prompt: Prompt }, Chosen> = {
   kind: "language",
+  listsLabels: true,
   questions(plan, arm) {
     const { prompt, choosing } = choiceOf(plan, arm);
     return ({ text }) => [{ method: "direct", prompt: { ...prompt(text), lead: LEAD }, ...choosing }];

@@ -10,6 +10,7 @@ const USUAL_LIST = 4;
 
 export const free: ClassifyMethod<{ method: "free"; prompt: Prompt; maxTokens: number }, { reply: string }> = {
   kind: "language",
+  listsLabels: true,
   questions(plan, arm) {
     const { options, count } = plan;
     const { labels, names } = tierFor(plan, arm);

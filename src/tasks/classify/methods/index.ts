@@ -1,11 +1,12 @@
 import { reasoningMethods } from "../../../reasoning/methods.ts";
 import type { ClassifyMethod } from "../types.ts";
+import { complete } from "./complete.ts";
 import { cot } from "./cot.ts";
 import { direct } from "./direct.ts";
 import { free } from "./free.ts";
 import { similarity } from "./similarity.ts";
 
-export const classifyMethods = { similarity, direct, ...reasoningMethods(cot), free } satisfies Record<
+export const classifyMethods = { similarity, direct, ...reasoningMethods(cot), free, complete } satisfies Record<
   string,
   ClassifyMethod
 >;

@@ -1,9 +1,10 @@
 import { at } from "../../../core/at.ts";
 import type { Encoder, EncoderHandle, Tokens } from "../../../core/model.ts";
-import { inner } from "../../../stats/linear.ts";
+import { inner, setApart, unit } from "../../../stats/linear.ts";
 import { depthOf, type Label, tierOf } from "../../labels/label-set.ts";
+import { BLEND_METHODS, blendRule } from "../rules/blend-rule.ts";
 import { type RawScores, scoreRule } from "../rules/score-rule.ts";
-import type { ClassifyMethod } from "../types.ts";
+import type { ClassifyMethod, ScoredRow } from "../types.ts";
 
 /** A label's name, and the phrases whose mean direction stands for it. */
 type LabelPhrases = readonly [name: string, phrases: readonly string[]];
@@ -16,23 +17,34 @@ export interface SimilarityQuestion {
   readonly text: string;
 }
 
+/** For each tier. */
+export interface Cosines {
+  readonly cosines: readonly RawScores[];
+}
+
 const BEST_SENTENCES = 2;
 const segmenter = new Intl.Segmenter("en", { granularity: "sentence" });
 
-export const similarity: ClassifyMethod<SimilarityQuestion, { cosines: readonly RawScores[] }> = {
+export const similarity: ClassifyMethod<SimilarityQuestion, Cosines> = {
   kind: "encoder",
-  questions({ set, options: { similarity: style } }) {
+  questions({ set, options }) {
+    // Blending comes after the store, so it shares its answers with sentences.
+    const style = options.similarity === "plain" ? "plain" : "sentences";
     const tiers = Array.from({ length: depthOf(set) }, (_, i) => phrasesOf(tierOf(set, i + 1).labels, style));
     return ({ text }) => [{ method: "similarity", style, tiers, text }];
   },
   answer: async (question, { encoder, spent }: EncoderHandle) => ({
     cosines: await cosinesOf(question, encoder, spent),
   }),
-  rule: ({ options }, tier) => scoreRule(options, tier, ({ value }) => at(value.cosines, tier.level - 1)),
+  rule({ options }, tier) {
+    const cosinesIn = ({ value }: ScoredRow<Cosines>): RawScores => at(value.cosines, tier.level - 1);
+    return options.similarity === "blend" ? blendRule(options, tier, cosinesIn) : scoreRule(options, tier, cosinesIn);
+  },
   describe: ({ options }) => [
     options.similarity === "plain"
       ? "Encoders scored each label by the cosine between its name and the whole text."
       : "Encoders scored each label by its mean cosine with the text's two closest sentences, a label being the mean of its name, aliases and description with what the labels share damped.",
+    ...(options.similarity === "blend" ? [BLEND_METHODS] : []),
   ],
 };
 
@@ -90,25 +102,7 @@ async function labelDirections({ tiers, style }: SimilarityQuestion, encoder: En
       const vectors = await encoder.embed(phrases);
       means.push(unit(Array.from(at(vectors, 0), (_, i) => vectors.reduce((sum, vector) => sum + at(vector, i), 0))));
     }
-    directions.push(style === "plain" || means.length === 0 ? means : await setApart(means));
+    directions.push(style === "plain" || means.length === 0 ? means : setApart(means));
   }
   return directions;
-}
-
-/**
- * Damps what the labels have in common (that they are all about cancer, say), so that a text is scored on what tells
- * them apart. With the labels as the rows of E, this is (EEᵀ + I)⁻¹E, solved in whichever form is smaller.
- */
-async function setApart(labels: number[][]): Promise<number[][]> {
-  const { Matrix, solve } = await import("ml-matrix");
-  const matrix = new Matrix(labels);
-  const few = matrix.rows <= matrix.columns;
-  const wide = few ? matrix : matrix.transpose();
-  const solved = solve(wide.mmul(wide.transpose()).add(Matrix.eye(wide.rows)), wide);
-  return (few ? solved : solved.transpose()).to2DArray().map(unit);
-}
-
-function unit(vector: number[]): number[] {
-  const norm = Math.sqrt(inner(vector, vector)) || 1;
-  return vector.map((value) => value / norm);
 }

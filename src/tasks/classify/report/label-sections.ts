@@ -74,7 +74,7 @@ export function labelSections(findings: Findings): Section[] {
 function perLabel(findings: Findings): Block[] {
   const { design, estimate, find } = findings;
   const arms = design.systems
-    .filter((system) => system.role !== "baseline" || system.rule === "tfidf")
+    .filter((system) => system.role !== "baseline" || system.rule === "tfidf" || system.rule === "words")
     .map(({ name }) => name);
   const figure = commonest(findings, MOST_IN_FIGURE);
   const table = commonest(findings, MOST_IN_TABLE);

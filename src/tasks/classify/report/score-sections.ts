@@ -21,7 +21,7 @@ export function scoreSections(findings: Findings): Section[] {
   const { design, coded, estimate } = findings;
   const arms =
     "An arm is one model with one way of asking it. A baseline shows what can be had with no model: by matching words " +
-    "(tfidf), by always giving the commonest label (majority), at random, or by giving all labels.";
+    "(tfidf and words), by always giving the commonest label (majority), at random, or by giving all labels.";
   const guide =
     "F1 runs from 0 to 1, and is high only if an arm finds the expert's labels and adds few wrong ones. Micro-F1 counts every " +
     "label given, macro-F1 gives each label equal weight, and weighted F1 weighs each by how common it is. Kappa is agreement " +

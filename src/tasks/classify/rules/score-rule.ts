@@ -7,6 +7,9 @@ import type { Prediction } from "../types.ts";
 /** With fewer items, a label's mean and spread are too unsure to standardise by. */
 export const FEWEST_TO_CALIBRATE = 30;
 
+/** The standard score at which a label applies, unless the study gives another. */
+export const THRESHOLD = 1;
+
 /** A share of the range of an item's raw scores. */
 const NEAR_BEST = 0.1;
 
@@ -33,7 +36,7 @@ export function rollUp(raw: RawScores, tier: Tier): Rolled[] {
   return ranked([...parents.values()]);
 }
 
-function ranked(parents: Rolled[]): Rolled[] {
+export function ranked(parents: Rolled[]): Rolled[] {
   return parents.sort((a, b) => b.score - a.score || b.next - a.next || (a.label < b.label ? -1 : 1));
 }
 
@@ -66,7 +69,11 @@ export function scoreRule<Row>(
         score: moments.get(parent.label)?.standardise(parent.score) ?? 0,
       });
       return (row) =>
-        choose(ranked(rollUp(scoresOf(row), tier).map(standardised)), options, (score) => score >= options.threshold);
+        choose(
+          ranked(rollUp(scoresOf(row), tier).map(standardised)),
+          options,
+          (score) => score >= (options.threshold ?? THRESHOLD),
+        );
     },
   };
 }
@@ -76,11 +83,19 @@ function fromRaw(all: readonly Rolled[], options: ClassifyOptions): Prediction {
   const own = all.reduce((moments, { score }) => moments.add(score), new Moments());
   const [best = 0, worst = 0] = [all[0]?.score, all.at(-1)?.score];
   const near = best - NEAR_BEST * (best - Math.min(0, worst));
-  return choose(all, options, (score) => score > 0 && (score >= near || own.standardise(score) >= options.threshold));
+  return choose(
+    all,
+    options,
+    (score) => score > 0 && (score >= near || own.standardise(score) >= (options.threshold ?? THRESHOLD)),
+  );
 }
 
 /** Takes the first K of ranked labels or, where their number is open, those whose score `applies`. */
-function choose(all: readonly Rolled[], options: ClassifyOptions, applies: (score: number) => boolean): Prediction {
+export function choose(
+  all: readonly Rolled[],
+  options: ClassifyOptions,
+  applies: (score: number) => boolean,
+): Prediction {
   const count = countOf(options);
   const chosen = all.filter(({ score }, rank) =>
     "top" in count ? rank < count.top : rank < count.least || applies(score),

@@ -1,9 +1,10 @@
 import type { Label, Tier } from "../../labels/label-set.ts";
 import type { Rule } from "../../method.ts";
-import type { Plan, Prediction, ScoredRow } from "../types.ts";
+import type { ClassifyOptions } from "../options.ts";
+import type { Prediction, ScoredRow } from "../types.ts";
 import { type RawScores, scoreRule } from "./score-rule.ts";
 
-export const tfidfRule = ({ options }: Plan, tier: Tier): Rule<ScoredRow<unknown>, Prediction> => ({
+export const tfidfRule = (options: ClassifyOptions, tier: Tier): Rule<ScoredRow<unknown>, Prediction> => ({
   fit(rows) {
     const words = new TfIdf();
     for (const { text } of rows()) words.add(text);
@@ -13,7 +14,7 @@ export const tfidfRule = ({ options }: Plan, tier: Tier): Rule<ScoredRow<unknown
 });
 
 /** Runs of two or more letters or digits, and each Han character alone. */
-function termsOf(text: string): string[] {
+export function termsOf(text: string): string[] {
   return (
     text
       .normalize("NFC")

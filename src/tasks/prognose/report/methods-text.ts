@@ -3,6 +3,9 @@ import { FOLDS } from "../cross-validation.ts";
 import { metricNames, nameOf } from "../options.ts";
 import type { Plan } from "../plan.ts";
 
+export const SPLIT_METHODS =
+  "Where an arm gave nearly every patient the same call, the patients were also split at its median score, as an exploratory analysis.";
+
 export function methodsOf(
   { options, horizon, endpoints, systems, primary, metric }: Plan,
   { resamples }: TaskContext,

@@ -2,6 +2,7 @@ import { at } from "../../../core/at.ts";
 import {
   type Block,
   type Cell,
+  decimal,
   type Estimate,
   pText,
   type Section,
@@ -183,4 +184,12 @@ export function endpointSections(sample: Sample, pairs: readonly JudgedPair[], b
         { title: `${capital(endpoint.name)} at ${plan.horizon.text}`, blocks: atHorizon },
         { title: `${capital(endpoint.name)} over time`, blocks: overTime },
       ];
+}
+
+export function splitSection(split: Sample): Section {
+  const text = `The arm gave nearly everyone the same call, so here the patients with a score above its median (${decimal(split.value(0, "median_score"), 3)}) count as high risk. That cut belongs to this cohort, and was not planned.`;
+  return {
+    title: `${capital(split.endpoint.name)}: ${split.nameOf(0)}`,
+    blocks: [{ kind: "text", text }, scoreTable(split, ""), ...survivalTables(split), curves(split, 0, false)],
+  };
 }

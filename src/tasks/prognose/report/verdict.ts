@@ -5,6 +5,7 @@ import { contenders } from "../../comparison/comparison.ts";
 import { bestOf, caveatsOf, pairsOf, STANDING_WORDS, shareOf } from "../../comparison/standing.ts";
 import { FEWEST } from "../cross-validation.ts";
 import { classCounts, followedPast, isEnough, isThin, type JudgedPair } from "../evaluation/discrimination.ts";
+import type { Lopsided } from "../evaluation/median-split.ts";
 import type { Kept, Sample } from "../evaluation/sample.ts";
 import { competes, rivalsOf } from "../evaluation/survival.ts";
 import { type HeadlineMetric, metricNames } from "../options.ts";
@@ -60,9 +61,6 @@ function endpointVerdict(sample: Sample, pairs: readonly JudgedPair[]): string[]
   const sentences = [
     `${opening} ${sample.nameOf(best)}${arms > 1 ? ` did best of ${arms} arms, and` : ""} has ${metric === "auc" ? "an" : "a"} ${metricNames[metric]} of ${estimateText(score)} on ${counted(sample.find(best, metric)?.n ?? 0, "patient")}${chance}.`,
   ];
-  const risks = new Set(sample.inAll(best).map(({ calls }) => calls[best]?.risk));
-  if (risks.size === 1) sentences.push(`It calls every patient ${[...risks].join()} risk.`);
-
   const against = pairsOf(best, pairs).filter(({ a, b }) => isEnough(sample.inAll(a, b), horizon.days));
   const backwards = against.filter(({ other }) => {
     const auc = sample.estimate(other, "auc");
@@ -141,4 +139,12 @@ export function caveats(plan: Plan, patients: readonly Kept[]): string[] {
     ),
   };
   return caveatsOf(Object.entries(kinds));
+}
+
+export function lopsidedAlarm({ arm, endpoint, risk, count, total, split }: Lopsided): string {
+  const who = count === total ? "every patient" : `${count} of ${total} patients`;
+  const step = split
+    ? `So the patients are also split at its median score, as ${split.nameOf(0)}.`
+    : "Rank the patients by its scores, if it has any that differ, or try a larger model.";
+  return `${arm} calls ${who} ${risk} risk for ${endpoint}, so its calls say little. ${step}`;
 }
