@@ -72,6 +72,7 @@ export function withDataFlags(command: Command): Command {
     .option("--sheet <name>", "a workbook's sheet, by name or number")
     .option("--header-row <n>", "the row that holds the column names", number)
     .option("--columns <names>", "column names for a table that has none, such as text,gold", repeatedList)
+    .option("--missing <marks>", "more marks for unknown, such as ND,999 or Age=999 (repeatable)", repeated)
     .option("--date-order <order>", "dmy or mdy, for dates such as 3/4/2020")
     .optionsGroup("Choosing rows:")
     .option("--where <column=value>", "keep rows with this value (repeatable)", valuesByName)

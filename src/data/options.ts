@@ -16,6 +16,7 @@ const tableShape = {
   sheet: word.optional().describe("The name or number of a workbook's sheet."),
   "header-row": z.int().min(1).optional().describe("The row that holds the column names, from 1."),
   columns: oneOrMore(word).optional().describe("Column names, for a table that has none."),
+  missing: oneOrMore(word).optional().describe("Further marks for an unknown value: 999, or Age=999 for one column."),
 };
 
 /** How to read a file as a table. */
