@@ -78,7 +78,7 @@ async function suite() {
 async function complete() {
   const { labels } = parse(readFileSync(join(folder, "labels/tumour-family.yaml"), "utf8"));
   const data = { file: "../text/oncology-trials/metastatic_local_train.csv", id: "doi", text: "title", gold: "family" };
-  const trials = { task: "classify", data, sample: 100, lead: "The cancer studied is", models: ["small"] };
+  const trials = { task: "classify", data, limit: 100, lead: "The cancer studied is", models: ["small"] };
   for (const [order, listed] of Object.entries({ forward: labels, reversed: labels.toReversed() })) {
     for (const [blend, least] of [
       [undefined, 0.8],

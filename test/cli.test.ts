@@ -35,10 +35,10 @@ test("inspect reads standard input", async () => {
 test("a dry run of the example writes nothing", async () => {
   const cwd = folder();
   const { stdout } = await coldread(
-    ["run", join(root, "examples/hallmarks/study.yaml"), "--dry-run", "--limit", "3", "--out", "x"],
+    ["run", join(root, "examples/trials/study.yaml"), "--dry-run", "--limit", "3", "--out", "x"],
     { cwd },
   );
-  expect(stdout).toMatch(/3 items, 2 arms\n {2}minilm\/similarity\n {2}small\/direct/);
+  expect(stdout).toMatch(/3 items, 2 arms\n {2}minilm\/similarity\n {2}small\/complete/);
   expect(readdirSync(cwd)).toEqual([]);
 });
 
