@@ -19,3 +19,11 @@ export const usualColumns = {
   ),
   gold: keys("gold, labels, label, gold label, gold labels, class, category"),
 } as const;
+
+const PATIENT = "(patient|pat|pt|subject|subj|case|participant|person|hospital|medicalrecord|nhs)";
+const PATIENT_ID = new RegExp(
+  `^(mrn|patient|subject|participant|usubjid|pid|bcrpatient(barcode|uuid)|(cases?)?submitterid|${PATIENT}(id|identifier|no|nr|num|number|code|barcode|mrn|#))$`,
+);
+
+/** Whether a column of this name says who the patient is. That is a cohort's id, but not a text's: a patient has many. */
+export const isPatientId = (name: string): boolean => PATIENT_ID.test(columnKey(name).replace(/^#|[.-]/g, ""));

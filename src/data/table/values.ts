@@ -1,9 +1,26 @@
 import { fold } from "../../core/words.ts";
 
-const MISSING = /^(|na|n\/a|n\.a\.|#n\/a|<na>|nan|nat|null|\\n|-+|—|\.|\?|\[?no abstract available\.?\]?)$/;
+/** Marks that are never a value: those of R, pandas, SQL, spreadsheets, Scopus and GDC. */
+const SIGNS =
+  /^(|na|n\/a|n\.a\.?|#n\/a|<na>|nan|nat|null|\\n|'?-+|—|\.|\?+|_missing|#(div\/0|value|ref|num|null)!|#name\?|\[?no abstract available\.?\]?)$/;
+/** Words that may also be a label. */
+const WORDS =
+  /^(unknown|unk|missing|not[ _](known|available|applicable|recorded|reported|evaluated|allowed to collect))$/;
+/** TCGA and cBioPortal put those words in brackets, and these too. */
+const ONLY_IN_BRACKETS = /^(discrepancy|pending|completed)$/;
+const LONGEST_MARK = 40;
 
+/** Whether a cell is blank, or has a mark for unknown that can't be a label or a text. */
 export function isMissing(cell: string): boolean {
-  return cell.length < 40 ? MISSING.test(fold(cell)) : cell.trim() === "";
+  if (cell.length >= LONGEST_MARK) return cell.trim() === "";
+  const text = fold(cell);
+  const inner = text.startsWith("[") && text.endsWith("]") ? text.slice(1, -1) : "";
+  return SIGNS.test(text) || WORDS.test(inner) || ONLY_IN_BRACKETS.test(inner);
+}
+
+/** As `isMissing`, or words such as "not reported". It is for measurements and outcomes; in gold, those are labels. */
+export function isUnknown(cell: string): boolean {
+  return isMissing(cell) || (cell.length < LONGEST_MARK && WORDS.test(fold(cell)));
 }
 
 export type DecimalMark = "." | ",";
