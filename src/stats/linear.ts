@@ -25,8 +25,9 @@ export function setApart(vectors: number[][]): number[][] {
   return (few ? solved : solved.transpose()).to2DArray().map(unit);
 }
 
-/** Solves systems with one symmetric matrix. Undefined if it is singular, or all but. */
+/** Solves systems with one symmetric matrix. Undefined if it is singular, or all but, or has overflowed. */
 export function solverOf(matrix: Matrix): ((vector: readonly number[]) => number[]) | undefined {
+  if (!Number.isFinite(matrix.sum())) return undefined;
   const decomposition = new CholeskyDecomposition(Matrix.add(matrix, matrix.transpose()).div(2));
   const pivots = decomposition.lowerTriangularMatrix.diag();
   if (!decomposition.isPositiveDefinite() || pivots.some((pivot, i) => !(pivot ** 2 > 1e-11 * matrix.get(i, i))))

@@ -17,31 +17,40 @@ export type Cox =
 /** Newton's method settles a finite estimate in far fewer. */
 const MOST_ROUNDS = 25;
 
-/** Cox regression with Efron's rule for ties. A competing event censors, which makes the hazards cause-specific. */
-export function cox(outcomes: readonly Outcome[], covariates: Rows): Cox {
+/**
+ * Cox regression with Efron's rule for ties. A competing event censors, which makes the hazards cause-specific.
+ * `penalties` gives each covariate a ridge, on the scale of its standard deviation.
+ */
+export function cox(outcomes: readonly Outcome[], covariates: Rows, penalties: readonly number[] = []): Cox {
   const moments = momentsOf(outcomes);
   if (moments.every(({ events }) => events === 0)) return { fit: "no-events" };
   const { scale, deviations } = scalerOf(covariates);
   const x = covariates.map(scale);
   let beta = deviations.map(() => 0);
-  let now = partsOf(outcomes, moments, x, beta);
+  const ridge = beta.map((_, j) => penalties[j] ?? 0);
+  function fitAt(own: readonly number[]): { likelihood: number; parts: Part[] } {
+    const { likelihood, parts } = partsOf(outcomes, moments, x, own);
+    const squares = own.map((value) => value ** 2);
+    return { likelihood: likelihood - inner(ridge, squares) / 2, parts };
+  }
+  let now = fitAt(beta);
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const total = sumOf(now.parts, () => 1);
-    const solve = solverOf(total.information);
+    const solve = solverOf(total.information.add(Matrix.diag(ridge)));
     if (solve === undefined) return { fit: round === 0 ? "singular" : "monotone" };
-    const step = solve(total.score);
+    const step = solve(total.score.map((score, j) => score - at(ridge, j) * at(beta, j)));
     if (step.every((value) => Math.abs(value) < 1e-9)) {
       return {
         fit: "finite",
         coefficients: beta.map((value, j) => value / at(deviations, j)),
         errors: beta.map((_, j) => Math.sqrt(at(solve(beta.map((_, k) => Number(j === k))), j)) / at(deviations, j)),
-        proportional: proportionalHazards(moments, now.parts),
+        proportional: proportionalHazards(moments, now.parts, ridge),
       };
     }
     const [from, before] = [beta, now.likelihood];
     for (let share = 1; share === 1 || (share > 1e-6 && !(now.likelihood >= before + 1e-12 * before)); share /= 2) {
       beta = from.map((value, j) => value + share * at(step, j));
-      now = partsOf(outcomes, moments, x, beta);
+      now = fitAt(beta);
     }
   }
   return { fit: "monotone" };
@@ -111,7 +120,11 @@ function sumOf(parts: readonly Part[], weightOf: (moment: Moment) => number): { 
 }
 
 /** As `cox.zph` in R's survival 3, with time on the Kaplan–Meier scale. */
-function proportionalHazards(moments: readonly Moment[], parts: readonly Part[]): (number | undefined)[] {
+function proportionalHazards(
+  moments: readonly Moment[],
+  parts: readonly Part[],
+  ridge: number[],
+): (number | undefined)[] {
   let survival = 1;
   const clock = new Map<Moment, number>();
   for (const moment of moments) {
@@ -121,7 +134,7 @@ function proportionalHazards(moments: readonly Moment[], parts: readonly Part[])
   const power = (exponent: number): ReturnType<typeof sumOf> =>
     sumOf(parts, (moment) => (clock.get(moment) ?? 0) ** exponent);
   const [plain, timed, squared] = [power(0), power(1), power(2)];
-  const solve = solverOf(plain.information);
+  const solve = solverOf(plain.information.add(Matrix.diag(ridge)));
   return timed.score.map((score, j) => {
     const cross = timed.information.getColumn(j);
     const variance = squared.information.get(j, j) - inner(cross, solve?.(cross) ?? []);

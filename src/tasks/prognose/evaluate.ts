@@ -10,13 +10,14 @@ import { discriminate, judge } from "./evaluation/discrimination.ts";
 import { lopsidedArms } from "./evaluation/median-split.ts";
 import { type Kept, lacking, Sample } from "./evaluation/sample.ts";
 import { analyseSurvival } from "./evaluation/survival.ts";
+import { giveaways } from "./giveaways.ts";
 import type { Plan } from "./plan.ts";
 import { Cards, RESEARCH_USE } from "./report/cards.ts";
 import { cohortSection, doubtSection, influenceSection } from "./report/cohort-tables.ts";
 import { methodsOf, SPLIT_METHODS } from "./report/methods-text.ts";
 import { dashed, endpointSections, splitSection } from "./report/sections.ts";
 import { bestArm, caveats, lopsidedAlarm, scoredVerdict } from "./report/verdict.ts";
-import type { PredictedRow } from "./types.ts";
+import { featuresOf, type Patient, type PredictedRow } from "./types.ts";
 
 export function evaluate(
   rows: Iterable<PredictedRow>,
@@ -26,14 +27,25 @@ export function evaluate(
 ): Evaluation {
   const cards = new Cards(plan);
   const patients: Kept[] = [];
+  const items: Patient[] = [];
   for (const row of rows) {
     cards.add(row);
+    items.push(row.item);
     const { id, group, input, gold } = row.item;
     const said = row.arms.map((calls) =>
       calls.map((call) => ({ ...call, rationale: undefined, transcript: undefined })),
     );
     const { values, covariates } = input;
-    patients.push({ id, group, row: gold?.row ?? 0, values, covariates, observed: gold?.endpoints ?? [], said });
+    patients.push({
+      id,
+      group,
+      row: gold?.row ?? 0,
+      values,
+      features: featuresOf(input),
+      covariates,
+      observed: gold?.endpoints ?? [],
+      said,
+    });
   }
   // So that resamples don't depend on the order of the rows.
   patients.sort(byId);
@@ -61,7 +73,7 @@ export function evaluate(
       ...shares,
       ...splits.flatMap(({ metrics }) => metrics.filter(({ arm }) => arm !== "")),
     ],
-    alarms: lopsided.map(lopsidedAlarm),
+    alarms: [...giveaways(plan.options, items), ...lopsided.map(lopsidedAlarm)],
     verdict: [
       ...(samples.length > 0 ? scoredVerdict(plan, results) : [unscored]),
       ...caveats(plan, patients),

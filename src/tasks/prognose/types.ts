@@ -21,8 +21,10 @@ export interface Call {
 }
 
 export interface Input {
-  /** In the order of the study's variables, notes and feature sets. Only these three reach a prompt. */
+  /** In the order of the study's variables, notes and feature sets. Only these reach a prompt. */
   readonly values: readonly Datum[];
+  /** For prompts, the cell of each value that the statistics read otherwise, as they read <1.5 as 1.5. */
+  readonly written?: readonly (string | null)[] | undefined;
   readonly notes: readonly string[];
   readonly sets: readonly (readonly (number | null)[] | Silence)[];
   readonly rationale: boolean;
@@ -31,6 +33,9 @@ export interface Input {
   readonly given: readonly (Call | Silence)[];
   readonly baseline?: Call | Silence | undefined;
 }
+
+/** For each feature set. One that the patient lacks is empty. */
+export const featuresOf = ({ sets }: Input): (readonly Datum[])[] => sets.map((set) => ("status" in set ? [] : set));
 
 export interface Doubt {
   readonly kind: string;

@@ -1,6 +1,6 @@
 import { at } from "../../../core/at.ts";
 import type { Estimate, Metric } from "../../../core/evaluation.ts";
-import type { Outcome } from "../../../stats/survival/outcome.ts";
+import { EVENT, type Outcome } from "../../../stats/survival/outcome.ts";
 import type { Plan, PlannedEndpoint } from "../plan.ts";
 import type { Datum, Observed, Reading, Silence } from "../types.ts";
 
@@ -10,13 +10,14 @@ export interface Kept {
   readonly group: string | undefined;
   readonly row: number;
   readonly values: readonly Datum[];
+  readonly features: readonly (readonly Datum[])[];
   readonly covariates: readonly Datum[];
   readonly observed: readonly Observed[];
   /** By system, and then by endpoint. */
   readonly said: readonly (readonly (Omit<Reading, "rationale" | "transcript"> | Silence)[])[];
 }
 
-export interface Member extends Pick<Kept, "id" | "group" | "covariates"> {
+export interface Member extends Pick<Kept, "id" | "group" | "values" | "features" | "covariates"> {
   readonly outcome: Outcome;
   /** By system. */
   readonly calls: readonly (Reading | undefined)[];
@@ -34,10 +35,10 @@ export class Sample {
   constructor(plan: Plan, place: number, patients: readonly Kept[]) {
     this.plan = plan;
     this.endpoint = at(plan.endpoints, place);
-    this.members = patients.flatMap(({ id, group, covariates, observed, said }) => {
+    this.members = patients.flatMap(({ observed, said, ...patient }) => {
       const { outcome } = at(observed, place);
       const calls = said.map((own) => at(own, place)).map((call) => (call.status === "ok" ? call : undefined));
-      return outcome ? [{ id, group, covariates, outcome, calls }] : [];
+      return outcome ? [{ ...patient, outcome, calls }] : [];
     });
   }
 
@@ -81,6 +82,14 @@ export class Sample {
 }
 
 export const lacking = (reason: string): Estimate => ({ defined: false, reason });
+
+export const competes = ({ endpoint }: Sample): boolean => endpoint.competing !== undefined;
+
+export const withRisk = (members: readonly Member[], system: number, risk: string): Member[] =>
+  members.filter(({ calls }) => calls[system]?.risk === risk);
+
+export const eventsIn = (members: readonly Member[]): number =>
+  members.filter(({ outcome }) => outcome.status === EVENT).length;
 
 export const highsOf = (members: readonly Member[], system: number): number[] =>
   members.map(({ calls }) => Number(calls[system]?.risk === "high"));

@@ -21,11 +21,11 @@ interface Line {
 const shown = (value: Datum | undefined, unit?: string): string =>
   value === null || value === undefined ? "unknown" : `${value}${unit ? ` ${unit}` : ""}`;
 
-export function clinicalLines({ options }: Plan, { values, notes }: Input): Line[] {
+export function clinicalLines({ options }: Plan, { values, written, notes }: Input): Line[] {
   return [
     ...options.variables.map((variable, i) => ({
       group: variable.group ?? nameOf(variable),
-      text: `${nameOf(variable)}: ${shown(values[i], variable.unit)}`,
+      text: `${nameOf(variable)}: ${shown(written?.[i] ?? values[i], variable.unit)}`,
     })),
     ...options.notes.map((name, i) => ({ group: name, text: `${name}: ${notes[i] || "unknown"}` })),
   ];

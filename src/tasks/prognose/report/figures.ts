@@ -10,7 +10,8 @@ import {
 import { incidence, stepAt } from "../../../stats/survival/curves.ts";
 import { atRiskAt } from "../../../stats/survival/outcome.ts";
 import type { Member, Sample } from "../evaluation/sample.ts";
-import { competes, curveOf, withRisk } from "../evaluation/survival.ts";
+import { competes, withRisk } from "../evaluation/sample.ts";
+import { curveOf } from "../evaluation/survival.ts";
 import { UNITS } from "../options.ts";
 import { RISKS } from "../types.ts";
 

@@ -1,5 +1,6 @@
 import type { TaskContext } from "../../task.ts";
 import { FOLDS } from "../cross-validation.ts";
+import { EVENTS_PER_TERM } from "../evaluation/covariates.ts";
 import { metricNames, nameOf } from "../options.ts";
 import type { Plan } from "../plan.ts";
 
@@ -31,6 +32,8 @@ export function methodsOf(
     `Risk groups were compared by Kaplan–Meier curves with log-log bands, the log-rank test and Cox regression with Efron's rule for ties${options.adjust.length > 0 ? `, also adjusted for ${options.adjust.map(nameOf).join(", ")}` : ""}. Proportional hazards were checked by a score test, and follow-up was measured by reverse Kaplan–Meier.`,
     systems.some(({ source }) => source === "logistic") &&
       `The baseline was a ridge logistic regression (λ = 1) on the same variables and features, fitted to complete cases under stratified ${FOLDS}-fold cross-validation, with mean imputation and scaling inside the folds.`,
+    systems.some(({ role }) => role === "baseline") &&
+      `What a call added to a baseline was judged by a Cox model that held the baseline's variables themselves, with a term for each grade and three-knot splines where there were ${EVENTS_PER_TERM} events for each term, or else with straight lines.`,
     options.baseline &&
       `${nameOf(options.baseline)} alone was a baseline too, with ${options.baseline.threshold} or ${options.baseline.reversed ? "less" : "more"} as high risk.`,
     options.recalibrate && `Scores were turned into risks by logistic regression under ${FOLDS}-fold cross-validation.`,

@@ -9,9 +9,10 @@ import {
   type TableBlock,
 } from "../../../core/evaluation.ts";
 import { FOLD_NOISE, isThin, type JudgedPair, RULES } from "../evaluation/discrimination.ts";
+import { adjustmentText, rivalsOf } from "../evaluation/hazard-ratios.ts";
 import type { Sample } from "../evaluation/sample.ts";
-import { competes, rivalsOf } from "../evaluation/survival.ts";
-import { metricNames, nameOf } from "../options.ts";
+import { competes } from "../evaluation/sample.ts";
+import { metricNames } from "../options.ts";
 import { calibration, capital, curves, mcnemarMap } from "./figures.ts";
 
 const MOST_OPEN_CURVES = 4;
@@ -95,13 +96,19 @@ function survivalTables(sample: Sample): TableBlock[] {
     pText(sample.estimate(i, `proportional_hazards${metric}_p`, { versus })),
   ];
   const adjusted = sample.systems.flatMap((i) => [
-    ...(adjust.length > 0 ? [{ i, versus: undefined, by: adjust.map(nameOf).join(", ") }] : []),
+    ...(adjust.length > 0 ? [{ i, versus: undefined, by: adjustmentText(sample) }] : []),
     ...rivalsOf(sample, i).map((rival) => ({
       i,
       versus: sample.nameOf(rival),
-      by: `the score of ${sample.nameOf(rival)}`,
+      by: adjustmentText(sample, rival),
     })),
   ]);
+  const penalties = new Set(
+    adjusted.flatMap(({ i, versus, by }) => {
+      const own = sample.estimate(i, "hazard_ratio_adjusted", { versus });
+      return own.defined && own.note ? `For ${by}: ${own.note}` : [];
+    }),
+  );
   const tables: TableBlock[] = [
     {
       kind: "table",
@@ -121,7 +128,13 @@ function survivalTables(sample: Sample): TableBlock[] {
     {
       kind: "table",
       title: "The same, adjusted",
-      caption: "A ratio that stays above 1 shows what a call adds. Patients with an unknown covariate are left out.",
+      caption: [
+        "A ratio that stays above 1 shows what a call adds.",
+        ...(adjust.length > 0
+          ? ["Patients with an unknown covariate are left out of the adjustment that you named."]
+          : []),
+        ...penalties,
+      ].join(" "),
       head: ["Arm", "Adjusted for", "Patients", ratio, "Wald p", "PH p"],
       rows: adjusted.map(({ i, versus, by }) => [
         sample.nameOf(i),

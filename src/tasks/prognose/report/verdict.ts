@@ -5,9 +5,9 @@ import { contenders } from "../../comparison/comparison.ts";
 import { bestOf, caveatsOf, pairsOf, STANDING_WORDS, shareOf } from "../../comparison/standing.ts";
 import { FEWEST } from "../cross-validation.ts";
 import { classCounts, followedPast, isEnough, isThin, type JudgedPair } from "../evaluation/discrimination.ts";
+import { adjustmentText, rivalsOf } from "../evaluation/hazard-ratios.ts";
 import type { Lopsided } from "../evaluation/median-split.ts";
-import type { Kept, Sample } from "../evaluation/sample.ts";
-import { competes, rivalsOf } from "../evaluation/survival.ts";
+import { competes, type Kept, type Sample } from "../evaluation/sample.ts";
 import { type HeadlineMetric, metricNames } from "../options.ts";
 import type { Plan } from "../plan.ts";
 import { capital } from "./figures.ts";
@@ -86,14 +86,18 @@ function endpointVerdict(sample: Sample, pairs: readonly JudgedPair[]): string[]
   }
   if (!against.some(({ other }) => at(systems, other).role === "baseline"))
     sentences.push("No baseline with enough patients stands beside it; `variables` or `baseline` gives one.");
-  for (const versus of rivalsOf(sample, best).map((i) => sample.nameOf(i))) {
-    const ratio = sample.estimate(best, "hazard_ratio_adjusted", { versus });
-    if (ratio.defined)
-      sentences.push(
-        `Adjusted for ${versus}, its ${competes(sample) ? "cause-specific " : ""}hazard ratio is ${estimateText(ratio)}, so its calls ${(ratio.low ?? 0) > 1 ? "may add" : "are not shown to add"} to that.`,
-      );
-  }
+  sentences.push(...rivalsOf(sample, best).map((rival) => claimOf(sample, best, rival, arms)));
   return [at(sentences, 0), sentences.slice(1).join(" ")].filter(Boolean);
+}
+
+/** Whether the best of some arms tells more than a baseline reads. Its p-value pays for that choice. */
+function claimOf(sample: Sample, best: number, rival: number, arms: number): string {
+  const [where, by] = [{ versus: sample.nameOf(rival) }, adjustmentText(sample, rival)];
+  const ratio = sample.estimate(best, "hazard_ratio_adjusted", where);
+  if (!ratio.defined) return `Whether its calls tell more than ${by} can't be judged. ${ratio.reason}`;
+  const adds = ratio.value > 1 && sample.value(best, "hazard_ratio_adjusted_p", where) < 0.05 / arms;
+  const luck = !adds && (ratio.low ?? 0) > 1 ? `, given that ${arms} arms were tried` : "";
+  return `Adjusted for ${by}, its ${competes(sample) ? "cause-specific " : ""}hazard ratio is ${estimateText(ratio)}, so its calls ${adds ? "may add" : "are not shown to add"} to that${luck}.`;
 }
 
 export function scoredVerdict(
