@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
-import { mockServer } from "../scripts/mock-server.js";
+import { completion, mockServer } from "../scripts/mock-server.js";
 import { run } from "../src/index.ts";
 import { termLister } from "./quoting.ts";
 import { runScripted } from "./scripted.ts";
@@ -147,8 +147,14 @@ test("a server with no grammar or probabilities lists as JSON, and is taken at i
   expect(asked.filter((content) => content.endsWith("\ngout:"))).toHaveLength(1);
 });
 
-test("a server with a grammar is read up to its first repeat", async () => {
-  const reply = ({ messages: [{ content }] }) =>
-    content.startsWith("Each term") ? kindIn(content) : " gout; gout; go";
-  expect((await served(reply, "vllm")).predictions.map(marked)).toEqual([["gout/Disease"], ["gout/Disease"]]);
+test("a server's line is first given few tokens, and more only if it is cut off with no repeat", async () => {
+  const limits = [];
+  const { predictions } = await served(({ messages: [{ content }], max_tokens: limit }) => {
+    if (content.startsWith("Each term")) return kindIn(content);
+    limits.push(limit);
+    if (content.endsWith("worse.")) return completion(" gout; gout; go", { finish_reason: "length" });
+    return limit < 100 ? completion(" toe; go", { finish_reason: "length" }) : " toe; gout";
+  }, "vllm");
+  expect(predictions.map(marked)).toEqual([["gout/Disease"], ["gout/Disease"]]);
+  expect(limits.sort((a, b) => a - b)).toEqual([32, 32, 256]);
 });

@@ -12,6 +12,8 @@ import { NoOdds, tokenChoice } from "./token-choice.ts";
 
 /** Most lists of entities are shorter, and a model that goes round in circles shows it by then. */
 const SHORT_LIST = 256;
+/** The same for a line of terms. A server can't be stopped at a repeat, so all that follows one is wasted. */
+const SHORT_LINE = 32;
 const JSON_AROUND = 32;
 
 const entityList = z.object({
@@ -54,7 +56,9 @@ export function serverLanguageModel(server: Server, context: number): LanguageMo
       const fields = dialect.grammar?.(form.grammar) ?? schemaFields({ entities: { type: "array", items: entity } });
       const prompt = dialect.grammar ? stated : { ...stated, tail: (stated.tail ?? "") + AS_JSON };
       const most = Math.max(1, Math.min(context - sizeOf(prompt), SHORT_LIST + 2 * Buffer.byteLength(wanted.passage)));
-      for (const maxTokens of dialect.grammar && most > SHORT_LIST ? [SHORT_LIST, most] : [most]) {
+      const shorter = wanted.terms ? [SHORT_LINE, SHORT_LIST] : [SHORT_LIST];
+      const firstTries = dialect.grammar ? shorter.filter((tokens) => tokens < most) : [];
+      for (const maxTokens of [...firstTries, most]) {
         const { text, cut } = await chat(prompt, { maxTokens, temperature: 0 }, fields, spent);
         const { data } = entityList.safeParse(jsonIn(text));
         if (data) return placed(form, data.entities, text);

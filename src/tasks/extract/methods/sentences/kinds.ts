@@ -24,7 +24,7 @@ interface StandardKind extends Kind {
   readonly synonyms: readonly string[];
 }
 
-/** Those that are not sought are what a candidate is weighed against. The terms are invented, and from no corpus. */
+/** Those that are not sought are what a candidate is weighed against. No term was drawn from a corpus. */
 const STANDARD: readonly StandardKind[] = [
   {
     name: "gene",

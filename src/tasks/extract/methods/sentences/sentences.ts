@@ -24,6 +24,7 @@ export interface Listed {
 
 /** In characters. Notes may go on for a page with no full stop. */
 const LONGEST_SENTENCE = 500;
+const STRETCH = 20_000;
 const [EXAMPLES, EXAMPLE_TOKENS] = [4, 32];
 
 export const sentences: ExtractMethod<Question, Listed> = {
@@ -57,7 +58,8 @@ function questions({ options, labels }: Plan): (input: Input) => Question[] {
 }
 
 function sentencesOf(text: string, most: number): string[] {
-  const starts = [0, ...sentenceStarts(text, 0, text.length)];
+  // The segmenter's time grows with the square of what it is given.
+  const starts = piecesOf(text, STRETCH).flatMap(([start, end]) => [start, ...sentenceStarts(text, start, end)]);
   return starts
     .map((start, i) => text.slice(start, starts[i + 1]))
     .flatMap((whole) => piecesOf(whole, most).map(([start, end]) => whole.slice(start, end)))
