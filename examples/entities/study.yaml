@@ -5,8 +5,10 @@ data: notes
 types:
   Disease: a named illness or diagnosis
   Drug: a medicine
-  Symptom: something that the patient feels or notices
+  # Disease and Drug come with example terms. Give a few for any other type.
+  Symptom:
+    description: something that the patient feels or notices
+    examples: [headache, shortness of breath, vomiting, itching]
 dictionary: terms.csv
 models: [small]
-methods: [direct, cot]
-chain-tokens: 24
+methods: [sentences]
