@@ -23,7 +23,7 @@ export function addRadiomics(program: Command): void {
     .argument("[image]", "a NIfTI, NRRD or MetaImage file, or a folder of DICOM slices")
     .argument("[mask]", "a label image, an RTSTRUCT or a DICOM SEG")
     .optionsGroup("The tumour:")
-    .option("--roi <name>", "its name in an RTSTRUCT or a segmentation")
+    .option("--roi <name>", "its name in an RTSTRUCT or a segmentation, or a pattern such as 'GTVp|GTV*'")
     .option("--label <n>", "its number, or its value in a label image", number)
     .option("--series <n>", "the number of the DICOM series, where the folder has several", number)
     .option("--planning <image>", "the scan that the mask was drawn on; it is registered, and the mask carried over")

@@ -10,10 +10,10 @@ export function filesIn(folder: string): string[] {
     .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
 }
 
-function openingOf(path: string): string {
-  const [file, bytes] = [openSync(path, "r"), Buffer.alloc(1 << 16)];
+export function openingOf(path: string, length: number): Buffer {
+  const [file, bytes] = [openSync(path, "r"), Buffer.alloc(length)];
   try {
-    return bytes.toString("utf8", 0, readSync(file, bytes));
+    return bytes.subarray(0, readSync(file, bytes));
   } finally {
     closeSync(file);
   }
@@ -24,7 +24,7 @@ export function filesOf(path: string): string[] {
   if (!existsSync(path)) return [];
   if (statSync(path).isDirectory()) return filesIn(path);
   const stem = /^(.*\.)(mhd|nhdr|hdr|img)(\.gz)?$/i.exec(basename(path))?.[1];
-  const [, data] = /^(?:ElementDataFile\s*=|data ?file:)[ \t]*(.*\S)/im.exec(openingOf(path)) ?? [];
+  const [, data] = /^(?:ElementDataFile\s*=|data ?file:)[ \t]*(.*\S)/im.exec(openingOf(path, 1 << 16).toString()) ?? [];
   const named = data === undefined ? [] : [resolve(dirname(path), data)].filter(existsSync);
   if (stem === undefined) return [path, ...named];
   const namesakes = readdirSync(dirname(path))

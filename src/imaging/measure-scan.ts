@@ -1,9 +1,9 @@
 import { InputError } from "../core/errors.ts";
 import type { RoiChoice } from "./choose-roi.ts";
-import { AXES, type Region } from "./grid.ts";
+import { AXES, type Region, type Volume } from "./grid.ts";
 import { type Measurement, measure, peritumoralOf } from "./measure.ts";
 import { placed } from "./place.ts";
-import { readScan, readTumour } from "./read.ts";
+import { readScan, readTumour, withTumour } from "./read.ts";
 import { reachOf } from "./region.ts";
 import { motionOf, type Registration, register } from "./register/register.ts";
 import { patchOf } from "./resample.ts";
@@ -41,16 +41,27 @@ const CLOSE_MATCH = 0.95;
 export async function measureScan(job: ScanJob): Promise<MeasuredScan> {
   const { planning, settings } = job;
   const notices: string[] = [];
-  const scan = await readScan(job.image, job.series);
-  let tumour = job.mask === undefined ? undefined : readTumour(job.mask, job, scan, notices);
-  const contour = tumour ? "own" : "carried";
+  const read = await readScan(job.image, job.series);
+  const { mask } = job;
+  let found =
+    mask === undefined
+      ? undefined
+      : withTumour(read, (scan, said) => readTumour(mask, job, scan, said), settings.margin, notices);
+  const contour = found ? "own" : "carried";
   let registration: Registration | undefined;
   try {
     if (planning) {
-      const first = await readScan(planning.image, planning.series);
-      const drawn = readTumour(planning.mask, planning, first, tumour ? [] : notices);
-      registration = await register(first, drawn, scan);
-      tumour ??= placed(drawn, scan.grid, "The contour that was carried over", motionOf(registration));
+      const first = withTumour(
+        await readScan(planning.image, planning.series),
+        (scan, said) => readTumour(planning.mask, planning, scan, said),
+        0,
+        found ? [] : notices,
+      );
+      registration = await register(first.scan, first.tumour, read);
+      const motion = motionOf(registration);
+      const carry = ({ grid }: Volume): Region =>
+        placed(first.tumour, grid, "The contour that was carried over", motion);
+      found ??= withTumour(read, carry, settings.margin, notices);
       if (contour === "carried" && registration.correlation < CLOSE_MATCH)
         notices.push(
           `The aligned scans correlate at only ${registration.correlation.toFixed(2)}, as another patient's or a mirrored scan can. Check the picture.`,
@@ -64,8 +75,9 @@ export async function measureScan(job: ScanJob): Promise<MeasuredScan> {
       "The scan could not be registered to the planning scan. It has its own contour, so its features don't need that.",
     );
   }
-  if (tumour === undefined) throw new InputError("There is no mask, and no planning scan with one to carry over.");
+  if (found === undefined) throw new InputError("There is no mask, and no planning scan with one to carry over.");
 
+  const { scan, tumour } = found;
   if (isCutOff(tumour, settings.margin))
     notices.push("The tumour or its ring reaches the edge of the image, and stops there.");
   const patch = patchOf(scan, tumour, settings);

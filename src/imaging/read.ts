@@ -3,10 +3,12 @@ import { existsSync, statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { chooseRoi, type RoiChoice } from "./choose-roi.ts";
-import { isDicom, parseDicom, textAt } from "./dicom/file.ts";
+import { parseDicom, textAt } from "./dicom/file.ts";
+import { isDicom } from "./dicom/holds-dicom.ts";
 import { readRtstruct } from "./dicom/rtstruct.ts";
 import { readSeg } from "./dicom/seg.ts";
 import { type DicomFile, dicomFilesIn, readSeries, type Scan } from "./dicom/series.ts";
+import { checkClear, checkNotConverted, evened, runAround } from "./dicom/uneven.ts";
 import { isMetaImage, readMetaImage } from "./formats/meta-image.ts";
 import { isNifti, readNifti } from "./formats/nifti.ts";
 import { isNrrd, type NrrdImage, readNrrd } from "./formats/nrrd.ts";
@@ -64,11 +66,31 @@ export function readTumour(path: string, choice: RoiChoice, scan: Scan, notices:
       `${name} is a label image, whose regions have no names. Leave out \`roi\`, and choose a number with \`label\`.`,
     );
   const { layer, label } =
-    opened.segments.length > 0 ? chooseRoi(opened.segments, choice, name) : { layer: 0, label: choice.label };
-  const region = labelRegion(opened.layer(layer), label, name);
+    opened.segments.length > 0 ? chooseRoi(opened.segments, choice, name, notices) : { layer: 0, label: choice.label };
+  const region = labelRegion(opened.layer(layer), label, name, notices);
+  if (scan.uneven) checkNotConverted(scan.uneven, scan.grid, region, name);
   if (misfit(region.grid, scan.grid) < SAME_GRID) return region;
   notices.push(MOVED);
   return placed(region, scan.grid, name);
+}
+
+/**
+ * A scan with its tumour, which `place` puts on a scan's grid. Where the slices are unevenly spaced the tumour is found
+ * first, and the scan then given the spacing that it has there.
+ */
+export function withTumour(
+  read: Scan,
+  place: (scan: Scan, notices: string[]) => Region,
+  margin: number,
+  notices: string[],
+): { scan: Scan; tumour: Region } {
+  const { uneven } = read;
+  if (uneven === undefined) return { scan: read, tumour: place(read, notices) };
+  const run = runAround(uneven, place(read, []));
+  const scan = { ...read, ...evened(uneven, run) };
+  const tumour = place(scan, notices);
+  notices.push(checkClear(uneven, run, tumour, margin));
+  return { scan, tumour };
 }
 
 const MOVED =

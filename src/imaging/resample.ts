@@ -113,6 +113,6 @@ export function cropped({ grid, voxels }: Volume, box: Box): Volume {
   return { grid: subgrid(grid, box), voxels: cut };
 }
 
-function alike(voxels: Voxels, size: Triple): Voxels {
+export function alike(voxels: Voxels, size: Triple): Voxels {
   return new (voxels.constructor as new (length: number) => Voxels)(countOf(size));
 }

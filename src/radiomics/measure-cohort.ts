@@ -10,12 +10,14 @@ import type { CallContext } from "../core/listener.ts";
 import { packageFile, version } from "../core/package.ts";
 import { inSlots } from "../core/slots.ts";
 import { escapeRegExp } from "../core/words.ts";
+import { withoutRoiName } from "../imaging/choose-roi.ts";
+import { holdsDicom } from "../imaging/dicom/holds-dicom.ts";
 import { filesOf } from "../imaging/files-of.ts";
 import type { MeasuredScan, ScanFiles, ScanJob } from "../imaging/measure-scan.ts";
 import type { Settings } from "../imaging/settings.ts";
 import { isIn, type Shard } from "../store/shard.ts";
 import type { Store, StoredAnswer } from "../store/store.ts";
-import { putScan, type ScanRecord, scanKey } from "./scan-store.ts";
+import { DICOM_MASKS, putScan, type ScanRecord, scanKey } from "./scan-store.ts";
 import type { ScanRow } from "./scan-table.ts";
 
 /** Each holds a scan or two in memory. */
@@ -69,7 +71,11 @@ export async function measureCohort(
     const answer: Answer<MeasuredScan> = await pool.run(job);
     computed += 1;
     if (answer.status !== "ok") return answer;
-    store.putAnswer(scanKey(key), stored(answer, (performance.now() - start) / 1000));
+    const notices = answer.value.notices.map(withoutRoiName);
+    for (const notice of answer.value.notices.filter((said) => !notices.includes(said)))
+      listener.notice(`${row.id}, ${row.timepoint}: ${notice}`);
+    const saved = { ...answer, value: { ...answer.value, notices } };
+    store.putAnswer(scanKey(key), stored(saved, (performance.now() - start) / 1000));
     return key;
   }
 
@@ -143,7 +149,8 @@ async function contentOf({ image, mask, roi, label, series }: ScanFiles, store: 
     store.putAnswer(key, stored({ status: "ok", value: digestOf(digests) }, 0));
     return digestOf(digests);
   }
-  return [await digest(image), mask && (await digest(mask)), roi, label, series];
+  const revision = mask && holdsDicom(mask) ? [DICOM_MASKS] : [];
+  return [await digest(image), mask && (await digest(mask)), roi, label, series, ...revision];
 }
 
 /** Files and folders are often named after patients, and UIDs identify them, so a saved reason has neither. */

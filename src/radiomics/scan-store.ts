@@ -9,6 +9,9 @@ export const SCAN_STORE = "scans.db";
 /** Stands where an answer's key has its model. A change that alters any feature has to change it too. */
 const ENGINE = "radiomics 1";
 
+/** A part of the digest of a scan whose contour is DICOM. It changes when such contours are filled another way. */
+export const DICOM_MASKS = "contours 2";
+
 export const scanKey = (digest: string): AnswerKey => [ENGINE, digest];
 
 /** It is written once every scan has ended. */

@@ -5,6 +5,7 @@ import { fileNameOf } from "../core/file-name.ts";
 import type { Answer } from "../core/item.ts";
 import { version } from "../core/package.ts";
 import { replaceFile } from "../core/replace-file.ts";
+import { withoutRoiName } from "../imaging/choose-roi.ts";
 import { featureNames } from "../imaging/features/names.ts";
 import type { MeasuredScan } from "../imaging/measure-scan.ts";
 import { transformText } from "../imaging/register/register.ts";
@@ -57,7 +58,13 @@ export function writeFeatures(
       counts[measured ? "measured" : "failed"] += 1;
       const reason = result?.status === "ok" ? "" : result?.reason;
       const about = [id, timepoint, region, set, result?.status, reason, contour, scan?.registration?.correlation];
-      const checks = [measured?.voxels, measured?.voxelsInRange, picture, transform, scan?.notices.join(" ")];
+      const checks = [
+        measured?.voxels,
+        measured?.voxelsInRange,
+        picture,
+        transform,
+        scan?.notices.map(withoutRoiName).join(" "),
+      ];
       lines.push(csvLine([...about, ...checks, ...featureNames.map((name) => measured?.features[name])]));
     }
   }

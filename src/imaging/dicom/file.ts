@@ -3,6 +3,7 @@ import { inflateRawSync } from "node:zlib";
 import dicomParser, { type DataSet } from "dicom-parser";
 import { InputError } from "../../core/errors.ts";
 import { type Triple, triple } from "../grid.ts";
+import { hasPreamble, isDicom, startsAt } from "./holds-dicom.ts";
 
 export type { DataSet };
 
@@ -10,7 +11,11 @@ export type { DataSet };
 const TAGS = {
   transferSyntax: "x00020010",
   imageType: "x00080008",
+  instance: "x00080018",
   modality: "x00080060",
+  seriesDescription: "x0008103e",
+  sourceSeries: "x00081115",
+  referencedInstance: "x00081155",
   sliceThickness: "x00180050",
   sliceSpacing: "x00180088",
   series: "x0020000e",
@@ -43,6 +48,7 @@ const TAGS = {
   referencedFrames: "x30060010",
   referencedStudies: "x30060012",
   referencedSeries: "x30060014",
+  contourImages: "x30060016",
   rois: "x30060020",
   roiNumber: "x30060022",
   roiFrame: "x30060024",
@@ -60,14 +66,6 @@ const TAGS = {
 export type Tag = keyof typeof TAGS;
 
 export const IMPLICIT = "1.2.840.10008.1.2";
-
-const hasPreamble = (bytes: Buffer): boolean => bytes.toString("latin1", 128, 132) === "DICM";
-
-/** Some planning systems write no preamble, and start at the first attribute of this group. */
-const startsAt = (bytes: Buffer, group: number): boolean =>
-  !hasPreamble(bytes) && bytes.length > 132 && bytes.readUInt16LE() === group && bytes.readUInt16LE(2) < 0x100;
-
-export const isDicom = (bytes: Buffer): boolean => hasPreamble(bytes) || startsAt(bytes, 2) || startsAt(bytes, 8);
 
 export function parseDicom(stored: Buffer, path: string): DataSet {
   const bytes = startsAt(stored, 2) ? Buffer.concat([Buffer.alloc(128), Buffer.from("DICM"), stored]) : stored;
@@ -120,12 +118,3 @@ export const itemsAt = (data: DataSet | undefined, tag: Tag): DataSet[] =>
 
 export const tripleOf = (values: readonly number[], from = 0): Triple =>
   triple((axis) => values[from + axis] ?? Number.NaN);
-
-/** Refuses a contour that was drawn in another scan's coordinates. */
-export function checkFrame(name: string, own: string, image: string | undefined): void {
-  if (own === "" || !image || own === image) return;
-  throw new InputError(
-    `${name} was drawn on another scan: its frame of reference is ${own}, and the image's is ${image}. ` +
-      "Give the series that it was drawn on; to carry it to this one, name that series with `planning`.",
-  );
-}

@@ -5,11 +5,13 @@ import { chooseRoi, type RoiChoice } from "../choose-roi.ts";
 import { checkedGrid } from "../formats/raw.ts";
 import { countOf, dot, type Grid, locator, type Region, wholeBox } from "../grid.ts";
 import { trimmed } from "../region.ts";
-import { bytesAt, checkFrame, type DataSet, itemsAt, shortAt, textAt } from "./file.ts";
+import { bytesAt, type DataSet, shortAt, textAt } from "./file.ts";
 import { framesOf, isCompressed } from "./frames.ts";
 import { storedOf } from "./pixels.ts";
 import type { Scan } from "./series.ts";
+import { checkSource } from "./source.ts";
 import { checkAlike, heightOf } from "./stack.ts";
+import { segmentsOf } from "./structures.ts";
 
 /** One segment, on a grid of its own. Each frame goes by its own position, and empty ones may be left out. */
 export function readSeg(
@@ -20,15 +22,10 @@ export function readSeg(
   scan: Scan,
   notices: string[],
 ): Region {
-  checkFrame(file, textAt(data, "frameOfReference"), scan.frameOfReference);
   if (isCompressed(data))
     throw new InputError(`${file} is a segmentation with compressed pixels. Export it uncompressed.`);
-  const segments = itemsAt(data, "segments").map((item) => ({
-    name: textAt(item, "segmentLabel"),
-    label: shortAt(item, "segmentNumber") ?? 0,
-  }));
-  const numbered = segments.filter(({ label }) => label > 0);
-  const { name, label } = chooseRoi(numbered, choice, file);
+  const { name, label, drawnOn } = chooseRoi(segmentsOf(data), choice, file, notices);
+  checkSource(file, drawnOn, scan, notices);
   const type = textAt(data, "segmentationType");
   const all = framesOf(data, path);
   const frames = all.filter(
