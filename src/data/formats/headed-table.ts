@@ -4,6 +4,7 @@ import { limits } from "../files/limits.ts";
 import type { OpenOptions } from "../options.ts";
 import type { Row, Table } from "../table/table.ts";
 import type { Warnings } from "../warnings.ts";
+import { withoutAsides } from "./aside-rows.ts";
 import { chooseHeader, width } from "./header.ts";
 
 /** Rows of cells, among which the header has yet to be found. */
@@ -36,7 +37,7 @@ export async function headedTable(raw: RawTable, options: OpenOptions): Promise<
   const lengths = sample.filter(({ number }) => number >= header).map(({ cells }) => cells.length);
   const usual = lengths.filter((length) => length === lengths[0]).length * 2 >= lengths.length ? lengths[0] : undefined;
 
-  async function* rows(warnings: Warnings): AsyncIterable<Row> {
+  async function* evenRows(warnings: Warnings): AsyncIterable<Row> {
     for await (const row of raw.rows(warnings)) {
       const { number, cells } = row;
       if (number <= header) continue;
@@ -57,14 +58,16 @@ export async function headedTable(raw: RawTable, options: OpenOptions): Promise<
         const message = `${raw.name} has cells to the right of its last column. They are ignored; check for a shifted row.`;
         if (overflows) warnings.add(message, `row ${number}`);
       }
-      if (header > 0 && names.every((name, i) => name === (cells[i] ?? ""))) {
-        warnings.add(`${raw.name} repeats its header, which is skipped.`, `row ${number}`);
-      } else {
-        const even = cells.length === columns.length ? cells : columns.map((_, i) => cells[i] ?? "");
-        yield { number, cells: even, verbatim: row.verbatim };
-      }
+      const even = cells.length === columns.length ? cells : columns.map((_, i) => cells[i] ?? "");
+      yield { number, cells: even, verbatim: row.verbatim };
     }
   }
+  const layout = {
+    file: raw.name,
+    names: header > 0 ? names : names.map(() => ""),
+    sample: sample.filter(({ number }) => number > header),
+  };
+  const rows = (warnings: Warnings): AsyncIterable<Row> => withoutAsides(evenRows(warnings), layout, warnings);
   const facts = { ...raw.facts, "header row": header === 0 ? "none" : header };
   return { ...raw, facts, columns, unit: "row", notices: [...raw.notices, ...notices], rows };
 }

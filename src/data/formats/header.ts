@@ -51,7 +51,7 @@ export function chooseHeader(
     );
   };
   const isFull = (row: Row): boolean => filled(row) >= Math.min(fullest, Math.max(2, fullest * 0.6)) && !isShort(row);
-  let header = sample.find((row) => isFull(row) || known(row) > 1) ?? first;
+  let header = belowComments(sample) ?? sample.find((row) => isFull(row) || known(row) > 1) ?? first;
   for (const row of below(header).slice(0, 20)) {
     // One known name could be a value, such as the label "abstract", so it has to be near the top and not come again.
     const underTitle =
@@ -76,6 +76,14 @@ export function chooseHeader(
   };
 }
 
+/** cBioPortal describes its columns in rows that start with #, above their names. One such row may be the header. */
+function belowComments(sample: readonly Row[]): Row | undefined {
+  const place = sample.findIndex(({ cells }) => !cells[0]?.startsWith("#"));
+  const [above, row] = [sample[place - 1], sample[place]];
+  const isHeader = above && row && place > 1 && filled(row) >= filled(above) && !isData(row, sample.slice(place + 1));
+  return isHeader ? row : undefined;
+}
+
 function namesIn(header: Row, rows: readonly Row[]): readonly string[] {
   const names = header.cells.slice(0, width(header));
   // R's write.table numbers the rows in a first column, and gives that column no name.
@@ -96,11 +104,17 @@ function isValue(cell: string): boolean {
 /** A column's name is not a number, a sentence or a code like those below it, and doesn't come again among them. */
 function isData(row: Row, below: readonly Row[]): boolean {
   const cells = row.cells.filter((cell) => cell !== "");
-  const sentence = (cell: string): boolean => /(\S+\s+){3}\S+\.$/.test(cell.slice(-150));
-  const recurs = row.cells.some(
+  const whole = row.cells.join();
+  // A word above a column of figures is a name, and so a row that starts as this one does is the header again.
+  const namesFigures = row.cells.some(
     (cell, i) =>
-      !isMissing(cell) && below.some((other) => other.cells[i] === cell && other.cells.join() !== row.cells.join()),
+      /^\D{1,40}$/.test(cell) &&
+      !isMissing(cell) &&
+      below.filter(({ cells }) => /^\S*\d\S*$/.test(cells[i] ?? "")).length * 2 > below.length,
   );
+  const others = below.filter(({ cells }) => cells.join() !== whole && !(namesFigures && cells[0] === row.cells[0]));
+  const sentence = (cell: string): boolean => /(\S+\s+){3}\S+\.$/.test(cell.slice(-150));
+  const recurs = row.cells.some((cell, i) => !isMissing(cell) && others.some((other) => other.cells[i] === cell));
   const shape = (cell = ""): string => cell.replace(/\d+/g, "0");
   const isCode = (cell: string, i: number): boolean =>
     /\d/.test(cell) && below.length > 0 && below.every(({ cells }) => shape(cells[i]) === shape(cell));

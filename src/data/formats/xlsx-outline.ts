@@ -1,70 +1,79 @@
-import { Unzip, UnzipInflate } from "fflate";
-import { SaxesParser } from "saxes";
-import { limits, unpacksTooLarge } from "../files/limits.ts";
+import { type Attributes, type PartReader, readParts } from "./xlsx-parts.ts";
 
 export interface SheetOutline {
   readonly name: string;
   readonly hidden: boolean;
-  /** Cells that are merged downwards. Rows and columns count from 0. */
-  readonly merged: readonly { readonly column: number; readonly first: number; readonly last: number }[];
+  /** Its file in the archive. */
+  readonly part: string;
 }
 
-const KEPT_END = 1_000_000;
+/** What a number stands for, by its format. */
+export type NumberKind = "date" | "time" | "duration" | "number";
 
-/** What the workbook reader doesn't tell: which sheets are grids, which are hidden, and which cells are merged. */
-export function outlineOf(bytes: Uint8Array, name: string): SheetOutline[] {
-  const ends = partEnds(bytes, name);
-  const relations = tagsOf(ends.get("xl/_rels/workbook.xml.rels"), "Relationship");
-  return tagsOf(ends.get("xl/workbook.xml"), "sheet").flatMap((sheet) => {
+export interface Outline {
+  /** The sheets that are grids. */
+  readonly sheets: readonly SheetOutline[];
+  /** By the number of a cell's style. */
+  readonly kinds: readonly NumberKind[];
+  readonly from1904: boolean;
+  /** Whether its writer left the formulas for a spreadsheet to work out. */
+  readonly uncalculated: boolean;
+}
+
+/** The built-in formats that the workbook reader takes for dates, and are not. */
+const BUILT_IN = { 18: "h:mm", 19: "h:mm:ss", 20: "h:mm", 21: "h:mm:ss", 45: "mm:ss", 46: "[h]:mm:ss", 47: "mm:ss" };
+
+/** What the workbook reader doesn't tell of a workbook. */
+export function outlineOf(bytes: Uint8Array, name: string): Outline {
+  const [book, relations, styles] = [new Tags(), new Tags(), new Tags()];
+  const parts = { "xl/workbook.xml": book, "xl/_rels/workbook.xml.rels": relations, "xl/styles.xml": styles };
+  readParts(bytes, name, new Map(Object.entries(parts)));
+  if (book.named("sheet").length === 0) throw new Error("it has no workbook in it");
+
+  const sheets = book.named("sheet").flatMap((sheet) => {
     const id = Object.entries(sheet).find(([key]) => key.endsWith(":id"))?.[1];
-    const { Type = "", Target = "" } = relations.find(({ Id }) => Id === id) ?? {};
-    if (!Type.endsWith("/worksheet")) return [];
-    const xml = ends.get(Target.startsWith("/") ? Target.slice(1) : `xl/${Target}`) ?? "";
-    const merged = [...xml.matchAll(/mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"/g)].map(
-      ([, letters = "", first, last]) => ({
-        column: [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1,
-        first: Number(first) - 1,
-        last: Number(last) - 1,
-      }),
-    );
-    return [{ name: sheet.name ?? "", hidden: /hidden/i.test(sheet.state ?? ""), merged }];
+    const { Type = "", Target = "" } = relations.named("Relationship").find(({ Id }) => Id === id) ?? {};
+    const part = Target.startsWith("/") ? Target.slice(1) : `xl/${Target}`;
+    return Type.endsWith("/worksheet")
+      ? [{ name: sheet.name ?? "", hidden: /hidden/i.test(sheet.state ?? ""), part }]
+      : [];
   });
+  const formats = new Map(Object.entries(BUILT_IN));
+  for (const { numFmtId = "", formatCode = "" } of styles.named("numFmt", "numFmts")) formats.set(numFmtId, formatCode);
+  const isSet = (flag = ""): boolean => flag === "1" || flag === "true";
+  return {
+    sheets,
+    kinds: styles.named("xf", "cellXfs").map(({ numFmtId = "" }) => kindOf(formats.get(numFmtId) ?? "")),
+    from1904: isSet(book.named("workbookPr")[0]?.date1904),
+    uncalculated: isSet(book.named("calcPr")[0]?.fullCalcOnLoad),
+  };
 }
 
-function tagsOf(xml: string | undefined, name: string): Record<string, string>[] {
-  if (xml === undefined) throw new Error("it has no workbook in it");
-  const found: Record<string, string>[] = [];
-  const parser = new SaxesParser();
-  parser.on("opentag", (tag) => {
-    if (tag.name.replace(/.*:/, "") === name) found.push(tag.attributes);
-  });
-  parser.write(xml).close();
-  return found;
+function kindOf(format: string): NumberKind {
+  const unquoted = format.toLowerCase().replace(/"[^"]*"|[\\_*]./g, "");
+  if (/\[(h+|m+|s+)\]/.test(unquoted)) return "duration";
+  const codes = unquoted.replace(/\[[^\]]*\]|am\/pm|a\/p|(?<=s)\.0+|;.*/g, "");
+  if (/[^ymdhst\W]|[#?]/.test(codes)) return "number";
+  return /[yd]/.test(codes) ? "date" : /[hs]/.test(codes) ? "time" : "number";
 }
 
-/** The end of each XML part, where merges are listed. It counts what really comes out, since an archive can understate that. */
-function partEnds(bytes: Uint8Array, name: string): Map<string, string> {
-  const ends = new Map<string, string>();
-  let size = 0;
-  const unzip = new Unzip((file) => {
-    if (!/\.(xml|rels)$/.test(file.name)) return;
-    if ((file.originalSize ?? 0) > limits.unpackedBytes) throw unpacksTooLarge(name, limits.unpackedBytes);
-    const decoder = new TextDecoder();
-    const isSheet = file.name.includes("sheets/");
-    file.ondata = (error, chunk) => {
-      if (error) throw error;
-      size += chunk.length;
-      if (size > limits.unpackedBytes) throw unpacksTooLarge(name, limits.unpackedBytes);
-      if (!isSheet && !file.name.includes("workbook")) return;
-      const text = (ends.get(file.name) ?? "") + decoder.decode(chunk, { stream: true });
-      ends.set(file.name, isSheet && text.length > 2 * KEPT_END ? text.slice(-KEPT_END) : text);
-    };
-    file.start();
-  });
-  unzip.register(UnzipInflate);
-  const step = 1 << 14;
-  for (let start = 0; start < bytes.length; start += step) {
-    unzip.push(bytes.subarray(start, start + step), start + step >= bytes.length);
+/** All the tags of a small part. */
+class Tags implements PartReader {
+  readonly #found: { name: string; parent: string | undefined; attributes: Attributes }[] = [];
+  readonly #path: string[] = [];
+
+  open(name: string, attributes: Attributes): void {
+    this.#found.push({ name, parent: this.#path.at(-1), attributes });
+    this.#path.push(name);
   }
-  return ends;
+
+  close(): void {
+    this.#path.pop();
+  }
+
+  named(name: string, parent?: string): Attributes[] {
+    return this.#found
+      .filter((tag) => tag.name === name && tag.parent === (parent ?? tag.parent))
+      .map(({ attributes }) => attributes);
+  }
 }

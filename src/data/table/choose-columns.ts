@@ -43,9 +43,10 @@ export function chooseText(
   taken: readonly number[],
 ): { columns: number[]; notices: string[] } {
   const name = (column: number): string => quoted(table.columns[column] ?? "");
-  const length = (column: number): number =>
-    sample.reduce((sum, { cells }) => sum + (isMissing(cells[column] ?? "") ? 0 : (cells[column]?.length ?? 0)), 0) /
-    sample.length;
+  const lengths = table.columns.map((_, column) =>
+    sample.reduce((sum, { cells }) => sum + (isMissing(cells[column] ?? "") ? 0 : (cells[column]?.length ?? 0)), 0),
+  );
+  const length = (column: number): number => lengths[column] ?? 0;
   const usual = (names: readonly string[]): number[] =>
     columnsNamed(table, names).filter((column) => !taken.includes(column));
   const [title] = usual(usualColumns.title);
@@ -69,14 +70,14 @@ export function chooseText(
   const [body, ...rivals] = usual([...usualColumns.abstract, ...usualColumns.text]).filter(
     (column) => length(column) > 0 && !aside(column),
   );
-  const byLength = table.columns
-    .map((_, column) => column)
-    .filter((column) => ![...taken, ...columnsNamed(table, usualColumns.gold)].includes(column))
+  const notText = new Set([...taken, ...columnsNamed(table, usualColumns.gold)]);
+  const byLength = [...table.columns.keys()]
+    .filter((column) => !notText.has(column))
     .sort((a, b) => length(b) - length(a));
   if (body !== undefined) {
     const longer = title === undefined ? byLength.filter((column) => length(column) > length(body)) : [];
     const others = [...new Set([...rivals.filter((column) => length(column) > length(body) / 3), ...longer])];
-    const notice = `${table.name}: ${others.map(name).join(" or ")} could also be the text. ${name(body)} is read; \`text\` chooses.`;
+    const notice = `${table.name}: ${others.slice(0, 10).map(name).join(" or ")} could also be the text. ${name(body)} is read; \`text\` chooses.`;
     return { columns: title === undefined ? [body] : [title, body], notices: others.length > 0 ? [notice] : [] };
   }
   if (title !== undefined) return { columns: [title], notices: [titlesOnly] };

@@ -1,7 +1,8 @@
 import { InputError } from "../../core/errors.ts";
 import { quoted } from "../../core/words.ts";
+import type { Warnings } from "../warnings.ts";
 import type { Row, Table } from "./table.ts";
-import { type DateOrder, parseDate, parseNumber } from "./values.ts";
+import { type DateOrder, type DecimalMark, parseDate, parseNumber } from "./values.ts";
 
 /** Gives undefined for a cell that it can't read. */
 export type CellReader = (cell: string) => number | undefined;
@@ -32,26 +33,62 @@ function better({ rows }: Sheet, columns: readonly number[], [first, second]: re
   return { reader: lead < 0 ? second : first, doubt: lead === 0 ? doubt : undefined };
 }
 
-/** Reads columns of numbers, with the decimal mark that they show. */
-export function numberReader(sheet: Sheet, columns: readonly number[]): CellReader {
-  const { reader, doubt } = better(sheet, columns, [
-    (cell) => parseNumber(cell, "."),
-    (cell) => parseNumber(cell, ","),
-  ]);
-  const { separator } = sheet.table.facts;
-  if (doubt === undefined || separator === "," || (separator !== ";" && !doubt.cell.includes(","))) return reader;
-  throw new InputError(
-    `${placeOf(sheet, doubt.row, doubt.column)}: the mark in ${quoted(doubt.cell)} could be for decimals or for thousands. ` +
-      "Save it with no thousands separators and more or fewer than three decimals.",
-  );
+export interface NumberReader {
+  readonly read: CellReader;
+  /** Names the cells that have the other decimal mark. */
+  warnOfMarks(warnings: Warnings): void;
 }
+
+/** Reads columns of numbers, with the decimal mark that they show. A cell that can only have the other is read with that. */
+export function numberReader(sheet: Sheet, columns: readonly number[]): NumberReader {
+  const by =
+    (mark: DecimalMark): CellReader =>
+    (cell) =>
+      parseNumber(cell, mark);
+  const [point, comma] = [by("."), by(",")];
+  const { reader, doubt } = better(sheet, columns, [point, comma]);
+  const { separator } = sheet.table.facts;
+  if (doubt && separator !== "," && (separator === ";" || doubt.cell.includes(","))) {
+    throw new InputError(
+      `${placeOf(sheet, doubt.row, doubt.column)}: the mark in ${quoted(doubt.cell)} could be for decimals or for thousands. ` +
+        "Save it with no thousands separators and more or fewer than three decimals.",
+    );
+  }
+
+  const [other, otherMark] = reader === point ? [comma, ","] : [point, "."];
+  const marked = sheet.rows.flatMap((row) =>
+    columns.flatMap((column) => {
+      const cell = row.cells[column] ?? "";
+      return cell.includes(otherMark) && other(cell) !== undefined ? [{ row, column, cell }] : [];
+    }),
+  );
+  const strays = marked.filter(({ cell }) => reader(cell) === undefined);
+  // Among 1.5 and 2,5, nothing tells what 1,500 is.
+  const unsettled = new Set(
+    marked.flatMap(({ cell }) => (strays.length > 0 && reader(cell) !== undefined ? cell : [])),
+  );
+  return {
+    read: (cell) => (unsettled.has(cell) ? undefined : (reader(cell) ?? other(cell))),
+    warnOfMarks(warnings) {
+      for (const { row, column, cell } of strays)
+        warnings.add(
+          `${sheet.table.name}: ${quoted(sheet.table.columns[column] ?? "")} has both points and commas, and each is read as a decimal mark.`,
+          `${quoted(cell)} in ${sheet.table.unit} ${row.number}`,
+        );
+    },
+  };
+}
+
+/** As `parseDate`, in a column that is known not to hold numbers, where 20130529 is a date too. */
+export const parseDateCell = (cell: string, order: DateOrder): string | undefined =>
+  parseDate(cell.replace(/^(\d{4})(\d\d)(\d\d)(\.0)?$/, "$1-$2-$3"), order);
 
 /** Reads columns of dates as days since 1970. They share one order of day and month. */
 export function dateReader(sheet: Sheet, columns: readonly number[], order: DateOrder | undefined): CellReader {
   const days =
     (as: DateOrder): CellReader =>
     (cell) => {
-      const date = parseDate(cell, as);
+      const date = parseDateCell(cell, as);
       return date === undefined ? undefined : Date.parse(date) / 86_400_000;
     };
   const { reader, doubt } = better(sheet, columns, [days(order ?? "dmy"), days(order ?? "mdy")]);

@@ -57,6 +57,9 @@ export function findColumn(table: Pick<Table, "name" | "columns">, name: string)
 
 /** Takes each name whole if a column has it, and as a comma list otherwise. */
 export function findColumns(table: Pick<Table, "name" | "columns">, names: readonly string[]): number[] {
-  const whole = (name: string): boolean => table.columns.some((column) => columnKey(column) === columnKey(name));
-  return names.flatMap((name) => (whole(name) ? [name] : name.split(","))).map((name) => findColumn(table, name));
+  const keys = new Set(table.columns.map(columnKey));
+  const places = new Map(table.columns.map((name, column) => [name, column]));
+  return names
+    .flatMap((name) => (keys.has(columnKey(name)) ? [name] : name.split(",")))
+    .map((name) => places.get(name) ?? findColumn(table, name));
 }

@@ -9,7 +9,10 @@ export const usualColumns = {
       "article id, sample id, patient id, study id, nct id, nct number, idx, uid, key, covidence #, eid, " +
       "ut (unique wos id), ut, pui, embase accession id, doi, accession number, medline pmid, identifier",
   ),
-  title: keys("title, article title, document title, primary title, study title, ti, titel, titre, título, titolo"),
+  title: keys(
+    "title, article title, document title, primary title, study title, ti, titel, titre, título, titolo, " +
+      "title primary",
+  ),
   abstract: keys(
     "abstract, abstract note, abstract text, abstracts, ab, brief summary, resumen, résumé, resumo, zusammenfassung",
   ),

@@ -31,11 +31,9 @@ test.each(["31/02/2020", "1.2.3", "13/13/2020", "soon", "12"])("%s is no date", 
 test("any number is read back from the way that a locale writes it", () => {
   const locales = fc.constantFrom(["en-US", "."], ["de-DE", ","], ["fr-FR", ","], ["sv-SE", ","]);
   fc.assert(
-    fc.property(
-      fc.integer(),
-      locales,
-      (cents, [locale, mark]) => parseNumber((cents / 100).toLocaleString(locale), mark) === cents / 100,
-    ),
+    fc.property(fc.integer(), locales, (cents, [locale, mark]) => {
+      expect(parseNumber((cents / 100).toLocaleString(locale), mark)).toBe(cents / 100);
+    }),
   );
 });
 

@@ -42,10 +42,13 @@ const MONTHS = "january february march april may june july august september octo
  */
 export function parseDate(cell: string, order: DateOrder): string | undefined {
   if (cell.length > 50) return undefined;
-  const date = fold(cell).replace(/(t|,? )\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?$/, "");
+  const date = fold(cell).replace(
+    /(t|,? |(?<=\d{4}):)\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?$/,
+    "",
+  );
   const [, a = "", b = "", c = ""] =
     /^(\d+|[a-z]+)(?:st|nd|rd|th)?[-/. ] ?(\d+|[a-z]+)(?:st|nd|rd|th)?[-/., ] ?(\d+)$/.exec(date) ??
-    /^(\d\d)([a-z]{3})(\d{4})$/.exec(date) ??
+    /^(\d\d?)([a-z]{3})(\d{4}|\d\d)$/.exec(date) ??
     [];
   const monthFirst = /^[a-z]/.test(a) || (order === "mdy" && /^\d/.test(b));
   const [year, month, day] = /^\d{4}$/.test(a) ? [a, b, c] : monthFirst ? [c, a, b] : [c, b, a];

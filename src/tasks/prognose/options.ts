@@ -77,19 +77,16 @@ const endpoint = z.union([
   endpointKeys,
 ]);
 
-const tableKeys = dataSchema.pick({
-  file: true,
-  format: true,
-  encoding: true,
-  separator: true,
-  sheet: true,
-  "header-row": true,
-  id: true,
-}).shape;
+const tableKeys = {
+  file: z.string().min(1).describe("A table."),
+  ...dataSchema.pick({ format: true, encoding: true, separator: true, sheet: true, "header-row": true, id: true })
+    .shape,
+};
 
 const featureSet = orJust("file", {
   ...tableKeys,
   where: dataSchema.shape.where,
+  missing: dataSchema.shape.missing,
   columns: oneOrMore(word).optional().describe("The features. By default, the columns with PyRadiomics' names."),
 });
 export type FeatureSet = z.output<typeof featureSet>;

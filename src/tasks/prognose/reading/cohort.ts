@@ -1,13 +1,14 @@
 import { InputError } from "../../../core/errors.ts";
-import { escapeRegExp, fold, quoted } from "../../../core/words.ts";
+import { counted, escapeRegExp, fold, quoted } from "../../../core/words.ts";
 import type { Document } from "../../../data/corpus/documents.ts";
 import { placeOf, type Sheet } from "../../../data/table/column-reader.ts";
 import { findColumn } from "../../../data/table/table.ts";
-import { isMissing } from "../../../data/table/values.ts";
+import { isMissing, isUnknown } from "../../../data/table/values.ts";
 import type { Warnings } from "../../../data/warnings.ts";
 
 /** A table of patients, held in memory. All its rows settle how a column is read, and only those that are kept have to be right. */
 export interface Cohort extends Sheet {
+  readonly rows: readonly Document[];
   readonly kept: readonly Document[];
   readonly warnings: Warnings;
 }
@@ -20,9 +21,6 @@ export function columnOf({ table }: Pick<Sheet, "table">, name: string, ...key: 
     throw error instanceof InputError ? new InputError(error.message, { key, cause: error }) : error;
   }
 }
-
-export const isUnknown = (cell: string): boolean =>
-  isMissing(cell) || /^(unknown|unk|missing|not (known|available|recorded))$/.test(fold(cell));
 
 export const rowName = ({ table }: Cohort, { number, id }: Document): string => `${table.unit} ${number} (${id})`;
 
@@ -54,6 +52,22 @@ export function cellsOf(
     const cell = cells[column] ?? "";
     return mapped(cell) ?? (isUnknown(cell) && !(signed && cell === "-") ? "" : cell);
   };
+}
+
+/** A mark in words may have been meant as a category, so it is not dropped in silence. */
+export function warnOfWordMarks(cohort: Cohort, column: number, map: Readonly<Record<string, string>> = {}): void {
+  const mapped = mapper(map);
+  const counts = new Map<string, number>();
+  for (const { cells } of cohort.kept) {
+    const cell = cells[column] ?? "";
+    if (isUnknown(cell) && !isMissing(cell) && mapped(cell) === undefined)
+      counts.set(cell, (counts.get(cell) ?? 0) + 1);
+  }
+  for (const [cell, count] of counts)
+    cohort.warnings.add(
+      "These values are read as unknown. To keep one as a category, map it to itself.",
+      `${quoted(cell)} under ${quoted(cohort.table.columns[column] ?? "")} (${counted(count, "patient")})`,
+    );
 }
 
 export function badCell(cohort: Sheet, row: Sheet["rows"][number], column: number, complaint: string): InputError {

@@ -2,11 +2,11 @@ import { resolve } from "node:path";
 import { atKey, InputError } from "../../../core/errors.ts";
 import type { Exclusion } from "../../../core/item.ts";
 import { quoted } from "../../../core/words.ts";
-import { type Corpus, type Document, openCorpus } from "../../../data/corpus/documents.ts";
+import type { Document } from "../../../data/corpus/documents.ts";
 import { selectDocuments } from "../../../data/corpus/select.ts";
 import { anchorData } from "../../../data/options.ts";
-import { placeOf } from "../../../data/table/column-reader.ts";
-import { findColumn, findColumns } from "../../../data/table/table.ts";
+import { generalMarks } from "../../../data/table/stated-marks.ts";
+import { findColumns } from "../../../data/table/table.ts";
 import { isMissing } from "../../../data/table/values.ts";
 import { Warnings } from "../../../data/warnings.ts";
 import { featureNames } from "../../../imaging/features/names.ts";
@@ -19,6 +19,7 @@ import { settleEndpoints } from "./endpoints.ts";
 import { type Joining, type ReadSet, readFeatureSets } from "./feature-sets.ts";
 import { checkLeaks } from "./leaks.ts";
 import { readOutcomes } from "./outcomes.ts";
+import { checkIds, openCohort } from "./patient-ids.ts";
 import { readBaseline, readGiven } from "./risk-columns.ts";
 import { readVariables } from "./variables.ts";
 
@@ -29,10 +30,11 @@ export async function prepare(
   const warnings = new Warnings();
   const stated = settle(written, context.folder, warnings);
   const horizon = horizonOf(stated.time.horizon);
-  const hints = [...stated.variables, ...stated.pred].flatMap(({ column }) => column.split(","));
-  const corpus = await openCorpus(
+  const named = namedColumns(stated);
+  const corpus = await openCohort(
     { ...stated.data, text: stated.notes.length > 0 ? stated.notes : undefined },
-    { text: false, hints },
+    { text: false, hints: [...named.inputs, ...named.others] },
+    named.inputs,
   );
   const selected = await selectDocuments(corpus, stated, { ...context, needsText: false });
   const all = [];
@@ -46,7 +48,7 @@ export async function prepare(
   if (kept.length === 0)
     return { ...result, options: stated, entries: () => streamed(exclusions.flatMap((left) => left ?? [])) };
 
-  const id = checkIds(cohort, corpus);
+  const id = checkIds(cohort, corpus.id, stated.data.id !== undefined);
   const outcomes = readOutcomes(cohort, stated, horizon);
   const variables = readVariables(cohort, stated.variables, "variables");
   const covariates = readVariables(cohort, stated.adjust, "adjust");
@@ -103,6 +105,7 @@ export async function prepare(
     group: row.group,
     input: {
       values: variables.map(({ of }) => of(row)),
+      written: variables.some(({ written }) => written(row)) ? variables.map(({ written }) => written(row)) : undefined,
       notes: notes.map((column) => row.cells[column] ?? "").map((note) => (isMissing(note) ? "" : note)),
       sets: ordered.map(({ of }) => of(row.id)),
       rationale: explained.has(row),
@@ -147,27 +150,32 @@ function settle(written: PrognoseOptions, folder: string, warnings: Warnings): P
     "feature-sets": Object.fromEntries(
       Object.entries(rest["feature-sets"]).map(([name, set]) => [
         name,
-        { ...set, file: resolve(folder, set.file), id: set.id ?? id, where: set.where ?? where },
+        {
+          ...set,
+          file: resolve(folder, set.file),
+          id: set.id ?? id,
+          where: set.where ?? where,
+          missing: set.missing ?? generalMarks(rest.data.missing),
+        },
       ]),
     ),
     scans: scans && { ...scans, file: resolve(folder, scans.file) },
   };
 }
 
-/** Gives the id's column. A patient who is there twice would count twice. */
-function checkIds(cohort: Cohort, corpus: Corpus): number | undefined {
-  if (corpus.id === undefined) return undefined;
-  const column = findColumn(corpus.table, corpus.id);
-  const seen = new Map<string, number>();
-  for (const row of cohort.kept) {
-    const id = row.cells[column] ?? "";
-    if (id !== "" && seen.has(id))
-      throw new InputError(
-        `${placeOf(cohort, row)} repeats the patient ${quoted(id)} from ${corpus.table.unit} ${seen.get(id)}. Keep one row for each, or name another column with \`id\`.`,
-      );
-    seen.set(id, row.number);
-  }
-  return column;
+/** The columns that the study names as inputs, and as all else. */
+function namedColumns(stated: PrognoseOptions): { inputs: string[]; others: string[] } {
+  const { variables, pred, adjust, baseline, notes, score, time, endpoints = {} } = stated;
+  const inputs = [...variables, ...pred, ...adjust, ...(baseline ? [baseline] : [])].map(({ column }) => column);
+  const outcomes = Object.values(endpoints).flatMap(({ event, time, "first-of": firstOf = {} }) => [
+    event,
+    time,
+    ...Object.entries(firstOf).flat(),
+  ]);
+  return {
+    inputs: [...inputs, ...notes, ...score].flatMap((names) => [names, ...names.split(",")]),
+    others: [...outcomes, time.start, time.last].flatMap((name) => name ?? []),
+  };
 }
 
 async function scanSets(

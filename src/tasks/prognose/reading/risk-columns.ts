@@ -6,7 +6,9 @@ import type { Document } from "../../../data/corpus/documents.ts";
 import { nameOf, type PrognoseOptions, type RiskColumn } from "../options.ts";
 import type { Call, Silence } from "../types.ts";
 import { badCell, type Cohort, cellsOf, columnOf, rowName } from "./cohort.ts";
-import { numbersOf, splitLists } from "./variables.ts";
+import { numbersOf } from "./numbers.ts";
+import { isStageName, parseStage } from "./stages.ts";
+import { splitLists } from "./variables.ts";
 
 export interface ReadColumn {
   readonly stated: RiskColumn;
@@ -71,7 +73,8 @@ function scoresOf(
   calibrated: boolean,
 ): { column: number; of(row: Document): number | undefined } {
   const column = columnOf(cohort, name, "score");
-  const [textOf, plain] = [cellsOf(cohort, column), numbersOf(cohort, column, undefined)];
+  const [textOf, { plain, warnOfMarks }] = [cellsOf(cohort, column), numbersOf(cohort, column)];
+  warnOfMarks(cohort.warnings);
   function of(row: Document): number | undefined {
     const [, percent] = /^(\d+([.,]\d+)?) ?%$/.exec(textOf(row)) ?? [];
     return percent === undefined ? plain(row) : Number(percent.replace(",", ".")) / 100;
@@ -84,45 +87,37 @@ function scoresOf(
   return { column, of };
 }
 
-const NUMERALS = ["0", "i", "ii", "iii", "iv"];
 const ADVANCED = 3;
-
-/** `IVA` is 4.1, and `X` null. */
-function stageOf(cell: string): number | null | undefined {
-  const [, numeral, letter = ""] = /^(?:stage ?)?(iv|i{1,3}|[0-4x]) ?([a-c]|is|s)?\d?$/.exec(fold(cell)) ?? [];
-  if (numeral === undefined || numeral === "x") return numeral && null;
-  const rank = /\d/.test(numeral) ? Number(numeral) : NUMERALS.indexOf(numeral);
-  return rank + (["a", "b", "c"].indexOf(letter) + 1) / 10;
-}
 
 /** One column as a baseline: calls as they are; stages, with III and IV high; or numbers, with the upper half high. */
 export function readBaseline(cohort: Cohort, stated: RiskColumn): ReadColumn {
   const column = columnOf(cohort, stated.column, "baseline");
   const textOf = cellsOf(cohort, column, stated.map);
-  const numberOf = numbersOf(cohort, column, stated.map);
+  const { of: numberOf, report } = numbersOf(cohort, column, stated);
   const filled = cohort.kept.filter(textOf);
   const numeric = filled.every((row) => numberOf(row) !== undefined);
   const kinds = {
     calls: filled.every((row) => callOf(textOf(row))),
-    stages: (!numeric || /stag/i.test(stated.column)) && filled.every((row) => stageOf(textOf(row)) !== undefined),
+    stages: (!numeric || isStageName(stated.column)) && filled.every((row) => parseStage(textOf(row)) !== undefined),
   };
   if (!numeric && !kinds.calls && !kinds.stages) {
     const row =
-      filled.find((row) => stageOf(textOf(row)) === undefined && numberOf(row) === undefined) ?? at(filled, 0);
+      filled.find((row) => parseStage(textOf(row)) === undefined && numberOf(row) === undefined) ?? at(filled, 0);
     throw badCell(
       cohort,
       row,
       column,
-      "is not a number, a stage, or high or low. Give the baseline a map, so that its values have an order.",
+      "is not a number, a stage, or high or low. Give the baseline a map, so that its values have an order, or add it to `missing` if it means unknown.",
     );
   }
+  if (!kinds.calls && !kinds.stages) report();
   const rankOf = (row: Document): number | undefined =>
     textOf(row) === ""
       ? undefined
       : kinds.calls
         ? Number(callOf(textOf(row)) === "high")
         : kinds.stages
-          ? (stageOf(textOf(row)) ?? undefined)
+          ? (parseStage(textOf(row))?.rank ?? undefined)
           : numberOf(row);
   const sign = stated.reversed ? -1 : 1;
   const known = filled.flatMap((row) => rankOf(row) ?? []);

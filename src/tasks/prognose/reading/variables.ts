@@ -1,15 +1,14 @@
 import { InputError } from "../../../core/errors.ts";
-import { fold, quoted } from "../../../core/words.ts";
+import { fold, listed, quoted } from "../../../core/words.ts";
 import type { Document } from "../../../data/corpus/documents.ts";
-import { numberReader } from "../../../data/table/column-reader.ts";
 import { columnKey } from "../../../data/table/table.ts";
-import { parseNumber } from "../../../data/table/values.ts";
 import { nameOf, type Variable } from "../options.ts";
 import type { Datum } from "../types.ts";
-import { badCell, type Cohort, cellsOf, columnOf, rowName } from "./cohort.ts";
+import { badCell, type Cohort, cellsOf, columnOf, rowName, warnOfWordMarks } from "./cohort.ts";
+import { type Numbers, numbersOf } from "./numbers.ts";
+import { parseStage } from "./stages.ts";
 
-/** A column of measurements may hold a few cells such as `<5`. */
-const MOSTLY = 0.8;
+/** Fewer numbers than this, beside words, may be grades or codes. */
 const FEWEST_VALUES = 10;
 
 export interface ReadVariable {
@@ -17,7 +16,11 @@ export interface ReadVariable {
   readonly variable: Variable;
   readonly column: number;
   of(row: Document): Datum;
+  /** What a model is shown in place of that, if anything. */
+  written(row: Document): string | null;
 }
+
+type TextOf = (row: Document) => string;
 
 /** A name that no column has is a comma list. */
 export function splitLists<T extends { readonly column: string }>({ table }: Cohort, stated: readonly T[]): T[] {
@@ -36,43 +39,22 @@ export function readVariables(cohort: Cohort, stated: readonly Variable[], key: 
   return variables.map((variable, i) => readVariable(cohort, variable, columnOf(cohort, variable.column, key, i)));
 }
 
-/** Reads a column's numbers. What a map gives has a decimal point, whatever the table has. */
-export function numbersOf(
-  cohort: Cohort,
-  column: number,
-  map: Variable["map"],
-): (row: Pick<Document, "cells">) => number | undefined {
-  const [textOf, read] = [cellsOf(cohort, column, map), numberReader(cohort, [column])];
-  return (row) => (textOf(row) === row.cells[column] ? read(textOf(row)) : parseNumber(textOf(row), "."));
-}
-
 function readVariable(cohort: Cohort, variable: Variable, column: number): ReadVariable {
   const textOf = cellsOf(cohort, column, variable.map);
-  const category: ReadVariable = {
-    variable: { ...variable, type: "category" },
-    column,
-    of: (row) => textOf(row) || null,
-  };
   const name = quoted(nameOf(variable));
   if (!cohort.kept.some(textOf)) cohort.warnings.add(`${name} is unknown for every patient.`);
-  if (variable.type === "category") return category;
+  const numbers = variable.type === "category" ? undefined : numbersOf(cohort, column, variable);
+  if (numbers === undefined || (variable.type === undefined && !holdsNumbers(cohort, name, textOf, numbers)))
+    return readCategory(cohort, variable, column, textOf);
 
-  const numberOf = numbersOf(cohort, column, variable.map);
-  const filled = cohort.rows.filter(textOf);
-  const numbers = filled.flatMap((row) => numberOf(row) ?? []);
-  // A leading zero marks a code.
-  const isNumber =
-    !filled.some((row) => /^0\d+$/.test(textOf(row))) &&
-    (numbers.length === filled.length ||
-      (numbers.length >= MOSTLY * filled.length && new Set(numbers).size >= FEWEST_VALUES));
-  if (variable.type === undefined && !isNumber) return category;
-  const odd = cohort.kept.filter((row) => textOf(row) !== "" && numberOf(row) === undefined);
+  numbers.report();
+  const odd = cohort.kept.filter((row) => textOf(row) !== "" && numbers.of(row) === undefined);
   if (odd[0] && variable.type === "number")
     throw badCell(
       cohort,
       odd[0],
       column,
-      'is not a number. Give it one with the variable\'s map, or map it to "" for unknown.',
+      "is not a number. Give it one with the variable's map, or add it to `missing` if it means unknown.",
     );
   for (const row of odd)
     cohort.warnings.add(
@@ -82,6 +64,54 @@ function readVariable(cohort: Cohort, variable: Variable, column: number): ReadV
   return {
     variable: { ...variable, type: odd.length > 0 ? undefined : "number" },
     column,
-    of: (row) => numberOf(row) ?? (textOf(row) || null),
+    of: (row) => numbers.of(row) ?? (textOf(row) || null),
+    written: (row) => (numbers.plain(row) === undefined && numbers.of(row) !== undefined ? textOf(row) : null),
   };
+}
+
+/** Warns where it says no, although most cells are numbers. */
+function holdsNumbers(cohort: Cohort, name: string, textOf: TextOf, numbers: Numbers): boolean {
+  const filled = cohort.rows.filter(textOf);
+  const values = filled.flatMap((row) => numbers.of(row) ?? []);
+  const textsOf = (rows: readonly Document[]): string[] => [...new Set(rows.map(textOf))];
+  const words = textsOf(filled.filter((row) => numbers.of(row) === undefined));
+  const notPlain = textsOf(filled.filter((row) => numbers.plain(row) === undefined));
+  const codes = textsOf(filled).filter((text) => /^0\d+$/.test(text));
+  const [distinct, mostly] = [new Set(values).size, values.length * 2 >= filled.length];
+  const varied = distinct >= FEWEST_VALUES && (mostly || distinct > words.length);
+  if (codes.length === 0 && (notPlain.length === 0 || varied)) return true;
+  const cause =
+    codes.length > 0
+      ? `${listed(codes.map(quoted), 3)}, with a leading zero`
+      : `few different ones, and ${listed(notPlain.map(quoted), 5)}`;
+  if (mostly || varied)
+    cohort.warnings.add(
+      `${name} is read as categories, though it holds numbers: it has ${cause}. The variable's type settles it, and \`missing\` names marks for unknown.`,
+    );
+  return false;
+}
+
+function readCategory(cohort: Cohort, variable: Variable, column: number, textOf: TextOf): ReadVariable {
+  warnOfWordMarks(cohort, column, variable.map);
+  const levels = stageLevels(cohort.rows.map(textOf).filter(Boolean));
+  for (const [text, level] of levels)
+    cohort.warnings.add(
+      `${quoted(nameOf(variable))} has several spellings of a stage, which the statistics count as one.`,
+      `${quoted(text)} as ${quoted(level)}`,
+    );
+  return {
+    variable: { ...variable, type: "category" },
+    column,
+    of: (row) => levels.get(textOf(row)) ?? (textOf(row) || null),
+    written: (row) => (levels.has(textOf(row)) ? textOf(row) : null),
+  };
+}
+
+/** In a column of stages, each further spelling of a stage with the one that stands for it. */
+function stageLevels(cells: readonly string[]): Map<string, string> {
+  const texts = [...new Set(cells)].sort();
+  const keys = texts.map((text) => parseStage(text)?.key);
+  if (keys.includes(undefined) || texts.every((text) => /^\d+$/.test(text))) return new Map();
+  const pairs = texts.map((text, i): [string, string] => [text, texts[keys.indexOf(keys[i])] ?? text]);
+  return new Map(pairs.filter(([text, level]) => fold(text) !== fold(level)));
 }
