@@ -7,7 +7,7 @@ import { radiomicsOfCohort, report } from "../src/index.ts";
 import { indexCorpora } from "../src/tools/index-corpora.ts";
 import { releasedModels } from "./released.ts";
 import { contextOf, runScripted } from "./scripted.ts";
-import { folder, root } from "./support.ts";
+import { folder, readCsv, root } from "./support.ts";
 
 /** What commit 9893f77 stored, in a folder that was named /studies. */
 const released = join(root, "test/fixtures/released/9893f77");
@@ -59,8 +59,19 @@ function copyOfReleased() {
 
 const textOf = (...path) => readFileSync(join(...path), "utf8");
 
+/** These intervals come from Cox's model and Kaplan–Meier's curve. The release's others were too narrow. */
+const SAME_LIMITS = /^(hazard_ratio|median_|survival_at_horizon|incidence_at_horizon)/;
+
+/** The lines of metrics.csv, without their notes and the limits that have been corrected. */
+function settledMetrics(out) {
+  return readCsv(out, "metrics.csv").map(({ low, high, note, ...rest }) =>
+    JSON.stringify(SAME_LIMITS.test(rest.metric) ? { ...rest, low, high } : rest),
+  );
+}
+
 function expectReleasedOutputs(out, name) {
-  for (const file of ["predictions.jsonl", "metrics.csv"]) expect(textOf(out, file)).toBe(textOf(released, name, file));
+  expect(textOf(out, "predictions.jsonl")).toBe(textOf(released, name, "predictions.jsonl"));
+  expect(settledMetrics(out)).toEqual(settledMetrics(join(released, name)));
 }
 
 function questionsIn(out) {

@@ -101,6 +101,36 @@ describe("faults", () => {
     expect(await study(mock, keys)).toMatchObject({ computed: 0 });
   });
 
+  describe("with gold", () => {
+    const rows = Array.from({ length: 40 }, (_, i) => [i, `Case ${i} of the ${LABELS[i % 3]}.`, LABELS[i % 3]]);
+    const data = { file: file(csv([["id", "text", "expert"], ...rows]), "t.csv"), gold: "expert" };
+    const failing = (count) =>
+      serve((body, response) =>
+        caseOf(body) < count ? reject(response, 400, { message: "Content was filtered" }) : mentioned(body),
+      );
+
+    test("an arm that answered nothing has no score and no verdict, and the server's words come first", async () => {
+      const result = await study(await failing(40), { data, retries: 0 });
+      const [{ alarms, verdict }] = result.datasets;
+      expect(alarms[0]).toMatch(/^mock\/direct failed on 40 of 40 items, so it has no score.*Content was filtered/);
+      expect(verdict.join(" ")).not.toMatch(/worse than|micro-F1/);
+      const own = result.metrics.filter(
+        ({ arm, metric }) => arm === "mock/direct" && /f1|kappa|accuracy|_p/.test(metric),
+      );
+      expect(new Set(own.map(({ value }) => value))).toEqual(new Set([null]));
+      expect(metric(result, "baseline:majority", "accuracy").value).toBe(14 / 40);
+    });
+
+    test.each([
+      [15, /^There is no verdict on mock\/direct/, false],
+      [1, /^This verdict is provisional/, true],
+    ])("%i failed items of 40 give no verdict as if the run were whole", async (count, opening, isJudged) => {
+      const [{ alarms, verdict }] = (await study(await failing(count), { data, retries: 0 })).datasets;
+      expect(alarms).toEqual([expect.stringMatching(`failed on ${count} of 40 items.*Content was filtered`)]);
+      expect([verdict[1], verdict.join().includes("baseline")]).toEqual([expect.stringMatching(opening), isJudged]);
+    });
+  });
+
   test("a note longer than the context fails with its length and the limit, and is not sent", async () => {
     const mock = await serve();
     const { predictions } = await study(mock, {

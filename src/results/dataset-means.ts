@@ -3,20 +3,18 @@ import {
   type Block,
   type Cell,
   decimal,
-  type Estimate,
   type Evaluation,
   type Headline,
   type HeatMapBlock,
   type Metric,
-  type Sampled,
   type Section,
   type TableBlock,
 } from "../core/evaluation.ts";
 import type { Arm } from "../core/item.ts";
 import { counted } from "../core/words.ts";
-import { differenceOf, meanOf } from "../stats/bootstrap.ts";
-import { differenceInterval } from "../stats/differences.ts";
-import { FEWEST_FOR_BOOTSTRAP, percentileInterval } from "../stats/intervals.ts";
+import { meanOf, type Score } from "../stats/bootstrap.ts";
+import { differenceInterval, differenceOf } from "../stats/differences.ts";
+import { scoreInterval } from "../stats/intervals.ts";
 import type { Cost } from "./costs.ts";
 
 /** One data set's results. */
@@ -29,7 +27,7 @@ export interface DatasetResults {
 }
 
 /** The data sets that have one headline score. */
-interface ScoreGroup extends Pick<Headline, "metric" | "title" | "floor"> {
+interface ScoreGroup extends Pick<Headline, "metric" | "title"> {
   readonly members: readonly (DatasetResults & Headline)[];
 }
 
@@ -46,8 +44,8 @@ export function datasetMeans(parts: readonly DatasetResults[]): {
 } {
   const headlines = parts.flatMap((part) => part.evaluation.headlines.map((headline) => ({ ...part, ...headline })));
   const oneOfEach = new Map(headlines.map((headline) => [headline.metric, headline])).values();
-  const groups = [...oneOfEach].map(({ metric, title, floor }): ScoreGroup => {
-    return { metric, title, floor, members: headlines.filter((member) => member.metric === metric) };
+  const groups = [...oneOfEach].map(({ metric, title }): ScoreGroup => {
+    return { metric, title, members: headlines.filter((member) => member.metric === metric) };
   });
   const metrics: MeanMetric[] = [];
   const several = new Set(headlines.map(({ name }) => name)).size > 1;
@@ -68,25 +66,23 @@ function systemsOf(groups: readonly ScoreGroup[]): string[] {
 }
 
 /** Each data set counts alike. An arm that one of them lacks has no mean, since it would not be of the same things. */
-function meanScore({ members }: ScoreGroup, arm: string): Sampled | undefined {
-  const scores = members.flatMap(({ scores }) => scores.get(arm) ?? []);
-  return scores.length === members.length ? meanOf(scores) : undefined;
+function meanScore({ members }: ScoreGroup, arm: string): Score | undefined {
+  const scores = members.flatMap(({ scores }) => (scores.get(arm) as Score | undefined) ?? []);
+  return scores.length === members.length ? meanOf(scores, "separate") : undefined;
 }
 
 const itemsOf = ({ members }: ScoreGroup): number => members.reduce((sum, { n }) => sum + n, 0);
-const isSmall = ({ members }: ScoreGroup): boolean => members.some(({ n }) => n < FEWEST_FOR_BOOTSTRAP);
-const SMALL = `With under ${FEWEST_FOR_BOOTSTRAP} scored items in a data set, intervals are likely too narrow.`;
 
 function noteOf(scored: ScoreGroup): string {
-  return `The mean over ${scored.members.map(({ name }) => name).join(", ")}.${isSmall(scored) ? ` ${SMALL}` : ""}`;
+  return `The mean over ${scored.members.map(({ name }) => name).join(", ")}.`;
 }
 
 function meanCell(scored: ScoreGroup, arm: string, metrics: MeanMetric[], group?: string): Cell {
   const mean = meanScore(scored, arm);
   if (mean === undefined) return "–";
-  const { metric, floor } = scored;
+  const { metric } = scored;
   const n = itemsOf(scored);
-  const estimate = percentileInterval(mean, { items: n, floor });
+  const estimate = scoreInterval(mean, "Its score is undefined in one of the data sets.");
   metrics.push({ dataset: MEAN, arm, group, metric, estimate, n, note: noteOf(scored) });
   return estimate;
 }
@@ -96,8 +92,8 @@ function meansTable(groups: readonly ScoreGroup[], metrics: MeanMetric[]): Table
     kind: "table",
     title: "Each arm's mean score, with 95% intervals",
     caption:
-      "Each data set counts alike, and the intervals resample the items within each. A dash means that the arm didn't " +
-      `run on all of a column's data sets.${groups.some(isSmall) ? ` ${SMALL}` : ""}`,
+      "Each data set counts alike, and the intervals allow for the sample of items within each. A dash means that " +
+      "the arm didn't run on all of a column's data sets.",
     head: ["Arm", ...groups.map(({ title, members }) => `${title} (${counted(members.length, "set")})`)],
     rows: systemsOf(groups).map((arm) => [arm, ...groups.map((scored) => meanCell(scored, arm, metrics))]),
   };
@@ -156,11 +152,7 @@ function gainTables(groups: readonly ScoreGroup[], several: boolean, metrics: Me
     function gain(scored: ScoreGroup, arm: string, versus: string): Cell {
       const [a, b] = [meanScore(scored, arm), meanScore(scored, versus)];
       if (a === undefined || b === undefined || arm === versus) return "–";
-      const full = differenceInterval(differenceOf(a, b), 1 - scored.floor);
-      const estimate: Estimate =
-        isSmall(scored) && full.defined
-          ? { defined: true, value: full.value, note: "Too few items for an interval." }
-          : full;
+      const estimate = differenceInterval(differenceOf(a, b));
       const about = { dataset: MEAN, arm, versus, metric: `${scored.metric}_difference` };
       if (several) metrics.push({ ...about, estimate, n: itemsOf(scored), note: noteOf(scored) });
       return estimate;
@@ -191,6 +183,6 @@ function gainTables(groups: readonly ScoreGroup[], several: boolean, metrics: Me
   });
   const text =
     "A gain is an arm's score minus that of the same model under direct. Its 95% interval is paired, and is not adjusted " +
-    `for the number of arms; there is none with under ${FEWEST_FOR_BOOTSTRAP} scored items in a data set. Costs are means for one item, and each prompt's tokens are counted whole.`;
+    "for the number of arms. Costs are means for one item, and each prompt's tokens are counted whole.";
   return tables.length > 0 ? [{ kind: "text", text }, ...tables] : [];
 }

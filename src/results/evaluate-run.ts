@@ -6,6 +6,7 @@ import { type MetricRow, metricRows } from "../report/tables.ts";
 import type { ReportPart } from "../report/write-report.ts";
 import type { Store } from "../store/store.ts";
 import type { RunRecord } from "../study/run-record.ts";
+import { Failures } from "../tasks/comparison/failures.ts";
 import { caveatsOf, shareOf } from "../tasks/comparison/standing.ts";
 import { costMetrics, costsOf } from "./costs.ts";
 import { type DatasetResults, datasetMeans } from "./dataset-means.ts";
@@ -92,11 +93,13 @@ function evaluateDataset(
 ): Evaluation {
   if (answered === 0) return nothingYet;
   const flagged = new Map(Object.keys(task.flags).map((field) => [field, new Map<string, number>()]));
+  const failures = new Failures();
   function* visited(): Iterable<ItemResults> {
     for (const row of decided()) {
       const records = task.records(row);
       for (const [field, counts] of flagged)
         for (const { arm } of records.filter((record) => record[field])) counts.set(arm, (counts.get(arm) ?? 0) + 1);
+      failures.add(records);
       visit(row, records);
       yield row;
     }
@@ -107,7 +110,7 @@ function evaluateDataset(
       [task.flags[field] ?? field, [...counts].flatMap(([arm, count]) => shareOf(arm, count, answered))] as const,
   );
   const soFar = `${UNFINISHED} These figures are of the ${answered} of ${counted(items, "item")} that ${listed(arms.map(({ name }) => name))} had read. They are no random sample, so don't quote them.`;
-  const alarms = [...(finished ? [] : [soFar]), ...(evaluation.alarms ?? [])];
+  const alarms = [...(finished ? [] : [soFar]), ...failures.alarms(), ...(evaluation.alarms ?? [])];
   return { ...evaluation, alarms, verdict: [...evaluation.verdict, ...caveatsOf(caveats)] };
 }
 

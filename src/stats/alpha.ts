@@ -1,5 +1,6 @@
-import type { Statistic, Term } from "./bootstrap.ts";
-import { type Column, mapColumn } from "./column.ts";
+import type { Scale, Statistic, Term } from "./bootstrap.ts";
+import { type Column, countWhere, mapColumn } from "./column.ts";
+import { beyondChance } from "./kappa.ts";
 
 export const ALPHA_UNDEFINED = "No item has two valid answers, or they are all the same one label.";
 
@@ -12,13 +13,22 @@ export function krippendorffAlpha(items: Column<readonly (number | null)[]>, cat
     const unlike = given.reduce((sum, a) => sum + given.filter((b) => b !== a).length, 0);
     return [[0, unlike / (given.length - 1)], ...given.map((rating): Term => [1 + rating, 1])];
   });
-  function values(sums: Float64Array): { alpha: number } {
+  function pairsOf(sums: Float64Array): { n: number; unlike: number } {
     let [n, alike] = [0, 0];
     for (const count of sums.subarray(1)) {
       n += count;
       alike += count * count;
     }
-    return { alpha: 1 - ((n - 1) * (sums[0] ?? 0)) / (n * n - alike) };
+    return { n, unlike: n * n - alike };
   }
-  return { terms, slots: 1 + categories, values };
+  function values(sums: Float64Array): { alpha: number } {
+    const { n, unlike } = pairsOf(sums);
+    return { alpha: 1 - ((n - 1) * (sums[0] ?? 0)) / unlike };
+  }
+  function scales(observed: Float64Array): { alpha: Scale } {
+    const { n, unlike } = pairsOf(observed);
+    const pairable = countWhere(terms, ({ length }) => length > 0);
+    return { alpha: beyondChance(values(observed).alpha, pairable, 1 - unlike / n ** 2) };
+  }
+  return { terms, slots: 1 + categories, values, scales };
 }

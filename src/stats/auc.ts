@@ -1,6 +1,5 @@
 import { at } from "../core/at.ts";
-import type { Estimate } from "../core/evaluation.ts";
-import { Z } from "./intervals.ts";
+import { type Spread, weightedMean } from "./intervals.ts";
 import { twoSidedP } from "./tails.ts";
 
 /** The places of the items, in runs of equal score, the lowest first. */
@@ -20,7 +19,7 @@ export function weightedAuc(
   labels: ArrayLike<number>,
   weights: ArrayLike<number>,
 ): number {
-  let [cases, controls, right] = [0, 0, 0];
+  let [cases, controls, right, wrong] = [0, 0, 0, 0];
   for (const run of ties) {
     let [ownCases, ownControls] = [0, 0];
     for (const i of run) {
@@ -28,52 +27,80 @@ export function weightedAuc(
       else ownControls += weights[i] ?? 0;
     }
     right += ownCases * (controls + ownControls / 2);
+    wrong += ownControls * (cases + ownCases / 2);
     cases += ownCases;
     controls += ownControls;
   }
-  return right / (cases * controls);
+  // Sums of weights are rounded, and a flawless order must still give 1.
+  return wrong === 0 && right > 0 ? 1 : Math.min(1, right / (cases * controls));
 }
 
-/** For each item, the share of the other class that it is rightly ordered against. */
-function placementsOf(labels: readonly number[], scores: readonly number[]): number[] {
-  const cases = labels.filter((label) => label === 1).length;
+/** The mean of the weighted sensitivity and specificity of calls of 0 and 1. */
+export function balancedAccuracy(
+  labels: ArrayLike<number>,
+  calls: ArrayLike<number>,
+  weights: ArrayLike<number>,
+): number {
+  let [cases, found, controls, cleared] = [0, 0, 0, 0];
+  for (let i = 0; i < labels.length; i++) {
+    const weight = weights[i] ?? 0;
+    if (labels[i] === 1) [cases, found] = [cases + weight, found + (calls[i] ? weight : 0)];
+    else [controls, cleared] = [controls + weight, cleared + (calls[i] ? 0 : weight)];
+  }
+  return (found / cases + cleared / controls) / 2;
+}
+
+/** The weighted mean of some numbers among the cases, and among the controls. */
+export function classMeans(
+  labels: readonly number[],
+  values: readonly number[],
+  weights: readonly number[],
+): [cases: Spread, controls: Spread] {
+  function meanIn(label: number): Spread {
+    const inClass = (_: number, i: number): boolean => labels[i] === label;
+    return weightedMean(values.filter(inClass), weights.filter(inClass));
+  }
+  return [meanIn(1), meanIn(0)];
+}
+
+/** For each item, the weighted share of the other class that it is rightly ordered against. */
+function placementsOf(labels: readonly number[], scores: readonly number[], weights: readonly number[]): number[] {
+  const weightIn = (places: readonly number[], label: number): number =>
+    places.reduce((sum, i) => sum + (labels[i] === label ? at(weights, i) : 0), 0);
+  const [cases, controls] = [weightIn([...labels.keys()], 1), weightIn([...labels.keys()], 0)];
   const placements = labels.map(() => 0);
   let [casesBelow, controlsBelow] = [0, 0];
   for (const run of tiesOf(scores)) {
-    const own = run.filter((i) => labels[i] === 1).length;
+    const [ownCases, ownControls] = [weightIn(run, 1), weightIn(run, 0)];
     for (const i of run)
       placements[i] =
-        labels[i] === 1
-          ? (controlsBelow + (run.length - own) / 2) / (labels.length - cases)
-          : 1 - (casesBelow + own / 2) / cases;
-    casesBelow += own;
-    controlsBelow += run.length - own;
+        labels[i] === 1 ? (controlsBelow + ownControls / 2) / controls : 1 - (casesBelow + ownCases / 2) / cases;
+    casesBelow += ownCases;
+    controlsBelow += ownControls;
   }
   return placements;
 }
 
-/** The mean placement, which is the AUC, with DeLong's variance. */
-function summaryOf(labels: readonly number[], placements: readonly number[]): { value: number; variance: number } {
-  const classes = [1, 0].map((label) => {
-    const own = placements.filter((_, i) => labels[i] === label);
-    const mean = own.reduce((sum, value) => sum + value, 0) / own.length;
-    return { mean, variance: own.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (own.length - 1) / own.length };
-  });
-  return { value: at(classes, 0).mean, variance: at(classes, 0).variance + at(classes, 1).variance };
+/**
+ * The mean placement, which is the AUC, with DeLong's variance. A case that scores as the controls do loses half of its
+ * pairs, so the size is twice the smaller class's.
+ */
+function summaryOf(labels: readonly number[], placements: readonly number[], weights: readonly number[]): Spread {
+  const [cases, controls] = classMeans(labels, placements, weights);
+  const unbiased = ({ variance, size }: Spread): number => (size > 1 ? (variance * size) / (size - 1) : Number.NaN);
+  const size = 2 * Math.min(cases.size, controls.size);
+  return { value: size > 0 ? cases.value : Number.NaN, variance: unbiased(cases) + unbiased(controls), size };
 }
 
 export const ONE_CLASS = "It needs patients both with the event and without.";
 
-function intervalOf({ value, variance }: ReturnType<typeof summaryOf>, floor: number): Estimate {
-  if (Number.isNaN(value)) return { defined: false, reason: ONE_CLASS };
-  if (Number.isNaN(variance)) return { defined: true, value, note: "Too few patients for an interval." };
-  const half = Z * Math.sqrt(variance);
-  const note = variance === 0 ? "DeLong's variance is 0 here, so the interval says nothing." : undefined;
-  return { defined: true, value, low: Math.max(floor, value - half), high: Math.min(1, value + half), note };
-}
-
-export function delong(labels: readonly number[], scores: readonly number[]): Estimate {
-  return intervalOf(summaryOf(labels, placementsOf(labels, scores)), 0);
+/** The AUC. Labels other than 0 and 1 are left out, and weights are taken as fixed. */
+export function delong(
+  labels: readonly number[],
+  scores: readonly number[],
+  weights: readonly number[] = labels.map(() => 1),
+): Spread {
+  return summaryOf(labels, placementsOf(labels, scores, weights), weights);
 }
 
 /** `a` minus `b` on the same items, with DeLong's paired test. */
@@ -81,12 +108,14 @@ export function delongDifference(
   labels: readonly number[],
   a: readonly number[],
   b: readonly number[],
-): { difference: Estimate; p: number | undefined } {
-  const others = placementsOf(labels, b);
-  const differences = placementsOf(labels, a).map((value, i) => value - at(others, i));
-  const summary = summaryOf(labels, differences);
-  const p = summary.value === 0 && summary.variance === 0 ? 1 : twoSidedP(summary.value / Math.sqrt(summary.variance));
-  return { difference: intervalOf(summary, -1), p: Number.isNaN(p) ? undefined : p };
+): { difference: Spread; p: number | undefined } {
+  const ones = labels.map(() => 1);
+  const others = placementsOf(labels, b, ones);
+  const differences = placementsOf(labels, a, ones).map((value, i) => value - at(others, i));
+  const difference = summaryOf(labels, differences, ones);
+  const { value, variance } = difference;
+  const p = value === 0 && variance === 0 ? 1 : twoSidedP(value / Math.sqrt(variance));
+  return { difference, p: Number.isNaN(p) ? undefined : p };
 }
 
 /** The weighted mean squared error of risks. */

@@ -1,6 +1,8 @@
+import { at } from "../core/at.ts";
 import type { Sampled } from "../core/evaluation.ts";
 import type { Random } from "../core/random.ts";
-import type { Column } from "./column.ts";
+import { type Column, tabulate } from "./column.ts";
+import type { Spread } from "./intervals.ts";
 
 /** What one item adds to one sum. */
 export type Term = readonly [slot: number, amount: number];
@@ -11,11 +13,58 @@ export interface Statistic<Name extends string = string> {
   readonly slots: number;
   /** NaN stands for undefined. `observed` are the sums of the real sample. */
   values(sums: Float64Array, observed: Float64Array): Record<Name, number>;
+  /** What each one's interval needs to know besides its variance. */
+  scales(observed: Float64Array): Record<Name, Scale>;
 }
+
+export type Scale = Omit<Spread, "value" | "variance">;
+
+/** A score, with its draws for the means and differences that it takes part in. */
+export type Score = Sampled & Spread;
 
 export function observedSums(statistic: Statistic): Float64Array {
   const { terms } = statistic;
   return sumsOf(statistic, weigher(terms)(new Int32Array(terms.codes.length).fill(1)));
+}
+
+/** The effective size of a ratio, where an item weighs what it adds to the divisor. `weightOf` picks the divisor's sums. */
+export function sizeOf(items: Statistic["terms"], weightOf: (slot: number) => number): number {
+  let [sum, squares] = [0, 0];
+  for (const [terms, count] of tabulate(items)) {
+    const weight = terms.reduce((own, [slot, amount]) => own + weightOf(slot) * amount, 0);
+    sum += count * weight;
+    squares += count * weight ** 2;
+  }
+  return sum > 0 ? sum ** 2 / squares : 0;
+}
+
+/**
+ * Each score with its variance, by the jackknife. That needs no seed, and is scaled to be exactly p(1 - p) / n for a
+ * proportion, so one number has one interval wherever it turns up.
+ */
+export function spreadsOf<Name extends string>(statistic: Statistic<Name>): Record<Name, Spread> {
+  const observed = observedSums(statistic);
+  const values = statistic.values(observed, observed);
+  const moves = (Object.keys(values) as Name[]).map((name) => ({ name, items: 0, sum: 0, squares: 0 }));
+  for (const [terms, count] of tabulate(statistic.terms)) {
+    const sums = observed.slice();
+    for (const [slot, amount] of terms) sums[slot] = (sums[slot] ?? 0) - amount;
+    const without = statistic.values(sums, observed);
+    for (const own of moves) {
+      const move = without[own.name] - values[own.name];
+      // An item that a score doesn't count, such as one with no answer for precision, is not one of its n.
+      if (move === 0 || Number.isNaN(move)) continue;
+      own.items += count;
+      own.sum += count * move;
+      own.squares += count * move ** 2;
+    }
+  }
+  const scales = statistic.scales(observed);
+  const spreads = moves.map(({ name, items, sum, squares }) => {
+    const variance = items > 1 ? Math.max(0, squares - sum ** 2 / items) * (1 - 1 / items) ** 2 : 0;
+    return [name, { value: values[name], variance, ...scales[name] }];
+  });
+  return Object.fromEntries(spreads);
 }
 
 /** Resamples items with replacement. All the statistics see the same resamples, so their draws are paired. */
@@ -23,11 +72,11 @@ export function bootstrap(
   statistics: readonly Statistic[],
   resamples: number,
   random: Random,
-): <Name extends string>(statistic: Statistic<Name>) => Record<Name, Sampled> {
+): <Name extends string>(statistic: Statistic<Name>) => Record<Name, Score> {
   const jobs = statistics.map((statistic) => {
     const observed = observedSums(statistic);
-    const sampled = Object.entries(statistic.values(observed, observed)).map(
-      ([name, value]) => [name, { value, draws: new Float64Array(resamples) }] as const,
+    const sampled = Object.entries(spreadsOf(statistic)).map(
+      ([name, spread]) => [name, { ...spread, draws: new Float64Array(resamples) }] as const,
     );
     return { statistic, observed, sampled, weigh: weigher(statistic.terms) };
   });
@@ -46,7 +95,7 @@ export function bootstrap(
   return <Name extends string>(wanted: Statistic<Name>) => {
     const job = jobs.find(({ statistic }) => statistic === wanted);
     if (job === undefined) throw new RangeError("This statistic was not resampled.");
-    return Object.fromEntries(job.sampled) as Record<Name, Sampled>;
+    return Object.fromEntries(job.sampled) as Record<Name, Score>;
   };
 }
 
@@ -89,13 +138,37 @@ function sumsOf({ terms, slots }: Statistic, counts: Int32Array): Float64Array {
   return sums;
 }
 
-export function meanOf(parts: readonly Sampled[]): Sampled {
-  const mean = (pick: (part: Sampled) => number): number =>
-    parts.reduce((sum, part) => sum + pick(part), 0) / parts.length;
-  const draws = (parts[0]?.draws ?? new Float64Array()).map((_, i) => mean(({ draws }) => draws[i] ?? Number.NaN));
-  return { value: mean(({ value }) => value), draws };
+/** The variance of the draws that are defined. */
+export function varianceOf(draws: Float64Array): number {
+  const kept = draws.filter((draw) => !Number.isNaN(draw));
+  if (kept.length < 2) return Number.NaN;
+  const mean = kept.reduce((sum, draw) => sum + draw, 0) / kept.length;
+  const variance = kept.reduce((sum, draw) => sum + (draw - mean) ** 2, 0) / (kept.length - 1);
+  return variance < 1e-24 ? 0 : variance;
 }
 
-export function differenceOf(a: Sampled, b: Sampled): Sampled {
-  return { value: a.value - b.value, draws: a.draws.map((value, i) => value - (b.draws[i] ?? Number.NaN)) };
+/** The mean of scores on the same items, as of several arms, or on separate items, as of several data sets. */
+export function meanOf(parts: readonly Score[], items: "same" | "separate"): Score {
+  const first = at(parts, 0);
+  if (parts.length === 1) return first;
+  const mean = (pick: (part: Score) => number): number =>
+    parts.reduce((sum, part) => sum + pick(part), 0) / parts.length;
+  const draws = first.draws.map((_, i) => mean(({ draws }) => draws[i] ?? Number.NaN));
+  const apart = items === "separate" ? parts.length : 1;
+  // The draws say how much less the mean varies than its parts do, which gives it their own kind of variance.
+  const kept = varianceOf(draws) / mean((part) => Math.sqrt(varianceOf(part.draws))) ** 2;
+  const variance =
+    items === "separate"
+      ? mean((part) => part.variance * (1 + 1 / Math.max(1, part.size - 1))) / apart
+      : (kept || 0) * mean((part) => Math.sqrt(part.variance)) ** 2;
+  return {
+    value: mean(({ value }) => value),
+    draws,
+    variance,
+    size: apart / mean(({ size }) => 1 / size),
+    floor: first.floor,
+    gain: mean(({ gain = 0 }) => gain) / Math.sqrt(apart),
+    step: mean(({ step = 0 }) => step) / Math.sqrt(apart),
+    unseen: mean(({ unseen = 0 }) => unseen),
+  };
 }

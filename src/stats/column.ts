@@ -27,7 +27,7 @@ export function mapColumn<From, To>({ codes, values }: Column<From>, change: (va
 }
 
 /** Each distinct value with the number of items that have it. */
-function tabulate<Value>({ codes, values }: Column<Value>): [value: Value, count: number][] {
+export function tabulate<Value>({ codes, values }: Column<Value>): [value: Value, count: number][] {
   const counts = new Float64Array(values.length);
   for (const code of codes) counts[code] = (counts[code] ?? 0) + 1;
   return values.map((value, code) => [value, counts[code] ?? 0]);

@@ -1,8 +1,7 @@
 import type { Estimate } from "../core/evaluation.ts";
-import { counted } from "../core/words.ts";
-import { observedSums, type Statistic, type Term } from "./bootstrap.ts";
+import { observedSums, type Scale, type Statistic, sizeOf, type Term } from "./bootstrap.ts";
 import { type Column, mapColumn } from "./column.ts";
-import { wilson, wilsonBounds } from "./intervals.ts";
+import { shareLimits, wilson, Z } from "./intervals.ts";
 
 /** An item's gold and predicted labels, as indexes. Null is no usable prediction: a miss, and never an exact match. */
 export interface LabelSets<Label = number> {
@@ -61,7 +60,29 @@ export function setScores(items: Column<LabelSets>, labels: number): Statistic<S
       accuracy: ratio(sums[3 * labels + 1] ?? 0, sums[3 * labels] ?? 0),
     };
   }
-  return { terms, slots: 3 * labels + 2, values };
+  function scales(observed: Float64Array): Record<SetScore, Scale> {
+    // A label's three sums are, in order, its hits, its extras and its misses.
+    const over = (weights: readonly number[]): Scale => ({
+      size: sizeOf(terms, (slot) => (slot < 3 * labels ? (weights[slot % 3] ?? 0) : 0)),
+    });
+    const [both, gold] = [over([2, 1, 1]), over([1, 0, 1])];
+    const all = Array.from({ length: labels }, (_, label) => countsOf(observed, label));
+    const seen = all.filter(([tp, , fn]) => tp + fn > 0);
+    // In macro-F1 an item weighs one over its label's support, so rare labels leave it few items to rest on.
+    const evenly = labels ** 2 / seen.reduce((sum, [tp, , fn]) => sum + 1 / (tp + fn), 0);
+    const gain =
+      seen.reduce((sum, [tp, fp, fn]) => Math.hypot(sum, f1(tp + Z ** 2, fp, fn) - f1(tp, fp, fn)), 0) / labels;
+    const step = Math.sqrt(all.reduce((sum, [tp, , fn]) => sum + (tp + fn + 2) ** -2, 0)) / labels;
+    return {
+      micro_f1: both,
+      macro_f1: { size: Math.min(both.size, evenly), gain, step, unseen: 1 - seen.length / labels },
+      weighted_f1: gold,
+      micro_precision: over([1, 1, 0]),
+      micro_recall: gold,
+      accuracy: { size: observed[3 * labels] ?? 0 },
+    };
+  }
+  return { terms, slots: 3 * labels + 2, values, scales };
 }
 
 export interface LabelScore {
@@ -79,7 +100,7 @@ export function labelScores(statistic: Statistic<SetScore>): LabelScore[] {
   return Array.from({ length: (statistic.slots - 2) / 3 }, (_, label) => {
     const [tp, fp, fn] = countsOf(sums, label);
     // F1 is 2J / (1 + J), where J = tp / (tp + fp + fn) is a plain proportion.
-    const { low, high } = wilsonBounds(tp, tp + fp + fn);
+    const { low, high } = shareLimits(tp, tp + fp + fn);
     return {
       precision: tp + fp === 0 ? zero("Never predicted") : wilson(tp, tp + fp),
       recall: tp + fn === 0 ? zero("Never in the gold") : wilson(tp, tp + fn),
@@ -91,48 +112,4 @@ export function labelScores(statistic: Statistic<SetScore>): LabelScore[] {
       predicted: tp + fp,
     };
   });
-}
-
-/** The bootstrap says too little of a label with fewer gold items than this. */
-const RARE = 5;
-
-/**
- * Widens macro-F1's bootstrap interval where labels are rare. No resample can show a label doing what it never did in
- * the sample, so each rare label adds what its own interval allows, and one with no gold item could score anything.
- */
-export function widenedForRareLabels(macro: Estimate, labels: readonly LabelScore[]): Estimate {
-  const rare = labels.filter(({ support }) => support < RARE);
-  if (!macro.defined || rare.length === 0) return macro;
-  const { value, low = 0, high = 1 } = macro;
-  const margins = rare.flatMap(({ f1, support }) =>
-    f1.defined && support > 0 ? [{ down: f1.value - (f1.low ?? 0), up: (f1.high ?? 1) - f1.value }] : [],
-  );
-  const unseen = rare.length - margins.length;
-  const spread = (resampled: number, parts: readonly number[]): number =>
-    Math.hypot(resampled, Math.hypot(...parts) / labels.length);
-  const note =
-    `${counted(rare.length, "label")} with under ${RARE} gold items, so the interval is widened.` +
-    (unseen > 0 ? ` ${counted(unseen, "label")} with none at all, which count as 0 in the mean.` : "");
-  return {
-    defined: true,
-    value,
-    low: Math.max(
-      0,
-      value -
-        spread(
-          value - low,
-          margins.map(({ down }) => down),
-        ),
-    ),
-    high: Math.min(
-      1,
-      value +
-        spread(
-          high - value,
-          margins.map(({ up }) => up),
-        ) +
-        unseen / labels.length,
-    ),
-    note,
-  };
 }

@@ -1,4 +1,4 @@
-import type { Statistic, Term } from "./bootstrap.ts";
+import { type Scale, type Statistic, sizeOf, type Term } from "./bootstrap.ts";
 import type { Column } from "./column.ts";
 
 /** End excluded. A type is its place among the types; one past the last stands for any other. */
@@ -80,5 +80,17 @@ export function spanScores(terms: Column<readonly Term[]>, types: number): Stati
     }
     return result;
   }
-  return { terms, slots: 3 * (TYPES_FROM + types + 1), values };
+  function scales(): Record<string, Scale> {
+    const over = (...slots: number[]): Scale => ({ size: sizeOf(terms, (slot) => Number(slots.includes(slot))) });
+    const entries = names.flatMap(([f1, precision, recall], group) => {
+      const [predicted, gold] = [3 * group + 1, 3 * group + 2];
+      return [
+        [f1, over(predicted, gold)],
+        [precision, over(predicted)],
+        [recall, over(gold)],
+      ];
+    });
+    return Object.fromEntries(entries);
+  }
+  return { terms, slots: 3 * (TYPES_FROM + types + 1), values, scales };
 }

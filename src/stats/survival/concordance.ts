@@ -1,5 +1,7 @@
 import { at } from "../../core/at.ts";
+import type { Estimate } from "../../core/evaluation.ts";
 import { tiesOf } from "../auc.ts";
+import { effectiveSize, scoreInterval } from "../intervals.ts";
 import { EVENT, momentsOf, type Outcome } from "./outcome.ts";
 
 /** Counts the ranks added so far that lie below any rank, in logarithmic time: a Fenwick tree. */
@@ -55,4 +57,19 @@ export function concordance(outcomes: readonly Outcome[], risks: readonly number
   const total = pairs.reduce((sum, own) => sum + own, 0) / 2;
   const value = right.reduce((sum, own) => sum + own, 0) / 2 / total;
   return { value, error: Math.sqrt(pairs.reduce((sum, own, i) => sum + (at(right, i) - value * own) ** 2, 0)) / total };
+}
+
+/**
+ * Harrell's C with its interval. An event weighs as many pairs as there are patients who outlast it, and one that is
+ * ranked at random loses half of them, so the size is twice the events' effective number.
+ */
+export function concordanceIndex(outcomes: readonly Outcome[], risks: readonly number[]): Estimate {
+  const { value, error } = concordance(outcomes, risks);
+  const pairs = momentsOf(outcomes).flatMap(({ atRisk, events }) => Array<number>(events).fill(atRisk - events));
+  const events = effectiveSize(pairs);
+  const variance = events > 1 ? (error ** 2 * events) / (events - 1) : Number.NaN;
+  return scoreInterval(
+    { value, variance, size: Math.min(outcomes.length, 2 * events) },
+    "No pair of patients can be compared.",
+  );
 }

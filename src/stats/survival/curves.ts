@@ -36,7 +36,7 @@ export function incidence(outcomes: readonly Outcome[]): Step[] {
   let [value, free, constant, linear, square] = [0, 1, 0, 0, 0];
   return momentsOf(outcomes).map(({ time, atRisk, events, competing, censored }) => {
     const [own, any] = [events / atRisk, (events + competing) / atRisk];
-    value += free * own;
+    value = Math.min(1, value + free * own);
     const [joint, spread] = any < 1 ? [(free * own) / atRisk, any / (atRisk * (1 - any))] : [0, 0];
     constant += (free ** 2 * own * (1 - own)) / atRisk + 2 * joint * value + spread * value ** 2;
     linear -= 2 * (joint + spread * value);

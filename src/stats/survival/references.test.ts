@@ -97,13 +97,22 @@ test.each(cases("censoring-weighted"))("weighted for censoring: $name", ({ input
   }
 });
 
+/** What pROC makes of DeLong's variance. */
+const waldLimits = ({ value, variance }, floor) => [
+  Math.max(floor, value - Z * Math.sqrt(variance)),
+  Math.min(1, value + Z * Math.sqrt(variance)),
+];
+
 test.each(cases("auc"))("DeLong: $name", ({ input, expected }) => {
   if (input.score) {
-    const { value, low, high } = delong(input.label, input.score);
-    expectAll([value, low, high], [expected?.auc ?? null, expected?.lower ?? null, expected?.upper ?? null]);
+    const auc = delong(input.label, input.score);
+    expectAll(
+      [auc.value, ...waldLimits(auc, 0)],
+      [expected?.auc ?? null, expected?.lower ?? null, expected?.upper ?? null],
+    );
   } else {
     const { difference, p } = delongDifference(input.label, input.scoreA, input.scoreB);
-    expectAll([p, difference.low, difference.high], [expected.p, expected.differenceLower, expected.differenceUpper]);
+    expectAll([p, ...waldLimits(difference, -1)], [expected.p, expected.differenceLower, expected.differenceUpper]);
   }
 });
 

@@ -2,6 +2,7 @@ import type { Evaluation, Metric } from "../../core/evaluation.ts";
 import { quoted } from "../../core/words.ts";
 import { compareSystems } from "../comparison/compare.ts";
 import { type ComparisonPlan, lookUp } from "../comparison/comparison.ts";
+import { blankUnanswered } from "../comparison/failures.ts";
 import { describeAnswers, measureAgreement } from "./evaluation/agreement.ts";
 import { BLANK, type CodedLabels, codeRows, type Design } from "./evaluation/coded-labels.ts";
 import { type Findings, metricNames } from "./evaluation/findings.ts";
@@ -65,12 +66,12 @@ function measure(
 ): Pick<Findings, "scored" | "pairs" | "n"> & { metrics: Metric[] } {
   const goldless = [...describeAnswers(coded, design, items), ...measureAgreement(coded, design, items)];
   const rated = items.filter((item) => coded.gold[item] !== BLANK);
-  if (rated.length === 0) return { scored: [], pairs: [], n: 0, metrics: goldless };
+  if (rated.length === 0) return { scored: [], pairs: [], n: 0, metrics: blankUnanswered(goldless) };
   const { scored, metrics } = scoreSystems(coded, design, rated);
   const { pairs, metrics: differences } = compareSystems(
     resultsOf(scored, headlineOf(design.options)),
     rulesOf(design),
     scope,
   );
-  return { scored, pairs, n: rated.length, metrics: [...metrics, ...goldless, ...differences] };
+  return { scored, pairs, n: rated.length, metrics: blankUnanswered([...metrics, ...goldless, ...differences]) };
 }

@@ -32,7 +32,7 @@ export function scoreBars({ systems, metric, metricName, estimate }: Comparison)
 }
 
 export function differenceSection(comparison: Comparison): Section {
-  const text = `With fewer than ${FEWEST_FOR_BOOTSTRAP} scored items this can't be told, and the intervals on this page are likely too narrow.`;
+  const text = `With fewer than ${FEWEST_FOR_BOOTSTRAP} scored items this can't be told.`;
   return {
     title: "Which differences are real",
     blocks: [comparison.n < FEWEST_FOR_BOOTSTRAP ? { kind: "text", text } : differences(comparison)],

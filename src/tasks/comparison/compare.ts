@@ -1,12 +1,13 @@
 import { at } from "../../core/at.ts";
-import type { Estimate, Metric, Sampled } from "../../core/evaluation.ts";
+import type { Estimate, Metric } from "../../core/evaluation.ts";
 import { counted } from "../../core/words.ts";
-import { differenceOf } from "../../stats/bootstrap.ts";
-import { differenceInterval, differenceP, simultaneousMultiplier } from "../../stats/differences.ts";
+import type { Score } from "../../stats/bootstrap.ts";
+import { differenceInterval, differenceOf, differenceP, simultaneousMultiplier } from "../../stats/differences.ts";
 import { holm } from "../../stats/holm.ts";
 import { FEWEST_FOR_BOOTSTRAP } from "../../stats/intervals.ts";
 import { mcnemarExact } from "../../stats/mcnemar.ts";
 import type { ComparisonPlan, PairResult } from "./comparison.ts";
+import { NO_SCORE } from "./failures.ts";
 import type { Standing } from "./standing.ts";
 
 /** The bootstrap is too sure of a difference that rests on fewer items than this. */
@@ -22,11 +23,9 @@ export interface Outcomes {
 
 /** How each system did on the items that have gold. */
 export interface Results {
-  readonly scores: readonly Readonly<Record<string, Sampled>>[];
+  readonly scores: readonly Readonly<Record<string, Score>>[];
   /** Those of the scores whose differences are given. */
   readonly metrics: readonly string[];
-  /** The least that a score can be, where that is not 0. */
-  floorOf?(metric: string): number;
   readonly outcomes: readonly Outcomes[];
   /** Where an item is just right or wrong: whether the exact test is only given, or also has a say in the verdict. */
   readonly mcnemar?: "reported" | "deciding" | undefined;
@@ -40,13 +39,11 @@ export function compareSystems(
 ): { pairs: PairResult[]; metrics: Metric[] } {
   const { scores, outcomes } = results;
   const headline = rules.metric;
-  const boundOf = (metric: string): number => 1 - (results.floorOf?.(metric) ?? 0);
   const n = at(outcomes, 0).kinds.length;
   const single = results.mcnemar !== undefined;
-  const scoreOf = (system: number, metric: string): Sampled =>
-    at(scores, system)[metric] ?? { value: Number.NaN, draws: new Float64Array() };
+  const scoreOf = (system: number, metric: string): Score => at(scores, system)[metric] ?? NO_SCORE;
   const tests = familyOf(rules).map(([a, b]) => {
-    const difference = (metric: string): Sampled => differenceOf(scoreOf(a, metric), scoreOf(b, metric));
+    const difference = (metric: string): Score => differenceOf(scoreOf(a, metric), scoreOf(b, metric));
     const { differing, onlyA, onlyB } = discordance(at(outcomes, a), at(outcomes, b));
     const few = tooFew(n, differing);
     const p = few ? undefined : differenceP(difference(headline));
@@ -58,8 +55,8 @@ export function compareSystems(
   const adjustedMcnemars = holm(tests.map(({ mcnemar }) => mcnemar));
 
   const pairs = tests.map(({ a, b, few, difference: sampled, mcnemar = 1, onlyA, onlyB }, i): PairResult => {
-    const difference = differenceInterval(sampled(headline), boundOf(headline));
-    const simultaneous = differenceInterval(sampled(headline), boundOf(headline), multiplier);
+    const difference = differenceInterval(sampled(headline));
+    const simultaneous = differenceInterval(sampled(headline), multiplier);
     const exactly = (p = 1): Standing => (p >= 0.05 ? "unclear" : onlyA > onlyB ? "better" : "worse");
     function standing(interval: Estimate, exactP: number | undefined): Standing {
       const { value = 0, low = 0, high = 0 } = interval.defined ? interval : {};
@@ -94,7 +91,7 @@ export function compareSystems(
       ...results.metrics.map((metric) => ({
         ...between,
         metric: `${metric}_difference`,
-        estimate: differenceInterval(difference(metric), boundOf(metric)),
+        estimate: differenceInterval(difference(metric)),
         note: few,
       })),
       {

@@ -1,28 +1,53 @@
 import { at } from "../../core/at.ts";
-import { type Estimate, estimateText } from "../../core/evaluation.ts";
+import { type Estimate, estimateText, percent } from "../../core/evaluation.ts";
 import { counted, listed } from "../../core/words.ts";
 import { FEWEST_FOR_BOOTSTRAP } from "../../stats/intervals.ts";
+import type { TaskContext } from "../task.ts";
 import { type Comparison, contenders } from "./comparison.ts";
+import { MOST_FAILED } from "./failures.ts";
 import { bestOf, caveatsOf, pairsOf, STANDING_WORDS, type Standing, shareOf } from "./standing.ts";
 
-/** The place of the arm with the highest score, baselines aside. */
-export function bestArm({ systems, metric, estimate }: Comparison): number {
-  return bestOf(contenders({ systems }), (i) => estimate(at(systems, i).name, metric)) ?? 0;
+/** The arms that failed on too many items to be judged. */
+function setAside({ systems, estimate }: Comparison): number[] {
+  return contenders({ systems }).filter((i) => {
+    const rate = estimate(at(systems, i).name, "failed_rate");
+    return rate.defined && rate.value > MOST_FAILED;
+  });
+}
+
+/** The place of the arm with the highest score, baselines aside, and among those that can be judged if any can. */
+export function bestArm(comparison: Comparison): number {
+  const { systems, metric, estimate } = comparison;
+  const [arms, aside] = [contenders(comparison), setAside(comparison)];
+  const judged = arms.filter((i) => !aside.includes(i));
+  return bestOf(judged.length > 0 ? judged : arms, (i) => estimate(at(systems, i).name, metric)) ?? 0;
 }
 
 /** Which arm did best, and whether it beats the baselines and the other arms beyond chance. */
 export function scoredVerdict(comparison: Comparison): string[] {
+  const aside = setAside(comparison);
+  const arms = contenders(comparison).filter((i) => !aside.includes(i));
+  const names = listed(aside.map((i) => at(comparison.systems, i).name));
+  const withheld = `There is no verdict on ${names}, as over ${percent(MOST_FAILED)} of the items failed.`;
+  const hasFailures = countsOf(comparison, "failed_rate").length > aside.length;
+  return [
+    ...(aside.length > 0 ? [withheld] : []),
+    ...(hasFailures ? ["This verdict is provisional, as some items failed and count against their arm."] : []),
+    ...(arms.length > 0 ? verdictOn(comparison, arms, aside) : []),
+  ];
+}
+
+function verdictOn(comparison: Comparison, arms: readonly number[], aside: readonly number[]): string[] {
   const { systems, primary, metric, metricName, pairs, n } = comparison;
   const nameOf = (i: number): string => at(systems, i).name;
   const scoreOf = (i: number): Estimate => comparison.estimate(nameOf(i), metric);
   const best = bestArm(comparison);
-  const arms = contenders(comparison);
   const shown = (i: number): string => estimateText(scoreOf(i)).split(" ")[0] ?? "";
   const numberOf = (score: Estimate): number | false => score.defined && score.value;
   const tied = arms.filter((i) => i !== best && numberOf(scoreOf(i)) === numberOf(scoreOf(best)));
   const rank =
     arms.length === 1
-      ? "is the one arm"
+      ? `is the one ${aside.length > 0 ? "other " : ""}arm`
       : `did best of the ${arms.length} arms${tied.length > 0 ? `, level with ${listed(tied.map(nameOf), 3)}` : ""}`;
   const opening = `${nameOf(best)} ${rank}. Its ${metricName} is ${estimateText(scoreOf(best))} on ${counted(n, "item")}. Brackets hold 95% intervals.`;
   if (n < FEWEST_FOR_BOOTSTRAP) {
@@ -33,7 +58,7 @@ export function scoredVerdict(comparison: Comparison): string[] {
   }
 
   const judged = pairs.map((pair, i) => ({ ...pair, standing: primary && i === 0 ? pair.alone : pair.inFamily }));
-  const against = pairsOf(best, judged);
+  const against = pairsOf(best, judged).filter(({ other }) => !aside.includes(other));
   const named = (baselines: boolean, wanted: Standing): string[] =>
     against
       .filter(({ other, standing }) => standing === wanted && arms.includes(other) !== baselines)
@@ -68,6 +93,8 @@ export function scoredVerdict(comparison: Comparison): string[] {
   if (primary === undefined || planned === undefined) {
     return [...standing, `This verdict is exploratory, as no comparison was planned. ${safeguard}`];
   }
+  if (primary.some((i) => aside.includes(i)))
+    return [`The planned comparison is left open, and the rest is exploratory. ${safeguard}`, ...standing];
   const outcome = STANDING_WORDS[planned.alone];
   const { low = 0, high = 0 } = planned.difference.defined ? planned.difference : {};
   const doubt =
@@ -99,6 +126,14 @@ export function caveats(comparison: Comparison, noun: string): string[] {
     [`Invalid answers${penalty}`, countsOf(comparison, "invalid_rate")],
     [`Failed items${penalty}`, countsOf(comparison, "failed_rate"), " Running the study again retries them."],
   ]);
+}
+
+/** The sentence of a methods paragraph on intervals. `unit` is what is resampled, in the plural. */
+export function intervalMethods({ resamples, seed }: TaskContext, unit: string): string {
+  return (
+    "The 95% intervals are Wilson intervals at each score's effective sample size, from its jackknife variance, and no narrower than a sample without errors would allow; " +
+    `paired differences use the standard error from ${counted(resamples, "bootstrap resample")} of ${unit} (seed ${seed}).`
+  );
 }
 
 /** The sentences of a methods paragraph on how arms were compared. */

@@ -1,10 +1,9 @@
 import { at } from "../../../core/at.ts";
 import type { Metric } from "../../../core/evaluation.ts";
-import { seededRandom } from "../../../core/random.ts";
 import { ALPHA_UNDEFINED, krippendorffAlpha } from "../../../stats/alpha.ts";
-import { bootstrap } from "../../../stats/bootstrap.ts";
+import { spreadsOf } from "../../../stats/bootstrap.ts";
 import { type Column, columnOf, countWhere, mapColumn } from "../../../stats/column.ts";
-import { percentileInterval, wilson } from "../../../stats/intervals.ts";
+import { scoreInterval, wilson } from "../../../stats/intervals.ts";
 import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
 import { contenders } from "../../comparison/comparison.ts";
 import { BLANK, type CodedLabels, type Design, FAILED, firstOf, INVALID } from "./coded-labels.ts";
@@ -40,7 +39,7 @@ export function describeAnswers(coded: CodedLabels, design: Design, items: reado
 
 /** Agreement between arms, within pools, and with and between the named experts, all on first labels. */
 export function measureAgreement(coded: CodedLabels, design: Design, items: readonly number[]): Metric[] {
-  const { labels, systems, context } = design;
+  const { labels, systems } = design;
   const note = coded.lists.some(({ length }) => length > 1) ? FIRST_LABELS : undefined;
   const firstsOf = (codes: readonly number[]): (number | null)[] =>
     items.map((item) => firstOf(coded, at(codes, item), labels.length));
@@ -48,7 +47,7 @@ export function measureAgreement(coded: CodedLabels, design: Design, items: read
   const experts = expertNames(design).map((name, i) => ({ name, firsts: firstsOf(at(coded.experts, i)) }));
   const together = (raters: typeof arms, { anyOrder = false } = {}): Column<(number | null)[]> => {
     const given = (item: number): (number | null)[] => raters.map(({ firsts }) => firsts[item] ?? null);
-    // Where it doesn't matter who said what, sorting leaves far fewer kinds of item to resample.
+    // Where it doesn't matter who said what, sorting leaves far fewer kinds of item to work through.
     const ratings = anyOrder
       ? (item: number): (number | null)[] => given(item).sort((a, b) => (a ?? -1) - (b ?? -1))
       : given;
@@ -80,21 +79,12 @@ export function measureAgreement(coded: CodedLabels, design: Design, items: read
       return { arm: other.name, versus: expert.name, pairs, statistic: cohenKappa(pairs, labels.length + 2) };
     }),
   );
-  const drawn = bootstrap(
-    [...panels, ...duos].map(({ statistic }) => statistic),
-    context.resamples,
-    seededRandom("agreement", context.seed),
-  );
 
   for (const { name: arm, ratings, statistic } of panels) {
     const pairable = countWhere(ratings, (given) => given.filter((label) => label !== null).length > 1);
     const n = arm === EXPERTS ? countWhere(ratings, (given) => !given.includes(null)) : items.length;
     const unanimous = countWhere(ratings, (given) => given.every((label) => label !== null && label === given[0]));
-    const alpha = percentileInterval(drawn(statistic).alpha, {
-      items: pairable,
-      floor: -1,
-      undefinedWhen: ALPHA_UNDEFINED,
-    });
+    const alpha = scoreInterval(spreadsOf(statistic).alpha, ALPHA_UNDEFINED);
     metrics.push(
       { arm, metric: "alpha", estimate: alpha, n: pairable, note },
       { arm, metric: "consensus", estimate: wilson(unanimous, n), n, note },
@@ -102,11 +92,7 @@ export function measureAgreement(coded: CodedLabels, design: Design, items: read
   }
   for (const { arm, versus, pairs, statistic } of duos) {
     const n = countWhere(pairs, (pair) => pair !== null);
-    const kappa = percentileInterval(drawn(statistic).kappa, {
-      items: n,
-      floor: -1,
-      undefinedWhen: n === 0 ? "No item has both ratings." : KAPPA_UNDEFINED,
-    });
+    const kappa = scoreInterval(spreadsOf(statistic).kappa, n === 0 ? "No item has both ratings." : KAPPA_UNDEFINED);
     const same = countWhere(pairs, (pair) => pair !== null && pair[0] === pair[1]);
     const agreement = wilson(same, n);
     metrics.push(

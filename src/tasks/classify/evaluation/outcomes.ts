@@ -1,7 +1,7 @@
 import { at } from "../../../core/at.ts";
 import { isExact, type LabelSets } from "../../../stats/f1.ts";
 import type { Outcomes, Results } from "../../comparison/compare.ts";
-import { floorOf, type Headline, headlineMetrics } from "../options.ts";
+import { type Headline, headlineMetrics } from "../options.ts";
 import type { Scored } from "./score-systems.ts";
 
 /** The systems' scores, as the comparisons need them. */
@@ -12,7 +12,6 @@ export function resultsOf(scored: readonly Scored[], headline: Headline): Result
   return {
     scores: scored.map(({ sampled }) => sampled),
     metrics: headlineMetrics,
-    floorOf,
     outcomes: outcomesOf(scored, headline),
     mcnemar: !single ? undefined : headline === "micro_f1" || headline === "accuracy" ? "deciding" : "reported",
   };

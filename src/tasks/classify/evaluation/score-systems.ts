@@ -1,20 +1,14 @@
 import { at } from "../../../core/at.ts";
-import type { Estimate, Metric, Sampled } from "../../../core/evaluation.ts";
+import type { Estimate, Metric } from "../../../core/evaluation.ts";
 import { seededRandom } from "../../../core/random.ts";
 import { counted } from "../../../core/words.ts";
-import { bootstrap, meanOf } from "../../../stats/bootstrap.ts";
-import { type Column, columnOf, countWhere, mapColumn } from "../../../stats/column.ts";
-import {
-  isExact,
-  type LabelSets,
-  labelScores,
-  type SetScore,
-  setScores,
-  widenedForRareLabels,
-} from "../../../stats/f1.ts";
-import { percentileInterval, wilson } from "../../../stats/intervals.ts";
+import { bootstrap, meanOf, type Score } from "../../../stats/bootstrap.ts";
+import { type Column, columnOf, mapColumn } from "../../../stats/column.ts";
+import { type LabelSets, labelScores, type SetScore, setScores } from "../../../stats/f1.ts";
+import { scoreInterval } from "../../../stats/intervals.ts";
 import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
-import { type CodedLabels, type Design, firstOf, matched } from "./coded-labels.ts";
+import { UNANSWERED, withoutScores } from "../../comparison/failures.ts";
+import { type CodedLabels, type Design, FAILED, firstOf, matched } from "./coded-labels.ts";
 import { averagedFamilies } from "./pools.ts";
 
 /** One system against the gold. */
@@ -23,10 +17,17 @@ export interface Scored {
   readonly sets: Column<LabelSets>;
   /** Has the same codes as `sets`. */
   readonly firsts: Column<readonly [gold: number, said: number]>;
-  readonly sampled: Readonly<Record<SetScore | "kappa" | "agreement", Sampled>>;
+  readonly sampled: Readonly<Record<SetScore | "kappa" | "agreement", Score>>;
 }
 
 export const FIRST_LABELS = "Where an item has several labels, the first is used.";
+
+function estimateOf(score: Score, labels: number): Estimate {
+  const estimate = scoreInterval(score, Number.isNaN(score.size) ? UNANSWERED : KAPPA_UNDEFINED);
+  const unseen = Math.round((score.unseen ?? 0) * labels);
+  const note = `${counted(unseen, "label")} with no gold item, which count as 0 in the mean and raise the upper limit.`;
+  return estimate.defined && unseen > 0 ? { ...estimate, note } : estimate;
+}
 
 /** Scores every system on these items, all of which have gold. */
 export function scoreSystems(
@@ -55,30 +56,21 @@ export function scoreSystems(
     context.resamples,
     seededRandom("bootstrap", context.seed, context.place),
   );
-  const scored = jobs.map(
-    ({ name, sets, firsts, f1, kappa }): Scored => ({ name, sets, firsts, sampled: { ...drawn(f1), ...drawn(kappa) } }),
-  );
+  const scored = jobs.map(({ name, sets, firsts, f1, kappa }, i): Scored => {
+    const isSilent = items.every((item) => at(coded.systems, i)[item] === FAILED);
+    const sampled = { ...drawn(f1), ...drawn(kappa) };
+    return { name, sets, firsts, sampled: isSilent ? withoutScores(sampled) : sampled };
+  });
 
   const firstNote = coded.lists.some(({ length }) => length > 1) ? FIRST_LABELS : undefined;
-  const interval = (metric: string, sampled: Sampled): Estimate =>
-    percentileInterval(
-      sampled,
-      metric === "kappa" ? { items: n, floor: -1, undefinedWhen: KAPPA_UNDEFINED } : { items: n, floor: 0 },
-    );
-  const metrics = jobs.flatMap(({ name: arm, sets, firsts, f1 }, i): Metric[] => {
+  const metrics = jobs.flatMap(({ name: arm, f1 }, i): Metric[] => {
     const perLabel = labelScores(f1);
     const { sampled } = at(scored, i);
-    const agreeing = countWhere(firsts, ([gold, said]) => gold === said);
-    const own: Record<string, Estimate> = {
-      macro_f1: widenedForRareLabels(interval("macro_f1", sampled.macro_f1), perLabel),
-      accuracy: wilson(countWhere(sets, isExact), n),
-      agreement: wilson(agreeing, n),
-    };
     return [
       ...Object.entries(sampled).map(([metric, sampled]) => ({
         arm,
         metric,
-        estimate: own[metric] ?? interval(metric, sampled),
+        estimate: estimateOf(sampled, labels.length),
         n,
         note: metric === "kappa" || metric === "agreement" ? firstNote : undefined,
       })),
@@ -96,9 +88,12 @@ export function scoreSystems(
 
   for (const { name: arm, members } of averagedFamilies(design)) {
     for (const metric of ["micro_f1", "macro_f1", "weighted_f1", "accuracy", "kappa", "agreement"] as const) {
-      const mean = meanOf(members.map((member) => at(scored, member).sampled[metric]));
+      const mean = meanOf(
+        members.map((member) => at(scored, member).sampled[metric]),
+        "same",
+      );
       const note = `The mean over ${counted(members.length, "arm")}.`;
-      metrics.push({ arm, metric, estimate: interval(metric, mean), n, note });
+      metrics.push({ arm, metric, estimate: estimateOf(mean, labels.length), n, note });
     }
   }
   return { scored, metrics };

@@ -1,6 +1,6 @@
 import { at } from "../../../core/at.ts";
 import { counted } from "../../../core/words.ts";
-import { comparisonMethods } from "../../comparison/verdict.ts";
+import { comparisonMethods, intervalMethods } from "../../comparison/verdict.ts";
 import type { Design } from "../evaluation/coded-labels.ts";
 import { type Findings, matchRules, tierName } from "../evaluation/findings.ts";
 import { FEWEST_TO_CALIBRATE } from "../rules/score-rule.ts";
@@ -60,8 +60,7 @@ export function methodsOf(findings: Findings): string {
     n > 0 &&
       `Predictions were scored against the gold labels of ${counted(n, "item")}, matching ${matchRules[options.match]}. Invalid and failed answers counted as misses, which lowers recall but not precision. ` +
         `Blank gold ${options["blank-gold"] === "no-label" ? "meant no label" : "was not scored"}. Macro-F1 averages over all the labels, an unused one counting as 0. ` +
-        `Baselines were ${[...baselines].join("; ")}. The 95% intervals are percentile intervals from ${counted(context.resamples, "bootstrap resample")} of items ` +
-        `(seed ${context.seed}), or Wilson intervals for proportions; paired differences use the bootstrap's standard error.`,
+        `Baselines were ${[...baselines].join("; ")}. ${intervalMethods(context, "items")}`,
     n > 0 && comparisonMethods(findings),
     design.source && `Source of the labels: ${design.source}`,
   ];

@@ -1,12 +1,13 @@
 import { at } from "../../../core/at.ts";
-import type { Estimate, Metric, Sampled } from "../../../core/evaluation.ts";
+import type { Estimate, Metric } from "../../../core/evaluation.ts";
 import { seededRandom } from "../../../core/random.ts";
-import { bootstrap, observedSums, type Term } from "../../../stats/bootstrap.ts";
-import { columnOf, countWhere } from "../../../stats/column.ts";
-import { percentileInterval, wilson } from "../../../stats/intervals.ts";
+import { bootstrap, observedSums, type Score, type Term } from "../../../stats/bootstrap.ts";
+import { columnOf } from "../../../stats/column.ts";
+import { scoreInterval, wilson } from "../../../stats/intervals.ts";
 import { matchings, spanScores, typeCounts, typeScore } from "../../../stats/spans.ts";
 import { compareSystems } from "../../comparison/compare.ts";
 import { contenders, type PairResult } from "../../comparison/comparison.ts";
+import { blankUnanswered, UNANSWERED, withoutScores } from "../../comparison/failures.ts";
 import { headlineMetrics } from "../options.ts";
 import type { CodedSpans, Design } from "./coded-spans.ts";
 
@@ -16,7 +17,7 @@ export interface Measured {
   /** How many of the items have gold. */
   readonly n: number;
   /** Each system's scores by name; empty if no item has gold. */
-  readonly scores: readonly Readonly<Record<string, Sampled>>[];
+  readonly scores: readonly Readonly<Record<string, Score>>[];
   readonly pairs: readonly PairResult[];
   readonly metrics: readonly Metric[];
 }
@@ -41,17 +42,15 @@ export function measure(coded: CodedSpans, design: Design, items: readonly numbe
     return spanScores(terms, types.length);
   });
   const drawn = bootstrap(statistics, context.resamples, seededRandom("bootstrap", context.seed, context.place));
-  const scores = statistics.map(drawn);
+  const isSilent = (i: number): boolean => rated.every((item) => at(coded.endings, i)[item] === "failed");
+  const scores = statistics.map((statistic, i) => (isSilent(i) ? withoutScores(drawn(statistic)) : drawn(statistic)));
 
   const own = statistics.flatMap((statistic, i): Metric[] => {
     const { name: arm } = at(systems, i);
     const sums = observedSums(statistic);
-    /** `group` is the place of the score's three sums. Its interval rests on the documents that add to what it divides by. */
-    function estimate(name: string, score: (typeof SCORES)[number], group: number): Estimate {
-      const divisors = { f1: [1, 2], precision: [1], recall: [2] }[score].map((sum) => 3 * group + sum);
-      const documents = countWhere(statistic.terms, (terms) => terms.some(([slot]) => divisors.includes(slot)));
+    function estimate(name: string, score: (typeof SCORES)[number]): Estimate {
       const sampled = at(scores, i)[name];
-      if (documents > 0 && sampled) return percentileInterval(sampled, { items: documents, floor: 0 });
+      if (sampled && sampled.size !== 0) return scoreInterval(sampled, UNANSWERED);
       const cause = {
         f1: "Never predicted and never in the gold",
         precision: "Never predicted",
@@ -60,11 +59,11 @@ export function measure(coded: CodedSpans, design: Design, items: readonly numbe
       return { defined: true, value: 0, note: `${cause}; 0/0 counts as 0.` };
     }
     return [
-      ...matchings.flatMap((matching, group) =>
+      ...matchings.flatMap((matching) =>
         SCORES.map((score) => ({
           arm,
           metric: `${matching}_${score}`,
-          estimate: estimate(`${matching}_${score}`, score, group),
+          estimate: estimate(`${matching}_${score}`, score),
           n,
         })),
       ),
@@ -73,7 +72,7 @@ export function measure(coded: CodedSpans, design: Design, items: readonly numbe
           arm,
           label,
           metric: score,
-          estimate: estimate(typeScore(score, type), score, matchings.length + type),
+          estimate: estimate(typeScore(score, type), score),
           n: typeCounts(sums, type)[score === "precision" ? "predicted" : "gold"],
         })),
       ),
@@ -92,5 +91,5 @@ export function measure(coded: CodedSpans, design: Design, items: readonly numbe
     return { kinds: codes.map((code) => at(byCode, code)) };
   });
   const { pairs, metrics: differences } = compareSystems({ scores, metrics: headlineMetrics, outcomes }, design, scope);
-  return { n, scores, pairs, metrics: [...own, ...rates, ...differences] };
+  return { n, scores, pairs, metrics: blankUnanswered([...own, ...rates, ...differences]) };
 }

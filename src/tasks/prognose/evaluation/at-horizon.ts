@@ -1,24 +1,31 @@
-import { at } from "../../../core/at.ts";
-import type { Estimate, Sampled } from "../../../core/evaluation.ts";
+import type { Estimate } from "../../../core/evaluation.ts";
 import { seededRandom } from "../../../core/random.ts";
-import { brier, delong, delongDifference, ONE_CLASS, tiesOf, weightedAuc } from "../../../stats/auc.ts";
-import { differenceOf, resample } from "../../../stats/bootstrap.ts";
-import { differenceInterval, differenceP } from "../../../stats/differences.ts";
-import { percentileInterval, wilson } from "../../../stats/intervals.ts";
+import {
+  balancedAccuracy,
+  brier,
+  classMeans,
+  delong,
+  delongDifference,
+  ONE_CLASS,
+  tiesOf,
+  weightedAuc,
+} from "../../../stats/auc.ts";
+import { resample, type Score } from "../../../stats/bootstrap.ts";
+import { differenceInterval, differenceOf, differenceP } from "../../../stats/differences.ts";
+import { meanLimits, type Spread, scoreInterval, weightedMean } from "../../../stats/intervals.ts";
 import { censoringWeights, classOf } from "../../../stats/survival/horizon.ts";
 import type { TaskContext } from "../../task.ts";
 import type { HeadlineMetric, PrognoseOptions } from "../options.ts";
 import { highsOf, lacking, type Member, NO_SCORES, scoresOf } from "./sample.ts";
 
-const SCORES = ["auc", "balanced_accuracy", "sensitivity", "specificity", "brier"] as const;
-type Score = (typeof SCORES)[number];
+type Scores = Partial<Record<"auc" | "balanced_accuracy" | "sensitivity" | "specificity" | "brier", Estimate>>;
 
 /** Scores systems on one set of patients, who all have a call from them. */
 export interface Scorer {
   /** How many patients count. */
   readonly n: number;
   /** `brier` is there only where the system gives risks. */
-  scores(system: number): Partial<Record<Score, Estimate>>;
+  scores(system: number): Scores;
   difference(metric: HeadlineMetric, a: number, b: number): { difference: Estimate; p: number | undefined };
 }
 
@@ -29,67 +36,70 @@ export function scorerOf(
   context: TaskContext,
 ): Scorer {
   const known = members.filter(({ outcome }) => classOf(outcome, horizon) >= 0);
-  return rule === "weight"
+  return rule === "weight" && known.length < members.length
     ? weighted(members, horizon, context)
-    : plain(rule === "low" ? members : known, horizon, context);
+    : plain(rule === "low" ? members : known, horizon);
 }
 
-const random = ({ seed, place }: TaskContext): (() => number) => seededRandom("bootstrap", seed, place);
-
-function chancesOf(members: readonly Member[], system: number, among: "all" | "complete"): number[] | undefined {
-  const chances = members.flatMap(({ calls }) => calls[system]?.chance?.[among] ?? []);
-  return chances.length === members.length && chances.length > 0 ? chances : undefined;
+/** Patients with their classes and weights. */
+interface Classed {
+  readonly members: readonly Member[];
+  readonly labels: readonly number[];
+  readonly weights: readonly number[];
+  /** Whom the risks are meant for. */
+  readonly among: "all" | "complete";
+  /** The AUC of some numbers, which for calls is their balanced accuracy. */
+  areaOf(metric: HeadlineMetric, values: readonly number[]): Spread;
 }
 
-/** Each statistic in the sample and in its resamples. They are the same resamples on every call, so draws are paired. */
-function sampled(n: number, context: TaskContext, statistics: (counts: Int32Array) => readonly number[]): Sampled[] {
-  const counts = new Int32Array(n).fill(1);
-  const results = statistics(counts).map((value) => ({ value, draws: new Float64Array(context.resamples) }));
-  const draw = random(context);
-  for (let i = 0; i < context.resamples; i++) {
-    resample(counts, draw);
-    for (const [j, value] of statistics(counts).entries()) at(results, j).draws[i] = value;
+const valuesOf = (members: readonly Member[], metric: HeadlineMetric, system: number): number[] | undefined =>
+  metric === "auc" ? scoresOf(members, system) : highsOf(members, system);
+
+function scoreSystem({ members, labels, weights, among, areaOf }: Classed, system: number): Scores {
+  const [highs, scores] = [highsOf(members, system), scoresOf(members, system)];
+  const right = highs.map((high, i) => Number(high === labels[i]));
+  const [found, cleared] = classMeans(labels, right, weights);
+  const [sensitivity, specificity] = [scoreInterval(found, ONE_CLASS), scoreInterval(cleared, ONE_CLASS)];
+  const limits = sensitivity.defined && specificity.defined && meanLimits(found, cleared);
+  const balanced: Estimate = limits
+    ? { defined: true, value: areaOf("balanced_accuracy", highs).value, ...limits }
+    : lacking(ONE_CLASS);
+
+  function aucOf(scores: readonly number[]): Estimate {
+    const auc = scoreInterval(areaOf("auc", scores), ONE_CLASS);
+    // Scores that order the patients just as the calls do have the calls' balanced accuracy as their AUC.
+    const isTheCalls = JSON.stringify(tiesOf(scores)) === JSON.stringify(tiesOf(highs));
+    return auc.defined && isTheCalls ? { ...auc, ...limits } : auc;
   }
-  return results;
+  function brierOf(chances: readonly number[]): Estimate {
+    const errors = chances.map((chance, i) => (chance - Number(labels[i] === 1)) ** 2);
+    return scoreInterval({ ...weightedMean(errors, weights), value: brier(labels, chances, weights, members.length) });
+  }
+  const chances = members.flatMap(({ calls }) => calls[system]?.chance?.[among] ?? []);
+  return {
+    auc: scores ? aucOf(scores) : lacking(NO_SCORES),
+    balanced_accuracy: balanced,
+    sensitivity,
+    specificity,
+    ...(chances.length === members.length && chances.length > 0 && { brier: brierOf(chances) }),
+  };
 }
 
 const unscored = { difference: lacking(NO_SCORES), p: undefined };
 
 /** Every patient counts once, and has a class. */
-function plain(members: readonly Member[], horizon: number, context: TaskContext): Scorer {
+function plain(members: readonly Member[], horizon: number): Scorer {
   const labels = members.map(({ outcome }) => Number(classOf(outcome, horizon) === 1));
-  const n = members.length;
-  const valuesOf = (metric: HeadlineMetric, system: number): number[] | undefined =>
-    metric === "auc" ? scoresOf(members, system) : highsOf(members, system);
+  const weights = labels.map(() => 1);
+  const classed: Classed = { members, labels, weights, among: "complete", areaOf: (_, own) => delong(labels, own) };
   return {
-    n,
-    scores(system) {
-      const [highs, scores, chances] = [
-        highsOf(members, system),
-        scoresOf(members, system),
-        chancesOf(members, system, "complete"),
-      ];
-      const rightIn = (label: number): Estimate => {
-        const own = highs.filter((_, i) => labels[i] === label);
-        return wilson(own.filter((high) => high === label).length, own.length);
-      };
-      const error =
-        chances &&
-        at(
-          sampled(n, context, (counts) => [brier(labels, chances, counts, n)]),
-          0,
-        );
-      return {
-        auc: scores ? delong(labels, scores) : lacking(NO_SCORES),
-        balanced_accuracy: delong(labels, highs),
-        sensitivity: rightIn(1),
-        specificity: rightIn(0),
-        ...(error && { brier: percentileInterval(error, { items: n, floor: 0 }) }),
-      };
-    },
+    n: members.length,
+    scores: (system) => scoreSystem(classed, system),
     difference(metric, a, b) {
-      const [own, other] = [valuesOf(metric, a), valuesOf(metric, b)];
-      return own && other ? delongDifference(labels, own, other) : unscored;
+      const [own, other] = [valuesOf(members, metric, a), valuesOf(members, metric, b)];
+      if (!own || !other) return unscored;
+      const { difference, p } = delongDifference(labels, own, other);
+      return { difference: difference.size > 0 ? differenceInterval(difference) : lacking(ONE_CLASS), p };
     },
   };
 }
@@ -102,66 +112,48 @@ function weighted(members: readonly Member[], horizon: number, context: TaskCont
   const labels = outcomes.map((outcome) => classOf(outcome, horizon));
   const n = members.length;
   const weigh = censoringWeights(outcomes, horizon);
-  const blind = labels.includes(-1) && outcomes.every(({ time }) => time <= horizon);
-  const cache = new Map<number, Record<Score, Sampled>>();
+  const weights = [...weigh(new Int32Array(n).fill(1))];
+  const blind = outcomes.every(({ time }) => time <= horizon);
 
-  function drawsOf(system: number): Record<Score, Sampled> {
-    const [highs, scores, chances] = [
-      highsOf(members, system),
-      scoresOf(members, system),
-      chancesOf(members, system, "all"),
-    ];
-    const ties = scores && tiesOf(scores);
-    const compute = (): Sampled[] =>
-      sampled(n, context, (counts) => {
-        const weights = weigh(counts);
-        let [cases, found, controls, cleared] = [0, 0, 0, 0];
-        for (let i = 0; i < n; i++) {
-          const weight = weights[i] ?? 0;
-          if (labels[i] === 1) [cases, found] = [cases + weight, found + (highs[i] ? weight : 0)];
-          else [controls, cleared] = [controls + weight, cleared + (highs[i] ? 0 : weight)];
-        }
-        const [sensitivity, specificity] = [found / cases, cleared / controls];
-        const auc = ties ? weightedAuc(ties, labels, weights) : Number.NaN;
-        return [
-          auc,
-          (sensitivity + specificity) / 2,
-          sensitivity,
-          specificity,
-          chances ? brier(labels, chances, weights, n) : Number.NaN,
-        ];
-      });
-    const draws =
-      cache.get(system) ?? (Object.fromEntries(compute().map((own, i) => [SCORES[i], own])) as Record<Score, Sampled>);
-    cache.set(system, draws);
-    return draws;
+  function measureOf(metric: HeadlineMetric, values: readonly number[]): (weights: ArrayLike<number>) => number {
+    const ties = tiesOf(values);
+    return (own) => (metric === "auc" ? weightedAuc(ties, labels, own) : balancedAccuracy(labels, values, own));
   }
 
-  const [cases, controls] = [1, 0].map((label) => labels.filter((own) => own === label).length);
-  // A share rests on its own class alone, which matters where every resample gives 0 or 1.
-  const sizes: Partial<Record<Score, number | undefined>> = { sensitivity: cases, specificity: controls, brier: n };
+  function areaOf(metric: HeadlineMetric, values: readonly number[]): Spread {
+    return { ...delong(labels, values, weights), value: measureOf(metric, values)(weights) };
+  }
+
+  /** They are the same resamples on every call, so draws are paired. */
+  function resampled(metric: HeadlineMetric, values: readonly number[]): Score {
+    const [measure, counts] = [measureOf(metric, values), new Int32Array(n)];
+    const random = seededRandom("bootstrap", context.seed, context.place);
+    const draws = new Float64Array(context.resamples).map(() => {
+      resample(counts, random);
+      return measure(weigh(counts));
+    });
+    return { ...areaOf(metric, values), draws };
+  }
+  const cache = new Map<string, Score | undefined>();
+  function drawn(metric: HeadlineMetric, system: number): Score | undefined {
+    const [key, values] = [`${metric} ${system}`, valuesOf(members, metric, system)];
+    if (!cache.has(key)) cache.set(key, values && resampled(metric, values));
+    return cache.get(key);
+  }
+
   return {
     n,
     scores(system) {
-      const draws = drawsOf(system);
-      const given = SCORES.filter((score) => score !== "brier" || chancesOf(members, system, "all"));
-      const estimateOf = (score: Score): Estimate =>
-        score === "auc" && !scoresOf(members, system)
-          ? lacking(NO_SCORES)
-          : blind
-            ? lacking(NOBODY)
-            : percentileInterval(draws[score], {
-                items: sizes[score] ?? Math.min(cases ?? 0, controls ?? 0),
-                floor: 0,
-                undefinedWhen: ONE_CLASS,
-              });
-      return Object.fromEntries(given.map((score) => [score, estimateOf(score)]));
+      const scores = scoreSystem({ members, labels, weights, among: "all", areaOf }, system);
+      const reasonFor = (name: string): string => (name === "auc" && !scoresOf(members, system) ? NO_SCORES : NOBODY);
+      return blind ? Object.fromEntries(Object.keys(scores).map((name) => [name, lacking(reasonFor(name))])) : scores;
     },
     difference(metric, a, b) {
-      if (metric === "auc" && !(scoresOf(members, a) && scoresOf(members, b))) return unscored;
+      const [own, other] = [drawn(metric, a), drawn(metric, b)];
+      if (!own || !other) return unscored;
       if (blind) return { difference: lacking(NOBODY), p: undefined };
-      const difference = differenceOf(drawsOf(a)[metric], drawsOf(b)[metric]);
-      return { difference: differenceInterval(difference, 1), p: differenceP(difference) };
+      const difference = differenceOf(own, other);
+      return { difference: differenceInterval(difference), p: differenceP(difference) };
     },
   };
 }

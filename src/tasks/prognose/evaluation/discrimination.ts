@@ -162,6 +162,7 @@ export function judge(all: readonly { sample: Sample; pairs: readonly Pair[] }[]
       const fitted = [a, b].some((i) => own.sample.plan.systems[i]?.source === "logistic");
       const real =
         difference.defined &&
+        (difference.low ?? 0) * (difference.high ?? 0) > 0 &&
         !(fitted && Math.abs(difference.value) < FOLD_NOISE) &&
         ((planned ? p : adjusted) ?? 1) < 0.05;
       return { ...pair, adjusted, standing: real ? (difference.value > 0 ? "better" : "worse") : "unclear" };
