@@ -15,5 +15,5 @@ export function addClassify(program: Command): void {
   const command = textCommand(program, "classify", "give each text of a file one or more labels");
   for (const add of [withClassifyFlags, withDataFlags, withScoringFlags, withOutputFlags]) add(command);
   withExample(command, "classify abstracts.csv --labels hallmarks-of-cancer --multi --gold labels --model minilm");
-  command.action((file: string, flags: Flags) => carryOut(studyKeys(file, flags, { task: "classify" }), flags));
+  command.action((files: string[], flags: Flags) => carryOut(studyKeys(files, flags, { task: "classify" }), flags));
 }

@@ -23,5 +23,5 @@ export function addExtract(program: Command): void {
   for (const add of [withModelFlags, withDataFlags, withGoldFlags]) add(command);
   withOutputFlags(withComparisonFlags(command, "typed_f1 (default), span_f1 or overlap_f1"));
   withExample(command, "extract notes.csv --types Disease,Drug --model medium");
-  command.action((file: string, flags: Flags) => carryOut(studyKeys(file, flags, { task: "extract" }), flags));
+  command.action((files: string[], flags: Flags) => carryOut(studyKeys(files, flags, { task: "extract" }), flags));
 }

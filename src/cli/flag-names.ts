@@ -6,6 +6,7 @@ const FLAGS: Readonly<Record<string, string>> = {
   models: "model",
   methods: "method",
   indexes: "index",
+  experts: "expert",
   endpoints: "endpoint",
   "events.yes": "event-yes",
   "events.no": "event-no",

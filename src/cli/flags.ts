@@ -39,12 +39,24 @@ export const pools = pairs(commaList);
 /** Takes `a=x`, `a,b=x` and `a=x,b=y`. */
 function renamings(value: string, earlier: Record<string, string> = {}): Record<string, string> {
   const parts = value.split("=").length > 2 ? value.split(/(?<==[^,]*),/) : [value];
-  return { ...earlier, ...Object.fromEntries(parts.map(pair)) };
+  const all = [...Object.entries(earlier), ...parts.map(pair)];
+  const renamed = new Map<string, string>();
+  for (const [names, to] of all) {
+    for (const name of commaList(names)) {
+      if ((renamed.get(name) ?? to) !== to) throw new InvalidArgumentError(`${name} is given two new names.`);
+      renamed.set(name, to);
+    }
+  }
+  return Object.fromEntries(all);
 }
 
 /** Gathers repeats of `NAME=VALUE`, each name once. A path alone is named after itself. */
 export function named(text: string, earlier: Record<string, string | null> = {}): Record<string, string | null> {
   const [name, value] = text.includes("=") ? pair(text) : [basename(resolve(text)), text];
+  return withNewName(earlier, name, value);
+}
+
+export function withNewName<Value>(earlier: Record<string, Value>, name: string, value: Value): Record<string, Value> {
   if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`Two are named ${name}.`);
   return { ...earlier, [name]: value };
 }
@@ -53,7 +65,11 @@ export function withGoldFlags(command: Command): Command {
   return command
     .optionsGroup("The expert's labels:")
     .option("--gold <column>", "a column of gold labels; repeat it, or give a comma list, for several", repeated)
-    .option("--gold-file <file>", "a table that holds the gold, joined by id")
+    .option(
+      "--gold-file <file>",
+      "a table that holds the gold, joined by id; each repeat is a further expert",
+      repeated,
+    )
     .option("--gold-id <column>", "the gold file's id column")
     .option("--expert <name=columns>", "one of several experts (repeatable)", valuesByName)
     .option("--map <old=new>", "rename or merge gold (repeatable)", renamings);
@@ -75,6 +91,7 @@ export function withDataFlags(command: Command): Command {
     .option("--missing <marks>", "more marks for unknown, such as ND,999 or Age=999 (repeatable)", repeated)
     .option("--date-order <order>", "dmy or mdy, for dates such as 3/4/2020")
     .optionsGroup("Choosing rows:")
+    .option("--duplicates <rule>", "drop or keep a paper's further records (default: drop for several exports)")
     .option("--where <column=value>", "keep rows with this value (repeatable)", valuesByName)
     .option(
       "--filter <terms>",
@@ -196,7 +213,7 @@ export function flagKeys({ quotes, ...flags }: Flags): Record<string, unknown> {
 
 /** Flags as a study. The library validates it, as it does a study file. */
 export function studyKeys<Input>(
-  file: string,
+  file: string | readonly string[],
   { expert, primary, versus, ...flags }: Flags,
   extra: object = {},
 ): Input {
@@ -208,6 +225,9 @@ export function withExample(command: Command, example: string): Command {
   return command.addHelpText("after", `\nExample:\n  coldread ${example}`);
 }
 
-/** Adds a command that reads a file of texts. */
+/** Adds a command that reads files of texts. */
 export const textCommand = (program: Command, name: string, description: string): Command =>
-  program.command(name).description(description).argument("<data>", "a file, a folder, or - for standard input");
+  program
+    .command(name)
+    .description(description)
+    .argument("<data...>", "a file, a folder, several exports, or - for standard input");

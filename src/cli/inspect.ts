@@ -1,7 +1,9 @@
 import type { Command } from "commander";
+import { at } from "../core/at.ts";
 import { counted, listed } from "../core/words.ts";
 import type { Inspection } from "../index.ts";
 import { type Flags, studyKeys, textCommand, withDataFlags, withExample, withGoldFlags } from "./flags.ts";
+import { printedDicom } from "./inspect-dicom.ts";
 import { aligned, print, printJson, terminal, worded } from "./terminal.ts";
 
 export function addInspect(program: Command): void {
@@ -9,8 +11,9 @@ export function addInspect(program: Command): void {
     .option("--json", "print the result as JSON")
     .option("--labels <labels>", "check the gold against these labels");
   withExample(withGoldFlags(withDataFlags(command)), "inspect pubmed-export.nbib");
-  command.action(async (file: string, flags: Flags) => {
-    const inspection = await (await import("../index.ts")).inspect(studyKeys(file, flags));
+  command.action(async (files: string[], flags: Flags) => {
+    if (files.length === 1 && (await printedDicom(at(files, 0), flags))) return;
+    const inspection = await (await import("../index.ts")).inspect(studyKeys(files, flags));
     if (flags.json) printJson({ ...inspection, warnings: inspection.warnings.map(worded) });
     else print(described(inspection));
     for (const warning of inspection.warnings) terminal.notice(warning);
@@ -25,7 +28,8 @@ function described(found: Inspection): string {
     found.withAbstract !== undefined && `${found.withAbstract} with an abstract`,
     found.withoutText > 0 && `${found.withoutText} with no text`,
     found.blankGold > 0 && `${found.blankGold} with blank gold`,
-    found.excluded > 0 && `${counted(found.excluded, "other row")} left out`,
+    found.duplicates > 0 && `${counted(found.duplicates, "duplicate")} left out`,
+    found.excluded > found.duplicates && `${counted(found.excluded - found.duplicates, "other row")} left out`,
   ];
   const facts = [
     ["Format", [found.format, ...Object.entries(found.details).map(([name, value]) => `${name}: ${value}`)].join("; ")],

@@ -12,6 +12,7 @@ import { addMerge } from "./merge.ts";
 import { addModels } from "./models.ts";
 import { addPrognose } from "./prognose.ts";
 import { addRadiomics } from "./radiomics.ts";
+import { refuseLostFlags } from "./repeats.ts";
 import { addReport } from "./report.ts";
 import { addRun } from "./run.ts";
 import { addScore } from "./score.ts";
@@ -43,6 +44,7 @@ for (const add of [
   addInit,
 ])
   add(program);
+refuseLostFlags(program);
 
 for (const [signal, code] of [
   ["SIGINT", 130],

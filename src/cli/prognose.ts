@@ -10,13 +10,14 @@ import {
   withDataFlags,
   withExample,
   withModelFlags,
+  withNewName,
   withOutputFlags,
 } from "./flags.ts";
 import { carryOut } from "./outcome.ts";
 
 /** Takes `NAME=EVENT:TIME`, or a name alone for an endpoint with no outcomes. */
 const endpoints = (value: string, earlier: Record<string, string | null> = {}): Record<string, string | null> =>
-  value.includes("=") ? named(value, earlier) : { ...earlier, [value]: null };
+  value.includes("=") ? named(value, earlier) : withNewName(earlier, value, null);
 
 const values = (list: string, earlier: readonly string[] = []): string[] => [...earlier, ...list.split(",")];
 
@@ -49,7 +50,7 @@ export function withOutcomeFlags(command: Command): Command {
 
 /** Flags as the keys of a prognosis. */
 export function prognosisKeys<Input>(
-  file: string,
+  file: string | readonly string[],
   { start, last, origin, nonpositive, eventYes, eventNo, baselineReversed, ...flags }: Flags,
 ): Input {
   const events = (eventYes ?? eventNo) === undefined ? undefined : { yes: eventYes, no: eventNo };

@@ -6,7 +6,7 @@ import { terminal } from "./terminal.ts";
 
 type ReportFlags = {
   gold?: string[];
-  goldFile?: string;
+  goldFile?: string[];
   goldId?: string;
   expert?: Record<string, string[]>;
   map?: Record<string, string>;

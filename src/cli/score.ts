@@ -20,7 +20,7 @@ export function addScore(program: Command): void {
   const command = program
     .command("score")
     .description("evaluate answers that were made elsewhere, with no model")
-    .argument("<table>", "a table with the gold or the outcomes, and a column for each arm, or annotated text")
+    .argument("<table...>", "a table with the gold or the outcomes, and a column for each arm, or annotated text")
     .requiredOption(
       "--pred <column>",
       "a column of labels or of high and low risks, or a file of entities; repeat it, or give a comma list, for several",
@@ -33,9 +33,9 @@ export function addScore(program: Command): void {
   for (const add of [withScoringFlags, withLabelFlags, withTypeFlags, withOutcomeFlags, withDataFlags, withOutputFlags])
     add(command);
   withExample(command, "score answers.xlsx --gold expert --pred gpt --pred llama");
-  command.action(async (file: string, flags: Flags) => {
-    if (flags.endpoint !== undefined) return carryOut(prognosisKeys(file, flags), flags);
+  command.action(async (files: string[], flags: Flags) => {
+    if (flags.endpoint !== undefined) return carryOut(prognosisKeys(files, flags), flags);
     const { scoredTask } = await import("../tools/scored-task.ts");
-    return carryOut(studyKeys(file, flags, { task: await scoredTask(file, flagKeys(flags)) }), flags);
+    return carryOut(studyKeys(files, flags, { task: await scoredTask(files, flagKeys(flags)) }), flags);
   });
 }

@@ -1,10 +1,11 @@
 import { basename, resolve } from "node:path";
 import { z } from "zod";
+import { at } from "../core/at.ts";
 import { oneOrMore, word } from "../core/schema.ts";
 
 const tableFormats = ["csv", "tsv", "xlsx", "json", "jsonl", "parquet", "text"] as const;
-const exportFormats = ["medline", "pubmed-xml", "ris", "web-of-science"] as const;
-const formatNames = [...tableFormats, ...exportFormats, "brat", "pubtator", "bioc", "conll"] as const;
+export const exportFormats = ["medline", "pubmed-xml", "ris", "web-of-science"] as const;
+const formatNames = [...tableFormats, ...exportFormats, "brat", "pubtator", "bioc", "conll", "genetag"] as const;
 export type FormatName = (typeof formatNames)[number];
 
 const tableShape = {
@@ -28,13 +29,25 @@ export type OpenOptions = TableOptions & {
   readonly verbatim?: boolean | undefined;
 };
 
+const path = z.string().min(1);
+
 export const dataSchema = z.strictObject({
   ...tableShape,
+  file: z
+    .union([path, z.array(path).min(1)])
+    .describe("A file, a folder, or - for standard input. A list of files is read as one corpus."),
+  duplicates: z
+    .enum(["drop", "keep"])
+    .optional()
+    .describe("What becomes of a paper's further records. By default drop for several exports, and keep otherwise."),
   id: word.optional().describe("The column that identifies an item."),
   text: oneOrMore(word).optional().describe("The columns that the models read."),
   gold: oneOrMore(word).optional().describe("The columns that hold the expert's labels."),
   experts: z.record(z.string(), oneOrMore(word)).optional().describe("Each expert's name, with their columns."),
-  "gold-file": z.string().optional().describe("A table that holds the gold columns, joined by id."),
+  "gold-file": z
+    .union([z.string(), z.array(path).min(1)])
+    .optional()
+    .describe("A table that holds the gold columns, joined by id; or a list, with one for each expert."),
   "gold-id": word.optional().describe("The id column of the gold file."),
   map: z.record(z.string(), word).optional().describe("Renames or merges gold labels and entity types."),
   group: word.optional().describe("A column by whose values every count and metric is also given."),
@@ -55,13 +68,26 @@ export const selectionShape = {
 };
 export type Selection = z.output<z.ZodObject<typeof selectionShape>>;
 
-/** The same options, with their paths made absolute. */
-export function anchorData(data: DataOptions, folder: string): DataOptions {
-  const gold = data["gold-file"] === undefined ? {} : { "gold-file": resolve(folder, data["gold-file"]) };
-  return { ...data, ...gold, file: data.file === "-" ? "-" : resolve(folder, data.file) };
+/** The paths under a key that takes one or several. */
+export function pathsOf(paths: string | readonly string[] | undefined): readonly string[] {
+  return typeof paths === "string" ? [paths] : (paths ?? []);
 }
 
-/** The file's name without its endings, for naming what is made of it. */
-export function stemOf({ file }: DataOptions): string {
-  return (file !== "-" && basename(file).replace(/(\.\w+)?(\.gz)?$/, "")) || "input";
+/** Made absolute. A list of one is that one. */
+export function anchorPaths(paths: string | readonly string[], folder: string): string | string[] {
+  const anchored = pathsOf(paths).map((path) => (path === "-" ? path : resolve(folder, path)));
+  return anchored.length === 1 ? at(anchored, 0) : anchored;
+}
+
+/** The same options, with their paths made absolute. */
+export function anchorData(data: DataOptions, folder: string): DataOptions {
+  const gold = data["gold-file"] === undefined ? {} : { "gold-file": anchorPaths(data["gold-file"], folder) };
+  return { ...data, ...gold, file: anchorPaths(data.file, folder) };
+}
+
+/** The first file's name without its endings, for naming what is made of it. */
+export function stemOf({ file }: Pick<DataOptions, "file">): string {
+  const [first = "-", ...more] = pathsOf(file);
+  const stem = (first !== "-" && basename(first).replace(/(\.\w+)?(\.gz)?$/, "")) || "input";
+  return more.length > 0 ? `${stem}-and-${more.length}-more` : stem;
 }

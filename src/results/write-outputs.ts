@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileNameOf } from "../core/file-name.ts";
 import type { Listener } from "../core/listener.ts";
 import { removeDrafts, replaceFile } from "../core/replace-file.ts";
+import { pathsOf } from "../data/options.ts";
 import { claimFolder } from "../report/claim-folder.ts";
 import { Ledger } from "../report/ledger.ts";
 import { Tables } from "../report/tables.ts";
@@ -40,7 +41,7 @@ export function claimRunFolder(out: string, { datasets }: Study): void {
   claimFolder(out, {
     marker: STORE,
     outputs,
-    inputs: datasets.flatMap(({ data }) => [data.file, data["gold-file"] ?? ""]),
+    inputs: datasets.flatMap(({ data }) => [...pathsOf(data.file), ...pathsOf(data["gold-file"])]),
   });
 }
 

@@ -9,6 +9,7 @@ import { claimRunFolder, type RunResult, writeOutputs } from "../results/write-o
 import { checkComplete, SHARDS, type StoredShard, shardText } from "../store/shard.ts";
 import { type AnswerKey, STORE, Store, type StoredItem } from "../store/store.ts";
 import { keyOf, type RunRecord } from "../study/run-record.ts";
+import { earlierGold, keepGold } from "./joined-gold.ts";
 
 const storeIn = (folder: string): string | undefined =>
   [STORE, SCAN_STORE].find((name) => existsSync(join(folder, name)));
@@ -57,13 +58,16 @@ export async function merge(
 
   claimRunFolder(out, record.study);
   return new Store(join(out, STORE), "write").using(async (store) => {
-    await store.atomically(async () => {
+    const run = await store.atomically(async () => {
+      const joined = earlierGold(store);
       store.clearItems();
       for (const { folder, path, shard } of found)
         await using(path, (from) => copyShard(from, store, record, `Shard ${shardText(shard)}, in ${folder},`));
-      store.writeRun(record);
+      const merged = await keepGold(store, record, joined, listener);
+      store.writeRun(merged);
+      return merged;
     });
-    return writeOutputs(store, record, out, listener);
+    return writeOutputs(store, run, out, listener);
   });
 }
 

@@ -10,6 +10,7 @@ import { STORE, Store } from "../store/store.ts";
 import type { DatasetRecord, RunRecord } from "../study/run-record.ts";
 import type { Study } from "../study/schema.ts";
 import { answerMissing } from "./answer-missing.ts";
+import { earlierGold, keepGold } from "./joined-gold.ts";
 import { planStudy, type RunContext, readDataset } from "./plan.ts";
 
 /** Reads the data, computes the answers that the folder lacks, and writes the outputs. */
@@ -61,6 +62,7 @@ async function answerStudy<T>(
     // Items are stored with their questions' digests, so a run opens even after prompts have changed.
     // If the data or a model turns out to be wrong, the folder keeps the run that it had.
     const run = await store.atomically(async () => {
+      const joined = earlierGold(store);
       store.clearItems();
       const records: DatasetRecord[] = [];
       for (const [index, dataset] of datasets.entries()) {
@@ -90,7 +92,7 @@ async function answerStudy<T>(
       whole.update(
         JSON.stringify([version, study, digests, pools], (key, value) => (INCIDENTAL.has(key) ? undefined : value)),
       );
-      const run: RunRecord = {
+      const fresh: RunRecord = {
         study: { ...study, out: "." },
         datasets: records,
         models: identities,
@@ -99,6 +101,7 @@ async function answerStudy<T>(
         started: new Date().toISOString(),
         shard: shard && { index: shard.index, count: shard.count, whole: whole.digest("hex") },
       };
+      const run = await keepGold(store, fresh, joined, context.listener);
       store.writeRun(run);
       return run;
     });

@@ -8,6 +8,7 @@ import { digestOf } from "../core/hash.ts";
 import { packageFile } from "../core/package.ts";
 import { replaceFile } from "../core/replace-file.ts";
 import { word } from "../core/schema.ts";
+import { pathsOf } from "../data/options.ts";
 import { isLoopback, isServer, parseAddress } from "../models/server/address.ts";
 import { claimRunFolder } from "../results/write-outputs.ts";
 import { SHARDS, shardFolder } from "../store/shard.ts";
@@ -53,7 +54,7 @@ export async function submit(
 ): Promise<Submission> {
   const { shards, gpus, sbatch, dryRun, ...resources } = checked(slurmSchema, input);
   const { study, datasets, indexes, out } = await planStudy(stated, context, { dry: true });
-  if (study.datasets.some(({ data }) => data.file === "-"))
+  if (study.datasets.some(({ data }) => pathsOf(data.file).includes("-")))
     throw new InputError("A cluster's jobs can't read standard input. Name a file.");
   for (const dataset of datasets) await readDataset(dataset, context, () => {});
   const models = [...(study.models ?? []), ...indexes.map(({ encoder }) => encoder.name)];

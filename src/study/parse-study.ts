@@ -44,7 +44,7 @@ export function parseKeys<Shape extends z.ZodRawShape>(shape: Shape, input: Reco
 
 /** Lets any flag's name stand as a key, inside `data` or beside it. */
 function respell(written: Record<string, unknown>): Record<string, unknown> {
-  const inner = typeof written.data === "string" ? { file: written.data } : written.data;
+  const inner = typeof written.data === "string" || Array.isArray(written.data) ? { file: written.data } : written.data;
   const outer = new Map<string, unknown>();
   const data = new Map<string, unknown>();
   const place = (key: string, value: unknown, home: Map<string, unknown>): void => {

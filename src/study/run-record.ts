@@ -39,6 +39,8 @@ export interface DatasetRecord {
   readonly notices: readonly string[];
   /** What joining a gold file to the finished run had to say. */
   readonly goldNotices?: readonly string[];
+  /** Where one was joined, the digest of the keys by which the study itself named gold. */
+  readonly ownGold?: string | undefined;
   /** The few items that are asked about a second time, each with the digests of every arm's further questions. */
   readonly retests?: readonly Pick<StoredItem, "position" | "questions">[];
   /** The first item's whole prompt, for each arm that has one. */

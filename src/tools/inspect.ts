@@ -1,7 +1,5 @@
-import { InputError } from "../core/errors.ts";
 import { type CallOptions, callContext } from "../core/listener.ts";
 import { clipped, fold } from "../core/words.ts";
-import { type Corpus, openCorpus } from "../data/corpus/documents.ts";
 import { selectDocuments } from "../data/corpus/select.ts";
 import { openExperts } from "../data/gold/raters.ts";
 import { anchorData } from "../data/options.ts";
@@ -13,6 +11,7 @@ import { Warnings } from "../data/warnings.ts";
 import { parseKeys } from "../study/parse-study.ts";
 import { tierOf } from "../tasks/labels/label-set.ts";
 import { readLabels } from "../tasks/labels/read-labels.ts";
+import { openWithGold } from "./inspected-gold.ts";
 import { type ReadingInput, readingShape } from "./reading.ts";
 
 export interface Inspection {
@@ -25,6 +24,8 @@ export interface Inspection {
   /** Rows that pass the filters, with a text or without. */
   readonly items: number;
   readonly excluded: number;
+  /** Those of the excluded that are a paper's further records. */
+  readonly duplicates: number;
   readonly withoutText: number;
   /** Where the file has such columns. */
   readonly withTitle?: number | undefined;
@@ -50,24 +51,18 @@ export async function inspect(input: ReadingInput, call: CallOptions = {}): Prom
   const { folder } = callContext(call);
   const data = anchorData(dataset.data, folder);
   const warnings = new Warnings();
-  // A table with no clear text can still be shown, which is how one finds the column to name.
-  const opened = await openCorpus(data).catch(async (error: unknown) => {
-    if (!(error instanceof InputError) || error.key?.at(-1) !== "text" || data.text) throw error;
-    warnings.add(error.message);
-    return openCorpus(data, { text: false });
-  });
-  const { table } = opened;
-  const corpus = withLikelyGold(opened, data["gold-file"] === undefined && data.experts === undefined, warnings);
+  const { corpus, entitiesOf } = await openWithGold(data, warnings);
+  const { table } = corpus;
   const find =
     dataset.labels === undefined ? undefined : tierOf(await readLabels(dataset.labels, folder, warnings), 1).find;
-  const { gold } = await openExperts(corpus, data, { find, several: true }, warnings);
+  const gold = entitiesOf ? undefined : (await openExperts(corpus, data, { find, several: true }, warnings)).gold;
   const selected = await selectDocuments(corpus, { ...dataset, data }, { seed, folder, needsText: false });
 
   const profiles = table.columns.map((name) => new ColumnProfile(name, data["date-order"]));
   const [labels, entityTypes, groups] = [new Counter(fold), new Counter(), new Counter()];
   const preview: Inspection["preview"][number][] = [];
   let first: Inspection["first"] = null;
-  const counts = { items: 0, excluded: 0, withoutText: 0, blankGold: 0, entities: 0 };
+  const counts = { items: 0, excluded: 0, duplicates: 0, withoutText: 0, blankGold: 0, entities: 0 };
   const filled = [usualColumns.title, usualColumns.abstract].map((names) => ({
     column: columnsNamed(table, names)[0],
     count: 0,
@@ -76,6 +71,7 @@ export async function inspect(input: ReadingInput, call: CallOptions = {}): Prom
     const { id, text, cells, number } = document;
     for (const [i, profile] of profiles.entries()) profile.add(cells[i] ?? "", table.unit, number);
     counts[left ? "excluded" : "items"] += 1;
+    counts.duplicates += Number(document.duplicate !== undefined);
     if (left) continue;
     const { rating, place } = gold?.rate(document) ?? {};
     for (const label of new Map(
@@ -85,12 +81,13 @@ export async function inspect(input: ReadingInput, call: CallOptions = {}): Prom
       if (find && find(label) === undefined)
         warnings.add(`${gold?.file} has gold outside the label set.`, `"${clipped(label, 60)}" (${place})`);
     }
-    for (const { type } of document.entities ?? []) entityTypes.add(type);
+    const entities = entitiesOf ? entitiesOf(document) : document.entities;
+    for (const { type } of entities ?? []) entityTypes.add(type);
     if (document.group !== undefined) groups.add(document.group);
     for (const part of filled) part.count += Number(!isMissing(cells[part.column ?? -1] ?? ""));
     counts.withoutText += Number(text.trim() === "");
-    counts.blankGold += Number(gold !== undefined && rating === undefined);
-    counts.entities += document.entities?.length ?? 0;
+    counts.blankGold += Number(entitiesOf ? entities === undefined : gold !== undefined && rating === undefined);
+    counts.entities += entities?.length ?? 0;
     first ??= { id, text };
     if (preview.length < 3) preview.push({ id, text: clipped(text, 200), gold: rating });
   }
@@ -100,7 +97,7 @@ export async function inspect(input: ReadingInput, call: CallOptions = {}): Prom
     details: table.facts,
     columns: table.columns,
     columnTypes: profiles.map(({ summary }) => summary),
-    chosen: { id: corpus.id ?? null, text: corpus.text, gold: gold?.columns ?? [] },
+    chosen: { id: corpus.id ?? null, text: corpus.text, gold: gold?.columns ?? corpus.gold ?? [] },
     ...counts,
     withTitle,
     withAbstract,
@@ -115,13 +112,6 @@ export async function inspect(input: ReadingInput, call: CallOptions = {}): Prom
       ...profiles.flatMap((profile) => profile.ambiguity(table.name) ?? []),
     ],
   };
-}
-
-function withLikelyGold(corpus: Corpus, allowed: boolean, warnings: Warnings): Corpus {
-  const name = corpus.table.columns[columnsNamed(corpus.table, usualColumns.gold)[0] ?? -1];
-  if (!allowed || corpus.gold !== undefined || name === undefined) return corpus;
-  warnings.add(`"${name}" looks like gold, so its labels are counted. A run scores against it only with \`gold\`.`);
-  return { ...corpus, gold: [name] };
 }
 
 /** Counts names, each under the first spelling that it came in. */

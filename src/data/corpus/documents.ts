@@ -1,8 +1,6 @@
-import { access } from "node:fs/promises";
-import { atKey, InputError, unreadable } from "../../core/errors.ts";
+import { atKey, InputError } from "../../core/errors.ts";
 import type { Item } from "../../core/item.ts";
 import { fold, quoted } from "../../core/words.ts";
-import { openTable } from "../formats/open-table.ts";
 import { looksLikeEntities } from "../gold/entity-cells.ts";
 import { parseList } from "../gold/split-labels.ts";
 import type { DataOptions } from "../options.ts";
@@ -10,18 +8,22 @@ import { chooseId, chooseText, columnsNamed, sampleRows } from "../table/choose-
 import { columnKey, findColumn, findColumns, type GoldEntity, type Row, type Table } from "../table/table.ts";
 import { isMissing } from "../table/values.ts";
 import type { Warnings } from "../warnings.ts";
+import { type Duplicate, settleDuplicates } from "./duplicates.ts";
+import { openData } from "./open-data.ts";
 import { SeenIds } from "./seen-ids.ts";
+import type { CorpusRow } from "./stack.ts";
 
 export interface Document extends Row {
-  /** Unique in its file. */
+  /** Unique in its corpus, but for a duplicate's. */
   readonly id: string;
   /** Empty if the row has none. */
   readonly text: string;
   readonly group: string | undefined;
+  readonly duplicate?: Duplicate | undefined;
 }
 
 /** All that gold from another file needs of a document. Gold from the document's own row needs that row too. */
-export type Identified = Pick<Document, "id" | "text"> & Partial<Row>;
+export type Identified = Pick<Document, "id" | "text" | "duplicate"> & Partial<Row>;
 
 /** Texts that gold can be joined to: a corpus, or the items of a stored run. */
 export interface Texts {
@@ -38,6 +40,8 @@ export interface Corpus extends Texts {
   readonly table: Table;
   readonly text: readonly string[];
   readonly notices: readonly string[];
+  /** Whether duplicates are marked, to be left out. */
+  readonly dropsDuplicates: boolean;
   documents(warnings: Warnings): AsyncIterable<Document>;
 }
 
@@ -64,11 +68,7 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
     needs.hints,
     Object.keys(options.where ?? {}),
   ];
-  if (options.file !== "-")
-    await atKey(["data", "file"], () =>
-      access(options.file).catch((error: unknown) => Promise.reject(unreadable(options.file, error))),
-    );
-  const table = await openTable({ ...options, verbatim: needs.entities, hints: hints.flatMap((hint) => hint ?? []) });
+  const table = await openData({ ...options, verbatim: needs.entities, hints: hints.flatMap((hint) => hint ?? []) });
   const sample = await sampleRows(table);
   const nameOf = (column: number): string => table.columns[column] ?? "";
 
@@ -90,11 +90,13 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
   const group = await atKey(["data", "group"], () =>
     options.group === undefined ? undefined : findColumn(table, options.group),
   );
+  // The first rows of several exports don't show whether the rest have abstracts.
+  const knownText = table.joinsExports ? table.roles?.text : undefined;
   const text =
     needs.text === false && options.text === undefined
       ? { columns: [], notices: [] }
       : await atKey(["data", "text"], () =>
-          chooseText(table, sample, options.text, [...answers, ...entityColumns, id ?? -1, group ?? -1]),
+          chooseText(table, sample, options.text ?? knownText, [...answers, ...entityColumns, id ?? -1, group ?? -1]),
         );
   const leak = text.columns.find((column) => answers.includes(column));
   if (leak !== undefined) {
@@ -112,28 +114,27 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
     gold !== options.gold && `the gold is ${gold?.map(quoted).join(", ")}`,
   ].filter(Boolean);
 
+  const { duplicates, notices } = await settleDuplicates(table, options.duplicates, { id, gold: answers });
   const rename = renamer(options.map);
   async function* documents(warnings: Warnings): AsyncIterable<Document> {
     const seen = new SeenIds();
     const spellings = new Map<string, string>();
     let count = 0;
-    const placeOf = (number: number): string => `${table.unit} ${number}`;
-    function idOf({ cells, number }: Row): string {
+    const placeOf = ({ number, place }: CorpusRow): string => place ?? `${table.unit} ${number}`;
+    function idOf(row: CorpusRow): string {
+      const { cells, number } = row;
       if (id === undefined) return String(count);
       const given = cells[id] ?? "";
-      if (given === "")
-        warnings.add(`${table.name} has items with no id, named by their place instead.`, placeOf(number));
+      if (duplicates?.has(count)) return given || placeOf(row);
+      if (given === "") warnings.add(`${table.name} has items with no id, named by their place instead.`, placeOf(row));
       else if (/^\d[.,]\d+E\+\d+$/.test(given)) {
-        warnings.add(
-          `${table.name} has ids that a spreadsheet has rounded. Export that column as text.`,
-          placeOf(number),
-        );
+        warnings.add(`${table.name} has ids that a spreadsheet has rounded. Export that column as text.`, placeOf(row));
       }
-      let name = given || placeOf(number);
+      let name = given || placeOf(row);
       for (let earlier = seen.add(name, number); earlier !== undefined; earlier = seen.add(name, number)) {
         const message = `${table.name} repeats ids. Each repeat is kept, with its place added to its id; \`id\` names another column.`;
         warnings.add(message, `${quoted(name)} (${table.unit}s ${earlier} and ${number})`);
-        name = name === given ? `${given} (${placeOf(number)})` : `${given} (item ${count})`;
+        name = name === given ? `${given} (${placeOf(row)})` : `${given} (item ${count})`;
       }
       return name;
     }
@@ -157,7 +158,7 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
           (column) =>
             (needs.entities && text.columns.length === 1 && row.verbatim?.[column]) || (row.cells[column] ?? ""),
         )
-        .map((cell) => (row.entities ? cell : proseOf(cell, placeOf(row.number))));
+        .map((cell) => (row.entities ? cell : proseOf(cell, placeOf(row))));
       yield {
         number: row.number,
         cells: row.cells,
@@ -165,6 +166,7 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
         id: idOf(row),
         text: row.entities ? parts.join("") : parts.filter((part) => !isMissing(part.trim())).join("\n\n"),
         group: group === undefined ? undefined : groupOf(row.cells[group] ?? ""),
+        duplicate: duplicates?.get(count),
       };
     }
   }
@@ -178,7 +180,9 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
       ...table.notices,
       ...(guesses.length > 0 ? [`${table.name}: ${guesses.join("; ")}.`] : []),
       ...text.notices,
+      ...notices,
     ],
+    dropsDuplicates: duplicates !== undefined,
     documents,
   };
 }

@@ -25,7 +25,7 @@ export interface Selected {
   documents(warnings: Warnings): AsyncIterable<{ document: Document; left?: { stage: number; reason: string } }>;
 }
 
-/** Applies, in this order: `where`, the need for a text, each keyword stage, `exclude`, `sample` and `limit`. */
+/** Applies, in this order: `duplicates`, `where`, the need for a text, each keyword stage, `exclude`, `sample` and `limit`. */
 export async function selectDocuments(
   corpus: Corpus,
   options: Selection & { readonly data: DataOptions },
@@ -34,6 +34,8 @@ export async function selectDocuments(
   const exclude = await atKey(["exclude"], () => excludedIds(options.exclude, folder));
   const listedIds = new Set(exclude);
   const stages = await atKey(["data", "where"], () => whereStages(corpus, options.data));
+  if (corpus.dropsDuplicates)
+    stages.unshift({ name: "Without duplicates", rejects: ({ duplicate }) => duplicate?.reason });
   if (needsText)
     stages.push({ name: "With a text", rejects: ({ text }) => (text.trim() ? undefined : "It has no text.") });
   for (const [i, terms] of options.filters.entries()) {
@@ -61,7 +63,7 @@ export async function selectDocuments(
     const unmet = new Set(exclude);
     let kept = 0;
     next: for await (const document of corpus.documents(warnings)) {
-      unmet.delete(document.id);
+      if (document.duplicate === undefined) unmet.delete(document.id);
       for (const [stage, { rejects }] of stages.entries()) {
         const reason = rejects(document);
         if (reason === undefined) continue;

@@ -1,6 +1,6 @@
-import { quoted } from "../../core/words.ts";
-import type { About, GoldEntity, Row, Table } from "../table/table.ts";
+import type { About, Row, Table } from "../table/table.ts";
 import type { Warnings } from "../warnings.ts";
+import { checkedMentions, type Mention, misfits, mismatches } from "./offsets.ts";
 
 export interface AnnotatedText {
   readonly number: number;
@@ -9,45 +9,14 @@ export interface AnnotatedText {
   readonly mentions: readonly Mention[];
 }
 
-/** An entity with the text that its file says it covers. The parts of a discontinuous one are joined by a space. */
-export interface Mention extends GoldEntity {
-  readonly stated?: string | undefined;
-}
-
-/** Every gold span is checked against its text. One that doesn't match is kept at its offsets, and reported. */
 export function annotatedTable(about: About, read: (warnings: Warnings) => AsyncIterable<AnnotatedText>): Table {
   async function* rows(warnings: Warnings): AsyncIterable<Row> {
     for await (const { number, id, text, mentions } of read(warnings)) {
-      reportMismatches(about.name, { id, text }, mentions, warnings);
-      yield { number, cells: [id, text], entities: mentions.map(({ type, spans }) => ({ type, spans })) };
+      const checked = checkedMentions(about.name, { id, text }, mentions, warnings);
+      yield { number, cells: [id, text], entities: checked.map(({ type, spans }) => ({ type, spans })) };
     }
   }
   return { ...about, columns: ["id", "text"], roles: { id: "id", text: ["text"] }, rows };
-}
-
-export function reportMismatches(
-  source: string,
-  { id, text }: { id: string; text: string },
-  mentions: readonly Mention[],
-  warnings: Warnings,
-): void {
-  for (const { mention, found } of mismatches(text, mentions)) {
-    const place = `${id} at ${mention.spans.map((span) => span.join("-")).join(";")}`;
-    const detail = found === undefined ? "outside the text" : `${quoted(mention.stated ?? "")} over ${quoted(found)}`;
-    warnings.add(`${source} has spans that don't match the text at their offsets.`, `${place} (${detail})`);
-  }
-}
-
-export function mismatches(text: string, mentions: readonly Mention[]): { mention: Mention; found?: string }[] {
-  const points = /[\ud800-\udbff]/.test(text) ? Array.from(text) : undefined;
-  const slice = (start: number, end: number): string => points?.slice(start, end).join("") ?? text.slice(start, end);
-  const oneLine = (value: string): string => value.replace(/\r\n|\s/g, " ");
-  return mentions.flatMap((mention) => {
-    const inside = mention.spans.every(([start, end]) => start >= 0 && start < end && end <= (points ?? text).length);
-    if (!inside || mention.spans.length === 0) return [{ mention }];
-    const found = mention.spans.map((span) => slice(...span)).join(" ");
-    return mention.stated === undefined || oneLine(found) === oneLine(mention.stated) ? [] : [{ mention, found }];
-  });
 }
 
 const LONGEST_GAP = 10_000;
@@ -68,5 +37,8 @@ export function joinPassages(
     length += gap + Array.from(text).length;
   }
   const spaced = passages.map(({ text }) => text).join(" ");
-  return mismatches(spaced, mentions).length < mismatches(placed, mentions).length ? spaced : placed;
+  const gain =
+    misfits(placed, mentions) - misfits(spaced, mentions) ||
+    mismatches(placed, mentions).length - mismatches(spaced, mentions).length;
+  return gain > 0 ? spaced : placed;
 }

@@ -1,6 +1,7 @@
 import { aboutText, type TextSource } from "../files/text-source.ts";
 import type { Table } from "../table/table.ts";
-import { type AnnotatedText, annotatedTable, joinPassages, type Mention } from "./annotated.ts";
+import { type AnnotatedText, annotatedTable, joinPassages } from "./annotated.ts";
+import type { Mention } from "./offsets.ts";
 import { select, textOf, type XmlElement, xmlRecords } from "./xml.ts";
 
 export function openBioc(source: TextSource): Table {

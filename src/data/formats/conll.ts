@@ -5,11 +5,13 @@ import type { Table } from "../table/table.ts";
 import { type AnnotatedText, annotatedTable } from "./annotated.ts";
 
 const TAG = /^(?:O|([BIESLU])(?:[-_](.+))?)$/;
+/** CoNLL-2003 and JNLPBA each open a document with a line of their own. */
+const DOCUMENT = /^(-DOCSTART-|###[A-Za-z]+:)/;
 
 /** A token first and its tag last on nearly every line, and at least one entity or sentence break. */
 export function looksLikeConll(head: string): boolean {
   const lines = head.split("\n").slice(0, -1).slice(0, 500);
-  const rows = lines.filter((line) => line.trim() !== "" && !isComment(line)).map(fields);
+  const rows = lines.filter((line) => line.trim() !== "" && !isComment(line) && !DOCUMENT.test(line)).map(fields);
   const tagged = rows.filter((row) => row.length > 1 && row.length < 12 && TAG.test(row.at(-1) ?? ""));
   const oneToken = lines.filter((line) => /^\S+ \S.*\t/.test(line) && !isComment(line)).length * 10 <= rows.length;
   return (
@@ -31,7 +33,7 @@ export function openConll(source: TextSource): Table {
       [tokens, mentions, length, inside] = [[], [], 0, false];
     }
     for await (const [line, number] of linesOf(source)) {
-      if (line.trim() === "" || line.startsWith("-DOCSTART-")) yield* finish();
+      if (line.trim() === "" || DOCUMENT.test(line)) yield* finish();
       else if (!isComment(line)) {
         const [token = "", ...rest] = fields(line);
         const tag = TAG.exec(rest.at(-1) ?? "");

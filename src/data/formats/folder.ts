@@ -2,20 +2,26 @@ import { readdirSync, statSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import { counted, listed } from "../../core/words.ts";
+import { openSource } from "../files/source.ts";
 import { readText } from "../files/text-source.ts";
 import type { OpenOptions } from "../options.ts";
 import type { About, Row, Table } from "../table/table.ts";
-import { type AnnotatedText, annotatedTable, type Mention, mismatches } from "./annotated.ts";
+import { type AnnotatedText, annotatedTable } from "./annotated.ts";
+import { type Mention, misfits, moved } from "./offsets.ts";
 
-const TEXT = /\.(txt|text|md)$/i;
-const STANDOFF = /\.(ann|a1|a2)$/i;
+export const TEXT = /\.(txt|text|md)$/i;
+export const STANDOFF = /\.(ann|a1|a2)$/i;
+
+/** The files in a folder and in its folders, but for hidden ones. */
+export function filesIn(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((file) => !file.split(sep).some((part) => part.startsWith(".") || part === "__MACOSX"))
+    .filter((file) => statSync(join(folder, file), { throwIfNoEntry: false })?.isFile());
+}
 
 /** A folder of text files, one item each, with brat or BioNLP standoff annotations if there are any. */
 export function openFolder(folder: string, options: OpenOptions): Table {
-  const files = readdirSync(folder, { recursive: true, encoding: "utf8" })
-    .filter((file) => !file.split(sep).some((part) => part.startsWith(".") || part === "__MACOSX"))
-    .filter((file) => statSync(join(folder, file), { throwIfNoEntry: false })?.isFile());
-  return openFiles(folder, files, basename(folder), options);
+  return openFiles(folder, filesIn(folder), basename(folder), options);
 }
 
 export function openFiles(folder: string, files: readonly string[], name: string, options: OpenOptions): Table {
@@ -47,11 +53,7 @@ export function openFiles(folder: string, files: readonly string[], name: string
         const mentions: Mention[] = [];
         for (const note of notes)
           mentions.push(...parseStandoff(await readText(join(folder, note), "text", options.encoding), note));
-        // A text that went through Windows has gained line ends that its offsets don't count.
-        const exact = await readText(join(folder, file), "exact", options.encoding);
-        const plain = exact.replaceAll("\r\n", "\n");
-        const text = mismatches(plain, mentions).length < mismatches(exact, mentions).length ? plain : exact;
-        yield { number: i + 1, id: idOf(file), text, mentions };
+        yield { number: i + 1, id: idOf(file), ...(await annotatedFile(join(folder, file), mentions, options)) };
       }
     });
   }
@@ -66,6 +68,27 @@ export function openFiles(folder: string, files: readonly string[], name: string
     }
   }
   return { ...about, columns: ["id", "text", "folder"], roles: { id: "id", text: ["text"] }, rows };
+}
+
+/**
+ * A text that went through Windows has gained line ends that its offsets don't count, and some tools count a byte-order
+ * mark. The reading that puts the most mentions on their words is taken.
+ */
+async function annotatedFile(
+  path: string,
+  written: readonly Mention[],
+  { encoding }: OpenOptions,
+): Promise<Pick<AnnotatedText, "text" | "mentions">> {
+  const exact = await readText(path, "exact", encoding);
+  if (misfits(exact, written) === 0) return { text: exact, mentions: written };
+  const hasMark = /^(efbbbf|fffe|feff)/.test((await openSource(path)).head.toString("hex", 0, 3));
+  const countings = hasMark ? [written, moved(written, (offset) => Math.max(0, offset - 1))] : [written];
+  const readings = countings.flatMap((mentions) =>
+    [exact, exact.replaceAll("\r\n", "\n")].map((text) => ({ text, mentions })),
+  );
+  return readings.reduce((best, next) =>
+    misfits(next.text, next.mentions) < misfits(best.text, best.mentions) ? next : best,
+  );
 }
 
 /** The text-bound annotations, without those that only trigger an event. */
@@ -83,6 +106,6 @@ function parseStandoff(content: string, name: string): Mention[] {
     const spans = offsets
       .split(";")
       .map((span): [number, number] => [Number.parseInt(span, 10), Number(span.split(" ")[1])]);
-    return triggers.has(id) ? [] : [{ type, spans, stated }];
+    return triggers.has(id) ? [] : [{ type, spans, stated: stated?.replace(/^\ufeff/, "") }];
   });
 }

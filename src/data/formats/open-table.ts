@@ -4,19 +4,35 @@ import { InputError } from "../../core/errors.ts";
 import { openSource } from "../files/source.ts";
 import { openText, type TextSource } from "../files/text-source.ts";
 import type { FormatName, OpenOptions } from "../options.ts";
+import { withStatedMarks } from "../table/stated-marks.ts";
 import type { Table } from "../table/table.ts";
 import { looksLikeConll, openConll } from "./conll.ts";
 import { openDelimited } from "./delimited.ts";
 import { openFiles, openFolder } from "./folder.ts";
+import { genetagSign, openGenetag } from "./genetag.ts";
 import { openJson } from "./json.ts";
 import { openPubtator } from "./pubtator.ts";
-import { medline, openTagged, risDialect, webOfScience } from "./tagged.ts";
+import { medline, openTagged, risDialect, webOfScience, withPlainTags } from "./tagged.ts";
 
 interface TextFormat {
   readonly names: readonly FormatName[];
   /** Whether a file that starts like this is of the format. */
   readonly sign: { test(head: string): boolean };
   open(source: TextSource, options: OpenOptions): Table | Promise<Table>;
+}
+
+/** A search history of any length may come before the first record. A record inside a table's quoted cell is not one. */
+function afterPreamble(record: RegExp): TextFormat["sign"] {
+  return {
+    test(written) {
+      const head = withPlainTags(written);
+      const start = head.search(record);
+      if (start < 0) return false;
+      const preamble = head.slice(0, start).replaceAll('""', "");
+      const isInCell = preamble.split('"').length % 2 === 0 && /(^|[,;\t\n])"[^"]*$/.test(preamble);
+      return !isInCell;
+    },
+  };
 }
 
 /** Tried in order; any other text is a delimited table. Readers with a library of their own are loaded only when a file needs them. */
@@ -32,10 +48,10 @@ const textFormats: readonly TextFormat[] = [
     open: async (source) => (await import("./bioc.ts")).openBioc(source),
   },
   { names: ["json", "jsonl"], sign: /^(\s|\/\/.*\n|```\w*\n){0,200}(\{\s*["}]|\[\s*([{["]|\]\s*$))/, open: openJson },
-  { names: ["medline"], sign: /^([^\n"]*\n){0,10}PMID- *\d+ *(\n|$)/, open: (source) => openTagged(source, medline) },
+  { names: ["medline"], sign: afterPreamble(/^PMID- *\d+ *$/m), open: (source) => openTagged(source, medline) },
   {
     names: ["ris"],
-    sign: /^([^\n]*\n){0,20}TY {1,2}- +\w[^\n,]*\n\s*[A-Z][A-Z0-9] {1,2}-/,
+    sign: afterPreamble(/^(<?\d+\. *>? *)?TY {1,2}- +\w[^\n,]*\n\s*[A-Z][A-Z0-9] {1,2}-/m),
     open: (source) => openTagged(source, risDialect(source.head)),
   },
   {
@@ -44,6 +60,7 @@ const textFormats: readonly TextFormat[] = [
     open: (source) => openTagged(source, webOfScience),
   },
   { names: ["pubtator"], sign: /^\s*[^|\t\n]+\|t\|/, open: openPubtator },
+  { names: ["genetag"], sign: genetagSign, open: openGenetag },
   { names: ["conll"], sign: { test: looksLikeConll }, open: openConll },
 ];
 
@@ -62,6 +79,7 @@ const foreignKinds: readonly (readonly [RegExp, string])[] = [
   [/^([^\n]*\n){0,30}<\d+>\n/, "in Ovid's own format"],
   [/^\s*Record #\d+ of \d+\n[A-Z]{2}: /, "in Cochrane's plain-text format"],
   [/^\s*%0 .*\n%\w /, "in EndNote's tagged format"],
+  [/^\s*RT \w[^\n,;\t]*\n[A-Z][A-Z0-9] /, "in RefWorks' tagged format"],
   [/^(\s|%.*\n){0,50}@\w+\s*\{/, "BibTeX"],
   [/^\s*1\. [^\t]{0,20000}?\n(DOI: .*\n|PMCID: .*\n)*PMID: \d+/, "PubMed's Abstract (text) format"],
   [
@@ -70,8 +88,17 @@ const foreignKinds: readonly (readonly [RegExp, string])[] = [
   ],
 ];
 
+/** The format that a text shows by its start, unless it is a delimited table or plain prose. */
+export function formatOfText(head: string): FormatName | undefined {
+  return textFormats.find(({ sign }) => sign.test(head))?.names[0];
+}
+
 /** Opens a file or folder of any format that we read. The format is told from the content, since extensions mislead. */
 export async function openTable(options: OpenOptions): Promise<Table> {
+  return withStatedMarks(await openAsWritten(options), options);
+}
+
+async function openAsWritten(options: OpenOptions): Promise<Table> {
   const { file, format } = options;
   if (existsSync(file) && statSync(file).isDirectory()) return openFolder(file, options);
   const source = await openSource(file);

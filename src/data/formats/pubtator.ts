@@ -1,7 +1,8 @@
 import { InputError } from "../../core/errors.ts";
 import { aboutText, linesOf, type TextSource } from "../files/text-source.ts";
 import type { Table } from "../table/table.ts";
-import { type AnnotatedText, annotatedTable, type Mention } from "./annotated.ts";
+import { type AnnotatedText, annotatedTable } from "./annotated.ts";
+import type { Mention } from "./offsets.ts";
 
 export function openPubtator(source: TextSource): Table {
   async function* read(): AsyncIterable<AnnotatedText> {

@@ -18,6 +18,22 @@ interface Dialect {
   readonly columns: Readonly<Record<string, readonly string[]>>;
 }
 
+/** A record's values under each tag, each as its lines. */
+type Fields = ReadonlyMap<string, string[][]>;
+
+/** RIS has no tag for a PMID. The column isn't named `pmid`, which would make it the id of files that had another. */
+export const RIS_PMID = "pubmed number";
+
+/** Joined exports keep their byte-order marks, and Ovid numbers its records. */
+const BEFORE_TAG = /^\ufeff?(<?\d+\. *>? *(?=TY {1,2}- ))?/;
+/** A tag that has been through a word processor or a web page. */
+const RETYPED_TAG = /^([A-Z][A-Z0-9])[ \u00a0]{2}[-\u2013\u2014](?:[ \u00a0]|$)/gm;
+export const withPlainTags = (text: string): string => text.replace(RETYPED_TAG, "$1  - ");
+const OVID_LINK = /^Link to the (Ovid Full Text or citation|External Link Resolver):/;
+/** EBSCO ends an abstract with this, as a field of its own or in the same one. */
+const COPYRIGHT =
+  /^(<i>)?Copyright of .{1,400}? is the property of .*|\s(<i>)?Copyright of .{1,400}? is the property of .{1,400}? may not be .*/s;
+
 const ris: Dialect = {
   format: "ris",
   field: /^([A-Z][A-Z0-9])(?: {2}-| -$)(?: +(.*))?$/s,
@@ -36,6 +52,7 @@ const ris: Dialect = {
     type: ["TY"],
     language: ["LA"],
     notes: ["N1"],
+    [RIS_PMID]: [],
   },
 };
 
@@ -85,6 +102,8 @@ export const webOfScience: Dialect = {
 };
 
 export function openTagged(source: TextSource, dialect: Dialect): Table {
+  const roles = { text: ["title", "abstract"] };
+  const textTags = roles.text.flatMap((column) => dialect.columns[column] ?? []);
   async function* rows(warnings: Warnings): AsyncIterable<Row> {
     let record: { number: number; size: number; fields: Map<string, string[][]> } | undefined;
     let lines: string[] = [];
@@ -100,8 +119,8 @@ export function openTagged(source: TextSource, dialect: Dialect): Table {
       yield* finish();
     }
     for await (const [marked, number] of linesOf(source)) {
-      // Exports that were joined into one file keep their byte-order marks.
-      const line = marked.replace(/^\ufeff/, "").trimEnd();
+      const line = withPlainTags(marked.replace(BEFORE_TAG, "")).trimEnd();
+      if (OVID_LINK.test(line)) continue;
       const [, tag, value = ""] = dialect.field.exec(line) ?? [];
       if (tag === dialect.opens) {
         yield* finishUnclosed();
@@ -109,9 +128,14 @@ export function openTagged(source: TextSource, dialect: Dialect): Table {
       }
       if (record === undefined) {
         if (tag === undefined || dialect.outside?.includes(tag)) continue;
-        throw new InputError(
-          `${source.name}, line ${number}: ${tag} is outside any record. A record opens with ${dialect.opens}.`,
-        );
+        // A title or an abstract shows a record that has lost its first line, and passing over it would lose an item.
+        if (textTags.includes(tag)) {
+          throw new InputError(
+            `${source.name}, line ${number}: ${tag} is outside any record. A record opens with ${dialect.opens}.`,
+          );
+        }
+        warnings.add(`${source.name} has tags between its records, which are passed over.`, `${tag} (line ${number})`);
+        continue;
       }
       record.size += line.length + 1;
       if (record.size > limits.rowCharacters)
@@ -128,11 +152,11 @@ export function openTagged(source: TextSource, dialect: Dialect): Table {
     }
     yield* finishUnclosed();
   }
-  const roles = { text: ["title", "abstract"] };
   return { ...aboutText(source, dialect.format), columns: Object.keys(dialect.columns), roles, rows };
 }
 
-function cellOf(column: string, tags: readonly string[], fields: ReadonlyMap<string, string[][]>): string {
+function cellOf(column: string, tags: readonly string[], fields: Fields): string {
+  if (column === RIS_PMID) return pmidOf(fields);
   const join = (lines: readonly string[], by: string): string => lines.filter((line) => line !== "").join(by);
   // Some exporters write a list as one field with a member on each line.
   const wrap = column === "authors" || tags.includes("KW") ? "; " : " ";
@@ -140,5 +164,28 @@ function cellOf(column: string, tags: readonly string[], fields: ReadonlyMap<str
   if (column === "doi") return /10\.\d+\/\S+/.exec(candidates.flat().join(" "))?.[0] ?? "";
   if (column === "year") return /\d{4}/.exec(candidates.flat().join(" "))?.[0] ?? "";
   const values = candidates.find(({ length }) => length > 0) ?? [];
-  return join(values, column === "title" || column === "abstract" ? " " : "; ");
+  if (column === "abstract")
+    return join(
+      values.map((value) => value.replace(COPYRIGHT, "")),
+      " ",
+    );
+  return join(values, column === "title" ? " " : "; ");
+}
+
+/** Each database has its own place for it. A bare number counts only where the record says whose it is. */
+function pmidOf(fields: Fields): string {
+  const under = (...tags: string[]): string[] =>
+    tags.flatMap((tag) => fields.get(tag) ?? []).map((lines) => lines.join(" "));
+  const database = under("DB", "DP").join(" ");
+  const bare = [
+    ...under("PM"),
+    ...(/scopus/i.test(database) ? under("C2") : []),
+    ...(/embase/i.test(database) ? under("C5") : []),
+    ...(/pubmed|medline|\bNLM\b/i.test(database) && !/embase/i.test(database) ? under("AN") : []),
+    ...(/ovid medline/i.test(database) ? under("ID") : []),
+  ];
+  const named = /(?:\bPMID:?|\bPUBMED|pubmed\.ncbi\.nlm\.nih\.gov\/|nih\.gov\/pubmed\/) *(\d{1,9})\b/;
+  return (
+    bare.find((value) => /^\d{1,9}$/.test(value)) ?? named.exec(under("PM", "AN", "C3", "UR").join(" "))?.[1] ?? ""
+  );
 }

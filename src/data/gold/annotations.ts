@@ -3,7 +3,8 @@ import { fileNameOf } from "../../core/file-name.ts";
 import { digestOf } from "../../core/hash.ts";
 import { listed, quoted } from "../../core/words.ts";
 import type { Identified } from "../corpus/documents.ts";
-import { type Mention, reportMismatches } from "../formats/annotated.ts";
+import { GENETAG_SPANS } from "../formats/genetag.ts";
+import { checkedMentions, type Mention } from "../formats/offsets.ts";
 import { openTable } from "../formats/open-table.ts";
 import { chooseId, columnsNamed, sampleRows } from "../table/choose-columns.ts";
 import { findColumn, type GoldEntity, type Row, type Table } from "../table/table.ts";
@@ -11,6 +12,7 @@ import { usualColumns } from "../table/usual-columns.ts";
 import { isMissing } from "../table/values.ts";
 import { Warnings } from "../warnings.ts";
 import { entityKeys, looksLikeEntities, mentionOf, parseEntities } from "./entity-cells.ts";
+import { openGenetagSpans } from "./genetag-spans.ts";
 
 /** Entities for a corpus's documents, from an expert or from another program. */
 export interface Annotations {
@@ -32,10 +34,9 @@ export function ownAnnotations({ name }: Table): Annotations {
 /** Those in a column of the corpus's own table. */
 export function columnAnnotations(table: Table, name: string): Annotations {
   const column = findColumn(table, name);
-  function of(document: Identified, warnings: Warnings): Mention[] | undefined {
+  function of(document: Identified, warnings: Warnings): readonly Mention[] | undefined {
     const mentions = cellMentions(table, document, column);
-    reportMismatches(`${table.name}, column ${quoted(name)},`, document, mentions ?? [], warnings);
-    return mentions;
+    return mentions && checkedMentions(`${table.name}, column ${quoted(name)},`, document, mentions, warnings);
   }
   return { file: table.name, of, unused: () => [] };
 }
@@ -74,7 +75,7 @@ export function entityLayout(
   sample: readonly Row[],
   column?: string,
 ): { form: "text" } | { form: "list"; list: number } | { form: "flat"; parts: number[] } | undefined {
-  if (sample.some(({ entities }) => entities)) return { form: "text" };
+  if (table.format === GENETAG_SPANS || sample.some(({ entities }) => entities)) return { form: "text" };
   const [list] = column === undefined ? columnsNamed(table, [...entityKeys.list, "gold"]) : [findColumn(table, column)];
   if (list !== undefined && sample.some(({ cells }) => cells[list] === "[]" || looksLikeEntities(cells[list] ?? "")))
     return { form: "list", list };
@@ -99,6 +100,7 @@ export async function openAnnotationFile(
   warnings: Warnings,
 ): Promise<Map<string, Annotations>> {
   const table = await openTable({ file, verbatim: true, hints: ["id", "start", "end", "entities"] });
+  if (table.format === GENETAG_SPANS) return new Map([["", await openGenetagSpans(table, warnings)]]);
   for (const notice of table.notices) warnings.add(notice);
   const sample = await sampleRows(table);
   const named = (...keys: string[]): number | undefined => columnsNamed(table, keys)[0];
@@ -180,8 +182,8 @@ function joined(file: string, entries: ReadonlyMap<string, Entry>, form: "text" 
     }
     if (entry === undefined) return form === "flat" ? [] : undefined;
     unused.delete(entry);
-    if (form !== "text") reportMismatches(file, document, entry.mentions ?? [], warnings);
-    return entry.mentions;
+    if (form === "text" || entry.mentions === undefined) return entry.mentions;
+    return checkedMentions(file, document, entry.mentions, warnings);
   }
   return { file, of, unused: () => [...unused].map(({ id }) => id), size: entries.size };
 }

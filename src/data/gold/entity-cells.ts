@@ -1,5 +1,5 @@
 import { parse } from "yaml";
-import type { Mention } from "../formats/annotated.ts";
+import type { Mention } from "../formats/offsets.ts";
 import { isRecord } from "../formats/records.ts";
 import { columnKey } from "../table/table.ts";
 

@@ -1,12 +1,14 @@
 import { InputError } from "../../core/errors.ts";
-import { counted, listed, quoted } from "../../core/words.ts";
+import { listed, quoted } from "../../core/words.ts";
 import type { Identified, Texts } from "../corpus/documents.ts";
 import { openTable } from "../formats/open-table.ts";
 import type { DataOptions } from "../options.ts";
 import { chooseId, columnsNamed, sampleRows } from "../table/choose-columns.ts";
+import { generalMarks } from "../table/stated-marks.ts";
 import { columnKey, findColumns, type Row, type Table } from "../table/table.ts";
 import { usualColumns } from "../table/usual-columns.ts";
-import { Warnings } from "../warnings.ts";
+import type { Warnings } from "../warnings.ts";
+import { joinIds, joinKey, type KeyedRow, openingOf } from "./join-ids.ts";
 
 /** A table of gold, joined to a corpus by id. */
 export interface GoldFile {
@@ -15,8 +17,6 @@ export interface GoldFile {
   usualGold(): string[];
   rowOf(document: Identified): Row | undefined;
 }
-
-const LISTED_IDS = 200;
 
 export async function openGoldFile(
   file: string,
@@ -27,6 +27,7 @@ export async function openGoldFile(
   const stated = [...(options.gold ?? []), ...Object.values(options.experts ?? {}).flat()];
   const table = await openTable({
     file,
+    missing: generalMarks(options.missing),
     hints: [...stated, options["gold-id"] ?? "", corpus.id ?? ""].filter(Boolean),
   });
   for (const notice of table.notices) warnings.add(notice);
@@ -69,7 +70,7 @@ export async function openGoldFile(
 
   const compared = findColumns(table, stated.length > 0 ? stated : usualGold());
   const [text] = columnsNamed(table, ["text"]);
-  const rows = new Map<string, Row & { opening: string }>();
+  const rows = new Map<string, KeyedRow>();
   const disputed = new Set<string>();
   for await (const { number, cells } of table.rows(warnings)) {
     const key = joinKey(cells[id] ?? "");
@@ -78,7 +79,7 @@ export async function openGoldFile(
     if (key === "") warnings.add(`${table.name} has rows with no id, which are not used.`, `${table.unit} ${number}`);
     else if (earlier === undefined) {
       const kept = cells.map((cell, column) => (compared.includes(column) ? cell : ""));
-      rows.set(key, { number, cells: kept, opening: lettersOf(cells[text ?? -1] ?? "").slice(0, 60) });
+      rows.set(key, { number, cells: kept, opening: openingOf(cells[text ?? -1] ?? "") });
     } else if (compared.every((column) => earlier.cells[column] === cells[column])) {
       warnings.add(`${table.name} repeats ids, with the same gold.`, place);
     } else {
@@ -87,50 +88,9 @@ export async function openGoldFile(
     }
   }
 
-  const unused = new Set(rows.keys());
-  const lacking: string[] = [];
-  let lackingCount = 0;
-  for await (const document of corpus.documents(new Warnings())) {
-    const row = rows.get(joinKey(document.id));
-    unused.delete(joinKey(document.id));
-    if (row === undefined && ++lackingCount <= LISTED_IDS) lacking.push(document.id);
-    if (!row?.opening || !document.text || lettersOf(document.text).includes(row.opening)) continue;
-    warnings.add(`${table.name} has other texts than ${corpus.table.name} under the same ids.`, quoted(document.id));
-    // An id that is only a row's number goes wrong when the rows are sorted, and the text shows it.
-    if (corpus.id === undefined) {
-      throw new InputError(
-        `${table.name}, ${table.unit} ${row.number}, has another text than item ${document.id} of ${corpus.table.name}. ` +
-          "That file has no id column, so its rows must stay in the order that the sheet was made from.",
-      );
-    }
-  }
-  if (unused.size === rows.size) {
-    throw new InputError(
-      `No id of ${table.name} (${listed([...unused], 3)}) is in ${corpus.table.name} (${listed(lacking, 3, lackingCount)}). ` +
-        "Name the id columns with `id` and `gold-id`.",
-    );
-  }
+  const keyOf = await joinIds(table, rows, corpus, warnings);
   if (corpus.id === undefined && text === undefined) {
     warnings.add(`${corpus.table.name} has no id column, so the ids of ${table.name} are taken as its item numbers.`);
   }
-  if (unused.size > 0) {
-    warnings.add(
-      `${table.name} has ${counted(unused.size, "id")} that ${corpus.table.name} lacks: ${listed([...unused], LISTED_IDS)}.`,
-    );
-  }
-  if (lackingCount > 0) {
-    warnings.add(
-      `${corpus.table.name} has ${counted(lackingCount, "id")} that ${table.name} lacks: ${listed(lacking, LISTED_IDS, lackingCount)}.`,
-    );
-  }
-  return { table, usualGold, rowOf: ({ id }) => (disputed.has(joinKey(id)) ? undefined : rows.get(joinKey(id))) };
-}
-
-/** pandas writes 111 as 111.0 in a column that has a blank. */
-function joinKey(id: string): string {
-  return id.replace(/^(\d+)\.0$/, "$1");
-}
-
-function lettersOf(text: string): string {
-  return text.slice(0, 2000).replace(/[^\p{L}\p{N}]/gu, "");
+  return { table, usualGold, rowOf: ({ id }) => (disputed.has(keyOf(id)) ? undefined : rows.get(keyOf(id))) };
 }

@@ -1,7 +1,9 @@
+import { basename, dirname } from "node:path";
+import { at } from "../../core/at.ts";
 import { InputError } from "../../core/errors.ts";
 import { quoted } from "../../core/words.ts";
 import { type Corpus, type Identified, renamer, type Texts } from "../corpus/documents.ts";
-import type { DataOptions } from "../options.ts";
+import { type DataOptions, pathsOf, stemOf } from "../options.ts";
 import { findColumns, type Table } from "../table/table.ts";
 import { Warnings } from "../warnings.ts";
 import { type GoldFile, openGoldFile } from "./gold-file.ts";
@@ -23,24 +25,93 @@ export interface Rater {
 
 type Rules = Omit<RatingRules, "rename">;
 
-/** The gold and the named experts, from the corpus itself or from the gold file. */
+export interface Experts {
+  readonly gold: Rater | undefined;
+  readonly experts: readonly Rater[];
+  /** The keys that name them, with every guess filled in. */
+  readonly keys: Pick<DataOptions, "gold" | "experts">;
+}
+
+/** The gold and the named experts, from the corpus itself or from gold files. */
 export async function openExperts(
   corpus: Corpus | Texts,
   options: DataOptions,
-  rules: Rules,
+  stated: Rules,
   warnings: Warnings,
-): Promise<{ gold: Rater | undefined; experts: Rater[] }> {
-  const file =
-    options["gold-file"] === undefined
-      ? undefined
-      : await openGoldFile(options["gold-file"], options, corpus, warnings);
+): Promise<Experts> {
+  const rules = { ...stated, rename: renamer(options.map) };
+  const [path, ...more] = pathsOf(options["gold-file"]);
+  if (more.length > 0) return expertOfEachFile(corpus, options, rules, warnings);
+  const file = path === undefined ? undefined : await openGoldFile(path, options, corpus, warnings);
   const named = Object.entries(options.experts ?? {});
   const gold = corpus.gold ?? (named.length > 0 ? undefined : file?.usualGold());
   const wanted = [...(gold ? [["gold", gold] as const] : []), ...named];
   const source = file ?? ("text" in corpus ? corpus : undefined);
   if (source === undefined) throw new InputError("Name the table that holds the gold with `gold-file`.");
-  const raters = await openRaters(source, wanted, { ...rules, rename: renamer(options.map) }, warnings);
-  return { gold: raters[0], experts: raters.slice(gold ? 1 : 0) };
+  const raters = await openRaters(source, wanted, rules, warnings);
+  const [first] = raters;
+  if (first && gold === undefined)
+    warnings.add(`Arms are scored against the first expert, ${first.name}. \`gold\` names another reference.`);
+  return {
+    gold: first,
+    experts: raters.slice(gold ? 1 : 0),
+    keys: { gold: gold && first && [...first.columns], ...(options.experts && { experts: options.experts }) },
+  };
+}
+
+/** Experts may share the items out between them, so an item's gold is that of the first who rated it. */
+async function expertOfEachFile(
+  corpus: Texts,
+  options: DataOptions,
+  rules: RatingRules,
+  warnings: Warnings,
+): Promise<Experts> {
+  const paths = pathsOf(options["gold-file"]);
+  const named = Object.entries(options.experts ?? {});
+  if (named.length > 0 && (named.length !== paths.length || options.gold !== undefined)) {
+    throw new InputError(
+      `Each of the ${paths.length} gold files is one expert. Name one expert for each, in their order, or only the column with \`gold\`.`,
+      ["data", "experts"],
+    );
+  }
+  const experts: Rater[] = [];
+  for (const [i, path] of paths.entries()) {
+    const [name, columns] = named[i] ?? [expertName(path, paths), options.gold];
+    const file = await openGoldFile(path, { ...options, gold: columns, experts: undefined }, corpus, warnings);
+    experts.push(...(await openRaters(file, [[name, columns ?? file.usualGold()]], rules, warnings)));
+  }
+  const order = experts.map(({ name }) => name).join(", then ");
+  warnings.add(`Each gold file is an expert. An item is scored against the first who rated it: ${order}.`);
+  function rate(document: Identified): ReturnType<Rater["rate"]> {
+    const all = experts.map((expert) => expert.rate(document));
+    return all.find(({ rating }) => rating) ?? all.find(({ place }) => place) ?? at(all, 0);
+  }
+  const gold: Rater = {
+    ...at(experts, 0),
+    name: "gold",
+    names: experts.flatMap(({ names }) => names),
+    several: experts.some(({ several }) => several),
+    rate,
+  };
+  const keys = {
+    gold: undefined,
+    experts: Object.fromEntries(experts.map(({ name, columns }) => [name, [...columns]])),
+  };
+  return { gold, experts, keys };
+}
+
+/** The shortest part of the path that no other has. A bare number would lose its place among a map's keys. */
+function expertName(path: string, paths: readonly string[]): string {
+  const forms = (file: string): string[] => [
+    stemOf({ file }),
+    basename(file),
+    `${basename(dirname(file))}/${basename(file)}`,
+    file,
+  ];
+  const others = paths.toSpliced(paths.indexOf(path), 1).flatMap(forms);
+  const name = forms(path).find((form) => !others.includes(form) && !/^\d+$/.test(form));
+  if (name === undefined) throw new InputError(`${path} is named twice as a gold file.`, ["data", "gold-file"]);
+  return name;
 }
 
 export async function openRaters(

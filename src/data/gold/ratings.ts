@@ -2,6 +2,7 @@ import { InputError } from "../../core/errors.ts";
 import { counted, fold, quoted } from "../../core/words.ts";
 import { isMissing } from "../table/values.ts";
 import type { Warnings } from "../warnings.ts";
+import { looksLikeEntities } from "./entity-cells.ts";
 import { type FindLabel, parseList, splitLabels } from "./split-labels.ts";
 
 /** One rater's labels for one item, as written: undefined where the cells are blank, and empty for "no label". */
@@ -61,6 +62,12 @@ export class RatingSurvey {
     rules: RatingRules,
     warnings: Warnings,
   ): { read(cells: readonly string[]): Rating; names: string[]; several: boolean } {
+    const [, listing] = [...this.#values].find(([cell]) => looksLikeEntities(cell)) ?? [];
+    if (listing !== undefined) {
+      throw new InputError(
+        `${this.#file}, ${listing}: ${this.#columns.map(quoted).join(", ")} holds entities, not labels. They are for the task extract.`,
+      );
+    }
     if (this.#isColumnPerLabel(rules)) {
       const names = this.#columns.map(rules.rename);
       const read = (cells: readonly string[]): Rating => {
@@ -85,8 +92,14 @@ export class RatingSurvey {
     const isBlank = (entry: string): boolean =>
       known(entry) === undefined && isMissing(entry) && !(entry === "-" && this.#values.has("+"));
     const ratings = new Map<string, Rating>();
-    for (const cell of this.#values.keys()) {
+    for (const [cell, place] of this.#values) {
       const entries = split(cell).filter((entry) => !isBlank(entry));
+      for (const entry of split(cell).filter((entry) => entry !== "" && isBlank(entry))) {
+        warnings.add(
+          `${this.#file}: these are read as blank, not as labels. If one is a label, list it with \`labels\`.`,
+          `${quoted(entry)} (first in ${place})`,
+        );
+      }
       const blank = entries.length === 0 && parseList(cell) === undefined;
       const none = rules.find !== undefined && NO_LABEL.test(fold(cell)) && known(cell) === undefined;
       ratings.set(cell, blank ? undefined : none || cell === "(none)" ? [] : entries.map(renamed).filter(Boolean));

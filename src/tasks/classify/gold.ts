@@ -1,7 +1,8 @@
 import { InputError } from "../../core/errors.ts";
 import { counted, fold, listed, quoted, suggestion } from "../../core/words.ts";
 import { type Identified, storedTexts, type Texts } from "../../data/corpus/documents.ts";
-import { openExperts, type Rater } from "../../data/gold/raters.ts";
+import { type Experts, openExperts, type Rater } from "../../data/gold/raters.ts";
+import { pathsOf } from "../../data/options.ts";
 import { Warnings } from "../../data/warnings.ts";
 import { type LabelSet, tierOf } from "../labels/label-set.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
@@ -14,7 +15,7 @@ export interface GoldReader {
   readonly set: LabelSet;
   /** The gold first, then the named experts. */
   readonly raters: readonly Rater[];
-  readonly columns: string[] | undefined;
+  readonly keys: Experts["keys"];
   of(document: Identified): Gold | undefined;
   /** Throws if `of` met gold outside the label set. */
   finish(): void;
@@ -29,29 +30,32 @@ export async function openGold(
   warnings: Warnings,
 ): Promise<GoldReader> {
   const several = options.multi || options.pred !== undefined || (options.top ?? 1) > 1;
-  const { gold, experts } = await openExperts(
+  const { gold, experts, keys } = await openExperts(
     corpus,
     options.data,
     { find: given && tierOf(given, 1).find, several },
     warnings,
   );
   const raters = [...new Set([...(gold ? [gold] : []), ...experts])];
-  if (gold && gold === experts[0])
-    warnings.add(`Arms are scored against the first expert, ${gold.name}. \`gold\` names another reference.`);
   if (gold === undefined && options.pred !== undefined && given === undefined)
     throw new InputError("Name the expert's column with `gold`.");
   const set = given ?? labelsFrom(raters, warnings);
   const { find, names } = tierOf(set, 1);
 
   const strays = new Map<string, { places: string[]; count: number }>();
+  const files = new Set(raters.map(({ file }) => file));
+  const strayFiles = new Set<string>();
   function labelsOf(rater: Rater, document: Identified): string[] | null {
     const { rating, place } = rater.rate(document);
     // An item that the gold file lacks was never rated, whatever a blank cell means.
     if (rating === undefined) return options["blank-gold"] === "no-label" && place !== undefined ? [] : null;
-    for (const text of rating.filter((text) => find(text) === undefined)) {
+    // With several files, the gold only repeats one of the experts.
+    const isRepeat = rater === gold && pathsOf(options.data["gold-file"]).length > 1;
+    for (const text of isRepeat ? [] : rating.filter((text) => find(text) === undefined)) {
       const stray = strays.get(text) ?? { places: [], count: 0 };
       strays.set(text, stray);
-      if (++stray.count <= LISTED) stray.places.push(place ?? "");
+      strayFiles.add(rater.file);
+      if (++stray.count <= LISTED) stray.places.push(files.size > 1 ? `${rater.file}, ${place}` : (place ?? ""));
     }
     return [...new Set(rating.flatMap((text) => find(text) ?? []))];
   }
@@ -59,7 +63,7 @@ export async function openGold(
   return {
     set,
     raters,
-    columns: gold && gold !== experts[0] ? [...gold.columns] : undefined,
+    keys,
     of(document) {
       if (gold === undefined) return undefined;
       const rated = experts.map((expert) => labelsOf(expert, document));
@@ -77,7 +81,7 @@ export async function openGold(
             `  ${quoted(text)}: ${listed(places, LISTED, count)}.${suggestion(text, names)}`,
         );
       throw new InputError(
-        `${gold?.file} has ${counted(strays.size, "gold label")} outside the label set:\n${lines.join("\n")}\n` +
+        `${[...strayFiles].join(" or ")} has ${counted(strays.size, "gold label")} outside the label set:\n${lines.join("\n")}\n` +
           `Correct them, add them to the labels, or rename them with \`map: {OLD: NEW}\`. The labels: ${listed(names, 30)}.`,
       );
     },
@@ -91,7 +95,7 @@ export async function joinGold(
   const warnings = new Warnings();
   const gold = await openGold(storedTexts(items, options.data), options, parseLabels(options.labels), warnings);
   return {
-    options: { ...options, data: { ...options.data, gold: gold.columns } },
+    options: { ...options, data: { ...options.data, ...gold.keys } },
     goldOf: ({ id, input: { text } }) => gold.of({ id, text }),
     finish() {
       gold.finish();

@@ -58,7 +58,7 @@ export async function prepare(
     warnings.add("Under `similarity: blend`, `threshold` applies only to the TF-IDF baseline.");
   const options: ClassifyOptions = {
     ...stated,
-    data: { ...data, id: corpus.id, text: needsText ? [...corpus.text] : undefined, gold: gold.columns },
+    data: { ...data, id: corpus.id, text: needsText ? [...corpus.text] : undefined, ...gold.keys },
     exclude: selected.exclude,
     labels: writtenLabels(set),
     question: stated.question ?? set.question ?? defaultQuestion,

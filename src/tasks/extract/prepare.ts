@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { at } from "../../core/at.ts";
 import { atKey, InputError } from "../../core/errors.ts";
 import type { Exclusion } from "../../core/item.ts";
 import { quoted } from "../../core/words.ts";
@@ -8,7 +9,7 @@ import { selectDocuments } from "../../data/corpus/select.ts";
 import { readText } from "../../data/files/text-source.ts";
 import { type Annotations, columnAnnotations, ownAnnotations } from "../../data/gold/annotations.ts";
 import { entityKeys } from "../../data/gold/entity-cells.ts";
-import { anchorData, type DataOptions } from "../../data/options.ts";
+import { anchorData, type DataOptions, pathsOf } from "../../data/options.ts";
 import { columnsNamed, sampleRows } from "../../data/table/choose-columns.ts";
 import { Warnings } from "../../data/warnings.ts";
 import { parseLabels, writtenLabels } from "../labels/parse-labels.ts";
@@ -87,26 +88,27 @@ export async function joinGold(
   const { data } = options;
   checkGoldKeys(data);
   const warnings = new Warnings();
-  const source = await openGoldFile(data["gold-file"] ?? "", data, warnings);
+  const source = await openGoldFile(at(pathsOf(data["gold-file"]), 0), data, warnings);
   const texts = storedTexts(items, data).documents(warnings);
   const gold = await surveyGold(source, texts, parseLabels(options.types), warnings);
   return { options, goldOf: ({ id, input: { text } }) => gold.of({ id, text }), finish: () => warnings.messages };
 }
 
-function checkGoldKeys({ experts, gold = [] }: DataOptions): void {
-  if (experts !== undefined || gold.length > 1)
+function checkGoldKeys({ experts, gold = [], "gold-file": files }: DataOptions): void {
+  if (experts !== undefined || gold.length > 1 || pathsOf(files).length > 1)
     throw new InputError(
       "Entities have one gold. To compare a second expert with it, give theirs to score as `pred`.",
-      ["data", experts ? "experts" : "gold"],
+      ["data", experts ? "experts" : gold.length > 1 ? "gold" : "gold-file"],
     );
 }
 
-async function openGold(
+export async function openGold(
   { table, gold }: Corpus,
   data: DataOptions,
   warnings: Warnings,
 ): Promise<Annotations | undefined> {
-  if (data["gold-file"] !== undefined) return openGoldFile(data["gold-file"], data, warnings);
+  const [file] = pathsOf(data["gold-file"]);
+  if (file !== undefined) return openGoldFile(file, data, warnings);
   if (gold?.[0] !== undefined) return mapped(columnAnnotations(table, gold[0]), data);
   if ((await sampleRows(table)).some(({ entities }) => entities)) return ownAnnotations(table);
   const [likely] = columnsNamed(table, entityKeys.list);

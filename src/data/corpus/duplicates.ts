@@ -1,0 +1,166 @@
+import { at } from "../../core/at.ts";
+import { InputError } from "../../core/errors.ts";
+import { counted, quoted } from "../../core/words.ts";
+import { type DataOptions, exportFormats } from "../options.ts";
+import { isMissing } from "../table/values.ts";
+import { Warnings } from "../warnings.ts";
+import { type CitationPart, citationColumns } from "./citation-columns.ts";
+import { type Citation, citationOf, differIn, isSameByDoi, isSameByTitle } from "./same-paper.ts";
+import type { CorpusTable } from "./stack.ts";
+
+/** A further record of a paper. */
+export interface Duplicate {
+  /** The number of the row that is kept. */
+  readonly of: number;
+  readonly reason: string;
+}
+
+interface Entry extends Citation {
+  /** Among the table's rows, from 1. */
+  readonly count: number;
+  readonly number: number;
+  readonly place: string;
+  readonly file: string;
+  readonly id: string;
+  readonly gold: string;
+  /** All the records of its paper. They share the one list. */
+  paper: Entry[];
+}
+
+interface Columns {
+  readonly id: number | undefined;
+  readonly gold: readonly number[];
+}
+
+const KEYS = { pmid: "PMID", doi: "DOI", title: "title" } as const;
+type Key = keyof typeof KEYS;
+
+/** Where duplicates are only pointed out, no more records than this are held. */
+const MOST_CHECKED = 50_000;
+
+/** The duplicates to leave out, by their count among the rows; or undefined if they are kept. */
+export async function settleDuplicates(
+  table: CorpusTable,
+  stated: DataOptions["duplicates"],
+  columns: Columns,
+): Promise<{ duplicates: ReadonlyMap<number, Duplicate> | undefined; notices: string[] }> {
+  const drops = stated === undefined ? table.joinsExports === true : stated === "drop";
+  const pointsOut = stated === undefined && exportFormats.some((format) => format === table.format);
+  if (!drops && !pointsOut) return { duplicates: undefined, notices: [] };
+
+  const warnings = new Warnings();
+  const entries = await entriesOf(table, columns, drops ? Number.POSITIVE_INFINITY : MOST_CHECKED);
+  const duplicates = duplicatesAmong(entries, warnings);
+  const found = counted(duplicates.size, "record");
+  if (drops) {
+    const notice = `${table.name}: ${found} of ${entries.length} left out as duplicates by DOI, PMID or title. \`duplicates: keep\` keeps them.`;
+    return { duplicates, notices: [...(duplicates.size > 0 ? [notice] : []), ...warnings.messages] };
+  }
+  const notice = `${table.name} has ${found} with the DOI, PMID or title of another. All are read; \`duplicates: drop\` reads each paper once.`;
+  return { duplicates: undefined, notices: duplicates.size > 0 ? [notice] : [] };
+}
+
+async function entriesOf(table: CorpusTable, { id, gold }: Columns, most: number): Promise<Entry[]> {
+  const columns = citationColumns(table);
+  if ((columns.pmid ?? columns.doi ?? columns.title) === undefined)
+    throw new InputError(`${table.name} has no column of DOIs, PMIDs or titles to find \`duplicates\` by.`, [
+      "data",
+      "duplicates",
+    ]);
+  const entries: Entry[] = [];
+  for await (const { cells, number, place } of table.rows(new Warnings())) {
+    const known = (column = -1): string => (isMissing(cells[column] ?? "") ? "" : (cells[column] ?? ""));
+    const count = entries.length + 1;
+    const entry: Entry = {
+      ...citationOf((part: CitationPart) => known(columns[part])),
+      count,
+      number,
+      place: place ?? `${table.unit} ${number}`,
+      file: place === undefined ? "" : at(cells, cells.length - 1),
+      id: id === undefined ? String(count) : known(id),
+      gold: gold.map(known).filter(Boolean).join("; "),
+      paper: [],
+    };
+    entry.paper.push(entry);
+    if (entries.push(entry) >= most) break;
+  }
+  return entries;
+}
+
+/** The surer keys go first, so that a record which has only a title can't tie two papers together. */
+function duplicatesAmong(entries: readonly Entry[], warnings: Warnings): Map<number, Duplicate> {
+  for (const group of sharing("pmid", entries)) joinWhere(group, [], () => true);
+  for (const group of sharing("doi", entries)) {
+    // A database doesn't list one paper under two titles.
+    const isSupplement = group.some((a) =>
+      group.some((b) => a.file === b.file && a.paper !== b.paper && differIn("title", a, b)),
+    );
+    joinWhere(group, ["pmid"], (a, b) => isSameByDoi(a, b, isSupplement));
+  }
+  for (const group of sharing("title", entries)) joinWhere(group, ["pmid", "doi"], isSameByTitle);
+  reportApart(entries, warnings);
+
+  const duplicates = new Map<number, Duplicate>();
+  for (const paper of new Set(entries.map((entry) => entry.paper))) {
+    const [kept, ...copies] = paper.toSorted(bestFirst);
+    if (kept === undefined) continue;
+    for (const copy of copies) {
+      const key = (Object.keys(KEYS) as Key[]).find((key) => copy[key] !== "" && copy[key] === kept[key]);
+      const link = key ? `has the ${KEYS[key]} of` : "is, by way of a third record, the same paper as";
+      const reason = `It is a duplicate: this record (${copy.place}) ${link} ${quoted(kept.id)} (${kept.place}).`;
+      duplicates.set(copy.count, { of: kept.number, reason });
+      const pair = `${copy.place} and ${kept.place}`;
+      if (copy.gold !== "" && copy.gold !== kept.gold)
+        warnings.add("Some duplicates have other gold than the record that is kept, whose gold is used.", pair);
+      if (key === "doi" && differIn("title", copy, kept))
+        warnings.add("Some records are taken for duplicates by their DOI, though their titles differ.", pair);
+    }
+  }
+  return duplicates;
+}
+
+/** The record that an expert has labelled, then one with an abstract, then the first. */
+function bestFirst(a: Entry, b: Entry): number {
+  const has = (part: "gold" | "opening"): number => Number(b[part] !== "") - Number(a[part] !== "");
+  return has("gold") || has("opening") || a.count - b.count;
+}
+
+/** Each group of records that have one value under this key. */
+function sharing(key: Key, entries: readonly Entry[]): Entry[][] {
+  const groups = new Map<string, Entry[]>();
+  for (const entry of entries.filter((entry) => entry[key] !== "")) {
+    const group = groups.get(entry[key]) ?? [];
+    groups.set(entry[key], group);
+    group.push(entry);
+  }
+  return [...groups.values()].filter(({ length }) => length > 1);
+}
+
+/** Joins the papers of records that are the same, unless they differ under one of the `deciding` keys. */
+function joinWhere(group: readonly Entry[], deciding: readonly Key[], isSame: (a: Entry, b: Entry) => boolean): void {
+  const conflict = (a: Entry, b: Entry): boolean => deciding.some((key) => differIn(key, a, b));
+  for (const [i, entry] of group.entries()) {
+    for (const earlier of group.slice(0, i)) {
+      if (earlier.paper === entry.paper || !isSame(earlier, entry)) continue;
+      if (earlier.paper.some((a) => entry.paper.some((b) => conflict(a, b)))) continue;
+      for (const joining of entry.paper) {
+        earlier.paper.push(joining);
+        joining.paper = earlier.paper;
+      }
+    }
+  }
+}
+
+function reportApart(entries: readonly Entry[], warnings: Warnings): void {
+  for (const key of ["doi", "title"] as const) {
+    for (const group of sharing(key, entries)) {
+      const first = at(group, 0);
+      const other = group.find(({ paper }) => paper !== first.paper);
+      if (other === undefined) continue;
+      warnings.add(
+        `Some records share a ${KEYS[key]}, but seem to be different papers, so each is kept. \`exclude\` leaves one out.`,
+        `${quoted(first.id)} (${first.place}) and ${quoted(other.id)} (${other.place})`,
+      );
+    }
+  }
+}

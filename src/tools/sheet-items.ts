@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../core/errors.ts";
+import { listed, quoted } from "../core/words.ts";
+import { type Corpus, type Document, openCorpus } from "../data/corpus/documents.ts";
+import { selectDocuments } from "../data/corpus/select.ts";
+import { anchorData, type DataOptions, pathsOf, stemOf } from "../data/options.ts";
+import type { Warnings } from "../data/warnings.ts";
+import { checkUnchanged, openStore, recordIn } from "../results/stored-run.ts";
+import { STORE } from "../store/store.ts";
+import type { Study } from "../study/schema.ts";
+import { withStudyFile } from "../study/study-file.ts";
+import type { ClassifyOptions } from "../tasks/classify/options.ts";
+import type { Input } from "../tasks/classify/types.ts";
+
+/** The items that a sheet is drawn from, and the study that they are of, if they are of one. */
+export interface SheetSource {
+  readonly corpus: Corpus;
+  readonly stem: string;
+  readonly study?: { readonly options: ClassifyOptions; readonly seed: number; readonly folder: string };
+}
+
+/** `data` names texts, a study file or a run's folder. `name` chooses among a study's data sets. */
+export async function openSheetSource(data: DataOptions, name: string | undefined): Promise<SheetSource> {
+  const [path = "", ...more] = pathsOf(data.file);
+  const isRun = existsSync(join(path, STORE));
+  if (more.length > 0 || !(isRun || /\.ya?ml$/i.test(path)))
+    return { corpus: await openCorpus(data), stem: stemOf(data) };
+  const [stray] =
+    Object.entries(data).find(([key, value]) => value !== undefined && key !== "file" && key !== "where") ?? [];
+  if (stray !== undefined)
+    throw new InputError(
+      `\`${stray}\` is for a data file. A ${isRun ? "run" : "study"} says itself how its data are read.`,
+    );
+  return isRun ? itemsOfRun(path, name) : withStudyFile(path, (study, folder) => itemsOfStudy(study, folder, name));
+}
+
+function chosenDataset(
+  { datasets }: Study,
+  name: string | undefined,
+): { options: ClassifyOptions; index: number; stem: string } {
+  const names = datasets.map((dataset) => dataset.name ?? stemOf(dataset.data));
+  const index = name === undefined && names.length === 1 ? 0 : names.indexOf(name ?? "");
+  const options = datasets[index];
+  if (options === undefined) throw new InputError(`Choose the data set with \`name\`: ${listed(names.map(quoted))}.`);
+  if (options.task !== "classify")
+    throw new InputError(`A sheet is for labelling texts, and this study's task is ${options.task}.`);
+  return { options, index, stem: (names[index] ?? "").replace(/[/\\]/g, "-") };
+}
+
+async function itemsOfStudy(study: Study, folder: string, name: string | undefined): Promise<SheetSource> {
+  const { options, stem } = chosenDataset(study, name);
+  const { seed } = study;
+  const data = anchorData(options.data, folder);
+  const whole = await openCorpus(data, { answers: options.pred });
+  const selected = await selectDocuments(whole, { ...options, data }, { seed, folder });
+  async function* documents(warnings: Warnings): AsyncIterable<Document> {
+    for await (const { document, left } of selected.documents(warnings)) if (!left) yield document;
+  }
+  return { corpus: { ...whole, documents }, stem, study: { options, seed, folder } };
+}
+
+/** The store has the texts, so the data file isn't needed, and the run may still be going on. */
+function itemsOfRun(out: string, name: string | undefined): Promise<SheetSource> {
+  return openStore(out, "watch").using((store) => {
+    const run = recordIn(store, out);
+    const { options, index, stem } = chosenDataset(run.study, name);
+    const groupColumn = options.data.group === undefined ? [] : [options.data.group];
+    const stored = Array.from(store.items(index), ({ position, item: { id, group, input } }): Document => {
+      const { text } = input as Input;
+      return { number: position + 1, cells: [id, text, group ?? ""], id, text, group };
+    });
+    checkUnchanged(store, run);
+    if (stored.every(({ text }) => text === ""))
+      throw new InputError("This run has no texts for an expert to read. Run it again with `text`.");
+    async function* documents(): AsyncIterable<Document> {
+      yield* stored;
+    }
+    const about = { name: "the run", format: "run", facts: {}, unit: "record", notices: [] } as const;
+    const table = { ...about, columns: ["id", "text", ...groupColumn], rows: documents };
+    const corpus = { table, id: "id", text: ["text"], gold: undefined, notices: [], dropsDuplicates: false, documents };
+    return { corpus, stem, study: { options, seed: run.study.seed, folder: out } };
+  });
+}
