@@ -28,14 +28,14 @@ export function cox(outcomes: readonly Outcome[], covariates: Rows, penalties: r
   const x = covariates.map(scale);
   let beta = deviations.map(() => 0);
   const ridge = beta.map((_, j) => penalties[j] ?? 0);
-  function fitAt(own: readonly number[]): { likelihood: number; parts: Part[] } {
-    const { likelihood, parts } = partsOf(outcomes, moments, x, own);
+  function fitAt(own: readonly number[]): Fit {
+    const { likelihood, derivatives } = fitOf(outcomes, moments, x, own);
     const squares = own.map((value) => value ** 2);
-    return { likelihood: likelihood - inner(ridge, squares) / 2, parts };
+    return { likelihood: likelihood - inner(ridge, squares) / 2, derivatives };
   }
   let now = fitAt(beta);
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const total = sumOf(now.parts, () => 1);
+    const total = now.derivatives(() => 1);
     const solve = solverOf(total.information.add(Matrix.diag(ridge)));
     if (solve === undefined) return { fit: round === 0 ? "singular" : "monotone" };
     const step = solve(total.score.map((score, j) => score - at(ridge, j) * at(beta, j)));
@@ -44,7 +44,7 @@ export function cox(outcomes: readonly Outcome[], covariates: Rows, penalties: r
         fit: "finite",
         coefficients: beta.map((value, j) => value / at(deviations, j)),
         errors: beta.map((_, j) => Math.sqrt(at(solve(beta.map((_, k) => Number(j === k))), j)) / at(deviations, j)),
-        proportional: proportionalHazards(moments, now.parts, ridge),
+        proportional: proportionalHazards(moments, now, ridge),
       };
     }
     const [from, before] = [beta, now.likelihood];
@@ -56,83 +56,86 @@ export function cox(outcomes: readonly Outcome[], covariates: Rows, penalties: r
   return { fit: "monotone" };
 }
 
-/** What the events of one moment add to the score and to the information. */
-interface Part {
-  readonly moment: Moment;
-  readonly score: Float64Array;
-  readonly information: Float64Array;
+interface Derivatives {
+  readonly score: number[];
+  readonly information: Matrix;
 }
 
-function partsOf(
-  outcomes: readonly Outcome[],
-  moments: readonly Moment[],
-  x: Rows,
-  beta: readonly number[],
-): { likelihood: number; parts: Part[] } {
-  const size = beta.length;
-  // Sums of the hazard, of it times each covariate, and of it times each product of two.
-  const sums = (): Float64Array => new Float64Array(1 + size + size * size);
-  function add(to: Float64Array, row: readonly number[]): void {
-    const hazard = Math.exp(inner(row, beta));
-    to[0] = at(to, 0) + hazard;
-    for (let j = 0, cell = 1 + size; j < size; j++) {
-      const first = hazard * at(row, j);
-      to[1 + j] = at(to, 1 + j) + first;
-      for (let k = 0; k < size; k++, cell++) to[cell] = at(to, cell) + first * at(row, k);
-    }
-  }
-  const atRisk = sums();
-  const parts: Part[] = [];
-  let likelihood = 0;
+/** The partial likelihood at some coefficients. In its derivatives, the events of each moment can be given a weight. */
+interface Fit {
+  readonly likelihood: number;
+  derivatives(weightOf: (moment: Moment) => number): Derivatives;
+}
+
+/** The risk set that one event is drawn from. Of the events that tie with it, the share `gone` has left it. */
+interface RiskSet {
+  readonly gone: number;
+  readonly hazard: number;
+  readonly mean: readonly number[];
+}
+
+function fitOf(outcomes: readonly Outcome[], moments: readonly Moment[], x: Rows, beta: readonly number[]): Fit {
+  const hazards = x.map((row) => Math.exp(inner(row, beta)));
+  const hadEvent = (i: number): boolean => at(outcomes, i).status === EVENT;
+  /** Adds to the sum of the hazards, and to those of the hazards times each covariate. */
+  const plus = (sums: readonly number[], i: number): number[] =>
+    [1, ...at(x, i)].map((value, j) => (sums[j] ?? 0) + at(hazards, i) * value);
+
+  const riskSets = new Map<Moment, RiskSet[]>();
+  let [atRisk, likelihood]: [number[], number] = [[], 0];
   for (const moment of moments.toReversed()) {
-    for (const i of moment.members) add(atRisk, at(x, i));
-    const failing = moment.members.filter((i) => at(outcomes, i).status === EVENT).map((i) => at(x, i));
-    if (failing.length === 0) continue;
-    const [tied, score, information] = [sums(), new Float64Array(size), new Float64Array(size * size)];
-    for (const row of failing) add(tied, row);
-    for (const [place, row] of failing.entries()) {
-      const left = atRisk.map((sum, cell) => sum - (place / failing.length) * at(tied, cell));
-      const mean = (cell: number): number => at(left, 1 + cell) / at(left, 0);
-      likelihood += inner(row, beta) - Math.log(at(left, 0));
-      for (let j = 0, cell = 0; j < size; j++) {
-        score[j] = at(score, j) + at(row, j) - mean(j);
-        for (let k = 0; k < size; k++, cell++)
-          information[cell] = at(information, cell) + mean(size + cell) - mean(j) * mean(k);
+    atRisk = moment.members.reduce(plus, atRisk);
+    const failing = moment.members.filter(hadEvent);
+    const tied = failing.reduce<number[]>(plus, []);
+    const own = failing.map((i, place): RiskSet => {
+      const gone = place / failing.length;
+      const [hazard = 0, ...sums] = atRisk.map((sum, j) => sum - gone * at(tied, j));
+      likelihood += inner(at(x, i), beta) - Math.log(hazard);
+      return { gone, hazard, mean: sums.map((sum) => sum / hazard) };
+    });
+    riskSets.set(moment, own);
+  }
+
+  // Summed by patient and not by risk set, so that the products of a patient's covariates are formed once.
+  function derivatives(weightOf: (moment: Moment) => number): Derivatives {
+    const [score, information] = [new Float64Array(beta.length), new Float64Array(beta.length ** 2)];
+    let cumulative = 0;
+    for (const [moment, own] of [...riskSets].toReversed()) {
+      const weight = weightOf(moment);
+      let spared = 0;
+      for (const { gone, hazard, mean } of own) {
+        cumulative += weight / hazard;
+        spared += (weight * gone) / hazard;
+        addSquare(information, mean, -weight);
+      }
+      for (const i of moment.members) {
+        const expected = at(hazards, i) * (hadEvent(i) ? cumulative - spared : cumulative);
+        const residual = (hadEvent(i) ? weight : 0) - expected;
+        for (const [j, value] of at(x, i).entries()) score[j] = at(score, j) + residual * value;
+        addSquare(information, at(x, i), expected);
       }
     }
-    parts.push({ moment, score, information });
+    return { score: [...score], information: Matrix.from1DArray(beta.length, beta.length, information) };
   }
-  return { likelihood, parts };
+  return { likelihood, derivatives };
 }
 
-function sumOf(parts: readonly Part[], weightOf: (moment: Moment) => number): { score: number[]; information: Matrix } {
-  const { score, information } = at(parts, 0);
-  const total = (field: "score" | "information", cell: number): number =>
-    parts.reduce((sum, part) => sum + weightOf(part.moment) * at(part[field], cell), 0);
-  return {
-    score: Array.from(score, (_, j) => total("score", j)),
-    information: Matrix.from1DArray(
-      score.length,
-      score.length,
-      Array.from(information, (_, cell) => total("information", cell)),
-    ),
-  };
+function addSquare(cells: Float64Array, row: readonly number[], weight: number): void {
+  for (let j = 0, cell = 0; j < row.length; j++) {
+    const factor = weight * (row[j] ?? 0);
+    for (let k = 0; k < row.length; k++, cell++) cells[cell] = (cells[cell] ?? 0) + factor * (row[k] ?? 0);
+  }
 }
 
 /** As `cox.zph` in R's survival 3, with time on the Kaplan–Meier scale. */
-function proportionalHazards(
-  moments: readonly Moment[],
-  parts: readonly Part[],
-  ridge: number[],
-): (number | undefined)[] {
+function proportionalHazards(moments: readonly Moment[], fit: Fit, ridge: number[]): (number | undefined)[] {
   let survival = 1;
   const clock = new Map<Moment, number>();
   for (const moment of moments) {
     clock.set(moment, 1 - survival);
     survival *= 1 - moment.events / moment.atRisk;
   }
-  const power = (exponent: number): ReturnType<typeof sumOf> =>
-    sumOf(parts, (moment) => (clock.get(moment) ?? 0) ** exponent);
+  const power = (exponent: number): Derivatives => fit.derivatives((moment) => (clock.get(moment) ?? 0) ** exponent);
   const [plain, timed, squared] = [power(0), power(1), power(2)];
   const solve = solverOf(plain.information.add(Matrix.diag(ridge)));
   return timed.score.map((score, j) => {
