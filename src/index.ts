@@ -19,4 +19,5 @@ export { copyExample as init } from "./tools/copy-example.ts";
 export { fetchModel } from "./tools/fetch-model.ts";
 export { buildIndex, type IndexInput, type IndexResult } from "./tools/index-corpora.ts";
 export { type Inspection, inspect } from "./tools/inspect.ts";
+export { type DicomInspection, inspectDicom } from "./tools/inspect-dicom.ts";
 export { sheet } from "./tools/labelling-sheet.ts";
