@@ -98,7 +98,30 @@ async function complete() {
   }
 }
 
-const PARTS = { suite, complete };
+async function entities() {
+  const map = { SpecificDisease: "Disease", DiseaseClass: "Disease", Modifier: "Disease", CompositeMention: "Disease" };
+  const ncbi = { file: "../text/ncbi-disease/NCBIdevelopset_corpus.txt", map };
+  const bc5cdr = "../text/bc5cdr/CDR_DevelopmentSet.PubTator.txt";
+  const corpora = [
+    { name: "ncbi", data: ncbi, limit: 50, types: ["Disease"], least: 0.58 },
+    { name: "bc5cdr", data: bc5cdr, limit: 30, types: ["Chemical"], least: 0.65 },
+  ];
+  for (const { least, ...corpus } of corpora) {
+    const { score } = await scored(corpus.name, {
+      task: "extract",
+      models: ["small"],
+      methods: ["sentences"],
+      ...corpus,
+    });
+    const of = (metric) => score(corpus.name, "small/sentences", metric);
+    add(`${corpus.limit} abstracts of ${corpus.name}, ${corpus.types}, exact F1 of small/sentences`, of("typed_f1"), {
+      least,
+      beside: { precision: of("typed_precision"), recall: of("typed_recall") },
+    });
+  }
+}
+
+const PARTS = { suite, complete, entities };
 const asked = process.argv.slice(2);
 for (const part of asked.length > 0 ? asked : Object.keys(PARTS)) await PARTS[part]();
 for (const row of [["What", "Value", "Beside", "Target"], ["---", "---", "---", "---"], ...table])

@@ -411,7 +411,7 @@ test("the example runs from images to a report", async () => {
 test("an arm that calls nearly everyone high risk is also split at its median score, and the top says so", async () => {
   // Ages of 51 to 90 are scores above a half. The 20 oldest die early, but for two, and so do four of the others.
   const dies = (i) => (i >= 20 ? i % 10 !== 0 : i % 5 === 0);
-  const rows = Array.from({ length: 40 }, (_, i) => [`p${i}`, 51 + i, Number(dies(i)), dies(i) ? 100 + i : 3000]);
+  const rows = Array.from({ length: 40 }, (_, i) => [`p${i}`, 51 + i, Number(dies(i)), dies(i) ? 100 + (i % 7) : 3000]);
   const result = await prognose({ "c.csv": csv([["id", "Age", "Dead", "Days"], ...rows]) }, { rationales: false });
   expect(result.datasets[0].verdict[0]).toMatch(/calls every patient high risk.*split at its median score/);
   const split = (name) => metric(result, "lm/direct/median-split", name).value;

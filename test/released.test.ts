@@ -62,11 +62,16 @@ const textOf = (...path) => readFileSync(join(...path), "utf8");
 /** These intervals come from Cox's model and Kaplan–Meier's curve. The release's others were too narrow. */
 const SAME_LIMITS = /^(hazard_ratio|median_|survival_at_horizon|incidence_at_horizon)/;
 
-/** The lines of metrics.csv, without their notes and the limits that have been corrected. */
+/** The release adjusted these for a baseline's score, which could not stand for its variables. */
+const CORRECTED = /_adjusted/;
+
+/** The lines of metrics.csv to 12 digits, without their notes and the numbers that have been corrected. */
 function settledMetrics(out) {
-  return readCsv(out, "metrics.csv").map(({ low, high, note, ...rest }) =>
-    JSON.stringify(SAME_LIMITS.test(rest.metric) ? { ...rest, low, high } : rest),
-  );
+  const rounded = (cell) => cell && Number(cell).toPrecision(12);
+  return readCsv(out, "metrics.csv").map(({ value, low, high, note, ...rest }) => {
+    const numbers = CORRECTED.test(rest.metric) ? [] : SAME_LIMITS.test(rest.metric) ? [value, low, high] : [value];
+    return JSON.stringify([rest, numbers.map(rounded)]);
+  });
 }
 
 function expectReleasedOutputs(out, name) {

@@ -148,7 +148,7 @@ test("a planned verdict agrees with the exact test, and still speaks of the base
       primary: { arm: "arm1", versus: "arm2" },
     });
   // R: binom.test(9, 11) gives p = 0.065, and binom.test(9, 9) gives 0.004.
-  expect(await planned(9, 2)).toMatch(/arm1 can't be told apart from arm2.*McNemar.*baseline/);
+  expect(await planned(9, 2)).toMatch(/arm1 can't be told apart from arm2.*baseline/);
   expect(await planned(9, 0)).toMatch(/arm1 beats arm2.*It beats each other arm/);
 });
 

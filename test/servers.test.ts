@@ -51,8 +51,9 @@ describe("faults", () => {
     expect(result.predictions.map(({ labels }) => labels[0])).toEqual(
       Array.from({ length: 1000 }, (_, i) => LABELS[i % 3]),
     );
+    // Eight are also asked with the labels reversed.
     expect([answered.length, new Set(answered).size, mock.mostBusy <= 32, mock.bodies.length > 1200]).toEqual([
-      1000,
+      1008,
       1000,
       true,
       true,

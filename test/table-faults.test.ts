@@ -97,7 +97,7 @@ describe("marks for unknown", () => {
       [0, 999],
     ]);
     expect(own.notices).toMatch(/"999.0" under "x" is read as unknown.*row 2/);
-    expect((await patients(table, { missing: 999, time: { last: "x" } })).all[0].id).toBe("999");
+    expect((await patients(cohort({ id: [999, 2, 3], x: [1, 2, 3] }), { missing: 999 })).all[0].id).toBe("999");
     await expect(patients(table, { missing: "y=999" })).rejects.toThrow('No column "y"');
     expect((await patients(table, { variables: "x" })).notices).toContain("`missing: x=999`");
   });

@@ -36,12 +36,16 @@ export function wilsonBounds(hits: number, total: number): Limits {
 /** A limit this near to 0 or 1 is printed as 0.00 or 1.00 as it is. */
 const EDGE = 0.005;
 
+/** A count is rare if it is under this share of all. */
+const RARE = 0.2;
+
 /**
- * With one to three hits or misses, Wilson's limit on that side stops short, and covers as little as 84% (Brown, Cai
- * and DasGupta, 2001). There it gets the continuity correction of half an item, which fades out by four.
+ * With one to three hits or misses among many, Wilson's limit on that side stops short, and covers as little as 84%
+ * (Brown, Cai and DasGupta, 2001). There it gets the continuity correction of half an item, which fades out by four.
  */
 export function shareLimits(hits: number, total: number): Limits {
-  const correction = (count: number): number => Math.max(0, Math.min(count, 0.5, (4 - count) / 2));
+  const correction = (count: number): number =>
+    count < RARE * total ? Math.max(0, Math.min(count, 0.5, (4 - count) / 2)) : 0;
   const { low, high } = wilsonBounds(hits, total);
   const lower = wilsonBounds(hits - correction(hits), total).low;
   const higher = wilsonBounds(Math.min(total, hits + correction(total - hits)), total).high;

@@ -5,7 +5,7 @@ import { observedSums } from "./bootstrap.ts";
 import { columnOf } from "./column.ts";
 import { labelScores, setScores } from "./f1.ts";
 import { holm } from "./holm.ts";
-import { wilson, wilsonBounds } from "./intervals.ts";
+import { wilson } from "./intervals.ts";
 import { cohenKappa } from "./kappa.ts";
 import { mcnemarExact } from "./mcnemar.ts";
 
@@ -68,8 +68,7 @@ test.each(cases("multiple-testing"))("Holm: $name", ({ input, expected }) => {
 test.each(cases("sensitivity-specificity").filter(({ input }) => input.level === 0.95))(
   "Wilson: $name",
   ({ input: { tp, fn }, expected }) => {
-    const { defined, value } = wilson(tp, tp + fn);
-    const { low, high } = defined ? wilsonBounds(tp, tp + fn) : {};
+    const { value, low, high } = wilson(tp, tp + fn);
     expectClose(value, expected.sensitivity);
     expectClose(low, expected.sensitivityLower);
     expectClose(high, expected.sensitivityUpper);

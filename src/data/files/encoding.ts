@@ -2,11 +2,8 @@ import { isAscii } from "node:buffer";
 import { InputError } from "../../core/errors.ts";
 import type { Source } from "./source.ts";
 
-/**
- * The encodings that the detector chooses among, with `TextDecoder`'s names for them. Given every Latin code page, or
- * Thai, it takes a lone Western accent for one of theirs.
- */
-const DECODERS: Readonly<Record<string, string>> = {
+/** The detector's names for what it chooses among, with those of `TextDecoder`. */
+const WESTERN: Readonly<Record<string, string>> = {
   ascii: "utf-8",
   "utf-8": "utf-8",
   "utf-8-sig": "utf-8",
@@ -14,6 +11,9 @@ const DECODERS: Readonly<Record<string, string>> = {
   "utf-16-le": "utf-16le",
   "utf-16-be": "utf-16be",
   cp1252: "windows-1252",
+};
+const ANY_SCRIPT: Readonly<Record<string, string>> = {
+  ...WESTERN,
   cp1251: "windows-1251",
   "koi8-r": "koi8-r",
   cp1253: "windows-1253",
@@ -32,12 +32,11 @@ const CONTEXT_BYTES = 1 << 10;
 /** The detector's verdict, as `TextDecoder` names it. */
 export async function encodingOf(source: Source): Promise<string> {
   const { chardet } = await import("jschardet");
-  const { encoding } = chardet.detect(await sampleOf(source), {
-    includeEncodings: Object.keys(DECODERS),
-    compatNames: false,
-    maxBytes: SAMPLE_BYTES,
-  });
-  const name = DECODERS[encoding ?? ""];
+  const sample = await sampleOf(source);
+  // Among numbers, the detector takes a lone accent for Russian or Chinese, whose bytes really come in runs.
+  const names = /[\x80-\xff]{4}/.test(sample.toString("latin1")) ? ANY_SCRIPT : WESTERN;
+  const { encoding } = chardet.detect(sample, { includeEncodings: Object.keys(names), compatNames: false });
+  const name = names[encoding ?? ""];
   if (name === undefined)
     throw new InputError(
       `${source.name} is not text in UTF-8, UTF-16 or a Windows code page, nor a format that can be read. If it is text, name its encoding with \`encoding\`.`,
@@ -60,6 +59,6 @@ async function sampleOf(source: Source): Promise<Buffer> {
     }
     if (found && sample.length > SAMPLE_BYTES) break;
   }
-  // The detector would take a text that opens with "BMI" for a bitmap.
-  return Buffer.concat([Buffer.from((sample[0] ?? 0) > 0x7f ? "" : "\n\n"), sample]);
+  // Blank lines keep it from taking "BMI" for the start of a bitmap, or a stray NUL in a short text for UTF-16.
+  return Buffer.concat([Buffer.alloc((sample[0] ?? 0) > 0x7f ? 0 : 64, "\n"), sample]);
 }

@@ -34,6 +34,14 @@ test.each(SPARSE.map((text) => [text.slice(-14), text]))("Windows-1252 that ends
   }
 });
 
+test.each(["Ménière", "Größe", "décès", "\x93yes\x94", "37 °C"])("%s among numbers is Windows-1252", async (word) => {
+  expect((await opened(latin1(`${rows}P02,70,I,${word}\n`))).facts.encoding).toBe("windows-1252");
+});
+
+test("a stray NUL doesn't make a short text UTF-16", async () => {
+  expect(await readText(file(Buffer.from("id,text\n1,a\0é\n")))).toBe("id,text\n1,a\0é\n");
+});
+
 test("Windows-1252 has quotes, dashes and a euro where Latin-1 has none", async () => {
   expect(await readText(file(latin1("The patient\x92s 1\x962 visits cost \x805.")))).toBe(
     "The patient’s 1–2 visits cost €5.",
@@ -96,7 +104,9 @@ test("any text in UTF-8, or in UTF-16 with its mark, comes back as it was", () =
     fc.asyncProperty(
       fc.string({ unit: "grapheme", maxLength: 30 }).map((text) => `Note: ${text}`),
       fc.constantFrom(...Object.keys(UNICODE).filter((name) => /UTF-8|mark/.test(name))),
-      async (text, name) => expect(await readText(file(UNICODE[name](text)), "exact")).toBe(text),
+      async (text, name) => {
+        expect(await readText(file(UNICODE[name](text)), "exact")).toBe(text);
+      },
     ),
     { seed: 14 },
   ));

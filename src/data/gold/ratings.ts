@@ -86,9 +86,11 @@ export class RatingSurvey {
     const renamed = (text: string): string =>
       rules.rename(text.trim().replace(/^(\d+)\.0+$/, (all, whole) => (rules.find?.(all) ? all : whole)));
     const known: FindLabel = (text) => rules.find?.(renamed(text)) ?? (rules.rename(text) === text ? undefined : text);
-    const split = rules.find
+    const splitList = rules.find
       ? (cell: string): string[] => splitLabels(cell, known, true)
       : this.#guessSplit(known, rules.several, warnings);
+    // A mark such as [Not Available] is no list of one label.
+    const split = (cell: string): string[] => (cell !== "" && isMissing(cell) ? [cell] : splitList(cell));
     const isBlank = (entry: string): boolean =>
       known(entry) === undefined && isMissing(entry) && !(entry === "-" && this.#values.has("+"));
     const ratings = new Map<string, Rating>();
@@ -100,7 +102,7 @@ export class RatingSurvey {
           `${quoted(entry)} (first in ${place})`,
         );
       }
-      const blank = entries.length === 0 && parseList(cell) === undefined;
+      const blank = entries.length === 0 && (isMissing(cell) || parseList(cell) === undefined);
       const none = rules.find !== undefined && NO_LABEL.test(fold(cell)) && known(cell) === undefined;
       ratings.set(cell, blank ? undefined : none || cell === "(none)" ? [] : entries.map(renamed).filter(Boolean));
     }

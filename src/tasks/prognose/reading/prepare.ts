@@ -11,6 +11,7 @@ import { isMissing } from "../../../data/table/values.ts";
 import { Warnings } from "../../../data/warnings.ts";
 import { featureNames } from "../../../imaging/features/names.ts";
 import type { PrepareContext, Prepared } from "../../task.ts";
+import { giveaways } from "../giveaways.ts";
 import { hasOutcomes, type PrognoseOptions } from "../options.ts";
 import { horizonOf } from "../plan.ts";
 import type { Gold, Input, Patient } from "../types.ts";
@@ -115,6 +116,8 @@ export async function prepare(
     },
     gold: { row: row.number, endpoints: outcomes.byRow.get(row) ?? [] },
   });
+  // The report warns of these too, but by then a model may have spent hours on them.
+  for (const warning of giveaways(options, kept.map(patientOf))) warnings.add(warning);
   const entries = all.map(({ document }, i) => exclusions[i] ?? patientOf(document));
   return { ...result, options, entries: () => streamed(entries) };
 }
