@@ -194,7 +194,7 @@ test("every row ends as answered or excluded, and the funnel counts each group",
 test("no cell of a spreadsheet becomes a formula, and the JSON keeps the text", async () => {
   const { out } = await study({ labels: "@lung,-skin", data: { ...data, group: "site" } }, { lm: mentionReader() }, [
     notes[0],
-    ["=1+1", "+cmd", "@lung\0é", "@lung"],
+    ["=1+1", "+cmd", `@lung\0é ${"in the left lobe ".repeat(6)}`, "@lung"],
   ]);
   expect(readFileSync(join(out, "predictions.csv"), "utf8")[0]).toBe("\ufeff");
   expect(readCsv(out, "predictions.csv")[0]).toMatchObject({ id: "'=1+1", group: "'+cmd", labels: "'@lung" });

@@ -122,6 +122,12 @@ describe("faults", () => {
       expect(metric(result, "baseline:majority", "accuracy").value).toBe(14 / 40);
     });
 
+    test("the server's words are given even where it sends them as a success", async () => {
+      const mock = await serve((_, response) => reject(response, 200, { message: "quota exceeded" }));
+      const [{ alarms }] = (await study(mock, { data, limit: 3, retries: 0 })).datasets;
+      expect(alarms[0]).toContain('it said "quota exceeded"');
+    });
+
     test.each([
       [15, /^There is no verdict on mock\/direct/, false],
       [1, /^This verdict is provisional/, true],

@@ -59,6 +59,6 @@ async function sampleOf(source: Source): Promise<Buffer> {
     }
     if (found && sample.length > SAMPLE_BYTES) break;
   }
-  // Blank lines keep it from taking "BMI" for the start of a bitmap, or a stray NUL in a short text for UTF-16.
-  return Buffer.concat([Buffer.alloc((sample[0] ?? 0) > 0x7f ? 0 : 64, "\n"), sample]);
+  // The detector would take a text that opens with "BMI" for a bitmap.
+  return Buffer.concat([Buffer.from((sample[0] ?? 0) > 0x7f ? "" : "\n\n"), sample]);
 }

@@ -38,8 +38,9 @@ test.each(["Ménière", "Größe", "décès", "\x93yes\x94", "37 °C"])("%s amon
   expect((await opened(latin1(`${rows}P02,70,I,${word}\n`))).facts.encoding).toBe("windows-1252");
 });
 
-test("a stray NUL doesn't make a short text UTF-16", async () => {
-  expect(await readText(file(Buffer.from("id,text\n1,a\0é\n")))).toBe("id,text\n1,a\0é\n");
+test("a stray NUL doesn't make a text UTF-16", async () => {
+  const text = `${rows.slice(0, 200)}P02,70,I,a\0é\n`;
+  expect(await readText(file(Buffer.from(text)))).toBe(text);
 });
 
 test("Windows-1252 has quotes, dashes and a euro where Latin-1 has none", async () => {

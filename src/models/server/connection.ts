@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import OpenAI, { APIConnectionTimeoutError, APIError } from "openai";
-import type { z } from "zod";
+import { z } from "zod";
 import { at } from "../../core/at.ts";
 import { codeOf, InputError, messageOf, OutsideError } from "../../core/errors.ts";
-import { clipped, escapeRegExp } from "../../core/words.ts";
+import { clipped, escapeRegExp, quoted } from "../../core/words.ts";
 import { type Address, isOpenAi, keyFor } from "./address.ts";
 import { plainFetch } from "./plain-fetch.ts";
 
@@ -36,6 +36,11 @@ class Client extends OpenAI {
     return super.makeStatusError(status, wrapped, text, headers);
   }
 }
+
+/** What a server says of an error that it sends with a status of 200. */
+const complaintShape = z
+  .object({ error: z.union([z.string(), z.object({ message: z.string() })]) })
+  .transform(({ error }) => `it said ${quoted(typeof error === "string" ? error : error.message)}`);
 
 interface Replica {
   readonly base: string;
@@ -98,14 +103,15 @@ export class Connection {
       try {
         const url = new URL(path, `${replica.base}/`).href;
         const response = await (body ? replica.client.post(url, { body }) : replica.client.get(url)).asResponse();
-        const reply = shape.safeParse(parsed(this.#redacted(await response.text())));
+        const content = parsed(this.#redacted(await response.text()));
+        const reply = shape.safeParse(content);
         this.#reached = true;
         if (reply.success) {
           this.#lost = 0;
           replica.shunnedUntil = 0;
           return reply.data;
         }
-        fault = new Error("its reply is malformed");
+        fault = new Error(complaintShape.safeParse(content).data ?? "its reply is malformed");
       } catch (error) {
         fault = error;
       } finally {
