@@ -2,7 +2,9 @@
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-for (const name of ["models", "overhead", "blend", "server", "read", "score", "coverage", "retrieve", "radiomics"]) {
+const SPEED = ["models", "overhead", "blend", "server", "read", "score", "retrieve", "radiomics"];
+const STATISTICS = ["coverage", "claims"];
+for (const name of [...SPEED, ...STATISTICS]) {
   console.log(`\n${name}`);
   const { status } = spawnSync(process.execPath, [fileURLToPath(new URL(`${name}.js`, import.meta.url))], {
     stdio: "inherit",

@@ -1,6 +1,6 @@
 import { counted } from "../../../core/words.ts";
 import type { Comparison } from "../../comparison/comparison.ts";
-import { comparisonMethods } from "../../comparison/verdict.ts";
+import { comparisonMethods, intervalMethods } from "../../comparison/verdict.ts";
 import type { Design } from "../evaluation/coded-spans.ts";
 import { givenNames } from "../options.ts";
 
@@ -16,7 +16,7 @@ export function methodsOf(comparison: Comparison, { options, context, types, sou
         "and on overlapping spans of one type, paired one to one (overlap). Nested entities counted separately, and a discontinuous one as a single span from its first start to its last end. " +
         "A text with no answer counted as missing all its entities. " +
         `Baselines were ${options.dictionary ? "the longest matches of a dictionary, and " : ""}random spans at the gold's rate and lengths with random types. ` +
-        `The 95% intervals are percentile intervals from ${counted(context.resamples, "bootstrap resample")} of texts (seed ${context.seed}); paired differences use the bootstrap's standard error.`,
+        intervalMethods(context, "texts"),
     n > 0 && comparisonMethods(comparison),
     source && `Source of the types: ${source}`,
   ];

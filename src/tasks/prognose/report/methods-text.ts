@@ -7,6 +7,9 @@ import type { Plan } from "../plan.ts";
 export const SPLIT_METHODS =
   "Where an arm gave nearly every patient the same call, the patients were also split at its median score, as an exploratory analysis.";
 
+const INTERVAL_METHODS =
+  "The scores' 95% intervals are Wilson intervals at each one's effective sample size, from DeLong's variance for the AUC and the jackknife's for Harrell's C; balanced accuracy joins those of sensitivity and specificity by Newcombe's method.";
+
 export function methodsOf(
   { options, horizon, endpoints, systems, primary, metric }: Plan,
   { resamples }: TaskContext,
@@ -14,13 +17,14 @@ export function methodsOf(
 ): string {
   const scored = endpoints.filter((endpoint) => endpoint.scored);
   const censoring = {
-    weight: `Patients censored before the horizon were accounted for by inverse probability of censoring weights, from the Kaplan–Meier estimate, with percentile intervals from ${resamples} bootstrap resamples in which the weights were estimated again. Complete cases were analysed too, with Wilson and DeLong intervals.`,
-    drop: "Patients censored before the horizon were left out, and intervals are Wilson's and DeLong's.",
-    low: "Patients censored before the horizon were counted as having no event, and intervals are Wilson's and DeLong's. Complete cases were analysed too.",
+    weight: `Patients censored before the horizon were accounted for by inverse probability of censoring weights, from the Kaplan–Meier estimate. Paired differences use the standard error from ${resamples} bootstrap resamples in which the weights were estimated again. Complete cases were analysed too.`,
+    drop: "Patients censored before the horizon were left out.",
+    low: "Patients censored before the horizon were counted as having no event. Complete cases were analysed too.",
   }[options.censored];
   const scoring = scored.length > 0 && [
     `Calls and scores were evaluated at ${horizon.text}, a year being 365.25 days.`,
     censoring,
+    INTERVAL_METHODS,
     ...scored.map(({ name, competing, including, censoring }) =>
       competing !== undefined
         ? `For ${name}, ${competing} was a competing event: curves are Aalen–Johansen estimates, and tests and hazard ratios are cause-specific.`

@@ -27,7 +27,6 @@ function scoreTable(sample: Sample, suffix: "" | "_complete"): TableBlock {
   const { horizon, options } = sample.plan;
   const metrics = ["auc", "balanced_accuracy", "sensitivity", "specificity"];
   const rule = suffix ? "drop" : options.censored;
-  const intervals = rule === "weight" ? "the bootstrap's" : "DeLong's and Wilson's";
   const reasons = new Set(
     sample.systems.flatMap((i) =>
       metrics
@@ -39,7 +38,7 @@ function scoreTable(sample: Sample, suffix: "" | "_complete"): TableBlock {
     kind: "table",
     title: `${suffix ? "Complete cases" : "Scores"} at ${horizon.text}`,
     caption: [
-      `${RULES[rule]} Brackets hold 95% intervals, ${intervals}.`,
+      `${RULES[rule]} Brackets hold 95% intervals.`,
       suffix ? "" : "Balanced accuracy is the AUC of the high or low calls.",
       isThin(sample.members, horizon.days)
         ? "Few patients were followed past the horizon, so these figures are unreliable."

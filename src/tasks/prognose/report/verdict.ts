@@ -50,7 +50,7 @@ function endpointVerdict(sample: Sample, pairs: readonly JudgedPair[]): string[]
         `${opening} no verdict, as only ${followedPast(sample.members, horizon.days)} were followed past then, and ${unknown} were censored before. Take an earlier horizon.`,
       ];
     return [
-      `${opening} no verdict, which needs an arm with ${FEWEST} patients in each class. ${cases} had the event, ${controls} are known not to have, and ${unknown} were censored before.`,
+      `${opening} no verdict, which needs an arm with ${FEWEST} patients in each class. ${cases} had the event, ${controls} did not, and ${unknown} left follow-up before then.`,
     ];
   }
   const metric = metricOf(sample);
