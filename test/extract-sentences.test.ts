@@ -59,7 +59,13 @@ test("an abbreviation follows its long form, whatever the model makes of its let
 test("a sentence that recurs is read once, and a term is weighed once", async () => {
   const model = termLister(["gout"], { gout: DISEASE });
   const { out } = await extract({ "d.csv": texts("He has gout. No change.", "No  change. Still gout. …") }, {}, model);
-  expect(model.seen.map(({ item }) => item.trim())).toEqual(["He has gout.", "gout:", "No change.", "Still gout."]);
+  expect(model.seen.map(({ item }) => item.trim())).toEqual([
+    "He has gout.",
+    "gout:",
+    "No change.",
+    "No:",
+    "Still gout.",
+  ]);
   expect(readPredictions(out).map(marked)).toEqual([["gout/Disease"], ["gout/Disease"]]);
 });
 

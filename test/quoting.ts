@@ -52,8 +52,8 @@ export const wordsWanted = (types) => (passage) =>
   );
 
 /**
- * A model for `sentences`. It lists those of the `listed` words that a sentence has, under the real grammar, and gives
- * each term the probabilities of kinds that `kinds` has for it. Any other term is of the kind "other".
+ * A model for `sentences`. It lists those of the `listed` words that a sentence has, or else its first word, under the
+ * real grammar. Each term gets the probabilities of kinds that `kinds` has for it, and any other is of the kind "other".
  */
 export function termLister(listed, kinds, verbs = {}) {
   return scripted("language", (model) => {
@@ -61,7 +61,8 @@ export function termLister(listed, kinds, verbs = {}) {
       async quote(prompt, wanted) {
         model.seen.push(prompt);
         const { grammar, parse } = quoteForm(wanted);
-        const reply = termLine(listed.filter((term) => new RegExp(`\\b${term}\\b`).test(wanted.passage)));
+        const present = listed.filter((term) => new RegExp(`\\b${term}\\b`).test(wanted.passage));
+        const reply = termLine(present.length > 0 ? present : wanted.passage.match(/\p{L}+/u));
         if (!(await matcherOf(grammar))(reply)) throw new Error(`The grammar refuses ${reply}`);
         return parse(reply);
       },

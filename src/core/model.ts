@@ -62,7 +62,10 @@ export interface Quoting {
   readonly passage: string;
   readonly types: readonly string[];
   readonly longest: number;
-  /** Asks for one line that has each term once, with no type or number. A span is then a term's first occurrence. */
+  /**
+   * Asks for one line that has each term once, with no type or number. A span is then a term's first occurrence. The
+   * model is made to give at least one, so the caller has to sift them.
+   */
   readonly terms?: true;
 }
 

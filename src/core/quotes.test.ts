@@ -124,12 +124,12 @@ test("any text at all makes a grammar that llama.cpp takes", async () => {
   );
 });
 
-test("a line of terms has slices between semicolons, and no numbers however often they occur", async () => {
+test("a line of terms has one or more slices between semicolons, and no numbers however often they occur", async () => {
   const { grammar, parse } = quoteForm({ passage: "Fever; rash, then rash", types: ["A"], longest: 12, terms: true });
   const allows = await matcherOf(grammar);
   expect([" rash; Fever\n", "none", "rash; cough", "rash | 2", "Fever;rash"].map(allows)).toEqual([
     true,
-    true,
+    false,
     false,
     false,
     false,
@@ -146,7 +146,6 @@ test.each([
   ["a rash", " rash; rash", undefined],
   ["a rash", " rash; rash;", "rash; rash"],
   ["a rash", " rash\n", " rash\n"],
-  ["a rash", " none", " none"],
   ["nonepileptic fits", " none", undefined],
 ])("on %j, of the line of terms %j this is enough: %j", (passage, reply, enough) => {
   expect(quoteForm({ passage, types: ["A"], longest: 12, terms: true }).enough(reply)).toBe(enough);

@@ -43,12 +43,13 @@ function near<T>(known: readonly (readonly [string, T])[], text: string): T | un
   return known.find(([name]) => unspaced(name) === unspaced(text))?.[1];
 }
 
-/** One line of terms between semicolons. It ends at the first term that it already has. */
+/**
+ * One line of terms between semicolons. It ends at the first term that it already has. The grammar demands a term,
+ * since a small model that may answer "none" does so for many sentences that are full of them.
+ */
 function termForm({ passage, types: [type = ""], longest }: Quoting): QuoteForm {
   const { places } = slicesOf(passage, longest, ";");
-  const nothing = `"${NONE}" | "None"`;
-  const list = places.size === 0 ? nothing : `${nothing} | s0 ("; " s0){0,${MOST_TERMS - 1}}`;
-  const noneCanGoOn = [...places.keys()].some((slice) => slice.toLowerCase().startsWith(NONE));
+  const list = places.size === 0 ? `"${NONE}"` : `s0 ("; " s0){0,${MOST_TERMS - 1}}`;
   const isNone = (reply: string): boolean => reply.trim().toLowerCase() === NONE;
   const termsIn = (line: string): string[] => line.split(";").map((term) => term.trim());
 
@@ -63,7 +64,7 @@ function termForm({ passage, types: [type = ""], longest }: Quoting): QuoteForm 
     ),
     find,
     enough(reply) {
-      if (reply.endsWith("\n") || (isNone(reply) && !noneCanGoOn)) return reply;
+      if (reply.endsWith("\n")) return reply;
       const finished = termsIn(reply).slice(0, -1);
       return new Set(finished).size < finished.length ? termLine(finished) : undefined;
     },

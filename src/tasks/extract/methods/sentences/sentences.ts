@@ -36,7 +36,7 @@ export const sentences: ExtractMethod<Question, Listed> = {
   rule: { fit: () => joinSentences },
   describe: ({ options }) => [
     `With the method sentences, the model listed the terms of one sentence at a time, after invented worked examples${options.guidelines ? " and the authors' annotation guidelines" : ""}. ` +
-      `Decoding was greedy, constrained to slices of the sentence of up to ${counted(options.longest, "word")}, and stopped at a repeat. ` +
+      `Decoding was greedy, constrained to slices of the sentence of up to ${counted(options.longest, "word")}, gave at least one term, and stopped at a repeat. ` +
       "The model then gave each term's kind, out of context, and a term was kept if the sought types together had a probability above 0.5. " +
       "Kept terms, and the abbreviations that the text defined for them, were marked wherever they occurred in it.",
   ],
