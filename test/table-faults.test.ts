@@ -375,3 +375,34 @@ test("16,000 columns are inspected in seconds", { timeout: 20_000 }, async () =>
   const content = [row("id", (i) => `gene${i}`), row("P1", (i) => i / 8), row("P2", (i) => i / 4)].join("\n");
   expect((await inspect({ data: file(content) })).columnTypes.at(-1).range).toEqual([1999.875, 3999.75]);
 });
+
+describe("what a typist adds", () => {
+  const ROWS = "P1,61,low,1,500\nP2,70,high,0,900\n";
+  test.each([",years,,,days", ",-,,-,-", "Units,(y),,yes or no,[d]"])(
+    "the row of units %j is no patient",
+    async (units) => {
+      const { values, notices } = await patients(`id,x,call,Dead,Days\n${units}\n${ROWS}`, { variables: "x" });
+      expect(values).toEqual([61, 70]);
+      expect(notices).toMatch(/row of units.*row 2/);
+    },
+  );
+
+  test.each([",55,low,1,400", ",n.d.,low,,", ",<18,,,"])("the first row %j only lacks its id", async (row) => {
+    expect((await patients(`id,x,call,Dead,Days\n${row}\n${ROWS}`)).all).toHaveLength(3);
+  });
+
+  test("a full stop makes no new level", async () => {
+    const { values, notices } = await variable(["male", "female", "Male.", "n.o.s."]);
+    expect(values.map((value) => value.toLowerCase())).toEqual(["male", "female", "male", "n.o.s."]);
+    expect(notices).toContain("several spellings");
+  });
+
+  test("nor a new label, in gold or in answers", async () => {
+    const home = folder({
+      "a.csv": "id,text,gold,said\n1,a,Lung,Lung.\n2,b,LUNG.,Lung\n3,c,Skin,Lung\n4,d,Skin,skin.\n",
+    });
+    const result = await runScripted(home, { task: "classify", data: { file: "a.csv", gold: "gold" }, pred: "said" });
+    expect(metric(result, "said", "accuracy").value).toBe(0.75);
+    expect(result.metrics.filter(({ metric }) => metric === "f1").map(({ label }) => label)).not.toContain("LUNG.");
+  });
+});

@@ -2,7 +2,7 @@
 # The titles are synthetic: a model wrote them and labelled them, and they name no real trials.
 title: Tumour sites in 16 synthetic, model-labelled trial titles
 task: classify
-data: { file: titles.csv, gold: site }
+data: { file: titles.csv, text: title, gold: site }
 lead: The cancer studied is
 labels:
   Breast: breast cancer

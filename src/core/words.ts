@@ -12,6 +12,13 @@ export function fold(name: string): string {
     .trim();
 }
 
+/** A typed answer may end as a sentence does, and `Lung.` is still `Lung`. */
+export const withoutStop = (text: string): string => text.replace(/(?<=[^.\s])\.$/, "");
+
+/** Sorted with those that end in a full stop last, so that a value's first spelling has none if any lacks it. */
+export const sortedSpellings = (texts: Iterable<string>): string[] =>
+  [...new Set(texts)].sort().sort((a, b) => Number(a.endsWith(".")) - Number(b.endsWith(".")));
+
 /** `3 rows`, `1 row`. */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;

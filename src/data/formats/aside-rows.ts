@@ -36,7 +36,7 @@ const wordsIn = (cell: string): number => cell.split(/\s+/, 100).length;
 const isFigure = (cell: string): boolean => /^[+-]?[\d.,][\d., ]*%?$/.test(cell);
 const isLone = (cells: readonly string[]): boolean => cells.every((cell, i) => i === 0 || cell === "");
 
-/** Leaves out repeated headers, notes and totals, each with a warning. The rows have a cell for each name. */
+/** Leaves out repeated headers, units, notes and totals, each with a warning. The rows have a cell for each name. */
 export async function* withoutAsides(rows: AsyncIterable<Row>, layout: Layout, warnings: Warnings): AsyncIterable<Row> {
   const firsts = layout.sample.filter(({ cells }) => !isLone(cells)).map(({ cells }) => cells[0] ?? "");
   const filled = firsts.filter((cell) => cell !== "" && !SUMMARY.test(fold(cell)));
@@ -44,13 +44,15 @@ export async function* withoutAsides(rows: AsyncIterable<Row>, layout: Layout, w
   const startsWithCodes = codes.length > 0 && codes.length >= NEARLY_ALL * filled.length;
   const totals = new Totals(layout, startsWithCodes);
   const isHeader = headerTest(layout, startsWithCodes);
+  const unitsRow = unitsRowOf(layout, startsWithCodes);
+  const units: Aside = { message: `${layout.file} has a row of units under its header, which is skipped.` };
   const isNote = noteTest(layout, filled, startsWithCodes);
   const skip = ({ number }: Row, { message, detail }: Aside): void =>
     warnings.add(message, `row ${number}${detail ? ` (${detail})` : ""}`);
 
   let held: [Row, Aside][] = [];
   for await (const row of rows) {
-    const aside = isHeader(row) ?? isNote(row.cells) ?? totals.test(row.cells);
+    const aside = row.number === unitsRow ? units : (isHeader(row) ?? isNote(row.cells) ?? totals.test(row.cells));
     if (aside && !aside.onlyAtEnd) skip(row, aside);
     else if (aside) held.push([row, aside]);
     else {
@@ -93,6 +95,19 @@ function headerTest({ file, names }: Layout, startsWithCodes: boolean): (row: Ro
       detail: listed(changes, 3),
     };
   };
+}
+
+/** The first row's number, if it has no id and holds only words such as "years" or "-" above columns of figures. */
+function unitsRowOf({ sample: [first, ...below] }: Layout, startsWithCodes: boolean): number | undefined {
+  const opening = fold(first?.cells[0] ?? "");
+  if (first === undefined || !(opening === "" ? startsWithCodes : /^units?:?$/.test(opening))) return undefined;
+  const holdsFigures = (column: number): boolean => {
+    const values = below.map(({ cells }) => cells[column] ?? "").filter((cell) => !isMissing(cell));
+    return values.length > 0 && values.filter(isFigure).length >= NEARLY_ALL * values.length;
+  };
+  const isUnit = (cell: string, column: number): boolean => !/^[<>≤≥]?\s?\d/.test(cell) && holdsFigures(column);
+  const fits = first.cells.every((cell, column) => column === 0 || isMissing(cell) || isUnit(cell, column));
+  return fits ? first.number : undefined;
 }
 
 /** A note has its first cell alone, with more words than that column has. Where it holds texts, the row is an item. */

@@ -1,5 +1,5 @@
 import { InputError } from "../../core/errors.ts";
-import { counted, fold, listed, quoted, suggestion } from "../../core/words.ts";
+import { counted, fold, listed, quoted, sortedSpellings, suggestion, withoutStop } from "../../core/words.ts";
 import { type Identified, storedTexts, type Texts } from "../../data/corpus/documents.ts";
 import { type Experts, openExperts, type Rater } from "../../data/gold/raters.ts";
 import { pathsOf } from "../../data/options.ts";
@@ -108,8 +108,8 @@ export async function joinGold(
 function labelsFrom(raters: readonly Rater[], warnings: Warnings): LabelSet {
   if (raters.length === 0)
     throw new InputError("Give the labels with `labels`, or a gold column to take them from with `gold`.");
-  const spellings = [...new Set(raters.flatMap(({ names }) => names))].sort().reverse();
-  const names = [...new Map(spellings.map((name) => [fold(name), name])).values()].sort(
+  const spellings = sortedSpellings(raters.flatMap(({ names }) => names)).reverse();
+  const names = [...new Map(spellings.map((name) => [withoutStop(fold(name)), name])).values()].sort(
     new Intl.Collator("en", { numeric: true }).compare,
   );
   if (names.length === 0)

@@ -1,5 +1,5 @@
 import { InputError } from "../../core/errors.ts";
-import { fold, quoted, suggestion } from "../../core/words.ts";
+import { fold, quoted, suggestion, withoutStop } from "../../core/words.ts";
 
 export interface Label {
   readonly name: string;
@@ -25,7 +25,7 @@ export interface Tier {
   readonly level: number;
   readonly labels: readonly Label[];
   readonly names: readonly string[];
-  /** The label that a name or alias stands for, whatever its case and spacing. */
+  /** The label that a name or alias stands for, whatever its case and spacing, and with a full stop after it too. */
   find(text: string): string | undefined;
   /** A label's ancestors in Tier I. A Tier-I label is its own. */
   roots(name: string): readonly string[];
@@ -48,7 +48,7 @@ export function tierOf({ labels: all }: LabelSet, tier: number): Tier {
     level: tier,
     labels,
     names: [...roots.keys()],
-    find: (text) => (roots.has(text) ? text : spellings.get(fold(text))),
+    find: (text) => (roots.has(text) ? text : (spellings.get(fold(text)) ?? spellings.get(withoutStop(fold(text))))),
     roots: (name) => roots.get(name) ?? [],
   };
 }

@@ -198,6 +198,8 @@ function joinRows(sheet: Sheet, id: number, cohort: Cohort): Map<string, Row> {
     if (key !== written) cohort.warnings.add(respeltNotice(table.name), `${quoted(written)} for ${quoted(key)}`);
     byId.set(key, row);
   }
+  if (offered.size === 0)
+    throw new InputError(`${table.name} has no row with an id under ${quoted(table.columns[id] ?? "")}.`);
   if (byId.size === 0)
     throw new InputError(
       `No id of ${table.name} is a patient's. It has ${listed([...offered].map(quoted), 3)} under ${quoted(table.columns[id] ?? "")}, and the cohort ${listed([...wanted].map(quoted), 3)}.`,

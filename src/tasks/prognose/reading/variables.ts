@@ -1,5 +1,5 @@
 import { InputError } from "../../../core/errors.ts";
-import { fold, listed, quoted } from "../../../core/words.ts";
+import { fold, listed, quoted, sortedSpellings, withoutStop } from "../../../core/words.ts";
 import type { Document } from "../../../data/corpus/documents.ts";
 import { columnKey } from "../../../data/table/table.ts";
 import { nameOf, type Variable } from "../options.ts";
@@ -93,10 +93,10 @@ function holdsNumbers(cohort: Cohort, name: string, textOf: TextOf, numbers: Num
 
 function readCategory(cohort: Cohort, variable: Variable, column: number, textOf: TextOf): ReadVariable {
   warnOfWordMarks(cohort, column, variable.map);
-  const levels = stageLevels(cohort.rows.map(textOf).filter(Boolean));
+  const levels = respeltLevels(cohort.rows.map(textOf).filter(Boolean));
   for (const [text, level] of levels)
     cohort.warnings.add(
-      `${quoted(nameOf(variable))} has several spellings of a stage, which the statistics count as one.`,
+      `${quoted(nameOf(variable))} has several spellings of a value, which the statistics count as one.`,
       `${quoted(text)} as ${quoted(level)}`,
     );
   return {
@@ -107,11 +107,13 @@ function readCategory(cohort: Cohort, variable: Variable, column: number, textOf
   };
 }
 
-/** In a column of stages, each further spelling of a stage with the one that stands for it. */
-function stageLevels(cells: readonly string[]): Map<string, string> {
-  const texts = [...new Set(cells)].sort();
-  const keys = texts.map((text) => parseStage(text)?.key);
-  if (keys.includes(undefined) || texts.every((text) => /^\d+$/.test(text))) return new Map();
-  const pairs = texts.map((text, i): [string, string] => [text, texts[keys.indexOf(keys[i])] ?? text]);
+/** Each further spelling of a stage, or of any level with a full stop after it, with the one that stands for it. */
+function respeltLevels(cells: readonly string[]): Map<string, string> {
+  const texts = sortedSpellings(cells);
+  const stages = texts.map((text) => parseStage(text)?.key);
+  const areStages = !stages.includes(undefined) && !texts.every((text) => /^\d+$/.test(text));
+  const keys = areStages ? stages : texts.map((text) => withoutStop(fold(text)));
+  const firsts = new Map(texts.map((text, i) => [keys[i], text] as const).reverse());
+  const pairs = texts.map((text, i): [string, string] => [text, firsts.get(keys[i]) ?? text]);
   return new Map(pairs.filter(([text, level]) => fold(text) !== fold(level)));
 }
