@@ -7,7 +7,7 @@ export function addInit(program: Command): void {
   const command = program
     .command("init")
     .description("copy an example to start from")
-    .argument("<name>", "hallmarks, entities or prognosis")
+    .argument("<name>", "hallmarks, trials, entities or prognosis")
     .option("--out <folder>", "where it goes (default: a folder of that name)");
   withExample(command, "init prognosis");
   command.action(async (name: string, { out }: { out?: string }) => {
