@@ -2,12 +2,15 @@ import { fractionOf } from "../src/core/hash.ts";
 import { quoteForm } from "../src/core/quotes.ts";
 import { scripted, wordEncoder } from "./scripted.ts";
 
+/** Not `x ** 3`, whose last bit differs between versions of Node.js. */
+const cube = (x) => x * x * x;
+
 /** A language model whose answers follow from its prompt alone, so that another prompt shows as another answer. */
 const hasher = () =>
   scripted("language", () => ({
     model: {
       async choose(prompt, options, { min, max }) {
-        const weights = options.map((option) => ({ option, weight: fractionOf(JSON.stringify(prompt), option) ** 3 }));
+        const weights = options.map((option) => ({ option, weight: cube(fractionOf(JSON.stringify(prompt), option)) }));
         const total = weights.reduce((sum, { weight }) => sum + weight, 0);
         return weights
           .sort((a, b) => b.weight - a.weight)
