@@ -15,6 +15,7 @@ import transformers
 
 FIXTURES = Path(__file__).parent.parent / "test" / "fixtures"
 SOURCE = f"torch {torch.__version__}, transformers {transformers.__version__}, sentence-transformers {sentence_transformers.__version__}"
+EXACT = "HuggingFaceTB/SmolLM2-135M-Instruct"
 OWN_TEXTS = [
     "HER2+ tumours of the Breast respond to trastuzumab.",
     "Naïve CD8⁺ T-cells make IFN-γ (5 µg/mL; p < 0.01).",
@@ -64,8 +65,9 @@ prompt = {
     "item": "A lump in the breast, with raised interleukin 10.",
     "lead": "Label:",
 }
-choice = {"prompt": prompt, "probabilities": probabilities("HuggingFaceTB/SmolLM2-360M-Instruct", prompt, options)}
-(FIXTURES / "small-choice.json").write_text(json.dumps({"source": SOURCE, **choice}, indent=2) + "\n")
+for stem, name in {"small": "HuggingFaceTB/SmolLM2-360M-Instruct", "exact": EXACT}.items():
+    choice = {"model": name, "prompt": prompt, "probabilities": probabilities(name, prompt, options)}
+    (FIXTURES / f"{stem}-choice.json").write_text(json.dumps({"source": SOURCE, **choice}, indent=2) + "\n")
 models = {"sentence-transformers/all-MiniLM-L6-v2": 12, "google-bert/bert-base-cased": 2, "distilbert/distilbert-base-uncased": 2}
 vectors = {name: embeddings(name, count) for name, count in models.items()}
 (FIXTURES / "embeddings.json").write_text(json.dumps({"source": SOURCE, "models": vectors}, separators=(",", ":")) + "\n")

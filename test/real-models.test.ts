@@ -4,9 +4,14 @@ import { parse } from "csv-parse/sync";
 import { getLlama } from "node-llama-cpp";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { silent } from "../src/core/listener.ts";
-import { fetchModel } from "../src/index.ts";
+import { probabilitiesOf } from "../src/core/model.ts";
+import { llama } from "../src/models/convert/llama.ts";
+import { readSafetensors } from "../src/models/convert/read-safetensors.ts";
+import { writeGguf } from "../src/models/convert/write-gguf.ts";
+import { hubCheckpoint } from "../src/models/fetch-model.ts";
 import { llamaLanguageModels } from "../src/models/llama/language-model.ts";
 import { resolveModel } from "../src/models/resolve-model.ts";
+import { parseSpec } from "../src/models/spec.ts";
 import { coldread, csv, file, fixture, folder, outside, outsideTest, readPredictions, root } from "./support.ts";
 
 // scripts/make-model-references.py made the expected values with PyTorch.
@@ -50,39 +55,70 @@ test("an encoder drops a control character, as BERT's tokenizer does", async () 
   expect(marked).toEqual(plain);
 });
 
+const { model: exactModel, prompt, probabilities } = fixture("exact-choice.json");
+const options = Object.keys(probabilities);
+const one = { min: 1, max: 1 };
+
+// At 8 bits a probability moves by some hundredths, and differently on each CPU. So these weights are kept at 32.
+describe("a language model with exact weights", () => {
+  let weights;
+  beforeAll(async () => {
+    const checkpoint = hubCheckpoint(parseSpec(`hf:${exactModel}`), silent);
+    const { metadata, translate } = await llama.plan(checkpoint);
+    const tensors = readSafetensors(await checkpoint.file("model.safetensors"));
+    const modelPath = file("", "exact.gguf");
+    writeGguf(
+      modelPath,
+      metadata,
+      tensors.map((tensor) => ({ ...translate(tensor), exact: true })),
+    );
+    weights = await (await getLlama({ build: "never" })).loadModel({ modelPath });
+  });
+  afterAll(() => weights?.dispose());
+
+  function expectClose(choices, expected) {
+    for (const { option, probability } of choices) expect(Math.abs(probability - expected[option])).toBeLessThan(0.01);
+  }
+
+  test("gives PyTorch's label probabilities", async () => {
+    const [model] = await llamaLanguageModels(weights, 1, 256, 1);
+    expectClose(await model.choose(prompt, options, one), probabilities);
+  });
+
+  test("gives each item its own probabilities in slots that decode together, as on a GPU", async () => {
+    const [own, ...others] = await llamaLanguageModels(weights, 1, 256, 4);
+    // The longest is first, so that llama.cpp has to reorder its outputs.
+    const brief = (model, i) => model.choose({ ...prompt, item: " A rash.".repeat(i + 1) }, ["lung", "skin"], one);
+    for (let round = 0; round < 2; round++) {
+      const [choices] = await Promise.all([own.choose(prompt, options, one), ...others.map(brief)]);
+      expectClose(choices, probabilities);
+    }
+  });
+
+  test("answers after a chain of thought as it would if it read the chain afresh", async () => {
+    const [model] = await llamaLanguageModels(weights, 1, 256, 1);
+    const asked = { fixed: prompt.fixed, item: prompt.item, tail: " Think first.", lead: "Well," };
+    const lead = `Well,${await model.write(asked, { maxTokens: 8, temperature: 0 })}\n\nLabel:`;
+    const kept = await model.choose({ ...asked, lead }, options, one);
+    const afresh = await model.choose({ ...asked, lead }, options, one);
+    expectClose(kept, Object.fromEntries(probabilitiesOf(afresh)));
+  });
+});
+
 describe("small", () => {
-  const { prompt, probabilities } = fixture("small-choice.json");
-  const options = Object.keys(probabilities);
-  const one = { min: 1, max: 1 };
   let reader;
   beforeAll(async () => {
     reader = await load("small", 256);
   });
   afterAll(() => reader?.close());
 
-  test("gives PyTorch's label probabilities, whatever it read before", async () => {
+  test("makes PyTorch's choice, whatever it read before", async () => {
     const choices = await reader.model.choose(prompt, options, one);
-    // The weights are at 8 bits here and 32 there.
-    for (const { option, probability } of choices)
-      expect(Math.abs(probability - probabilities[option])).toBeLessThan(0.03);
+    const expected = fixture("small-choice.json").probabilities;
+    expect(expected[choices[0].option]).toBe(Math.max(...Object.values(expected)));
     expect(choices.reduce((sum, { probability }) => sum + probability, 0)).toBeCloseTo(1, 9);
     await reader.model.choose({ ...prompt, item: "A lump in the lung." }, options, { min: 2, max: 3 });
     expect(await reader.model.choose(prompt, options, one)).toEqual(choices);
-  });
-
-  test("gives the same probabilities in slots that decode together, as on a GPU", async () => {
-    const weights = await (await getLlama({ build: "never" })).loadModel({
-      modelPath: (await fetchModel("small")).path,
-    });
-    const [own, other] = await llamaLanguageModels(weights, 1, 512, 2);
-    const one = { min: 1, max: 1 };
-    const [choices] = await Promise.all([
-      own.choose(prompt, options, one),
-      other.choose({ ...prompt, item: " A rash." }, options, one),
-    ]);
-    await weights.dispose();
-    for (const { option, probability } of choices)
-      expect(Math.abs(probability - probabilities[option])).toBeLessThan(0.03);
   });
 
   test("writes greedily, and samples by its seed", async () => {
@@ -120,17 +156,6 @@ describe("small", () => {
     }
     expect(spans.every(({ type }) => types.includes(type))).toBe(true);
     expect(Math.min(spent.read, 10 * spent.written)).toBeGreaterThan(30);
-  });
-
-  test("answers after a chain of thought as it would if it read the chain afresh", async () => {
-    const asked = { fixed: prompt.fixed, item: prompt.item, tail: " Think first.", lead: "Well," };
-    const lead = `Well,${await reader.model.write(asked, { maxTokens: 8, temperature: 0 })}\n\nLabel:`;
-    const [kept, afresh] = [
-      await reader.model.choose({ ...asked, lead }, options, one),
-      await reader.model.choose({ ...asked, lead }, options, one),
-    ];
-    for (const { option, probability } of kept)
-      expect(Math.abs(probability - afresh.find((choice) => choice.option === option).probability)).toBeLessThan(0.03);
   });
 
   test("takes a control token in a text for plain text", async () => {

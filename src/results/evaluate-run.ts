@@ -55,7 +55,7 @@ export function evaluateRun(
       failed += records.filter(({ status }) => status === "failed").length;
       visit(dataset, row, records);
     });
-    const verdict = [...own.verdict, ...(index === datasets.length - 1 ? usage.changes() : [])];
+    const verdict = [...own.verdict, ...(index === datasets.length - 1 ? usage.warnings(run) : [])];
     const evaluation = { ...own, verdict, metrics: [...own.metrics, ...costMetrics(dataset, costs)] };
     const funnel = new Funnel(dataset.stages);
     for (const { item } of store.items(index)) funnel.add(item.group);

@@ -29,8 +29,13 @@ export class Usage {
     if (tokens.version !== undefined) use.versions.add(tokens.version);
   }
 
+  /** Why some of the stored answers may not be what they seem. */
+  warnings(run: RunRecord): string[] {
+    return [...this.#swapped(run), ...this.#changes()];
+  }
+
   /** Names each model whose server has reported more than one version. */
-  changes(): string[] {
+  #changes(): string[] {
     return [...this.models].flatMap(([name, { versions }]) =>
       versions.size > 1
         ? [
@@ -38,6 +43,18 @@ export class Usage {
           ]
         : [],
     );
+  }
+
+  /** Names each model with answers from when a GPU's slots could swap them. Since then, an engine names its slots. */
+  #swapped({ models, study }: RunRecord): string[] {
+    const isAffected = (engine: string): boolean => /^llama\.cpp \S+ on (?!the CPU).* threads?$/.test(engine);
+    const enginesOf = (name: string): string[] => [...(this.models.get(name)?.engines ?? [])];
+    return models
+      .filter(({ name, kind }) => kind === "language" && study.concurrency !== 1 && enginesOf(name).some(isAffected))
+      .map(
+        ({ name }) =>
+          `Answers of ${shortName(name)} were made on a GPU by an earlier coldread, in which two items could get each other's answers. Run the study into a new folder before you quote it.`,
+      );
   }
 }
 

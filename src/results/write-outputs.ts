@@ -81,7 +81,7 @@ async function write(
     });
     for (const { name, index } of datasets)
       for (const exclusion of store.exclusions(index)) tables.addExclusion(name, exclusion);
-    for (const notice of [...editable.finish(), ...usage.changes()]) listener.notice(notice);
+    for (const notice of [...editable.finish(), ...usage.warnings(run)]) listener.notice(notice);
     tables.commit(result.metrics);
     const study = studyText(run.study);
     replaceFile(join(out, "study.yaml"), [study]);

@@ -6,6 +6,7 @@ import { quoteForm } from "../../core/quotes.ts";
 import { type Recall, withAsides } from "../asides.ts";
 import { chooseOptions, type Decoder } from "../choose-options.ts";
 import { type ChatFrame, chatFrame } from "./chat-frame.ts";
+import { sampleInTurn } from "./sample-in-turn.ts";
 
 /** Raises the allowed tokens above all others without changing their odds against each other. */
 const LIFT = { logit: 100 };
@@ -21,6 +22,7 @@ export async function llamaLanguageModels(
   const contextSize = Math.min(limit, model.trainContextSize);
   async function open(size: number, frame: ChatFrame): Promise<LanguageModel[]> {
     const context = await model.createContext({ contextSize: size, threads, sequences: slots });
+    if (slots > 1) sampleInTurn(context);
     return Array.from({ length: slots }, () => slotOf(context, size, frame));
   }
   const marks = { bos: model.tokens.bosString ?? "", eos: model.tokens.eosString ?? "" };

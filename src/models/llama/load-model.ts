@@ -48,7 +48,8 @@ export async function loadModel(path: string, kind: ModelKind, settings: LoadSet
     const perSlot = await (onGpu
       ? open(Math.min(settings.concurrency ?? GPU_SLOTS, MOST_SLOTS)).catch(() => open(1))
       : open(1));
-    return { ...common, kind, model: at(perSlot, 0), perSlot, slots: perSlot.length };
+    const engine = common.engine + (onGpu ? `, ${counted(perSlot.length, "item")} at a time` : "");
+    return { ...common, engine, kind, model: at(perSlot, 0), perSlot, slots: perSlot.length };
   } catch (error) {
     await model.dispose();
     return failed(error);
