@@ -1,7 +1,9 @@
 import { defineConfig } from "vitest/config";
 
 const realModels = "test/real-models.test.ts";
-const services = ["test/services.test.ts", "test/manual.test.ts"];
+const services = ["services", "manual", "papers", "vocabularies", "more-encoders", "quoted-corpora"].map(
+  (name) => `test/${name}.test.ts`,
+);
 
 export default defineConfig({
   test: {

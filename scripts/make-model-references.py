@@ -31,7 +31,7 @@ def embeddings(name, abstracts):
     rows = [row for row in rows if len(model.tokenizer(row["text"]).input_ids) < model.max_seq_length][:abstracts]
 
     def vector(text):
-        return [round(float(value), 4) for value in model.encode(text, normalize_embeddings=True)]
+        return [round(float(value), 4) for value in model.encode(text, prompt="query: " if "/e5-" in name else None, normalize_embeddings=True)]
 
     return {"own": {text: vector(text) for text in OWN_TEXTS}, "abstracts": {row["pmid"]: vector(row["text"]) for row in rows}}
 
@@ -69,5 +69,7 @@ for stem, name in {"small": "HuggingFaceTB/SmolLM2-360M-Instruct", "exact": EXAC
     choice = {"model": name, "prompt": prompt, "probabilities": probabilities(name, prompt, options)}
     (FIXTURES / f"{stem}-choice.json").write_text(json.dumps({"source": SOURCE, **choice}, indent=2) + "\n")
 models = {"sentence-transformers/all-MiniLM-L6-v2": 12, "google-bert/bert-base-cased": 2, "distilbert/distilbert-base-uncased": 2}
-vectors = {name: embeddings(name, count) for name, count in models.items()}
-(FIXTURES / "embeddings.json").write_text(json.dumps({"source": SOURCE, "models": vectors}, separators=(",", ":")) + "\n")
+relatives = {"FacebookAI/roberta-base": 3, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": 3, "intfloat/e5-small-v2": 3}
+for stem, group in {"embeddings": models, "embeddings-relatives": relatives}.items():
+    vectors = {name: embeddings(name, count) for name, count in group.items()}
+    (FIXTURES / f"{stem}.json").write_text(json.dumps({"source": SOURCE, "models": vectors}, separators=(",", ":")) + "\n")

@@ -15,12 +15,17 @@ export function mentioned({ messages, response_format: format }) {
   return JSON.stringify({ label: labels.find((label) => text.includes(label)) ?? labels[0] });
 }
 
-/** `reply(body, response, request)` gives a completion's text, or a whole body, or nothing if it has answered itself. */
-export async function mockServer(reply = mentioned, { owner = "somebody" } = {}) {
+/**
+ * `reply(body, response, request)` gives a completion's text, or a whole body, or nothing if it has answered itself.
+ * `routes` gives other paths a body or a status.
+ */
+export async function mockServer(reply = mentioned, { owner = "somebody", id = "mock", routes = {} } = {}) {
   const mock = { bodies: [], busy: 0, mostBusy: 0 };
   const server = createServer(async (request, response) => {
     const send = (body) => response.setHeader("content-type", "application/json").end(JSON.stringify(body));
-    if (request.url === "/v1/models") return send({ data: [{ id: "mock", owned_by: owner }] });
+    if (request.url === "/v1/models") return send({ data: [{ id, owned_by: owner }] });
+    const route = routes[request.url];
+    if (route) return typeof route === "number" ? response.writeHead(route).end() : send(route);
     if (!request.url.startsWith("/v1/")) return response.writeHead(404).end();
     const chunks = [];
     request.on("error", () => {}).on("data", (chunk) => chunks.push(chunk));

@@ -67,7 +67,18 @@ test("a model that can't be fetched exits with 1, and no other takes its place",
 test("models lists the presets", async () => {
   const listed = JSON.parse((await coldread(["models", "--json"])).stdout);
   expect(listed.map(({ name, path }) => [name, path])).toEqual(
-    ["minilm", "small", "small-plus", "medium", "large"].map((name) => [name, null]),
+    [
+      "minilm",
+      "small",
+      "small-plus",
+      "medium",
+      "large",
+      "biobert",
+      "clinicalbert",
+      "scibert",
+      "pubmedbert",
+      "clinical-bigbird",
+    ].map((name) => [name, null]),
   );
 });
 

@@ -1,6 +1,4 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parse } from "csv-parse/sync";
 import { getLlama } from "node-llama-cpp";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { silent } from "../src/core/listener.ts";
@@ -12,32 +10,13 @@ import { hubCheckpoint } from "../src/models/fetch-model.ts";
 import { llamaLanguageModels } from "../src/models/llama/language-model.ts";
 import { resolveModel } from "../src/models/resolve-model.ts";
 import { parseSpec } from "../src/models/spec.ts";
-import { coldread, csv, file, fixture, folder, outside, outsideTest, readPredictions, root } from "./support.ts";
+import { describeEncoders } from "./encoders.ts";
+import { coldread, cosine, csv, file, fixture, folder, readPredictions, root } from "./support.ts";
 
 // scripts/make-model-references.py made the expected values with PyTorch.
 const load = async (name, context = 512) => (await resolveModel(name, silent)).load({ threads: 1, context });
-const cosine = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0) / Math.hypot(...a) / Math.hypot(...b);
 
-describe.each(Object.entries(fixture("embeddings.json").models))("%s", (name, { own, abstracts }) => {
-  let reader;
-  beforeAll(async () => {
-    reader = await load(`hf:${name}`);
-  });
-  afterAll(() => reader?.close());
-
-  async function expectAgreement(pairs) {
-    const vectors = await reader.encoder.embed(pairs.map(([text]) => text));
-    for (const [i, [, expected]] of pairs.entries()) expect(cosine(vectors[i], expected)).toBeGreaterThan(0.999);
-  }
-
-  test("agrees with sentence-transformers on capitals, accents and other scripts", () =>
-    expectAgreement(Object.entries(own)));
-
-  outsideTest("agrees with sentence-transformers on real abstracts", () => {
-    const texts = new Map(parse(readFileSync(outside("hallmarks-of-cancer/dev.tsv")), { delimiter: "\t" }));
-    return expectAgreement(Object.entries(abstracts).map(([id, vector]) => [texts.get(id), vector]));
-  });
-});
+describeEncoders("embeddings.json");
 
 test("an encoder reads a long text to its end", async () => {
   const { encoder, close } = await load("minilm");

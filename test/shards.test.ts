@@ -114,7 +114,7 @@ test("a dry run for Slurm passes the options on, and its script keeps a path as 
     dryRun: true,
   });
   expect(jobs[0].command).toMatch(/--array=1-4 .*--cpus-per-task=2 --gpus=1 --partition=gpu --mem=8G --time=1:00:00/);
-  expect(jobs[1].command).toMatch(/^(?!.*--(gpus|array)).*--dependency=afterany:.*--partition=gpu/);
+  expect(jobs[1].command).toMatch(/^(?!.*--(gpus|array|partition)).*--dependency=afterany:/);
   const shell = spawn("sh", ["-c", jobs[0].script.replace("exec", "printf '%s\\n'")], {
     env: { SLURM_ARRAY_TASK_ID: "3" },
   });
@@ -127,6 +127,20 @@ test("a dry run for Slurm passes the options on, and its script keeps a path as 
     "--out",
     join(out, "shards/3-of-4"),
   ]);
+});
+
+test("over 1,000 shards go in several arrays, and the merge waits for all in a partition of its own", async () => {
+  const cluster = { partition: "gpu", mergePartition: "short", sbatch: ["--gres=gpu:1", "--qos=gpu", "--account=lab"] };
+  const { jobs } = await submitToSlurm(study({ out: folder() }), { shards: 2500, ...cluster, dryRun: true });
+  expect(jobs.map(({ command }) => /--array=(\S+)/.exec(command)?.[1])).toEqual([
+    "1-1000",
+    "1-1000",
+    "1-500",
+    undefined,
+  ]);
+  expect(jobs[3].command).toMatch(/^(?!.*gpu).*afterany:ARRAY_ID:ARRAY_ID:ARRAY_ID .*--partition=short --account=lab/);
+  const shell = spawn("sh", ["-c", jobs[2].script.replace("exec", "echo")], { env: { SLURM_ARRAY_TASK_ID: "500" } });
+  expect((await shell.stdout.toArray()).join("")).toMatch(/--shard 2500\/2500 --out \S+\/2500-of-2500/);
 });
 
 test("a full disk stops the run with a clear message, and loses no committed answer", async () => {

@@ -30,6 +30,9 @@ export const outside = (path) => resolve(root, process.env.COLDREAD_TEST_DATA ??
 
 export const fixture = (name) => JSON.parse(readFileSync(join(root, "test/fixtures", name), "utf8"));
 
+export const cosine = (a, b) =>
+  a.reduce((sum, value, i) => sum + value * b[i], 0) / Math.hypot(...a) / Math.hypot(...b);
+
 export const readCsv = (out, name) => parse(readFileSync(join(out, name)), { columns: true, bom: true });
 export const readPredictions = (out) =>
   readFileSync(join(out, "predictions.jsonl"), "utf8")

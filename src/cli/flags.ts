@@ -17,6 +17,11 @@ export function number(value: string): number {
   return Number(value);
 }
 
+const numberOr =
+  (word: string) =>
+  (value: string): string | number =>
+    value === word ? value : number(value);
+
 function pair(value: string): [string, string] {
   const cut = value.indexOf("=");
   if (cut < 1) throw new InvalidArgumentError("Write it as NAME=VALUE.");
@@ -35,6 +40,26 @@ function pairs(
 
 export const valuesByName = pairs((value) => [value]);
 export const pools = pairs(commaList);
+
+type Conditions = Record<string, string[] | Record<string, string | string[]>>;
+
+/** Gathers repeats of `--where`. What stands before the first `=` is the column, so `PSA>10=yes` is no comparison. */
+function conditions(text: string, earlier: Conditions = {}): Conditions {
+  const [, name = "", sign = "", value = ""] =
+    /^([^=]+?)([!<>]?=)(.*)$/s.exec(text) ?? /^([^<>]+)([<>])(.*)$/s.exec(text) ?? [];
+  if (sign === "")
+    throw new InvalidArgumentError(
+      'Write it as COLUMN=VALUE, or in quotes with !=, <, <=, > or >=, such as "Age>=65".',
+    );
+  const column = name.trim();
+  const before = Object.hasOwn(earlier, column) ? earlier[column] : undefined;
+  const bySign = Array.isArray(before) ? { "=": before } : (before ?? {});
+  const takesList = sign === "=" || sign === "!=";
+  if (!takesList && sign in bySign) throw new InvalidArgumentError(`${column} has two bounds with ${sign}. Keep one.`);
+  const all = { ...bySign, [sign]: takesList ? [bySign[sign] ?? [], value.trim()].flat() : value.trim() };
+  const isPlain = Object.keys(all).length === 1 && sign === "=";
+  return { ...earlier, [column]: isPlain ? Object.values(all).flat() : all };
+}
 
 /** Takes `a=x`, `a,b=x` and `a=x,b=y`. */
 function renamings(value: string, earlier: Record<string, string> = {}): Record<string, string> {
@@ -92,7 +117,11 @@ export function withDataFlags(command: Command): Command {
     .option("--date-order <order>", "dmy or mdy, for dates such as 3/4/2020")
     .optionsGroup("Choosing rows:")
     .option("--duplicates <rule>", "drop or keep a paper's further records (default: drop for several exports)")
-    .option("--where <column=value>", "keep rows with this value (repeatable)", valuesByName)
+    .option(
+      "--where <condition>",
+      'keep rows such as Site=Larynx, "Stage!=IV" or "Date>=2020-03" (repeatable)',
+      conditions,
+    )
     .option(
       "--filter <terms>",
       "keep texts with any of these terms; each repeat is a further stage",
@@ -141,10 +170,14 @@ export function withModelFlags(command: Command): Command {
     .option("--chain-tokens <n>", "the most tokens in a chain of thought (default: 256)", number)
     .option("--chains <n>", "how many chains sc-cot samples (default: 5)", number)
     .option("--temperature <t>", "the temperature that it samples at (default: 0.7)", number)
+    .option(
+      "--top-k <k>",
+      "it samples among this many likeliest tokens, or all for 0 (default: 40)",
+      numberOr("server"),
+    )
+    .option("--top-p <p>", "and among the likeliest that make up this share (default: 0.95)", numberOr("server"))
     .option("--index <name=folder>", "an index for the rag methods; each makes an arm (repeatable)", named)
-    .option("--passages <k>", "how many passages they retrieve (default: 3), or fit", (value) =>
-      value === "fit" ? value : number(value),
-    );
+    .option("--passages <k>", "how many passages they retrieve (default: 3), or fit", numberOr("fit"));
 }
 
 export function withClassifyFlags(command: Command): Command {
@@ -158,11 +191,16 @@ export function withClassifyFlags(command: Command): Command {
       .option("--question <text>", "what is being asked of each text")
       .option("--lead <text>", 'a sentence for a language model to end with a label, such as "The cancer studied is"')
       .option("--blend <encoder>", "with --lead, fuse the model's scores with an encoder's")
-      .option("--prompt <file>", "a prompt template to use in place of ours"),
+      .option("--prompt <file>", "a prompt template to use in place of ours; each repeat makes an arm", repeated),
   )
     .optionsGroup("Pools and similarity:")
     .option("--pool <name=models>", "a named pool of models (repeatable)", pools)
-    .option("--similarity <style>", "blend (default), sentences, or plain for the whole text against each name")
+    .option(
+      "--similarity <style>",
+      "blend (default), sentences, or plain for the whole text against each name; each repeat makes an arm",
+      repeatedList,
+    )
+    .option("--prefix <text>", "what an encoder reads before each text (default: what its makers say, such as e5's)")
     .option(
       "--calibrate",
       "under sentences, standardise each label over the data (default with several labels an item)",
@@ -196,7 +234,7 @@ export function withOutputFlags(command: Command): Command {
   return command
     .optionsGroup("Output:")
     .option("--out <folder>", "where the results go; a run there is resumed")
-    .option("--dry-run", "print the arms, the item count and one whole prompt, and stop")
+    .option("--dry-run", "print the arms, their whole prompts and the item count, and stop")
     .option("--json", "print the result as JSON");
 }
 

@@ -20,7 +20,7 @@ export function addModels(program: Command): void {
         kind,
         download,
         path ? "yes" : "no",
-        source === name ? "" : source,
+        source === name ? "" : source.replace(/(#\w{8})\w{32}$/, "$1"),
       ]);
       print(aligned([["Name", "Kind", "Download", "Fetched", "Source"], ...rows]));
       print(`\nCache: ${(await import("../models/cache.ts")).cacheFolder()}`);

@@ -24,11 +24,14 @@ export async function carryOut(
   if (!flags.dryRun) return printResult(await run(study, options), flags);
   const plan = await dryRun(study, options);
   if (flags.json) return printJson(plan);
-  for (const { name, items, arms, prompt } of plan.datasets) {
+  for (const { name, items, arms, prompts } of plan.datasets) {
     print(
       `${name}: ${counted(items, "item")}, ${counted(arms.length, "arm")}\n${arms.map((arm) => `  ${arm}`).join("\n")}`,
     );
-    if (prompt) print(`\nThe prompt of ${prompt.arm}, for the first item:\n\n${prompt.text}\n`);
+    for (const text of new Set(prompts.map(({ text }) => text))) {
+      const sharing = prompts.filter((prompt) => prompt.text === text).map(({ arm }) => arm);
+      print(`\nThe prompt of ${sharing.join(", ")}, for the first item:\n\n${text}\n`);
+    }
   }
 }
 

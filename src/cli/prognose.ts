@@ -67,6 +67,7 @@ export function addPrognose(program: Command): void {
   withOutcomeFlags(command)
     .option("--notes <columns>", "columns of free text that models read too", repeated)
     .option("--background <text>", "what the prompt says of all the patients")
+    .option("--prompt <file>", "a prompt template to use in place of ours; each repeat makes an arm", repeated)
     .option("--scans <table>", "a table of scans, whose radiomics become feature sets")
     .optionsGroup("Answers:")
     .option("--rationales <n>", "give rationales for the first N patients alone", number)

@@ -1,7 +1,18 @@
 import type { Command } from "commander";
 import { InputError } from "../core/errors.ts";
 import type { SlurmInput } from "../index.ts";
-import { type Flags, flagKeys, number, repeated, withExample, withModelFlags, withOutputFlags } from "./flags.ts";
+import {
+  type Flags,
+  flagKeys,
+  number,
+  pools,
+  repeated,
+  withDataFlags,
+  withExample,
+  withGoldFlags,
+  withModelFlags,
+  withOutputFlags,
+} from "./flags.ts";
 import { carryOut } from "./outcome.ts";
 import { print, printJson, terminal } from "./terminal.ts";
 
@@ -10,25 +21,34 @@ export function addRun(program: Command): void {
     .command("run")
     .description("run a study file; a flag replaces the file's key of that name")
     .argument("<study>", "a study.yaml");
-  withModelFlags(command)
-    .optionsGroup("Choosing rows:")
-    .option("--sample <n>", "take a seeded random sample", number)
-    .option("--limit <n>", "take only the first items", number)
-    .option("--seed <n>", "seeds the sample and the bootstrap", number)
+  withModelFlags(command.option("--data <file>", "the data, in place of the study's (repeatable)", repeated))
+    .optionsGroup("Models:")
+    .option("--pool <name=models>", "a named pool of models (repeatable)", pools);
+  withGoldFlags(withDataFlags(command))
     .optionsGroup("Slurm:")
     .option("--slurm <shards>", "submit the study as a job array, with a merge to follow", number)
     .option("--partition <name>", "as for sbatch")
+    .option("--merge-partition <name>", "the merge's (default: with --gpus, the cluster's default)")
     .option("--gpus <count>", "for each shard, as for sbatch")
     .option("--mem <size>", "as for sbatch")
     .option("--time <limit>", "as for sbatch")
     .option("--sbatch <option>", "any other, such as --sbatch=--account=lab (repeatable)", repeated);
   withExample(withOutputFlags(command), "run examples/hallmarks/study.yaml");
   command.action(
-    async (file: string, { model, method, index, slurm, partition, gpus, mem, time, sbatch, ...flags }: Flags) => {
-      const override = flagKeys({ ...flags, models: model, methods: method, indexes: index });
-      const cluster = { partition, gpus, mem, time, sbatch };
-      const stray =
-        slurm === undefined ? Object.entries(cluster).find(([, value]) => value !== undefined)?.[0] : undefined;
+    async (file: string, { slurm, partition, mergePartition, gpus, mem, time, sbatch, ...given }: Flags) => {
+      const { data, model, pool, method, index, expert, filter, ...flags } = given;
+      const override = flagKeys({
+        ...flags,
+        file: data,
+        models: model,
+        pools: pool,
+        methods: method,
+        indexes: index,
+        experts: expert,
+        filters: filter,
+      });
+      const cluster = { partition, mergePartition, gpus, mem, time, sbatch };
+      const stray = slurm === undefined ? Object.keys(flagKeys(cluster))[0] : undefined;
       if (stray) throw new InputError(`--${stray} is for --slurm.`);
       if (slurm === undefined) return carryOut(file, flags, override);
       if (flags.shard !== undefined) throw new InputError("--slurm makes its own shards. Leave out --shard.");
@@ -45,7 +65,12 @@ export function addRun(program: Command): void {
         for (const { command, path, script } of result.jobs) print(`${command}\n\n${path}:\n${script}`);
       else
         print(
-          `The shards are job ${result.jobs.map(({ id }) => id).join(", and the merge job ")}. The report will be in ${result.out}, and the logs in its folder slurm.`,
+          `The shards are job ${result.jobs
+            .slice(0, -1)
+            .map(({ id }) => id)
+            .join(
+              ", ",
+            )}, and the merge job ${result.jobs.at(-1)?.id}. The report will be in ${result.out}, and the logs in its folder slurm.`,
         );
     },
   );

@@ -52,6 +52,7 @@ export function unreadable(path: string, error: unknown): InputError {
     ENOENT: "there is no such file",
     ENOTDIR: "there is no such file",
     EISDIR: "it is a folder, not a file",
+    EBUSY: "another program, such as Excel, has it open. Close it there, and try again",
     EACCES: "you have no permission to read it",
   };
   return new InputError(`Can't read ${path}: ${causes[codeOf(error)] ?? messageOf(error)}.`, { cause: error });

@@ -20,7 +20,7 @@ export interface Exclusion {
 
 /** A model, a method that suits it, and the task's variant, such as a tier. */
 export interface Arm {
-  /** `model/method[/index][/variant]`. */
+  /** `model/method[/index][/wording][/variant]`. */
   readonly name: string;
   /** The model as the study names it. */
   readonly model: string;
@@ -32,6 +32,10 @@ export interface Arm {
   readonly technique?: Technique | undefined;
   /** The name of the index that it retrieves from. */
   readonly index?: string | undefined;
+  /** The name of its prompt or style, where the study has several. */
+  readonly wording?: string | undefined;
+  /** The task's options that it has in place of its data set's. */
+  readonly options?: Readonly<Record<string, unknown>> | undefined;
 }
 
 export type Answer<Value = unknown> =

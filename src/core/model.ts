@@ -27,6 +27,9 @@ export const probabilitiesOf = (choices: readonly Choice[]): [option: string, pr
 /** What a model says when `choose` lets it pick nothing. The prompt has to tell it so. */
 export const NO_OPTION = "none of these";
 
+/** In a list, such an option's last sign and the mark after it may be one token. */
+export const endsInSign = (option: string): boolean => /[^\p{L}\p{N}\p{M}]$/u.test(option);
+
 /** How many options are chosen. */
 export interface Wanted {
   readonly min: number;
@@ -38,6 +41,8 @@ export interface Wanted {
   readonly groups?: readonly (readonly string[])[];
   /** Bounds the cost of many options, for a caller that only sums their probabilities by owner. */
   readonly rough?: Rough;
+  /** Only sets a question apart from the first release's, which ended a list at any option that `endsInSign`. */
+  readonly fusedMarks?: true;
 }
 
 /** Options that the model is not asked to tell apart share their probability, in equal parts for each owner. */
@@ -48,7 +53,16 @@ export interface Rough {
   readonly forks: number;
 }
 
-export interface Sampling {
+/** A sampled token is one of the `topK` likeliest (0 for any), and of the likeliest that make up the share `topP`. */
+export interface Nucleus {
+  readonly topK?: number | undefined;
+  readonly topP?: number | undefined;
+}
+
+/** What a local model uses where neither is given. A server then uses its own. */
+export const [USUAL_TOP_K, USUAL_TOP_P] = [40, 0.95];
+
+export interface Sampling extends Nucleus {
   readonly maxTokens: number;
   /** 0 is greedy. */
   readonly temperature: number;
@@ -108,8 +122,8 @@ export interface LanguageModel {
 }
 
 export interface Encoder {
-  /** One unit vector for each text, however long the text is. */
-  embed(texts: readonly string[], spent?: Tokens): Promise<Float32Array[]>;
+  /** One unit vector for each text, however long the text is. `prefix` opens each of a text's windows. */
+  embed(texts: readonly string[], spent?: Tokens, prefix?: string): Promise<Float32Array[]>;
 }
 
 export interface Passage {
@@ -129,7 +143,9 @@ export interface Technique {
   /** The most tokens in a chain of thought. */
   readonly tokens: number;
   /** Without it, there is one greedy chain. */
-  readonly sampling?: { readonly chains: number; readonly temperature: number; readonly seed: number } | undefined;
+  readonly sampling?:
+    | (Nucleus & { readonly chains: number; readonly temperature: number; readonly seed: number })
+    | undefined;
   /** `index` is the index's digest. */
   readonly retrieval?: { readonly index: string; readonly passages: number | "fit" } | undefined;
 }
@@ -160,6 +176,8 @@ export interface ModelIdentity {
   /** Where the weights came from, in words fit for a methods section. */
   readonly origin: string;
   readonly served?: true | undefined;
+  /** Set where an earlier release ran these weights wrongly. It is part of an answer's key, so old answers aren't used. */
+  readonly correction?: number | undefined;
 }
 
 export interface LoadSettings {

@@ -1,5 +1,6 @@
 import { closeSync, openSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { codeOf, OutsideError } from "./errors.ts";
 
 /** Writes beside a file and takes its place on `commit`, so that nobody ever sees half of it. */
 export class FileReplacement {
@@ -27,7 +28,17 @@ export class FileReplacement {
   commit(): void {
     this.#flush();
     this.#close();
-    renameSync(this.#draft, this.#path);
+    try {
+      renameSync(this.#draft, this.#path);
+    } catch (error) {
+      // Windows lets nobody replace a file that a program has open.
+      if (!["EBUSY", "EPERM"].includes(codeOf(error))) throw error;
+      this.discard();
+      throw new OutsideError(
+        `Can't write ${this.#path}: another program, such as Excel, seems to have it open. Close it there, and run the same command again. No answer is lost.`,
+        { cause: error },
+      );
+    }
   }
 
   /** Does nothing after `commit`. */

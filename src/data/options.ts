@@ -29,6 +29,10 @@ export type OpenOptions = TableOptions & {
   readonly verbatim?: boolean | undefined;
 };
 
+const [values, bound] = [oneOrMore(word).optional(), word.optional()];
+const conditionSchema = z.strictObject({ "=": values, "!=": values, "<": bound, "<=": bound, ">": bound, ">=": bound });
+export type Condition = z.output<typeof conditionSchema>;
+
 const path = z.string().min(1);
 
 export const dataSchema = z.strictObject({
@@ -51,7 +55,10 @@ export const dataSchema = z.strictObject({
   "gold-id": word.optional().describe("The id column of the gold file."),
   map: z.record(z.string(), word).optional().describe("Renames or merges gold labels and entity types."),
   group: word.optional().describe("A column by whose values every count and metric is also given."),
-  where: z.record(z.string(), oneOrMore(word)).optional().describe("Keeps rows that have one of these values."),
+  where: z
+    .record(z.string(), z.union([oneOrMore(word), conditionSchema]))
+    .optional()
+    .describe('Keeps rows that have one of these values, or that meet a condition such as { ">=": 65 }.'),
   "date-order": z.enum(["dmy", "mdy"]).optional().describe("Whether the day or the month comes first in 3/4/2020."),
 });
 export type DataOptions = z.output<typeof dataSchema>;

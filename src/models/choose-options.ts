@@ -1,10 +1,14 @@
 import { at } from "../core/at.ts";
-import { type Choice, NO_OPTION, type Rough, type Wanted } from "../core/model.ts";
+import { type Choice, endsInSign, NO_OPTION, type Rough, type Wanted } from "../core/model.ts";
+
+/** What follows an option in a list that goes on, the first being the one that is written; and in one that ends. */
+export const MORE_MARKS: readonly string[] = [";", ","];
+export const STOP_MARKS: readonly string[] = ["\n", "\n\n", "."];
 
 /** What constrained choice needs of a model that has been given a prompt. */
 export interface Decoder<Token> {
   /** An option's tokens, as it is written after a space. */
-  tokenize(option: string): Token[];
+  tokenize(option: string): Promise<Token[]>;
   /** Tokens that end an option and go on to another. The first is the one that is written. */
   readonly more: readonly Token[];
   /** Tokens that end the answer. */
@@ -18,6 +22,8 @@ export interface Decoder<Token> {
 interface Spelling<Token> {
   readonly option: string;
   readonly tokens: readonly Token[];
+  /** The mark after the option, where the tokens hold that too. */
+  readonly mark?: string;
 }
 
 /** Spellings that begin with the same `depth` tokens, and the probability of those tokens. */
@@ -39,65 +45,105 @@ export async function chooseOptions<Token>(
   options: readonly string[],
   { min, max, groups, rough }: Wanted,
 ): Promise<Choice[]> {
-  const spell = (option: string): Spelling<Token> => ({ option, tokens: decoder.tokenize(option) });
-  const spellings = options.map(spell);
-  const none = spell(NO_OPTION);
-  const offered = min === 0 ? [...spellings, none] : spellings;
-  const lengths = offered.map(({ tokens }) => tokens.length + 1).sort((a, b) => b - a);
-  await decoder.begin(lengths.slice(0, min === max ? 1 : max).reduce((sum, length) => sum + length, 0));
+  const listing = min !== max;
+  const spellings: Spelling<Token>[] = [];
+  for (const option of min === 0 ? [...options, NO_OPTION] : options)
+    spellings.push({ option, tokens: await decoder.tokenize(option) });
+  const lengths = spellings.map(({ tokens }) => tokens.length + 1).sort((a, b) => b - a);
+  await decoder.begin(lengths.slice(0, listing ? max : 1).reduce((sum, length) => sum + length, 0));
+  if (listing) spellings.push(...(await fusedSpellings(decoder, spellings)));
 
-  const first = new Map<Spelling<Token>, number>();
-  const groupsOf = new Map(spellings.map((spelling, i) => [spelling, groups?.[i] ?? []]));
+  const first = new Map<string, number>();
+  const groupsOf = new Map(options.map((option, i) => [option, groups?.[i] ?? []]));
   const found = new Map<string, number>();
-  const matters = (spelling: Spelling<Token>): boolean =>
-    groups === undefined || (groupsOf.get(spelling) ?? []).some((group) => (found.get(group) ?? 0) < 2);
+  const matters = ({ option }: Spelling<Token>): boolean =>
+    groups === undefined || (groupsOf.get(option) ?? []).some((group) => (found.get(group) ?? 0) < 2);
   const weighed = rough
-    ? await weighRoughly(decoder, offered, rough)
-    : mostProbableFirst(decoder, [], offered, matters);
-  for await (const [spelling, probability] of weighed) {
-    first.set(spelling, probability);
-    const own = groupsOf.get(spelling) ?? [];
+    ? await weighRoughly(decoder, spellings, rough)
+    : mostProbableFirst(decoder, [], spellings, matters);
+  for await (const [{ option }, probability] of weighed) {
+    first.set(option, (first.get(option) ?? 0) + probability);
+    const own = groupsOf.get(option) ?? [];
     for (const group of own) found.set(group, (found.get(group) ?? 0) + (own.length > 1 ? 1 : 2));
   }
-  const ranked = [...first.keys()].filter((spelling) => spelling !== none);
-  let chosen: Spelling<Token>[];
-  if (min === max) chosen = ranked.slice(0, max);
-  else if (first.keys().next().value === none) chosen = [];
-  else chosen = await continueList(decoder, ranked, min, max);
+  const likeliest = [...first].sort(([, a], [, b]) => b - a).map(([option]) => option);
+  const ranked = likeliest.filter((option) => groupsOf.has(option));
+  let chosen: string[];
+  if (!listing) chosen = ranked.slice(0, max);
+  else if (likeliest[0] !== ranked[0]) chosen = [];
+  else chosen = await continueList(decoder, spellings, ranked, { min, max });
 
-  return [...new Set([...chosen, ...ranked, ...spellings])].map((spelling, index) => ({
-    option: spelling.option,
-    probability: first.get(spelling),
+  return [...new Set([...chosen, ...ranked, ...options])].map((option, index) => ({
+    option,
+    probability: first.get(option),
     chosen: index < chosen.length,
   }));
+}
+
+/** The spellings in which the mark after an option is one token with its last sign, as ");" is in most vocabularies. */
+async function fusedSpellings<Token>(
+  decoder: Decoder<Token>,
+  plain: readonly Spelling<Token>[],
+): Promise<Spelling<Token>[]> {
+  const taken = new Set(plain.map(({ tokens }) => String(tokens)));
+  const fused: Spelling<Token>[] = [];
+  for (const { option, tokens: own } of plain.filter(({ option }) => endsInSign(option))) {
+    for (const mark of [...MORE_MARKS, ...STOP_MARKS]) {
+      const tokens = await decoder.tokenize(option + mark);
+      if (own.every((token, i) => tokens[i] === token) || taken.has(String(tokens))) continue;
+      taken.add(String(tokens));
+      fused.push({ option, tokens, mark });
+    }
+  }
+  return fused;
 }
 
 /** After each option the model stops or goes on, whichever is likelier, to the likeliest option that is left. */
 async function continueList<Token>(
   decoder: Decoder<Token>,
-  ranked: readonly Spelling<Token>[],
-  min: number,
-  max: number,
-): Promise<Spelling<Token>[]> {
+  spellings: readonly Spelling<Token>[],
+  ranked: readonly string[],
+  { min, max }: Wanted,
+): Promise<string[]> {
+  const spellingsOf = grouped(spellings, ({ option }) => option);
   const chosen = [at(ranked, 0)];
-  const answer = [...at(ranked, 0).tokens];
+  const answer: Token[] = [];
   while (chosen.length < Math.min(max, ranked.length)) {
-    if (chosen.length >= min) {
-      const odds = await decoder.odds(answer, [...decoder.more, ...decoder.stop]);
-      if (sum(odds.slice(0, decoder.more.length)) <= sum(odds.slice(decoder.more.length))) break;
-    }
-    answer.push(at(decoder.more, 0));
-    const left = ranked.filter((spelling) => !chosen.includes(spelling));
-    for await (const [spelling] of mostProbableFirst(decoder, [...answer], left)) {
-      chosen.push(spelling);
-      answer.push(...spelling.tokens);
+    const last = spellingsOf.get(at(chosen, chosen.length - 1)) ?? [];
+    if (chosen.length >= min && !(await goesOn(decoder, answer, last))) break;
+    const separated = last.find(({ mark }) => mark === MORE_MARKS[0])?.tokens;
+    answer.push(...(separated ?? [...at(last, 0).tokens, at(decoder.more, 0)]));
+    const left = ranked.flatMap((option) => (chosen.includes(option) ? [] : (spellingsOf.get(option) ?? [])));
+    for await (const [{ option }] of mostProbableFirst(decoder, [...answer], left)) {
+      chosen.push(option);
       break;
     }
   }
   return chosen;
 }
 
-/** Best-first search of the options' token trie. A branch bounds all that lies under it, so the order is exact. */
+/** Weighs every way to end an option, given as its plain spelling and then the fused ones. */
+async function goesOn<Token>(
+  decoder: Decoder<Token>,
+  answer: readonly Token[],
+  spellings: readonly Spelling<Token>[],
+): Promise<boolean> {
+  const plain = at(spellings, 0).tokens;
+  const endings = [
+    ...decoder.more.map((token) => ({ option: "more", tokens: [...plain, token] })),
+    ...decoder.stop.map((token) => ({ option: "stop", tokens: [...plain, token] })),
+    ...spellings
+      .slice(1)
+      .map(({ tokens, mark = "" }) => ({ option: MORE_MARKS.includes(mark) ? "more" : "stop", tokens })),
+  ];
+  let more = 0;
+  for await (const [{ option }, probability] of mostProbableFirst(decoder, answer, endings))
+    if (option === "more") more += probability;
+  return more > 0.5;
+}
+
+/** Best-first search of the options' token trie. A branch bounds all that lies under it, so the order is exact. An
+ * option with several spellings may come once for each. */
 async function* mostProbableFirst<Token>(
   decoder: Decoder<Token>,
   answer: readonly Token[],
@@ -107,7 +153,8 @@ async function* mostProbableFirst<Token>(
   const open: Branch<Token>[] = [{ spellings, depth: 0, probability: 1 }];
   for (let branch = open.shift(); branch !== undefined; branch = open.shift()) {
     if (!branch.spellings.some(matters)) continue;
-    if (branch.spellings.length === 1) yield [at(branch.spellings, 0), branch.probability];
+    const leading = at(branch.spellings, 0);
+    if (branch.spellings.every(({ option }) => option === leading.option)) yield [leading, branch.probability];
     else open.push(...(await fork(decoder, answer, branch)));
     open.sort((a, b) => b.probability - a.probability);
   }

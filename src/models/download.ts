@@ -5,6 +5,7 @@ import { pipeline } from "node:stream/promises";
 import { codeOf, messageOf, OutsideError } from "../core/errors.ts";
 import { digestOfFile } from "../core/hash.ts";
 import type { Listener } from "../core/listener.ts";
+import { requestFile } from "./hub-request.ts";
 import type { HubSpec } from "./spec.ts";
 
 const SHOWN_FROM_BYTES = 5_000_000;
@@ -20,14 +21,16 @@ export async function download(spec: HubSpec, file: string, folder: string, list
   const partial = adoptPartial(path);
   const url = fileUrl(spec, file);
   let offset = existsSync(partial) ? statSync(partial).size : 0;
-  let reply = await request(url, offset);
-  if (offset > 0 && reply.response.status === 416) reply = await request(url, 0);
+  let reply = await requestFile(url, offset, listener);
+  if (offset > 0 && reply.response.status === 416) reply = await requestFile(url, 0, listener);
   const { response, checksum } = reply;
   if (!response.ok || response.body === null) {
     await response.body?.cancel();
     if (response.status === 404) return false;
     const refused = response.status === 401 || response.status === 403;
-    const cause = refused ? ": the model is gated (set HF_TOKEN), misspelt, or not served on this network" : "";
+    const cause = refused
+      ? ": the model is gated (log in with hf auth login, or set HF_TOKEN), misspelt, or not served on this network"
+      : "";
     throw new OutsideError(`${url.host} answered ${response.status} for ${file}${cause}`);
   }
 
@@ -67,27 +70,6 @@ function fileUrl({ repo, revision }: HubSpec, file: string): URL {
   const hub = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
   const path = file.split("/").map(encodeURIComponent).join("/");
   return new URL(`${hub}/${repo}/resolve/${encodeURIComponent(revision)}/${path}`);
-}
-
-/** Follows redirects itself: the checksum is on the hub's own answer, and the token must not leave the hub. */
-async function request(first: URL, offset: number): Promise<{ response: Response; checksum: string }> {
-  let url = first;
-  let checksum: string | null = null;
-  for (let hop = 0; hop < 10; hop++) {
-    const headers = new Headers({ "accept-encoding": "identity" });
-    const onHub = url.origin === first.origin;
-    if (offset > 0) headers.set("range", `bytes=${offset}-`);
-    if (onHub && process.env.HF_TOKEN) headers.set("authorization", `Bearer ${process.env.HF_TOKEN}`);
-    const response = await fetch(url, { headers, redirect: "manual" }).catch((error: unknown) => {
-      throw new OutsideError(`${url.host} can't be reached: ${messageOf(error)}`, { cause: error });
-    });
-    const location = response.status >= 300 && response.status < 400 ? response.headers.get("location") : null;
-    checksum ??= response.headers.get("x-linked-etag") ?? (onHub && !location ? response.headers.get("etag") : null);
-    if (location === null) return { response, checksum: (checksum ?? "").replace(/^W\/|"/g, "") };
-    await response.body?.cancel();
-    url = new URL(location, url);
-  }
-  throw new OutsideError(`${first.host} redirects without end`);
 }
 
 /** The hub tags a large file with its SHA-256, and a small one with its git object id. */

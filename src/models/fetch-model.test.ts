@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
-import { readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { connect } from "node:net";
+import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { file, folder } from "../../test/support.ts";
 import { silent } from "../core/listener.ts";
@@ -27,6 +29,7 @@ async function hub(handle) {
   const { requests, url } = await serve(handle);
   vi.stubEnv("HF_ENDPOINT", url);
   vi.stubEnv("COLDREAD_CACHE", folder());
+  vi.stubEnv("HF_HOME", folder());
   return requests;
 }
 
@@ -70,6 +73,47 @@ test("bytes that miss the hub's checksum are thrown away, and the token stays wi
   ]);
 });
 
+test("a hub that is busy is asked again, with the token that its login saved", async () => {
+  const requests = await hub((_, response, count) =>
+    count < 3 ? response.writeHead(429, { "retry-after": "0" }).end() : response.writeHead(200, { etag }).end(weights),
+  );
+  vi.stubEnv("HF_TOKEN", "");
+  vi.stubEnv("HF_HOME", folder({ token: "made-up\n" }));
+  expect(readFileSync(await fetchModel(name, silent)).equals(weights)).toBe(true);
+  expect(requests.map(({ headers }) => headers.authorization)).toEqual(Array(3).fill("Bearer made-up"));
+});
+
+test.each([
+  ["", 1],
+  ["127.0.0.1", 0],
+])("with no_proxy=%s, %i connections go through the proxy", async (exempt, expected) => {
+  await hub((_, response) => response.writeHead(200, { etag }).end(weights));
+  const proxy = await serve((_, response) => response.writeHead(500).end());
+  let tunnels = 0;
+  servers.at(-1).on("connect", (_, socket) => {
+    tunnels += 1;
+    socket.write("HTTP/1.1 200 OK\r\n\r\n");
+    socket
+      .pipe(connect(new URL(process.env.HF_ENDPOINT).port, "127.0.0.1"))
+      .pipe(socket)
+      .on("error", () => {});
+  });
+  vi.stubEnv("http_proxy", proxy.url);
+  vi.stubEnv("no_proxy", exempt);
+  expect(readFileSync(await fetchModel(name, silent)).equals(weights)).toBe(true);
+  expect(tunnels).toBe(expected);
+});
+
+test("a preset is fetched at its commit, unless it was fetched before it had one", async () => {
+  const requests = await hub((_, response) => response.writeHead(403).end());
+  await expect(fetchModel("medium", silent)).rejects.toThrow();
+  expect(requests[0].url).toContain("/resolve/a06e946bb6b655725eafa393f4a9745d460374c9/");
+  const earlier = join(process.env.COLDREAD_CACHE, "hub/sentence-transformers/all-MiniLM-L6-v2/main");
+  mkdirSync(earlier, { recursive: true });
+  writeFileSync(join(earlier, "converted.gguf"), "");
+  expect([await fetchModel("minilm", silent), requests.length]).toEqual([join(earlier, "converted.gguf"), 1]);
+});
+
 test("a model that can't be fetched says why and suggests small", async () => {
   const requests = await hub((_, response) => response.writeHead(403).end());
   await expect(fetchModel("medium", silent)).rejects.toThrow(/"medium".*answered 403.*`models: small`/);
@@ -78,7 +122,7 @@ test("a model that can't be fetched says why and suggests small", async () => {
 
 test("an architecture that we can't convert is refused before its weights are downloaded", async () => {
   const requests = await hub((_, response) => response.end('{"model_type": "mpnet"}'));
-  await expect(fetchModel("hf:lab/model", silent)).rejects.toThrow(/"mpnet".*convert_hf_to_gguf/);
+  await expect(fetchModel("hf:lab/model", silent)).rejects.toThrow(/an MPNet.*text-embeddings-inference/);
   expect(requests.map(({ url }) => url)).toEqual(["/lab/model/resolve/main/config.json"]);
 });
 
@@ -94,9 +138,9 @@ test("weights of another file type get the way round", async () => {
   const files = {
     "config.json": JSON.stringify(sizes),
     "vocab.txt": "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\n",
-    "pytorch_model.bin": "",
+    "model.onnx": "",
   };
-  await expect(fetchModel(folder(files), silent)).rejects.toThrow(/no model.safetensors.*save_pretrained/);
+  await expect(fetchModel(folder(files), silent)).rejects.toThrow(/neither model.safetensors.*save_pretrained/);
   await expect(fetchModel(folder({ ...files, "model.safetensors": "cut short" }), silent)).rejects.toThrow(/cut short/);
   await expect(resolveModel(file("<html>", "page.gguf"), silent)).rejects.toThrow(/not a whole GGUF model/);
 });

@@ -71,7 +71,10 @@ async function fromFolder(folder: string, listener: Listener): Promise<string> {
     if (ggufs.length > 1) throw new InputError(`${folder} holds several models. Name one: ${ggufs.join(", ")}.`);
   }
   const digests: string[][] = [];
-  for (const name of names.filter((name) => /^([^/\\]*|\d_\w+[/\\]\w+)\.(json|txt|jinja|safetensors)$/.test(name))) {
+  for (const name of names.filter((name) =>
+    /^([^/\\]*|\d_\w+[/\\]\w+)\.(json|txt|jinja|safetensors|bin)$/.test(name),
+  )) {
+    if (name.endsWith(".bin") && names.some((other) => /^model\.safetensors/.test(other))) continue;
     digests.push([name, await fileDigest(join(folder, name))]);
   }
   const target = join(cacheFolder(), "converted", `${digestOf(digests)}.gguf`);

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
 import { cachedModel, cacheFolder } from "./cache.ts";
-import { parseSpec, presets } from "./spec.ts";
+import { parseSpec, presets, sourceOf } from "./spec.ts";
 
 export interface ListedModel {
   /** What ``model`` takes. */
@@ -26,7 +26,12 @@ export function listModels(): ListedModel[] {
       const name = revision === "main" ? source : `${source}#${decodeURIComponent(revision)}`;
       return { name, source: name, path: join(hub, file) };
     });
-  const named = [...presets].map(([name, preset]) => ({ name, ...preset, path: locateModel(name) }));
+  const named = [...presets].map(([name, preset]) => ({
+    name,
+    ...preset,
+    source: sourceOf(name),
+    path: locateModel(name),
+  }));
   return [...named, ...others.filter((other) => !named.some(({ path }) => path === other.path))];
 }
 

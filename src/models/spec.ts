@@ -3,6 +3,7 @@ import { basename, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import type { ModelKind } from "../core/model.ts";
 import { suggestion } from "../core/words.ts";
+import { cachedModel } from "./cache.ts";
 import { isServer, parseAddress } from "./server/address.ts";
 
 export interface Preset {
@@ -11,43 +12,62 @@ export interface Preset {
   readonly download: string;
 }
 
+const encoder = (repo: string, download: string): Preset => ({ kind: "encoder", source: `hf:${repo}`, download });
+const language = (path: string, download: string): Preset => ({ kind: "language", source: `hf:${path}`, download });
+
+/** Each is pinned to a commit where we know one, so that a name means the same weights everywhere. */
 export const presets: ReadonlyMap<string, Preset> = new Map([
-  ["minilm", { kind: "encoder", source: "hf:sentence-transformers/all-MiniLM-L6-v2", download: "91 MB" }],
-  ["small", { kind: "language", source: "hf:HuggingFaceTB/SmolLM2-360M-Instruct", download: "724 MB" }],
-  ["small-plus", { kind: "language", source: "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct", download: "3.4 GB" }],
+  ["minilm", encoder("sentence-transformers/all-MiniLM-L6-v2#1110a243fdf4706b3f48f1d95db1a4f5529b4d41", "91 MB")],
+  ["small", language("HuggingFaceTB/SmolLM2-360M-Instruct#a10cc1512eabd3dde888204e902eca88bddb4951", "724 MB")],
+  ["small-plus", language("HuggingFaceTB/SmolLM2-1.7B-Instruct#31b70e2e869a7173562077fd711b654946d38674", "3.4 GB")],
   [
     "medium",
-    {
-      kind: "language",
-      source: "hf:unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf",
-      download: "2.5 GB",
-    },
+    language(
+      "unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf#a06e946bb6b655725eafa393f4a9745d460374c9",
+      "2.5 GB",
+    ),
   ],
-  ["large", { kind: "language", source: "hf:Qwen/Qwen3-8B-GGUF/Qwen3-8B-Q4_K_M.gguf", download: "5 GB" }],
+  ["large", language("Qwen/Qwen3-8B-GGUF/Qwen3-8B-Q4_K_M.gguf", "5 GB")],
+  ["biobert", encoder("dmis-lab/biobert-v1.1", "about 0.4 GB")],
+  ["clinicalbert", encoder("emilyalsentzer/Bio_ClinicalBERT", "about 0.4 GB")],
+  ["scibert", encoder("allenai/scibert_scivocab_uncased", "about 0.4 GB")],
+  ["pubmedbert", encoder("microsoft/BiomedNLP-BiomedBERT-base-uncased-abstract-fulltext", "about 0.4 GB")],
+  ["clinical-bigbird", encoder("yikuan8/Clinical-BigBird", "about 0.5 GB")],
 ]);
 
 export interface HubSpec {
   readonly place: "hub";
   readonly repo: string;
-  /** A GGUF file. Without one, the repository holds safetensors. */
+  /** A GGUF file. Without one, the repository holds weights to convert. */
   readonly file: string | undefined;
   readonly revision: string;
 }
 
 export type ModelSpec = HubSpec | { readonly place: "local"; readonly path: string };
 
-export function parseSpec(name: string): ModelSpec {
-  const source = presets.get(name)?.source ?? name;
-  if (source.startsWith("hf:")) {
-    const [, repo, file, revision = "main"] = /^hf:([\w.-]+\/[\w.-]+)(?:\/([^#\\]+))?(?:#(.+))?$/.exec(source) ?? [];
-    if (repo === undefined || source.split(/[:/#]/).some((part) => /^\.*$/.test(part))) {
-      throw new InputError(`"${name}" is not a hub model. Write hf:owner/repo[/file.gguf][#revision].`);
-    }
-    if (file !== undefined && !file.endsWith(".gguf")) {
-      throw new InputError(`"${name}" names a file that is not GGUF. For safetensors, write hf:${repo} alone.`);
-    }
-    return { place: "hub", repo, file, revision };
+/** What a name stands for. A preset that was fetched before it was pinned stays that copy, as a fetched model always does. */
+export function sourceOf(name: string): string {
+  const pinned = presets.get(name)?.source;
+  if (pinned === undefined) return name;
+  const isFetched = (source: string): boolean => existsSync(cachedModel(parseHub(source)));
+  const unpinned = pinned.replace(/#.*/, "");
+  return !isFetched(pinned) && isFetched(unpinned) ? unpinned : pinned;
+}
+
+function parseHub(name: string): HubSpec {
+  const [, repo, file, revision = "main"] = /^hf:([\w.-]+\/[\w.-]+)(?:\/([^#\\]+))?(?:#(.+))?$/.exec(name) ?? [];
+  if (repo === undefined || name.split(/[:/#]/).some((part) => /^\.*$/.test(part))) {
+    throw new InputError(`"${name}" is not a hub model. Write hf:owner/repo[/file.gguf][#revision].`);
   }
+  if (file !== undefined && !file.endsWith(".gguf")) {
+    throw new InputError(`"${name}" names a file that is not GGUF. For other weights, write hf:${repo} alone.`);
+  }
+  return { place: "hub", repo, file, revision };
+}
+
+export function parseSpec(name: string): ModelSpec {
+  const source = sourceOf(name);
+  if (source.startsWith("hf:")) return parseHub(source);
   if (isServer(source)) throw new InputError("A server's model has no file to fetch.");
   if (existsSync(source)) return { place: "local", path: resolve(source) };
   const hint = /^[\w-]+\/[\w.-]+$/.test(name) ? ` For the hub, write hf:${name}.` : "";

@@ -57,6 +57,8 @@ export function samplingsOf({ tokens, sampling }: Technique, step: string): Samp
   return Array.from({ length: sampling.chains }, (_, chain) => ({
     maxTokens: tokens,
     temperature: sampling.temperature,
+    topK: sampling.topK,
+    topP: sampling.topP,
     seed: first + chain,
   }));
 }

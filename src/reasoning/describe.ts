@@ -1,5 +1,6 @@
 import type { Card } from "../core/evaluation.ts";
 import type { Arm } from "../core/item.ts";
+import { type Nucleus, USUAL_TOP_K, USUAL_TOP_P } from "../core/model.ts";
 import { clipped, counted } from "../core/words.ts";
 import type { Transcript } from "./deliberate.ts";
 
@@ -12,17 +13,27 @@ export const reasoningFlags = {
 };
 
 /** The sentences of a methods paragraph that say how an arm reasoned and retrieved. */
-export function describeTechnique({ technique }: Arm): string[] {
+export function describeTechnique({ technique, served }: Arm): string[] {
   const { tokens, sampling, retrieval } = technique ?? {};
   return [
     `Under the cot methods, the model reasoned freely for up to ${tokens} tokens before each constrained answer.`,
     sampling &&
       `Under sc-cot, ${counted(sampling.chains, "chain")} were sampled at temperature ${sampling.temperature} and voted: ` +
         "the most votes won, a tie going to the higher mean probability, and a member of a set needed more than half.",
+    sampling && describeNucleus(sampling, served === true),
     retrieval &&
       `Under the rag methods, the prompt also held ${retrieval.passages === "fit" ? "as many of the nearest passages as fitted the context" : `up to ${counted(retrieval.passages, "nearest passage")}`} ` +
         "from an index, leaving out any document that held the item's own text.",
   ].filter((sentence) => sentence !== undefined);
+}
+
+function describeNucleus({ topK, topP }: Nucleus, served: boolean): string {
+  const k = topK === 0 ? "no top-k" : `a top-k of ${topK ?? USUAL_TOP_K}`;
+  const p = `a top-p of ${topP ?? USUAL_TOP_P}`;
+  if (!served) return `Local models sampled with ${k} and ${p}.`;
+  const [sentK, sentP] = [topK === undefined ? "their own top-k" : k, topP === undefined ? "their own top-p" : p];
+  const exception = topK === undefined ? "" : " (OpenAI's API has no top-k, and Ollama keeps its model's own)";
+  return `Servers were asked to sample with ${sentK} and ${sentP}${exception}.`;
 }
 
 /** The folded parts of a card that show what one arm retrieved and reasoned. */

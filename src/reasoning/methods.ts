@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Arm } from "../core/item.ts";
-import type { Technique } from "../core/model.ts";
+import { type Nucleus, type Technique, USUAL_TOP_K, USUAL_TOP_P } from "../core/model.ts";
 
 /** How a method reasons: whether several sampled chains vote, and whether passages are retrieved. */
 export interface Reasoning {
@@ -19,10 +19,21 @@ export function reasoningMethods<M extends object>(method: M) {
   };
 }
 
+/** Sends no value, and leaves a local model with the usual one. */
+const SERVERS_OWN = z.literal("server");
+
 export const reasoningShape = {
   chains: z.int().min(2).max(100).default(5).describe("How many chains of thought sc-cot samples."),
   "chain-tokens": z.int().min(1).default(256).describe("The most tokens in a chain of thought."),
   temperature: z.coerce.number().min(0.01).max(2).default(0.7).describe("The temperature at which sc-cot samples."),
+  "top-k": z
+    .union([z.int().min(0), SERVERS_OWN])
+    .default(USUAL_TOP_K)
+    .describe("It samples among this many likeliest tokens, or all for 0."),
+  "top-p": z
+    .union([z.coerce.number().min(0.01).max(1), SERVERS_OWN])
+    .default(USUAL_TOP_P)
+    .describe("And among the likeliest that make up this share."),
   passages: z
     .union([z.int().min(1), z.literal("fit")])
     .default(3)
@@ -35,14 +46,24 @@ export const reasoningShape = {
 
 type Settings = z.output<z.ZodObject<typeof reasoningShape>> & { readonly seed: number };
 
+/** A local model's usual values go unsaid, so that its questions are those from before they could be set. */
+function nucleusOf(settings: Settings, served: boolean): Nucleus {
+  const stated = (value: number | "server", usual: number): number | undefined =>
+    value === "server" || (value === usual && !served) ? undefined : value;
+  return { topK: stated(settings["top-k"], USUAL_TOP_K), topP: stated(settings["top-p"], USUAL_TOP_P) };
+}
+
 /** A method's technique: none for one that doesn't reason, and one for each index for one that retrieves. */
 export function techniquesOf(
   reasoning: Reasoning | undefined,
-  { chains, temperature, seed, passages, "chain-tokens": tokens }: Settings,
+  settings: Settings,
   indexes: readonly { readonly name: string; readonly digest: string }[],
+  served: boolean,
 ): Pick<Arm, "technique" | "index">[] {
   if (reasoning === undefined) return [{}];
-  const technique = { tokens, sampling: reasoning.votes ? { chains, temperature, seed } : undefined };
+  const { chains, temperature, seed, passages, "chain-tokens": tokens } = settings;
+  const sampling = { chains, temperature, seed, ...nucleusOf(settings, served) };
+  const technique = { tokens, sampling: reasoning.votes ? sampling : undefined };
   if (!reasoning.retrieves) return [{ technique }];
   return indexes.map(({ name, digest }) => ({
     index: name,

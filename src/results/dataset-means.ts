@@ -144,8 +144,11 @@ function gainTables(groups: readonly ScoreGroup[], several: boolean, metrics: Me
     const own = groups.filter((scored) => namesOf(scored) === names);
     const { members } = at(own, 0);
     const arms = at(members, 0).arms.filter(({ name, kind }) => kind === "language" && meanScore(at(own, 0), name));
-    const directOf = ({ model, variant }: Arm): Arm | undefined =>
-      arms.find((other) => other.method === "direct" && other.model === model && other.variant === variant);
+    const directOf = ({ model, variant, wording }: Arm): Arm | undefined =>
+      arms.find(
+        (other) =>
+          other.method === "direct" && other.model === model && other.variant === variant && other.wording === wording,
+      );
     const rivalled = new Set(arms.filter((arm) => arm !== directOf(arm)).flatMap((arm) => directOf(arm) ?? []));
     const compared = arms.filter((arm) => rivalled.has(directOf(arm) ?? arm));
 

@@ -30,12 +30,13 @@ export async function extendIndex(
   try {
     if (opened.record) await checkEncoder(folder, opened.record.encoder, named);
     let record = opened.record ?? {
-      encoder: { name, origin, digest: named.digest, probe: await probeOf(encoder) },
+      encoder: { name, origin, digest: named.digest, prefixes: named.prefixes, probe: await probeOf(encoder) },
       documents: 0,
       passages: 0,
-      digest: named.digest,
+      digest: named.prefixes ? digestOf([named.digest, named.prefixes]) : named.digest,
       finished: false,
     };
+    const prefix = record.encoder.prefixes?.passage;
     const before = record.documents;
     const write = (changed: IndexRecord): void => {
       file.run("INSERT OR REPLACE INTO about (rowid, record) VALUES (1, ?)", JSON.stringify(changed));
@@ -47,7 +48,7 @@ export async function extendIndex(
     const vectors = await (existsSync(path) ? Vectors.open(path, dimensions, "load") : Vectors.create(dimensions));
     async function save(): Promise<void> {
       if (vectors.size < record.passages) {
-        await catchUp(vectors, file, encoder);
+        await catchUp(vectors, file, encoder, prefix);
         vectors.save(path);
       }
       file.run("DELETE FROM unsaved");
@@ -57,7 +58,7 @@ export async function extendIndex(
       const digest = digestOf(oneLine(text));
       if (file.one("SELECT 1 FROM documents WHERE digest = ?", digest)) continue;
       const passages = piecesOf(text, LONGEST_PASSAGE).flatMap((piece) => oneLine(text.slice(...piece)) || []);
-      const embedded = await encoder.embed(passages);
+      const embedded = await encoder.embed(passages, undefined, prefix);
       await file.atomically(() => {
         file.run("INSERT INTO documents VALUES (?, ?, ?)", record.documents, digest, JSON.stringify(source));
         for (const [i, passage] of passages.entries()) {
@@ -86,7 +87,7 @@ export async function extendIndex(
 }
 
 /** Passages are numbered from 0, and the graph holds the first ones. Any whose vector was lost is embedded again. */
-async function catchUp(vectors: Vectors, file: Sqlite, encoder: Encoder): Promise<void> {
+async function catchUp(vectors: Vectors, file: Sqlite, encoder: Encoder, prefix: string | undefined): Promise<void> {
   const next = (): unknown[][] =>
     file.all(
       `SELECT id, text, vector FROM passages LEFT JOIN unsaved ON passage = id WHERE id >= ? ORDER BY id LIMIT ${BATCH}`,
@@ -99,7 +100,7 @@ async function catchUp(vectors: Vectors, file: Sqlite, encoder: Encoder): Promis
       batch.push(
         stored
           ? new Float32Array(new Uint8Array(bytes).buffer)
-          : at(await encoder.embed([JSON.parse(String(text))]), 0),
+          : at(await encoder.embed([JSON.parse(String(text))], undefined, prefix), 0),
       );
     }
     const keys = rows.map(([id]) => Number(id));

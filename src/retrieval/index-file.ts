@@ -24,6 +24,8 @@ export interface IndexEncoder {
   readonly name: string;
   readonly origin: string;
   readonly digest: string;
+  /** What it reads before a search and before a passage. An index keeps those that it was begun with. */
+  readonly prefixes?: { readonly query: string; readonly passage: string } | undefined;
   /** Its vector for a fixed sentence. */
   readonly probe: readonly number[];
 }

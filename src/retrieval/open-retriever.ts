@@ -29,7 +29,7 @@ export async function openRetriever(
         .join(" ");
 
     async function search(query: string, count: number, own: string): Promise<Passage[]> {
-      const vector = at(await named.encoder.embed([query]), 0);
+      const vector = at(await named.encoder.embed([query], undefined, record.encoder.prefixes?.query), 0);
       const isOwn = ownTextTest(own);
       const verdicts = new Map<number, boolean>();
       for (let wanted = count + 8; ; wanted *= 4) {

@@ -3,12 +3,12 @@ import { InputError } from "../core/errors.ts";
 import { type CallOptions, callContext } from "../core/listener.ts";
 import { guessKind, kindOf, resolveModel } from "../models/resolve-model.ts";
 import { isServer, parseAddress, whatLeaves } from "../models/server/address.ts";
-import { anchorSpec } from "../models/spec.ts";
 import type { RunResult } from "../results/write-outputs.ts";
 import { parseShard } from "../store/shard.ts";
 import { parseStudy } from "../study/parse-study.ts";
-import type { DatasetInput, Study, StudyInput } from "../study/schema.ts";
+import type { Study, StudyInput } from "../study/schema.ts";
 import { withStudyFile } from "../study/study-file.ts";
+import { type Override, overridden } from "./overrides.ts";
 import type { RunContext } from "./plan.ts";
 import { answerShard, type DryRun, dryRunStudy, runStudy, type ShardResult } from "./run-study.ts";
 import { type SlurmInput, type Submission, submit } from "./slurm.ts";
@@ -17,12 +17,7 @@ export interface RunOptions extends CallOptions {
   /** Lets texts go to a server that is not on this machine. No study can grant that. */
   readonly allowRemote?: boolean;
   /** Replaces these keys of the study. Paths are relative to `folder`. */
-  readonly override?: Partial<
-    Pick<Study, "models" | "methods" | "seed" | "threads" | "context" | "resamples" | "out"> &
-      Pick<Study, "chains" | "chain-tokens" | "temperature" | "passages" | "indexes"> &
-      Pick<Study, "concurrency" | "timeout" | "retries"> &
-      Pick<DatasetInput, "sample" | "limit">
-  >;
+  readonly override?: Override;
 }
 
 /** Runs a study, given as an object or as the path of its file. Answers already in its folder are not computed again. */
@@ -60,7 +55,10 @@ export function dryRun(study: StudyInput | string, options: RunOptions = {}): Pr
 }
 
 export function runContext(options: RunOptions, ask = guarded(kindOf, options)): RunContext {
-  return { ...callContext(options), models: { kindOf: ask, resolve: resolveModel } };
+  return {
+    ...callContext(options),
+    models: { kindOf: ask, resolve: (name, listener) => resolveModel(name, listener, options.allowRemote === true) },
+  };
 }
 
 /** Every model's kind is asked for before it is used, so this is where a remote one is stopped. */
@@ -86,22 +84,4 @@ async function withStudy<T>(
   return withStudyFile(resolve(context.folder, input), (study, folder) =>
     act({ ...study, out: study.out ?? out }, folder),
   );
-}
-
-function overridden(
-  study: Study,
-  { sample, limit, out, models, indexes, ...rest }: NonNullable<RunOptions["override"]>,
-  folder: string,
-): Study {
-  const given = (keys: object): object =>
-    Object.fromEntries(Object.entries(keys).filter(([, value]) => value !== undefined));
-  return parseStudy({
-    ...study,
-    ...given({ ...rest, out: out && resolve(folder, out) }),
-    ...(indexes && {
-      indexes: Object.fromEntries(Object.entries(indexes).map(([name, path]) => [name, resolve(folder, path)])),
-    }),
-    ...(models && { models: models.map((name) => anchorSpec(name, folder)), pools: {} }),
-    datasets: study.datasets.map((dataset) => ({ ...dataset, ...given({ sample, limit }) })),
-  });
 }

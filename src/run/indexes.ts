@@ -3,11 +3,14 @@ import { atKey, InputError } from "../core/errors.ts";
 import type { Listener } from "../core/listener.ts";
 import type { LoadSettings, Retriever } from "../core/model.ts";
 import { quoted } from "../core/words.ts";
+import { prefixesOf } from "../models/encoder-names.ts";
+import { shortName } from "../models/spec.ts";
 import { describeIndex } from "../retrieval/index-file.ts";
 import { openRetriever } from "../retrieval/open-retriever.ts";
 import type { NamedEncoder } from "../retrieval/same-encoder.ts";
 import { methodsNamed } from "../study/arms.ts";
 import type { IndexInUse, RunRecord } from "../study/run-record.ts";
+import { keyOfModel } from "../study/run-record.ts";
 import type { Study } from "../study/schema.ts";
 import type { RunContext } from "./plan.ts";
 
@@ -44,10 +47,18 @@ export async function loadEncoder(
 ): Promise<NamedEncoder & { close(): Promise<void> }> {
   const wrongKind = new InputError(`An index needs an encoder, such as minilm, and ${name} is a language model.`);
   if ((await models.kindOf(name, listener)) !== "encoder") throw wrongKind;
-  const { origin, digest, load } = await models.resolve(name, listener);
+  const { origin, digest, correction, load } = await models.resolve(name, listener);
   const loaded = await load(settings);
   if (loaded.kind !== "encoder") throw wrongKind;
-  return { name, origin, digest, encoder: loaded.encoder, close: loaded.close };
+  const prefixes = prefixesOf(shortName(name));
+  return {
+    name,
+    origin,
+    digest: keyOfModel({ digest, correction }),
+    prefixes,
+    encoder: loaded.encoder,
+    close: loaded.close,
+  };
 }
 
 /** Opens each of a run's indexes when it is first needed. Indexes with one encoder share it. */

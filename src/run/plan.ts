@@ -9,7 +9,7 @@ import { stemOf } from "../data/options.ts";
 import { asEncoder, isServer, parseAddress } from "../models/server/address.ts";
 import { anchorSpec } from "../models/spec.ts";
 import { studyScans } from "../radiomics/radiomics.ts";
-import { checkArms, expandArms, methodsNamed } from "../study/arms.ts";
+import { checkArms, expandArms, methodsNamed, namesOf } from "../study/arms.ts";
 import { parseStudy } from "../study/parse-study.ts";
 import { type DatasetRecord, type IndexInUse, taskOf } from "../study/run-record.ts";
 import { type Dataset, type Study, tasks } from "../study/schema.ts";
@@ -91,9 +91,12 @@ export async function planStudy(
       return studyScans({ ...keys, out: place, threads: stated.threads }, context, ids);
     };
     const prepared = await atKey(inDataset, () =>
-      tasks[dataset.task].prepare({ ...dataset, name }, { folder, seed: stated.seed, measureScans }),
+      tasks[dataset.task].prepare(
+        { ...dataset, name },
+        { folder, seed: stated.seed, modelNames: namesOf(models, pools), measureScans },
+      ),
     );
-    const arms = expandArms(prepared.options, stated, { kinds, indexes });
+    const arms = expandArms(prepared.options, { ...stated, pools }, { kinds, indexes });
     if (arms.length === 0 && given[i]?.length === 0)
       throw new InputError(
         `The task ${dataset.task} needs a language model, such as small or medium, and the study has none.`,

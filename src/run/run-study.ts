@@ -80,12 +80,13 @@ async function answerStudy<T>(
         records.push(record);
       }
       for (const name of study.models ?? []) models.set(name, await context.models.resolve(name, context.listener));
-      const identities = [...models].map(([name, { kind, digest, origin, served }]) => ({
+      const identities = [...models].map(([name, { kind, digest, origin, served, correction }]) => ({
         name,
         kind,
         digest,
         origin,
         served,
+        correction,
       }));
       const digests = [...identities, ...indexes].map(({ digest }) => digest);
       const pools = Object.entries(study.pools).map(([name, members]) => [name, members.map(shortName)]);
@@ -117,6 +118,8 @@ export interface DryRun {
     readonly arms: readonly string[];
     /** The first item's whole prompt, for the first arm that has one. */
     readonly prompt?: { readonly arm: string; readonly text: string } | undefined;
+    /** The same for every arm that has one, and for each endpoint. */
+    readonly prompts: DatasetRecord["prompts"];
   }[];
 }
 
@@ -130,6 +133,7 @@ export async function dryRunStudy(stated: Study, context: RunContext): Promise<D
       items,
       arms: [...arms.map((arm) => arm.name), ...dataset.task.given],
       prompt: prompts[0],
+      prompts,
     });
   }
   return { datasets };

@@ -20,6 +20,8 @@ import { planStudy, type RunContext, readDataset } from "./plan.ts";
 const slurmSchema = z.strictObject({
   shards: z.int().min(1).max(10_000),
   partition: word.optional(),
+  /** By default `partition`, unless the shards ask for GPUs: then the cluster's own default. */
+  mergePartition: word.optional(),
   gpus: word.optional(),
   mem: word.optional(),
   time: word.optional(),
@@ -31,7 +33,7 @@ export type SlurmInput = z.input<typeof slurmSchema>;
 
 export interface Submission {
   readonly out: string;
-  /** The array and then the merge. A dry run's have no id. */
+  /** The arrays and then the merge. A dry run's have no id. */
   readonly jobs: readonly {
     readonly id?: string;
     readonly command: string;
@@ -41,7 +43,12 @@ export interface Submission {
 }
 
 /** The merge is one job that waits for the array, and needs no GPU. */
-const FOR_SHARDS = /^(--(array|dependency|gres|gpus|output|job-name)|-[adGoJ])/;
+const FOR_SHARDS = /^(--(array|dependency|gres|gpus|(cpus|mem)-per-gpu|output|job-name)|-[adGoJ])/;
+const ASKS_GPU = /^(--gres|--gpus|-G)/;
+/** Where the shards need GPUs, these would keep the merge waiting for a node that has one. */
+const PICKS_NODES = /^(--(partition|qos|constraint|nodelist)|-[pqCw])/;
+/** Slurm's default refuses a higher index. */
+const LARGEST_ARRAY = 1000;
 
 const quote = (text: string): string => (/^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
@@ -52,7 +59,7 @@ export async function submit(
   context: RunContext,
   allowRemote: boolean,
 ): Promise<Submission> {
-  const { shards, gpus, sbatch, dryRun, ...resources } = checked(slurmSchema, input);
+  const { shards, gpus, partition, mergePartition, sbatch, dryRun, ...resources } = checked(slurmSchema, input);
   const { study, datasets, indexes, out } = await planStudy(stated, context, { dry: true });
   if (study.datasets.some(({ data }) => pathsOf(data.file).includes("-")))
     throw new InputError("A cluster's jobs can't read standard input. Name a file.");
@@ -67,26 +74,41 @@ export async function submit(
   const frozen = join(home, `study-${digestOf(text).slice(0, 8)}.yaml`);
   const coldread = (...words: string[]): string =>
     `exec ${[process.execPath, packageFile("dist/cli/main.js"), ...words].map(quote).join(" ")}`;
-  const task = '"$SLURM_ARRAY_TASK_ID"';
   const threads = study.threads === undefined ? ' --threads "$SLURM_CPUS_ON_NODE"' : "";
-  const run = `${coldread("run", frozen, ...(allowRemote ? ["--allow-remote"] : []))} --shard ${task}/${shards} --out ${quote(join(out, SHARDS))}/${task}-of-${shards}${threads}`;
+  const runOf = (task: string): string =>
+    `${coldread("run", frozen, ...(allowRemote ? ["--allow-remote"] : []))} --shard ${task}/${shards} --out ${quote(join(out, SHARDS))}/${task}-of-${shards}${threads}`;
   const folders = Array.from({ length: shards }, (_, i) => join("..", shardFolder({ index: i + 1, count: shards })));
   const options = (keys: Record<string, string | number | undefined>): string[] =>
     Object.entries(keys).flatMap(([name, value]) => (value === undefined ? [] : [`--${name}=${value}`]));
 
   const jobs: Submission["jobs"][number][] = [];
-  async function queue(name: string, line: string, own: Parameters<typeof options>[0]): Promise<void> {
+  async function queue(
+    name: string,
+    line: string,
+    own: Parameters<typeof options>[0],
+    passed: readonly string[],
+  ): Promise<void> {
     const [path, script] = [join(home, `${name}.sh`), `#!/bin/sh\n${line}\n`];
     const words = [
       "--parsable",
       "--requeue",
       ...options({ "job-name": `coldread-${name}`, "open-mode": "append", chdir: home, ...own, ...resources }),
-      ...sbatch.filter((option) => name === "shard" || !FOR_SHARDS.test(option)),
+      ...passed,
       path,
     ];
     const job = { command: ["sbatch", ...words].map(quote).join(" "), path, script };
     if (!dryRun) replaceFile(path, [script]);
-    jobs.push(dryRun ? job : { ...job, id: await runSbatch(words, jobs[0]?.id) });
+    jobs.push(
+      dryRun
+        ? job
+        : {
+            ...job,
+            id: await runSbatch(
+              words,
+              jobs.flatMap(({ id }) => id ?? []),
+            ),
+          },
+    );
   }
   if (!dryRun) {
     // Compute nodes are often offline.
@@ -95,17 +117,33 @@ export async function submit(
     mkdirSync(home, { recursive: true });
     replaceFile(frozen, [text]);
   }
-  await queue("shard", run, { array: `1-${shards}`, output: "shard-%a.log", "cpus-per-task": study.threads, gpus });
+  for (let before = 0; before < shards; before += LARGEST_ARRAY) {
+    const name = before === 0 ? "shard" : `shard-after-${before}`;
+    const task = before === 0 ? '"$SLURM_ARRAY_TASK_ID"' : `"$((SLURM_ARRAY_TASK_ID + ${before}))"`;
+    const array = `1-${Math.min(LARGEST_ARRAY, shards - before)}`;
+    await queue(
+      name,
+      runOf(task),
+      { array, output: `${name}-%a.log`, "cpus-per-task": study.threads, gpus, partition },
+      sbatch,
+    );
+  }
+  const movesOn = mergePartition !== undefined || gpus !== undefined || sbatch.some((option) => ASKS_GPU.test(option));
+  const forMerge = sbatch.filter((option) => !FOR_SHARDS.test(option) && !(movesOn && PICKS_NODES.test(option)));
   // A shard with a failed item ends with an error code, and still has to be merged.
-  await queue("merge", coldread("merge", ...folders, "--out", out), {
-    dependency: `afterany:${jobs[0]?.id ?? "ARRAY_ID"}`,
-    output: "merge.log",
-  });
+  const dependency = `afterany:${jobs.map(({ id = "ARRAY_ID" }) => id).join(":")}`;
+  await queue(
+    "merge",
+    coldread("merge", ...folders, "--out", out),
+    { dependency, output: "merge.log", partition: movesOn ? mergePartition : partition },
+    forMerge,
+  );
   return { out, jobs };
 }
 
-async function runSbatch(words: readonly string[], array: string | undefined): Promise<string> {
-  const rest = array === undefined ? "" : ` The shards are queued as job ${array}; run coldread merge when they end.`;
+async function runSbatch(words: readonly string[], arrays: readonly string[]): Promise<string> {
+  const rest =
+    arrays.length === 0 ? "" : ` Shards are queued as job ${arrays.join(", ")}; run coldread merge when they end.`;
   const { stdout } = await promisify(execFile)("sbatch", [...words]).catch((error: unknown) => {
     if (codeOf(error) === "ENOENT")
       throw new InputError(

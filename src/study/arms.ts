@@ -1,13 +1,21 @@
 import { InputError } from "../core/errors.ts";
 import type { Arm } from "../core/item.ts";
 import type { ModelKind } from "../core/model.ts";
+import { prefixesOf } from "../models/encoder-names.ts";
 import { isServer } from "../models/server/address.ts";
 import { shortName } from "../models/spec.ts";
 import { techniquesOf } from "../reasoning/methods.ts";
 import type { Asker } from "../tasks/method.ts";
 import { type Dataset, type Study, tasks } from "./schema.ts";
 
-/** Every model × method × index × variant that go together. A model that none of the methods suits runs its default. */
+const KIND_NAMES = { encoder: "encoders", language: "language-models" };
+
+/** All that a study may call its models, alone or together. */
+export function namesOf(models: readonly string[], pools: Study["pools"]): string[] {
+  return [...new Set([...Object.values(KIND_NAMES), ...Object.keys(pools), ...models.map(shortName), ...models])];
+}
+
+/** Every model × method × index × wording × variant that go together. A model that none of the methods suits runs its default. */
 export function expandArms(
   dataset: Dataset,
   study: Study,
@@ -20,14 +28,22 @@ export function expandArms(
     const offered = Object.entries(task.methods).filter(([, method]) => method.kind === kind);
     const suited = [...new Set(study.methods)].flatMap((name) => offered.filter(([other]) => other === name));
     const usual = offered.find(([name]) => name === task.preferredMethod?.(dataset)) ?? offered[0];
-    return (suited.length > 0 || usual === undefined ? suited : [usual]).flatMap(([method, { reasoning }]) =>
-      techniquesOf(reasoning, study, indexes).flatMap(({ technique, index }) =>
-        task.variants(dataset).map((variant): Arm => {
-          const name = [clash ? model : shortName(model), method, index, variant].filter(Boolean).join("/");
-          return { name, model, kind, served: isServer(model) || undefined, method, variant, technique, index };
-        }),
-      ),
-    );
+    const served = isServer(model) || undefined;
+    const pools = Object.keys(study.pools).filter((pool) => study.pools[pool]?.includes(model));
+    const known = {
+      kind,
+      names: [KIND_NAMES[kind], ...pools, shortName(model), model],
+      prefix: prefixesOf(shortName(model))?.text || undefined,
+    };
+    const arms: Arm[] = [];
+    for (const [method, { reasoning }] of suited.length > 0 || usual === undefined ? suited : [usual])
+      for (const { technique, index } of techniquesOf(reasoning, study, indexes, served === true))
+        for (const { name: wording, options } of task.wordings?.(dataset, known, method) ?? [{}])
+          for (const variant of task.variants(dataset)) {
+            const name = [clash ? model : shortName(model), method, index, wording, variant].filter(Boolean).join("/");
+            arms.push({ name, model, kind, served, method, variant, technique, index, wording, options });
+          }
+    return arms;
   });
 }
 

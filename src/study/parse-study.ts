@@ -3,6 +3,7 @@ import { InputError } from "../core/errors.ts";
 import { quoted, suggestion } from "../core/words.ts";
 import { isRecord } from "../data/formats/records.ts";
 import { dataSchema, selectionShape } from "../data/options.ts";
+import { migrated } from "./migrate.ts";
 import { commonShape, manyDatasets, oneDataset, type Study, taskShapes } from "./schema.ts";
 
 /** A flag that repeats is named in the singular, and a study takes that name too. */
@@ -21,7 +22,7 @@ export const PLURALS: Readonly<Record<string, string>> = {
 /** Validates a study. An error's `key` says where the fault is. */
 export function parseStudy(input: unknown): Study {
   if (!isRecord(input)) throw new InputError('A study is a map of keys, such as "task: classify".', []);
-  const written = respell(input);
+  const written = respell(migrated(input));
   if (Array.isArray(written.datasets)) {
     return checked(manyDatasets, {
       ...written,

@@ -1,3 +1,4 @@
+import { digestOf } from "../core/hash.ts";
 import type { Arm } from "../core/item.ts";
 import type { ModelIdentity } from "../core/model.ts";
 import type { StoredShard } from "../store/shard.ts";
@@ -56,6 +57,12 @@ export function taskOf(
   return tasks[dataset.task].create(dataset, { seed, place, resamples, pools, blend, arms });
 }
 
+/** What stands for a model in stored answers and vectors. */
+export function keyOfModel({ digest, correction }: Pick<ModelIdentity, "digest" | "correction">): string {
+  return correction === undefined ? digest : digestOf([digest, correction]);
+}
+
 export function keyOf(run: RunRecord, arm: Arm, question: string): AnswerKey {
-  return [run.models.find(({ name }) => name === arm.model)?.digest ?? "", question];
+  const model = run.models.find(({ name }) => name === arm.model);
+  return [model ? keyOfModel(model) : "", question];
 }

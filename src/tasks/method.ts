@@ -46,11 +46,11 @@ export function methodOf<M>(methods: Readonly<Record<string, M>>, { method }: Pi
 
 export function askersOf<Plan, Input>(
   methods: Readonly<Record<string, Method<Plan, Input>>>,
-  plan: Plan,
+  planOf: (arm: Arm) => Plan,
   arms: readonly Arm[],
 ): Asker<Input>[] {
   return arms.map((arm) => {
-    const method = methodOf(methods, arm);
+    const [method, plan] = [methodOf(methods, arm), planOf(arm)];
     return { ...method, questions: method.questions(plan, arm), description: method.describe(plan, arm) };
   });
 }

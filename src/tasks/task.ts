@@ -1,5 +1,6 @@
 import type { Evaluation } from "../core/evaluation.ts";
 import type { AnsweredItem, Arm, EditableFiles, Exclusion, Item, ItemResults, PredictionRecord } from "../core/item.ts";
+import type { ModelKind } from "../core/model.ts";
 import type { Asker } from "./method.ts";
 
 /** What a task knows of the study around it. */
@@ -38,6 +39,8 @@ export interface PrepareContext {
   /** Relative paths start here. */
   readonly folder: string;
   readonly seed: number;
+  /** All that the study may call a model or a set of them. */
+  readonly modelNames: readonly string[];
   /** Computes the radiomics of these patients' scans, given the keys of the `radiomics` command. */
   measureScans(keys: { readonly cohort: string }, ids: ReadonlySet<string>): Promise<MeasuredScans>;
 }
@@ -46,6 +49,21 @@ export interface MeasuredScans {
   readonly sets: readonly string[];
   /** The file of features. A dry run has none. */
   readonly table?: string;
+}
+
+/** A model, as a task may need to know it. */
+export interface ArmModel {
+  readonly kind: ModelKind;
+  /** What a study may call it, from the widest to the narrowest: its kind, its pools, and its own names. */
+  readonly names: readonly string[];
+  /** What an encoder was trained to find before a text. */
+  readonly prefix: string | undefined;
+}
+
+/** One way in which a model is asked under a method. It needs a name only where there are several. */
+export interface Wording {
+  readonly name?: string | undefined;
+  readonly options?: Arm["options"];
 }
 
 /** A kind of task, such as `classify`. */
@@ -61,6 +79,8 @@ export interface TaskKind<Options> {
   prepare(options: Options, context: PrepareContext): Promise<Prepared<Options>>;
   /** Opens the options' gold file for a run's stored items, so that it is scored with no data file and no model. */
   joinGold(options: Options, items: () => Iterable<Item>): Promise<JoinedGold<Options>>;
+  /** A model and a method make an arm for each of these. By default there is one. */
+  wordings?(options: Options, model: ArmModel, method: string): readonly Wording[];
   /** Each model and method runs once for each of these. */
   variants(options: Options): readonly (string | undefined)[];
   /** Reads no file, so that a stored run can be evaluated anywhere. */

@@ -2,20 +2,12 @@ import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { atKey, InputError } from "../../core/errors.ts";
 import { fractionOf } from "../../core/hash.ts";
-import { fold, listed, quoted } from "../../core/words.ts";
+import { fold, quoted } from "../../core/words.ts";
 import { readText } from "../files/text-source.ts";
 import type { DataOptions, Selection } from "../options.ts";
-import { ColumnProfile } from "../table/profile.ts";
-import { findColumn } from "../table/table.ts";
 import { Warnings } from "../warnings.ts";
 import type { Corpus, Document } from "./documents.ts";
-
-/** A step of the funnel. */
-interface Stage {
-  readonly name: string;
-  /** Why the document is left out, if it is. */
-  rejects(document: Document): string | undefined;
-}
+import { type Stage, whereStages } from "./where.ts";
 
 export interface Selected {
   readonly stages: readonly string[];
@@ -33,7 +25,7 @@ export async function selectDocuments(
 ): Promise<Selected> {
   const exclude = await atKey(["exclude"], () => excludedIds(options.exclude, folder));
   const listedIds = new Set(exclude);
-  const stages = await atKey(["data", "where"], () => whereStages(corpus, options.data));
+  const stages = await atKey(["data", "where"], () => whereStages(corpus.table, options.data));
   if (corpus.dropsDuplicates)
     stages.unshift({ name: "Without duplicates", rejects: ({ duplicate }) => duplicate?.reason });
   if (needsText)
@@ -78,34 +70,6 @@ export async function selectDocuments(
     for (const id of unmet) warnings.add(`The exclusion list has ids that ${corpus.table.name} lacks.`, quoted(id));
   }
   return { stages: [...stages.map(({ name }) => name), ...(limit ? [`First ${limit}`] : [])], exclude, documents };
-}
-
-async function whereStages({ table }: Corpus, data: DataOptions): Promise<Stage[]> {
-  const stages: Stage[] = [];
-  for (const [name, values] of Object.entries(data.where ?? {})) {
-    const column = findColumn(table, name);
-    const profile = new ColumnProfile(name, data["date-order"]);
-    const seen = new Set<string>();
-    for await (const { cells, number } of table.rows(new Warnings())) {
-      profile.add(cells[column] ?? "", table.unit, number);
-      if (seen.size < 1000) seen.add(cells[column] ?? "");
-    }
-    const tests = values.map((value) => profile.equals(value, table.name));
-    const wanted = values.map(quoted).join(" or ");
-    if (seen.size < 1000 && ![...seen].some((cell) => tests.some((test) => test(cell)))) {
-      throw new InputError(
-        `No row of ${table.name} has ${wanted} under ${quoted(name)}. Its values: ${listed([...seen].map(quoted), 20)}.`,
-      );
-    }
-    stages.push({
-      name: `${name} is ${values.join(" or ")}`,
-      rejects({ cells }) {
-        const cell = cells[column] ?? "";
-        return tests.some((test) => test(cell)) ? undefined : `${name} is ${quoted(cell)}, not ${wanted}.`;
-      },
-    });
-  }
-  return stages;
 }
 
 /** Takes the ids with the least hashes, so a sample ignores the order of rows and holds every smaller sample. */

@@ -32,6 +32,8 @@ export class ColumnProfile {
   #filled = 0;
   #missing = 0;
   #doubt: { cell: string; place: string } | undefined;
+  /** The first cell that left no way to read the column as numbers or dates. */
+  #odd: { cell: string; place: string } | undefined;
 
   constructor(name: string, order?: DateOrder) {
     this.#name = name;
@@ -57,6 +59,19 @@ export class ColumnProfile {
       if (candidate.greatest === undefined || value > candidate.greatest) candidate.greatest = value;
       return true;
     });
+    if (this.#alive.length === 0) this.#odd = { cell, place: `${unit} ${number}` };
+  }
+
+  /** Reads cells as numbers or as `YYYY-MM-DD`, to be put in order. A column that can't be is an error. */
+  ordered(file: string): { type: Reading["type"]; read(cell: string): number | string | undefined } {
+    const reading = this.#alive[0]?.reading;
+    if (reading === undefined)
+      throw new InputError(
+        `${file}, ${this.#odd?.place}, column ${quoted(this.#name)}: ${quoted(this.#odd?.cell ?? "")} can't be compared by size, which needs all numbers or all dates. List the values to keep, or give \`missing\` the marks for unknown.`,
+      );
+    const ambiguity = this.ambiguity(file);
+    if (ambiguity) throw new InputError(ambiguity);
+    return { type: reading.type, read: (cell) => read(cell, reading) };
   }
 
   /** Says what can be read two ways with nothing in the column to settle it. */

@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
 import { z } from "zod";
+import { rerankerError } from "../encoder-names.ts";
 import { type Architecture, type Checkpoint, readJson, requireJson, unconvertible } from "./checkpoint.ts";
-import { type Metadata, TOKEN } from "./write-gguf.ts";
+import { vocabularyOf } from "./vocabularies.ts";
+import type { Metadata, Tensor } from "./write-gguf.ts";
 
 const common = { vocab_size: z.int(), max_position_embeddings: z.int() };
 const gelu = z.enum(["gelu", "gelu_new"]).optional();
@@ -49,13 +50,56 @@ const names: readonly (readonly [RegExp, string])[] = [
 /** At 8 bits, the queries, keys and values would cause half of the error in a vector. */
 const EXACT = /^embeddings\.|\.(self\.\w+|[qkv]_lin)$/;
 
+/** What sets BERT's relatives apart. */
+const familyConfig = z.object({
+  model_type: z.string().default("bert"),
+  architectures: z.array(z.string()).nullish(),
+  id2label: z.record(z.string(), z.unknown()).nullish(),
+  pad_token_id: z.int().nullish(),
+  attention_type: z.string().default("block_sparse"),
+  block_size: z.int().default(64),
+  num_random_blocks: z.int().default(3),
+  rescale_embeddings: z.literal(false).optional(),
+  use_bias: z.literal(true).optional(),
+});
+type Family = z.output<typeof familyConfig>;
+
+const ROBERTAS = ["roberta", "xlm-roberta", "camembert"];
+export const BERT_TYPES = ["bert", "distilbert", ...ROBERTAS, "big_bird"];
+
+/** RoBERTa counts positions from after its padding token's number. */
+const firstPosition = ({ model_type, pad_token_id }: Family): number =>
+  ROBERTAS.includes(model_type) ? (pad_token_id ?? 1) + 1 : 0;
+
+/** Up to this many tokens BigBird attends to all of them, as BERT does. Past it, it would skip some. */
+function fullAttention({ model_type, attention_type, block_size, num_random_blocks }: Family): number {
+  const isSparse = model_type === "big_bird" && attention_type === "block_sparse";
+  return isSparse ? (5 + 2 * num_random_blocks) * block_size : Number.POSITIVE_INFINITY;
+}
+
+/** It gives a pair of texts one score. */
+const isReranker = ({ architectures, id2label }: Family): boolean =>
+  Boolean(architectures?.some((name) => name.endsWith("ForSequenceClassification"))) &&
+  Object.keys(id2label ?? {}).length === 1;
+
+/** `count` rows of a table from `first` on. Any that it lacks are zeros. */
+function rowsOf(tensor: Tensor, first: number, count: number): Tensor {
+  const [, width = 0] = tensor.shape;
+  function values(): Float32Array {
+    const kept = new Float32Array(count * width);
+    kept.set(tensor.values().subarray(first * width, (first + count) * width));
+    return kept;
+  }
+  return { ...tensor, shape: [count, width], values };
+}
+
 export const bert: Architecture = {
   kind: "encoder",
   async plan(checkpoint) {
-    const typed = z.object({ model_type: z.string().optional() });
-    const { model_type } = await requireJson(checkpoint, "config.json", typed);
+    const family = await requireJson(checkpoint, "config.json", familyConfig);
+    if (isReranker(family)) throw rerankerError(checkpoint.name);
     const config =
-      model_type === "distilbert"
+      family.model_type === "distilbert"
         ? await requireJson(checkpoint, "config.json", distilbertConfig)
         : await requireJson(checkpoint, "config.json", bertConfig);
     const sentence = await readJson(
@@ -63,31 +107,41 @@ export const bert: Architecture = {
       "sentence_bert_config.json",
       z.object({ max_seq_length: z.int().nullish(), do_lower_case: z.boolean().optional() }),
     );
+    const skipped = firstPosition(family);
+    const positions = config.max_position_embeddings - skipped;
+    const { tokenCount, vocabulary } = await vocabularyOf(
+      checkpoint,
+      config.vocab_size,
+      sentence?.do_lower_case === true,
+    );
+    const window = Math.min(sentence?.max_seq_length ?? Number.POSITIVE_INFINITY, fullAttention(family));
     const metadata: Metadata = {
       "general.architecture": "bert",
       "bert.block_count": config.num_hidden_layers,
-      "bert.context_length": config.max_position_embeddings,
+      "bert.context_length": positions,
       "bert.embedding_length": config.hidden_size,
       "bert.feed_forward_length": config.intermediate_size,
       "bert.attention.head_count": config.num_attention_heads,
       "bert.attention.layer_norm_epsilon": { float: config.layer_norm_eps },
       "bert.attention.causal": false,
       "bert.pooling_type": await poolingType(checkpoint),
-      "coldread.window": sentence?.max_seq_length ?? undefined,
+      "coldread.window": Number.isFinite(window) ? window : undefined,
       "tokenizer.ggml.token_type_count": config.type_vocab_size,
-      ...(await wordPieces(checkpoint, config.vocab_size, sentence?.do_lower_case === true)),
+      ...vocabulary,
     };
     return {
       metadata,
       translate(tensor) {
         const [, stem = "", part] =
-          /^(?:(?:distil)?bert\.)?(?:(?:encoder|transformer)\.layer\.)?(.*)\.(weight|bias|gamma|beta)$/.exec(
+          /^(?:(?:bert|distilbert|roberta)\.)?(?:(?:encoder|transformer)\.layer\.)?(.*)\.(weight|bias|gamma|beta)$/.exec(
             tensor.name,
           ) ?? [];
         const match = names.find(([pattern]) => pattern.test(stem));
         const suffix = part === "weight" || part === "gamma" ? "weight" : "bias";
         // The embedding tables are only looked up, so quantizing them would cost accuracy and gain no speed.
-        return match && { ...tensor, name: `${stem.replace(...match)}.${suffix}`, exact: EXACT.test(stem) };
+        const renamed = match && { ...tensor, name: `${stem.replace(...match)}.${suffix}`, exact: EXACT.test(stem) };
+        if (renamed?.name === "position_embd.weight") return rowsOf(renamed, skipped, positions);
+        return renamed?.name === "token_embd.weight" ? rowsOf(renamed, 0, tokenCount) : renamed;
       },
     };
   },
@@ -107,51 +161,4 @@ async function poolingType(checkpoint: Checkpoint): Promise<number> {
   if (mode === "mean" || mode === "mean_tokens") return 1;
   if (mode === "cls" || mode === "cls_token") return 2;
   throw unconvertible(checkpoint, `it pools by ${mode}, not by the mean or the first token`);
-}
-
-async function wordPieces(checkpoint: Checkpoint, size: number, lowersInput: boolean): Promise<Metadata> {
-  const casing = z.object({ do_lower_case: z.boolean().optional(), strip_accents: z.boolean().nullish() });
-  const config = await readJson(checkpoint, "tokenizer_config.json", casing);
-  const tokenizer = await readJson(
-    checkpoint,
-    "tokenizer.json",
-    z.object({
-      normalizer: z.object({ lowercase: z.boolean().optional() }).nullish(),
-      model: z.object({ type: z.literal("WordPiece").optional(), vocab: z.record(z.string(), z.int()) }),
-    }),
-  );
-  const ids = new Map(tokenizer ? Object.entries(tokenizer.model.vocab) : await vocabularyFile(checkpoint));
-  const special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"];
-  if (special.some((token) => !ids.has(token))) throw unconvertible(checkpoint, "its vocabulary is not BERT's kind");
-  const tokens = Array.from({ length: size }, (_, id) => `[PAD${id}]`);
-  const types = new Int32Array(size).fill(TOKEN.unused);
-  for (const [token, id] of ids) {
-    // llama.cpp marks the start of a word, where WordPiece marks its continuation.
-    tokens[id] = special.includes(token) ? token : token.startsWith("##") ? token.slice(2) : `▁${token}`;
-    types[id] = special.includes(token) ? TOKEN.control : TOKEN.normal;
-  }
-  const lowercase = config?.do_lower_case ?? tokenizer?.normalizer?.lowercase ?? true;
-  return {
-    "tokenizer.ggml.model": "bert",
-    "tokenizer.ggml.tokens": tokens,
-    "tokenizer.ggml.token_type": types,
-    "tokenizer.ggml.normalizer.lowercase": lowercase || lowersInput,
-    "tokenizer.ggml.normalizer.strip_accents": config?.strip_accents ?? lowercase,
-    "tokenizer.ggml.padding_token_id": ids.get("[PAD]"),
-    "tokenizer.ggml.unknown_token_id": ids.get("[UNK]"),
-    "tokenizer.ggml.bos_token_id": ids.get("[CLS]"),
-    "tokenizer.ggml.eos_token_id": ids.get("[SEP]"),
-    // Misspelt in the format itself.
-    "tokenizer.ggml.seperator_token_id": ids.get("[SEP]"),
-    "tokenizer.ggml.mask_token_id": ids.get("[MASK]"),
-  };
-}
-
-async function vocabularyFile(checkpoint: Checkpoint): Promise<[string, number][]> {
-  const path = await checkpoint.file("vocab.txt");
-  if (path === undefined) throw unconvertible(checkpoint, "it has neither tokenizer.json nor vocab.txt");
-  const lines = readFileSync(path, "utf8")
-    .replace(/\r?\n$/, "")
-    .split(/\r?\n/);
-  return lines.map((token, id) => [token, id]);
 }

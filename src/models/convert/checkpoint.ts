@@ -39,9 +39,8 @@ export async function requireJson<T>(checkpoint: Checkpoint, name: string, schem
   return value;
 }
 
-export function unconvertible({ name }: Checkpoint, cause: string): InputError {
-  return new InputError(
-    `Can't load ${name}: ${cause}. Name a GGUF build of it instead (hf:owner/repo/file.gguf), or make one with ` +
-      "llama.cpp's convert_hf_to_gguf.py and give that file's path.",
-  );
+const GGUF_BUILD = "If there is a GGUF build of it, name that: hf:owner/repo/file.gguf, or its path.";
+
+export function unconvertible({ name }: Checkpoint, cause: string, advice = GGUF_BUILD): InputError {
+  return new InputError(`Can't load ${name}: ${cause}. ${advice}`);
 }

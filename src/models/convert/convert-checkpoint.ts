@@ -1,15 +1,15 @@
 import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
 import type { Listener } from "../../core/listener.ts";
-import { bert } from "./bert.ts";
+import { BERT_TYPES, bert } from "./bert.ts";
 import { type Architecture, type Checkpoint, readJson, requireJson, unconvertible } from "./checkpoint.ts";
 import { llama } from "./llama.ts";
+import { readPytorch } from "./read-pytorch.ts";
 import { readSafetensors } from "./read-safetensors.ts";
-import { writeGguf } from "./write-gguf.ts";
+import { type Tensor, writeGguf } from "./write-gguf.ts";
 
 const architectures: ReadonlyMap<string, Architecture> = new Map([
-  ["bert", bert],
-  ["distilbert", bert],
+  ...BERT_TYPES.map((type) => [type, bert] as const),
   ["llama", llama],
 ]);
 
@@ -18,35 +18,50 @@ export async function architectureOf(checkpoint: Checkpoint): Promise<Architectu
   const config = await requireJson(checkpoint, "config.json", z.object({ model_type: z.string().default("bert") }));
   const architecture = architectures.get(config.model_type);
   if (architecture) return architecture;
+  if (config.model_type === "mpnet")
+    throw unconvertible(
+      checkpoint,
+      "it is an MPNet, whose relative positions llama.cpp doesn't have, so no GGUF of it can run",
+      "Serve it with Hugging Face's text-embeddings-inference, and name it as http://localhost:PORT/v1/embeddings#NAME. " +
+        "Or take hf:sentence-transformers/all-MiniLM-L12-v2, which runs here.",
+    );
   const known = [...architectures.keys()].join(", ");
   throw unconvertible(checkpoint, `its architecture is "${config.model_type}", and coldread converts only ${known}`);
 }
 
-/** Rewrites safetensors weights as a GGUF file that llama.cpp can run. */
+/** Rewrites a model as a GGUF file that llama.cpp can run. */
 export async function convertCheckpoint(checkpoint: Checkpoint, target: string, listener: Listener): Promise<void> {
   const { metadata, translate } = await (await architectureOf(checkpoint)).plan(checkpoint);
-  const tensors = (await weightFiles(checkpoint)).flatMap(readSafetensors).flatMap((tensor) => translate(tensor) ?? []);
+  const tensors = (await tensorsOf(checkpoint)).flatMap((tensor) => translate(tensor) ?? []);
+  if (tensors.length === 0) throw unconvertible(checkpoint, "none of its weights has a name of its architecture");
   listener.notice(`Converting ${checkpoint.name} to GGUF. This happens once.`);
   writeGguf(target, metadata, tensors);
 }
 
-async function weightFiles(checkpoint: Checkpoint): Promise<string[]> {
-  const single = await checkpoint.file("model.safetensors");
-  if (single !== undefined) return [single];
+/** In the order of preference. Either can be in parts, which an index lists. */
+const WEIGHT_FORMATS = [
+  { file: "model.safetensors", read: readSafetensors },
+  { file: "pytorch_model.bin", read: readPytorch },
+];
+
+async function tensorsOf(checkpoint: Checkpoint): Promise<Tensor[]> {
   const shards = z.object({ weight_map: z.record(z.string(), z.string().regex(/^\w[\w.-]*$/)) });
-  const index = await readJson(checkpoint, "model.safetensors.index.json", shards);
-  if (index === undefined) {
-    throw new InputError(
-      `Can't load ${checkpoint.name}: it has no model.safetensors, and other weights (pytorch_model.bin, ONNX) ` +
-        "can't be read. Name a revision that has one (hf:owner/repo#refs/pr/N), or open the model in Python's " +
-        "transformers, call save_pretrained(FOLDER) on it and its tokenizer, and give that folder.",
-    );
+  for (const { file, read } of WEIGHT_FORMATS) {
+    const single = await checkpoint.file(file);
+    if (single !== undefined) return read(single);
+    const index = await readJson(checkpoint, `${file}.index.json`, shards);
+    if (index === undefined) continue;
+    const tensors: Tensor[] = [];
+    for (const name of new Set(Object.values(index.weight_map))) {
+      const path = await checkpoint.file(name);
+      if (path === undefined) throw new InputError(`Can't load ${checkpoint.name}: its part ${name} is missing.`);
+      tensors.push(...read(path));
+    }
+    return tensors;
   }
-  const paths: string[] = [];
-  for (const name of new Set(Object.values(index.weight_map))) {
-    const path = await checkpoint.file(name);
-    if (path === undefined) throw new InputError(`Can't load ${checkpoint.name}: its part ${name} is missing.`);
-    paths.push(path);
-  }
-  return paths;
+  throw unconvertible(
+    checkpoint,
+    "it has neither model.safetensors nor pytorch_model.bin",
+    "For other weights, open the model in Python's transformers, call save_pretrained(FOLDER) on it and its tokenizer, and give that folder.",
+  );
 }

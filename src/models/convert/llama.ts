@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { type Architecture, type Checkpoint, requireJson, unconvertible } from "./checkpoint.ts";
+import { mergesShape } from "./vocabularies.ts";
 import { type Metadata, type Tensor, TOKEN } from "./write-gguf.ts";
 
 const llamaConfig = z.object({
@@ -96,7 +97,7 @@ async function bytePairs(checkpoint: Checkpoint, size: number): Promise<Metadata
       added_tokens: z.array(z.object({ id: z.int(), content: z.string(), special: z.boolean() })),
       model: z.object({
         vocab: z.record(z.string(), z.int()),
-        merges: z.array(z.union([z.string(), z.array(z.string()).transform((pair) => pair.join(" "))])),
+        merges: mergesShape,
       }),
     }),
   );

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
-import { Float16Array } from "@petamoriken/float16";
 import { z } from "zod";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { readRange } from "../../core/read-range.ts";
+import { floatsOf } from "./floats.ts";
 import type { Tensor } from "./write-gguf.ts";
 
 const entry = z.object({
@@ -18,7 +18,7 @@ export function readSafetensors(path: string): Tensor[] {
     const { __metadata__: _, ...header } = JSON.parse(Buffer.from(readPart(path, 8, headerSize)).toString());
     return Object.entries(z.record(z.string(), entry).parse(header)).map(([name, { dtype, shape, data_offsets }]) => {
       const [start, end] = data_offsets;
-      return { name, shape, values: () => decode(readPart(path, 8 + headerSize + start, end - start), dtype, path) };
+      return { name, shape, values: () => floatsOf(readPart(path, 8 + headerSize + start, end - start), dtype, path) };
     });
   } catch (error) {
     if (error instanceof InputError) throw error;
@@ -31,14 +31,4 @@ function readPart(path: string, start: number, length: number): ArrayBuffer {
     throw new InputError(`${path} is cut short or is not a safetensors file. Download it again.`);
   }
   return readRange(path, start, length);
-}
-
-function decode(bytes: ArrayBuffer, type: string, path: string): Float32Array {
-  if (type === "F32") return new Float32Array(bytes);
-  if (type !== "F16" && type !== "BF16") {
-    throw new InputError(`${path} holds ${type} weights. Only F32, F16 and BF16 can be converted; use a GGUF build.`);
-  }
-  if (type === "F16") return Float32Array.from(new Float16Array(bytes));
-  // BF16 is the upper half of an F32.
-  return new Float32Array(new Uint32Array(new Uint16Array(bytes)).map((half) => half << 16).buffer);
 }

@@ -18,11 +18,12 @@ export interface Tensor {
 }
 
 /** A bare number is written as an unsigned integer. */
-type Value = string | boolean | number | { readonly float: number } | readonly string[] | Int32Array;
+type Value =
+  string | boolean | number | { readonly float: number } | readonly string[] | Int32Array | Float32Array | Int8Array;
 export type Metadata = Readonly<Record<string, Value | undefined>>;
 
 /** llama.cpp's kinds of token. */
-export const TOKEN = { normal: 1, control: 3, userDefined: 4, unused: 5 } as const;
+export const TOKEN = { normal: 1, unknown: 2, control: 3, userDefined: 4, unused: 5, byte: 6 } as const;
 
 const ALIGNMENT = 32;
 const BLOCK = 32;
@@ -66,12 +67,19 @@ function typed(value: Value): { value: unknown; type: GGUFValueType; subType?: G
   if (typeof value === "boolean") return { value, type: GGUFValueType.BOOL };
   if (typeof value === "number") return { value, type: GGUFValueType.UINT32 };
   if ("float" in value) return { value: value.float, type: GGUFValueType.FLOAT32 };
-  const subType = value instanceof Int32Array ? GGUFValueType.INT32 : GGUFValueType.STRING;
-  return { value: [...value], type: GGUFValueType.ARRAY, subType };
+  return { value: [...value], type: GGUFValueType.ARRAY, subType: memberType(value) };
 }
 
+function memberType(list: Iterable<unknown>): GGUFValueType {
+  if (list instanceof Int32Array) return GGUFValueType.INT32;
+  if (list instanceof Float32Array) return GGUFValueType.FLOAT32;
+  return list instanceof Int8Array ? GGUFValueType.INT8 : GGUFValueType.STRING;
+}
+
+/** On CPUs with AMX, llama.cpp gets the product wrong where a row is a single block. */
 function isQuantized({ exact, shape }: Tensor): boolean {
-  return shape.length === 2 && (shape[1] ?? 0) % BLOCK === 0 && !exact;
+  const [, width = 0] = shape;
+  return shape.length === 2 && width % BLOCK === 0 && width > BLOCK && !exact;
 }
 
 function describe(tensor: Tensor, offset: number): Uint8Array {

@@ -1,11 +1,12 @@
 import { type LlamaContext, LlamaGrammarEvaluationState, type LlamaModel, type Token, TokenBias } from "node-llama-cpp";
 import { at } from "../../core/at.ts";
 import { messageOf, OutsideError } from "../../core/errors.ts";
-import type { LanguageModel, Prompt, Tokens } from "../../core/model.ts";
+import { type LanguageModel, type Prompt, type Tokens, USUAL_TOP_K, USUAL_TOP_P } from "../../core/model.ts";
 import { quoteForm } from "../../core/quotes.ts";
 import { type Recall, withAsides } from "../asides.ts";
 import { chooseOptions, type Decoder } from "../choose-options.ts";
 import { type ChatFrame, chatFrame } from "./chat-frame.ts";
+import { promptTokens } from "./prompt-tokens.ts";
 import { sampleInTurn } from "./sample-in-turn.ts";
 
 /** Raises the allowed tokens above all others without changing their odds against each other. */
@@ -43,26 +44,12 @@ export async function llamaLanguageModels(
 
 function slotOf(context: LlamaContext, contextSize: number, frame: ChatFrame): LanguageModel {
   const { model } = context;
-  const opening = model.tokenize(frame.before, true);
-  const { bos, shouldPrependBosToken } = model.tokens;
-  if (bos !== null && shouldPrependBosToken && opening[0] !== bos) opening.unshift(bos);
-  const closing = model.tokenize(frame.after, true, "trimLeadingSpace");
+  const { ofPrompt, ofText, more, stop } = promptTokens(model, frame);
 
   const strategy = (): never => {
     throw new Error(`The prompt and answer outgrew the context of ${contextSize} tokens.`);
   };
   const sequence = context.getSequence({ contextShift: { strategy } });
-  const endTokens = [...model.iterateAllTokens()].filter((token) => model.isEogToken(token));
-
-  /** Users' text is tokenized as plain text, so it can never end a turn. */
-  const plain = (text: string): Token[] => model.tokenize(text, false, "trimLeadingSpace");
-  /** The prompt's tokens, and the openings of it that later prompts may share. */
-  function tokenize({ fixed, item, tail, lead = "" }: Prompt): { shared: Token[][]; all: Token[] } {
-    const first = [...opening, ...plain(fixed)];
-    const second = [...first, ...plain(item)];
-    const all = [...second, ...plain(tail ?? ""), ...closing, ...plain(lead)];
-    return { shared: tail === undefined ? [first] : [first, second], all };
-  }
   const hasRoom = (promptTokens: number, answerTokens: number): boolean => promptTokens + answerTokens < contextSize;
   const advice = contextSize < model.trainContextSize ? "Raise `context`" : "Take a model with a longer context";
 
@@ -71,7 +58,7 @@ function slotOf(context: LlamaContext, contextSize: number, frame: ChatFrame): L
 
   /** Leaves just the shared openings in the context, each read as a batch of its own so that no answer depends on the last. */
   async function begin(prompt: Prompt, answerTokens: number, spent?: Tokens): Promise<Token[]> {
-    const { shared, all } = tokenize(prompt);
+    const { shared, all } = ofPrompt(prompt);
     const goesOn = lastWritten !== undefined && continues(prompt, lastWritten);
     lastWritten = undefined;
     if (!hasRoom(all.length, answerTokens)) {
@@ -112,15 +99,13 @@ function slotOf(context: LlamaContext, contextSize: number, frame: ChatFrame): L
     return allowed.map((token) => probabilities.get(token) ?? 0);
   }
 
-  const firstTokens = (texts: readonly string[]): Token[] => texts.flatMap((text) => plain(text).slice(0, 1));
-  const marks = { more: firstTokens([";", ","]), stop: [...endTokens, ...firstTokens(["\n", "\n\n", "."])] };
-
   return {
     async choose(prompt, options, count, spent) {
       let tokens: Token[] = [];
       const decoder: Decoder<Token> = {
-        ...marks,
-        tokenize: (text) => plain(` ${text}`),
+        more,
+        stop,
+        tokenize: async (text) => ofText(` ${text}`),
         async begin(answerTokens) {
           tokens = await begin(prompt, answerTokens, spent);
         },
@@ -131,7 +116,7 @@ function slotOf(context: LlamaContext, contextSize: number, frame: ChatFrame): L
         },
       };
       const choices = await chooseOptions(decoder, options, count);
-      for (const { option, chosen } of choices) if (spent && chosen) spent.written += decoder.tokenize(option).length;
+      for (const { option, chosen } of choices) if (spent && chosen) spent.written += ofText(` ${option}`).length;
       return choices;
     },
 
@@ -158,10 +143,15 @@ function slotOf(context: LlamaContext, contextSize: number, frame: ChatFrame): L
       return form.parse(reply);
     },
 
-    async write(prompt, { maxTokens, temperature, seed = 0 }, spent) {
+    async write(prompt, { maxTokens, temperature, seed = 0, topK = USUAL_TOP_K, topP = USUAL_TOP_P }, spent) {
       const tokens = await begin(prompt, maxTokens, spent);
       const written: Token[] = [];
-      for await (const token of sequence.evaluate(tokens.slice(sequence.nextTokenIndex), { temperature, seed })) {
+      for await (const token of sequence.evaluate(tokens.slice(sequence.nextTokenIndex), {
+        temperature,
+        seed,
+        topK,
+        topP,
+      })) {
         if (written.push(token) >= maxTokens) break;
       }
       if (spent) spent.written += written.length;
@@ -170,7 +160,7 @@ function slotOf(context: LlamaContext, contextSize: number, frame: ChatFrame): L
       return text;
     },
 
-    fits: async (prompt, answerTokens = 0) => hasRoom(tokenize(prompt).all.length, answerTokens),
+    fits: async (prompt, answerTokens = 0) => hasRoom(ofPrompt(prompt).all.length, answerTokens),
   };
 }
 

@@ -5,6 +5,7 @@ import { messageOf, OutsideError } from "../../core/errors.ts";
 import type { LoadedModel, LoadSettings, ModelKind } from "../../core/model.ts";
 import { counted } from "../../core/words.ts";
 import { llamaEncoder } from "./encoder.ts";
+import { engineFault } from "./engine-fault.ts";
 import { llamaLanguageModels } from "./language-model.ts";
 
 /** How many items are decoded at once. On a CPU that gains too little to be worth the memory. */
@@ -31,7 +32,9 @@ export async function loadModel(path: string, kind: ModelKind, settings: LoadSet
       { cause: error },
     );
   };
-  const llama = await startLlama().catch(failed);
+  const llama = await startLlama().catch((error: unknown) => {
+    throw new OutsideError(engineFault(error), { cause: error });
+  });
   // More threads than cores slows llama.cpp down a hundredfold.
   const threads = Math.min(settings.threads ?? llama.cpuMathCores, availableParallelism());
   const model = await llama.loadModel({ modelPath: path }).catch(failed);

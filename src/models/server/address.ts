@@ -48,12 +48,16 @@ export function isLoopback(base: string): boolean {
 }
 
 /** Says what would leave this machine, and for where. Undefined if nothing would. Makes no connection. */
-export function whatLeaves({ replicas, model, kind }: Address): string | undefined {
+export function whatLeaves(address: Address): string | undefined {
+  const { replicas, model } = address;
   const remote = replicas.filter((base) => !isLoopback(base)).map((base) => new URL(base));
   const places = remote.map(({ host, protocol }) => (protocol === "https:" ? host : `${host} (unencrypted)`));
-  // Ollama passes such a model's requests on.
+  // Ollama passes such a model's requests on. Under another name, only Ollama can tell us (`ollama.ts`).
   if (places.length === 0 && /[:-]cloud$/.test(model)) places.push("Ollama's cloud");
-  if (places.length === 0) return undefined;
+  return places.length === 0 ? undefined : whatWouldBeSent(address, places);
+}
+
+export function whatWouldBeSent({ model, kind }: Address, places: readonly string[]): string {
   const sent =
     kind === "encoder"
       ? "each text and label"

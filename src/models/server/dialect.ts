@@ -4,6 +4,7 @@ import type { Listener } from "../../core/listener.ts";
 import { listed } from "../../core/words.ts";
 import { type Address, isAzure, isOpenAi } from "./address.ts";
 import type { Connection } from "./connection.ts";
+import { ollamaWeights } from "./ollama.ts";
 
 /** What a kind of server takes beyond the common protocol. */
 export interface Dialect {
@@ -14,6 +15,8 @@ export interface Dialect {
   grammar?(text: string): object;
   /** The fields that make it go on from a last assistant message. */
   readonly prefill?: object;
+  /** The fields that set top-k, where it has one, and turn off any other cut that it makes by default. */
+  topK?(count: number): object;
   readonly limit: "max_tokens" | "max_completion_tokens";
 }
 
@@ -25,6 +28,7 @@ export const dialects = {
     fields: NO_THINKING,
     grammar: (grammar) => ({ grammar }),
     prefill: {},
+    topK: (count) => ({ top_k: count, min_p: 0, samplers: ["top_k", "top_p", "temperature"] }),
     limit: "max_tokens",
   },
   vllm: {
@@ -32,11 +36,17 @@ export const dialects = {
     fields: NO_THINKING,
     grammar: (grammar) => ({ structured_outputs: { grammar } }),
     prefill: { continue_final_message: true, add_generation_prompt: false },
+    topK: (count) => ({ top_k: count || -1, min_p: 0, repetition_penalty: 1 }),
     limit: "max_tokens",
   },
   ollama: { name: "Ollama", fields: { reasoning_effort: "none" }, limit: "max_tokens" },
   openai: { name: "OpenAI's API", fields: {}, limit: "max_completion_tokens" },
-  other: { name: "an OpenAI-compatible server", fields: {}, limit: "max_tokens" },
+  other: {
+    name: "an OpenAI-compatible server",
+    fields: {},
+    topK: (count) => (count > 0 ? { top_k: count } : {}),
+    limit: "max_tokens",
+  },
 } as const satisfies Record<string, Dialect>;
 
 /** A server, with what it has said of itself. */
@@ -62,7 +72,12 @@ const modelList = z.object({
 });
 
 /** Asks a server for its models, which tells what it is. One that won't say is asked in the common way. */
-export async function identify(connection: Connection, address: Address, listener: Listener): Promise<Server> {
+export async function identify(
+  connection: Connection,
+  address: Address,
+  listener: Listener,
+  allowRemote: boolean,
+): Promise<Server> {
   const common = { connection, address, listener, weights: "" };
   const base = address.replicas.join();
   if (address.replicas.every((one) => isOpenAi(one) || isAzure(one))) return { ...common, dialect: dialects.openai };
@@ -93,12 +108,9 @@ export async function identify(connection: Connection, address: Address, listene
   if (owner === "llamacpp")
     return { ...common, dialect: dialects.llama, weights: served?.meta?.size ? `${served.meta.size} bytes` : "" };
   if (owner === "vllm") return { ...common, dialect: dialects.vllm, weights: served?.root ?? "" };
-  const tags = z.object({ models: z.array(z.object({ name: z.string(), digest: z.string() })) });
-  const ollama = owner === "library" || named?.id.includes(":") ? await ask("../api/tags", tags) : undefined;
-  if (ollama === undefined) return { ...common, dialect: dialects.other };
-  return {
-    ...common,
-    dialect: dialects.ollama,
-    weights: ollama.models.find(({ name }) => name === named?.id)?.digest.slice(0, 12) ?? "",
-  };
+  const isLikeOllama = data.some(({ id, owned_by }) => owned_by === "library" || id.includes(":"));
+  const weights = isLikeOllama ? await ollamaWeights(connection, address, allowRemote) : undefined;
+  return weights === undefined
+    ? { ...common, dialect: dialects.other }
+    : { ...common, dialect: dialects.ollama, weights };
 }

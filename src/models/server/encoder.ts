@@ -1,7 +1,9 @@
 import { z } from "zod";
 import type { Encoder, Tokens } from "../../core/model.ts";
-import { account, estimatedTokens, explained, reported } from "./chat.ts";
+import { account, reported } from "./chat.ts";
 import type { Server } from "./dialect.ts";
+import { estimatedTokens } from "./prompt-size.ts";
+import { explained } from "./rejections.ts";
 
 const BATCH = 64;
 /** In estimated tokens. It fits the 512 that most encoders take, which some servers would cut a text to in silence. */
@@ -42,9 +44,9 @@ export function serverEncoder(server: Server, context: number): Encoder {
     return reply.data.sort((a, b) => a.index - b.index).map(({ embedding }) => unit(Float32Array.from(embedding)));
   }
   return {
-    async embed(texts, spent) {
+    async embed(texts, spent, prefix = "") {
       const windows = texts.map((text) => windowsOf(text, Math.min(WINDOW, context)));
-      const all = windows.flat();
+      const all = windows.flat().map((window) => prefix + window);
       const vectors: Float32Array[] = [];
       for (let start = 0; start < all.length; start += BATCH)
         vectors.push(...(await embedBatch(all.slice(start, start + BATCH), spent)));

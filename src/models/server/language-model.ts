@@ -4,10 +4,12 @@ import type { LanguageModel, Quoted } from "../../core/model.ts";
 import { type QuoteForm, quoteForm } from "../../core/quotes.ts";
 import { listed, quoted } from "../../core/words.ts";
 import { withAsides } from "../asides.ts";
-import { chatWith, checkSize, explained, sizeOf } from "./chat.ts";
+import { chatWith } from "./chat.ts";
 import { choiceFields, choicesIn, jsonIn, oneOf, schemaFields, strictObject } from "./choose.ts";
 import { Rejection } from "./connection.ts";
 import { dialects, type Server } from "./dialect.ts";
+import { checkSize, safeSizeOf, sizeOf } from "./prompt-size.ts";
+import { explained } from "./rejections.ts";
 import { NoOdds, tokenChoice } from "./token-choice.ts";
 
 /** Most lists of entities are shorter, and a model that goes round in circles shows it by then. */
@@ -33,7 +35,7 @@ export function serverLanguageModel(server: Server, context: number): LanguageMo
       // No token is shorter than a byte.
       const sizes = options.map((option) => Buffer.byteLength(JSON.stringify(option)) + 2).sort((a, b) => b - a);
       const maxTokens = sizes.slice(0, count.max).reduce((sum, size) => sum + size, JSON_AROUND);
-      if (byTokens) checkSize(prompt, maxTokens, context);
+      if (byTokens) checkSize(sizeOf(prompt), maxTokens, context);
       try {
         if (byTokens) return await byTokens(prompt, options, count, spent);
       } catch (error) {
@@ -74,7 +76,8 @@ export function serverLanguageModel(server: Server, context: number): LanguageMo
       return text.replace(/^(?=\S)/, prompt.lead ? " " : "");
     },
 
-    fits: async (prompt, answerTokens = 0) => sizeOf(prompt) + answerTokens <= context,
+    fits: async (prompt, answerTokens = 0) =>
+      (dialect === dialects.ollama ? safeSizeOf : sizeOf)(prompt) + answerTokens <= context,
   };
   return withAsides(model, async () => model, new Map());
 }

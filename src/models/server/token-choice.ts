@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { type LanguageModel, NO_OPTION } from "../../core/model.ts";
-import { chooseOptions, type Decoder } from "../choose-options.ts";
+import type { LanguageModel } from "../../core/model.ts";
+import { chooseOptions, type Decoder, MORE_MARKS, STOP_MARKS } from "../choose-options.ts";
 import { account, messagesOf, plainTextOf } from "./chat.ts";
 import type { Server } from "./dialect.ts";
 
@@ -51,8 +51,8 @@ export function tokenChoice(server: Server): LanguageModel["choose"] {
       undefined,
       z.object({ eos_token: z.string().optional(), build_info: z.string().optional() }),
     );
-    const stop = [...(await firstTokens([end, closing], true)), ...(await firstTokens(["\n", "\n\n", "."]))];
-    return { more: await firstTokens([";", ","]), stop: [...new Set(stop)], build };
+    const stop = [...(await firstTokens([end, closing], true)), ...(await firstTokens(STOP_MARKS))];
+    return { more: await firstTokens(MORE_MARKS), stop: [...new Set(stop)], build };
   }
 
   return async (prompt, options, count, spent) => {
@@ -61,11 +61,10 @@ export function tokenChoice(server: Server): LanguageModel["choose"] {
       learnt = undefined;
       throw error;
     });
-    for (const option of [...options, NO_OPTION]) await tokenize(` ${option}`);
     const text = prompt.aside ? plainTextOf(prompt) : await template(messagesOf(prompt, true));
     const decoder: Decoder<number> = {
       ...marks,
-      tokenize: (option) => known.get(` ${option}`) ?? [],
+      tokenize: (option) => tokenize(` ${option}`),
       async begin() {},
       async odds(answer, allowed) {
         const sampling = {
@@ -95,7 +94,8 @@ export function tokenChoice(server: Server): LanguageModel["choose"] {
       },
     };
     const choices = await chooseOptions(decoder, options, count);
-    for (const { option, chosen } of choices) if (spent && chosen) spent.written += decoder.tokenize(option).length;
+    for (const { option, chosen } of choices)
+      if (spent && chosen) spent.written += (await decoder.tokenize(option)).length;
     return choices;
   };
 }

@@ -7,20 +7,30 @@ import { tierOf } from "../labels/label-set.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
 import { type Asker, askersOf, descriptionOf, methodOf } from "../method.ts";
 import type { Task, TaskContext, TaskKind } from "../task.ts";
+import { wordingsOf } from "./arm-options.ts";
 import { decide } from "./decide.ts";
 import { evaluate } from "./evaluate.ts";
 import { joinGold } from "./gold.ts";
 import { classifyMethods } from "./methods/index.ts";
-import { type ClassifyOptions, countOf } from "./options.ts";
+import type { ClassifyOptions } from "./options.ts";
 import { prepare } from "./prepare.ts";
 import { isScored, systemsOf, variantsOf } from "./systems.ts";
-import type { ClassifyMethod, Gold, Input, Plan, PredictedRow, Prediction } from "./types.ts";
+import {
+  type ClassifyMethod,
+  type Gold,
+  type Input,
+  type Planner,
+  type PredictedRow,
+  type Prediction,
+  plannerOf,
+} from "./types.ts";
 
-function askersFor(plan: Plan, arms: readonly Arm[]): Asker<Input>[] {
-  const backwards = { ...plan, set: { ...plan.set, labels: plan.set.labels.toReversed() } };
+function askersFor(planOf: Planner, arms: readonly Arm[]): Asker<Input>[] {
   const normalised = ({ text }: Input): Input => ({ text: text.normalize("NFC") });
-  return askersOf(classifyMethods, plan, arms).map((asker, place) => {
+  return askersOf(classifyMethods, planOf, arms).map((asker, place) => {
     const method = methodOf<ClassifyMethod>(classifyMethods, at(arms, place));
+    const plan = planOf(at(arms, place));
+    const backwards = { ...plan, set: { ...plan.set, labels: plan.set.labels.toReversed() } };
     const reversed = method.listsLabels && method.questions(backwards, at(arms, place));
     return {
       ...asker,
@@ -36,8 +46,8 @@ function create(options: ClassifyOptions, context: TaskContext): Task<Input, Gol
   if (options.primary && !isScored(options))
     throw new InputError("primary: a comparison needs gold to score against.", ["primary"]);
   const primary = primaryPair(options.primary, systems);
-  const plan: Plan = { options, set, count: countOf(options), seed: context.seed, blend: context.blend };
-  const askers = askersFor(plan, context.arms);
+  const planOf = plannerOf(options, { set, seed: context.seed, blend: context.blend });
+  const askers = askersFor(planOf, context.arms);
 
   const [labels, described] = [tierOf(set, 1).names, descriptionOf(askers)];
 
@@ -58,7 +68,7 @@ function create(options: ClassifyOptions, context: TaskContext): Task<Input, Gol
   return {
     askers,
     given: options.pred ?? [],
-    decide: (rows) => decide(rows, plan, systems),
+    decide: (rows) => decide(rows, planOf, systems),
     records,
     fields: ["labels", "scores", "gold", "group", "via", "reply"],
     flags: reasoningFlags,
@@ -72,6 +82,8 @@ export const classify: TaskKind<ClassifyOptions> = {
   givenArms: ({ pred = [] }) => pred.flatMap((name) => [name, ...name.split(",")]),
   prepare,
   joinGold,
+  wordings: (options, model, method) =>
+    wordingsOf(options, model, methodOf<ClassifyMethod>(classifyMethods, { method }).listsLabels === true),
   variants: variantsOf,
   create,
 };

@@ -9,7 +9,7 @@ import { blindRule } from "./rules/blind-baselines.ts";
 import { fromColumn } from "./rules/choices.ts";
 import { tfidfRule } from "./rules/tfidf.ts";
 import type { ClassifySystem } from "./systems.ts";
-import type { ClassifyMethod, Gold, Input, Plan, PredictedRow, Prediction, ScoredRow } from "./types.ts";
+import type { ClassifyMethod, Gold, Input, Plan, Planner, PredictedRow, Prediction, ScoredRow } from "./types.ts";
 
 type Stored = AnsweredItem<Input, Gold>;
 
@@ -22,9 +22,10 @@ const rowOf = <Value>({ item }: Stored, value: Value): ScoredRow<Value> => ({
 /** No rule is shown an item's gold. The blind baselines are handed the labels alone, since they need their counts. */
 export function* decide(
   stored: () => Iterable<Stored>,
-  plan: Plan,
+  planOf: Planner,
   systems: readonly ClassifySystem[],
 ): Iterable<PredictedRow> {
+  const plan = planOf();
   const { options, set, count } = plan;
   function* texts(): Iterable<ScoredRow<undefined>> {
     for (const row of stored()) yield rowOf(row, undefined);
@@ -47,7 +48,7 @@ export function* decide(
           : blindRule(rule, plan).fit(texts, gold);
       return (row) => predict(rowOf(row, undefined));
     }
-    return fitArm(stored, plan, system, systems);
+    return fitArm(stored, planOf(system.arm), system, systems);
   }
 
   const predictors = systems.map(fit);
@@ -63,7 +64,10 @@ function fitArm(
   systems: readonly ClassifySystem[],
 ): (row: Stored) => Prediction {
   const method = methodOf<ClassifyMethod>(classifyMethods, arm);
-  const encoder = systems.find((other): other is ArmSystem => other.role === "model" && other.arm.model === plan.blend);
+  const encoders = systems.filter(
+    (other): other is ArmSystem => other.role === "model" && other.arm.model === plan.blend,
+  );
+  const encoder = encoders.find(({ arm }) => arm.wording !== "plain") ?? encoders[0];
 
   /** An answer as its rule sees it. A blended one needs the encoder's too. */
   function scored(row: Stored, answer = at(row.answers(index), 0)): Answer<ScoredRow<unknown>> {

@@ -7,7 +7,7 @@ import { Warnings } from "../../data/warnings.ts";
 import { type LabelSet, tierOf } from "../labels/label-set.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
 import type { JoinedGold } from "../task.ts";
-import type { ClassifyOptions } from "./options.ts";
+import { type ClassifyOptions, largestTop } from "./options.ts";
 import type { ClassifyItem, Gold, Input } from "./types.ts";
 
 export interface GoldReader {
@@ -29,7 +29,7 @@ export async function openGold(
   given: LabelSet | undefined,
   warnings: Warnings,
 ): Promise<GoldReader> {
-  const several = options.multi || options.pred !== undefined || (options.top ?? 1) > 1;
+  const several = options.multi || options.pred !== undefined || largestTop(options) > 1;
   const { gold, experts, keys } = await openExperts(
     corpus,
     options.data,

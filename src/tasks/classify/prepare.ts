@@ -1,11 +1,9 @@
-import { resolve } from "node:path";
 import { atKey, InputError } from "../../core/errors.ts";
 import type { Exclusion } from "../../core/item.ts";
 import { NO_OPTION } from "../../core/model.ts";
 import { counted, fold, listed, quoted } from "../../core/words.ts";
 import { type Corpus, openCorpus, renamer } from "../../data/corpus/documents.ts";
 import { selectDocuments } from "../../data/corpus/select.ts";
-import { readText } from "../../data/files/text-source.ts";
 import { openRaters, type Rater } from "../../data/gold/raters.ts";
 import { anchorData } from "../../data/options.ts";
 import { columnsNamed } from "../../data/table/choose-columns.ts";
@@ -16,18 +14,21 @@ import { depthOf, type LabelSet, tierOf } from "../labels/label-set.ts";
 import { writtenLabels } from "../labels/parse-labels.ts";
 import { readLabels } from "../labels/read-labels.ts";
 import type { PrepareContext, Prepared } from "../task.ts";
+import { readTemplates } from "../templates.ts";
+import { calibratesByDefault, checkModelOptions, stylesOf } from "./arm-options.ts";
 import { openGold } from "./gold.ts";
-import { checkTemplate, defaultQuestion, defaultTemplate } from "./methods/prompts.ts";
-import type { ClassifyOptions } from "./options.ts";
+import { defaultQuestion, defaultTemplate, placeholders } from "./methods/prompts.ts";
+import { type ClassifyOptions, largestTop } from "./options.ts";
 import { THRESHOLD } from "./rules/score-rule.ts";
 import type { ClassifyItem, Gold, Input } from "./types.ts";
 
 export async function prepare(
   stated: ClassifyOptions,
-  { folder, seed }: PrepareContext,
+  { folder, seed, modelNames }: PrepareContext,
 ): Promise<Prepared<ClassifyOptions, Input, Gold>> {
   const data = anchorData(stated.data, folder);
-  const prompt = await atKey(["prompt"], () => readTemplate(stated.prompt ?? defaultTemplate, folder));
+  const prompt = await atKey(["prompt"], () => readTemplates(stated.prompt ?? defaultTemplate, folder, placeholders));
+  checkModelOptions(stated, modelNames);
   const warnings = new Warnings();
   const given =
     stated.labels === undefined
@@ -54,7 +55,11 @@ export async function prepare(
   const isTuned = (stated.calibrate ?? stated.threshold) !== undefined;
   if (isTuned && stated.similarity === undefined && needsText)
     warnings.add("Encoders use `similarity: sentences`, since `calibrate` and `threshold` don't apply to blend.");
-  if (stated.similarity === "blend" && (stated.threshold ?? THRESHOLD) !== THRESHOLD)
+  const styles = stylesOf({ similarity: stated.similarity ?? (isTuned ? "sentences" : "blend") });
+  const [style = "blend"] = styles;
+  // Otherwise each arm has a default of its own.
+  const isUniform = styles.length === 1 && stated["model-options"] === undefined;
+  if (styles.join() === "blend" && (stated.threshold ?? THRESHOLD) !== THRESHOLD)
     warnings.add("Under `similarity: blend`, `threshold` applies only to the TF-IDF baseline.");
   const options: ClassifyOptions = {
     ...stated,
@@ -66,11 +71,11 @@ export async function prepare(
     tiers: [...new Set(stated.tiers)],
     top: multi ? stated.top : (stated.top ?? 1),
     multi,
-    similarity: stated.similarity ?? (isTuned ? "sentences" : "blend"),
+    similarity: styles.length > 1 ? styles : style,
     threshold: stated.threshold ?? THRESHOLD,
     "allow-none": stated["allow-none"] || (multi && columns.length > 0 && stated["blank-gold"] === "no-label"),
-    // With one label an item, standardising evens out labels that are truly uneven, and scores fall.
-    calibrate: stated.calibrate ?? (stated.similarity !== "plain" && (multi || (stated.top ?? 1) > 1)),
+    calibrate:
+      stated.calibrate ?? (isUniform ? calibratesByDefault({ similarity: style, multi, top: stated.top }) : undefined),
     pred: stated.pred && columns.map(({ name }) => name),
   };
   checkOptions(options, set);
@@ -97,12 +102,6 @@ export async function prepare(
   return { options, stages: selected.stages, entries, notices: () => [...corpus.notices, ...warnings.messages] };
 }
 
-async function readTemplate(textOrFile: string, folder: string): Promise<string> {
-  const template = /[{\n]/.test(textOrFile) ? textOrFile : (await readText(resolve(folder, textOrFile))).trimEnd();
-  checkTemplate(template);
-  return template;
-}
-
 function openPredictions(
   corpus: Corpus,
   options: ClassifyOptions,
@@ -119,15 +118,17 @@ function checkOptions(options: ClassifyOptions, set: LabelSet): void {
   const { names } = tierOf(set, 1);
   if (options.pred && options.tiers.length > 1)
     throw new InputError("Columns of predictions are all at one tier. Give just that one.", ["tiers"]);
-  if (options.multi && options.top !== undefined)
+  if (options.multi && [options, ...Object.values(options["model-options"] ?? {})].some(({ top }) => top !== undefined))
     throw new InputError("Give top, or multi and allow-none, but not both.", ["top"]);
   if (names.length < 2 && !options["allow-none"] && options.pred === undefined) {
     throw new InputError(`There is only one label (${listed(names)}). Give another, or add \`allow-none\`.`, [
       "labels",
     ]);
   }
-  if ((options.top ?? 1) > names.length)
-    throw new InputError(`top is ${options.top}, but there are only ${counted(names.length, "label")}.`, ["top"]);
+  if (largestTop(options) > names.length)
+    throw new InputError(`top is ${largestTop(options)}, but there are only ${counted(names.length, "label")}.`, [
+      "top",
+    ]);
   for (const tier of options.tiers) {
     const { labels } = tierOf(set, tier);
     if (!labels.some((label) => label.tier === tier))

@@ -1,5 +1,6 @@
 import { InputError } from "../../core/errors.ts";
 import type { Arm } from "../../core/item.ts";
+import { optionsOf, stylesOf } from "./arm-options.ts";
 import type { ClassifyOptions } from "./options.ts";
 
 /** Anything that gives predictions: a model's arm, a column of answers made elsewhere, or a baseline. */
@@ -23,8 +24,11 @@ export function isScored({ data }: ClassifyOptions): boolean {
 
 /** In the order in which a row holds their predictions: arms, columns, then the baselines if there is gold. */
 export function systemsOf(options: ClassifyOptions, arms: readonly Arm[]): ClassifySystem[] {
-  const likeTier = arms.find(({ index = "" }) => /^tier-\d+$/.test(index))?.index;
-  if (likeTier) throw new InputError(`An index can't be named ${likeTier}, as its arms would pass for that tier's.`);
+  const likeTier = arms
+    .flatMap(({ index = "", wording = "" }) => [index, wording])
+    .find((name) => /^tier-\d+$/.test(name));
+  if (likeTier)
+    throw new InputError(`An index or a prompt can't be named ${likeTier}, as its arms would pass for that tier's.`);
   const own = [
     ...arms.map((arm, index): ClassifySystem => ({ name: arm.name, tier: tierOfArm(arm), role: "model", arm, index })),
     ...(options.pred ?? []).map(
@@ -32,7 +36,10 @@ export function systemsOf(options: ClassifyOptions, arms: readonly Arm[]): Class
     ),
   ];
   if (!isScored(options)) return own;
-  const lexical = options.similarity === "blend" ? (["tfidf", "words"] as const) : (["tfidf"] as const);
+  const blends = [options, ...arms.map((arm) => optionsOf(options, arm))].some((own) =>
+    stylesOf(own).includes("blend"),
+  );
+  const lexical = blends ? (["tfidf", "words"] as const) : (["tfidf"] as const);
   const byWords = (options.data.text === undefined ? [] : lexical).flatMap((rule) =>
     variantsOf(options).map((variant): ClassifySystem => {
       return {

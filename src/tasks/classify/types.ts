@@ -2,7 +2,8 @@ import type { Arm, Item, ItemResults } from "../../core/item.ts";
 import type { Transcript } from "../../reasoning/deliberate.ts";
 import { type LabelSet, type Tier, tierOf } from "../labels/label-set.ts";
 import type { Method, Rule } from "../method.ts";
-import type { ClassifyOptions, Count } from "./options.ts";
+import { type ArmOptions, optionsOf } from "./arm-options.ts";
+import { type ClassifyOptions, type Count, countOf } from "./options.ts";
 import type { RawScores } from "./rules/score-rule.ts";
 import { tierOfArm } from "./systems.ts";
 
@@ -29,14 +30,24 @@ export interface Chosen {
   readonly partial?: boolean;
 }
 
-/** What follows from the options, with no data. */
+/** What follows from an arm's options, with no data. */
 export interface Plan {
-  readonly options: ClassifyOptions;
+  readonly options: ArmOptions;
   readonly set: LabelSet;
   readonly count: Count;
   readonly seed: number;
   /** The encoder that a language model's scores are fused with. */
   readonly blend: string | undefined;
+}
+
+/** Gives each arm's plan, and with no arm that of the columns and baselines. */
+export type Planner = (arm?: Arm) => Plan;
+
+export function plannerOf(stated: ClassifyOptions, common: Omit<Plan, "options" | "count">): Planner {
+  return (arm) => {
+    const options = optionsOf(stated, arm);
+    return { ...common, options, count: countOf(options) };
+  };
 }
 
 export const tierFor = ({ set }: Plan, arm: Arm): Tier => tierOf(set, tierOfArm(arm));

@@ -25,7 +25,7 @@ function create(options: ExtractOptions, context: TaskContext): Task<Input, Gold
     metric,
     metricName: metricNames[metric],
   };
-  const askers = askersOf(extractMethods, { options, labels }, context.arms);
+  const askers = askersOf(extractMethods, () => ({ options, labels }), context.arms);
   const described = [...descriptionOf(askers), ...(joinedArms(options, context.arms).length > 0 ? [JOINING] : [])];
   const names = bratTypes(types);
   const configuration = { stem: "annotation", contents: { conf: bratConfiguration(names) } };

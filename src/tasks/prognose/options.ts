@@ -3,6 +3,7 @@ import { oneOrMore, word } from "../../core/schema.ts";
 import { dataSchema } from "../../data/options.ts";
 import { scanTableShape } from "../../imaging/settings.ts";
 import { datasetShape } from "../options.ts";
+import { promptSchema } from "../templates.ts";
 
 export const metricNames = { auc: "AUC", balanced_accuracy: "balanced accuracy" } as const;
 export type HeadlineMetric = keyof typeof metricNames;
@@ -83,9 +84,11 @@ const tableKeys = {
     .shape,
 };
 
+const keptValues = z.record(z.string(), oneOrMore(word)).optional();
+
 const featureSet = orJust("file", {
   ...tableKeys,
-  where: dataSchema.shape.where,
+  where: keptValues.describe("Keeps rows that have one of these values."),
   missing: dataSchema.shape.missing,
   columns: oneOrMore(word).optional().describe("The features. By default, the columns with PyRadiomics' names."),
 });
@@ -103,6 +106,9 @@ export const prognoseShape = {
   variables: anyOf(variable).default([]).describe("The columns that the models read."),
   notes: anyOf(word).default([]).describe("Columns of free text that they read too."),
   background: z.string().optional().describe("What the prompt says of all the patients, such as their disease."),
+  prompt: promptSchema.describe(
+    "A template that holds {record}, or the file that it is in. Each of several makes an arm.",
+  ),
   endpoints: z
     .union([
       z.record(z.string(), endpoint),
@@ -125,7 +131,7 @@ export const prognoseShape = {
   events,
   ...deathShape,
   "feature-sets": z.record(z.string(), featureSet).default({}).describe("Tables of features. Each makes an arm."),
-  "feature-where": dataSchema.shape.where.describe("The where of each feature set that has none."),
+  "feature-where": keptValues.describe("The where of each feature set that has none."),
   "feature-id": word.optional().describe("The id of each feature set that has none."),
   scans: scans.optional().describe("A table of scans, whose radiomics are computed and become feature sets."),
   rationales: z

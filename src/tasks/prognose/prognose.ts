@@ -5,6 +5,7 @@ import { reasoningFlags, transcriptFields } from "../../reasoning/describe.ts";
 import { contenders } from "../comparison/comparison.ts";
 import { askersOf, descriptionOf } from "../method.ts";
 import type { Task, TaskContext, TaskKind } from "../task.ts";
+import { promptWordings } from "../templates.ts";
 import { decide } from "./decide.ts";
 import { evaluate } from "./evaluate.ts";
 import { prognoseMethods } from "./methods/index.ts";
@@ -17,7 +18,11 @@ const givenArms = ({ pred }: PrognoseOptions): string[] => pred.map(nameOf);
 
 function create(options: PrognoseOptions, context: TaskContext): Task<Input, Gold, Prediction> {
   const plan = planOf(options, context.arms);
-  const askers = askersOf(prognoseMethods, plan, context.arms);
+  const askers = askersOf(
+    prognoseMethods,
+    (arm) => ({ ...plan, options: { ...options, ...arm.options } }),
+    context.arms,
+  );
 
   function records({ item: { id, group, gold }, arms }: PredictedRow): PredictionRecord[] {
     return contenders(plan).flatMap((i) =>
@@ -74,6 +79,7 @@ export const prognose: TaskKind<PrognoseOptions> = {
       "Outcomes come from the cohort's own table. Add them there, and run the study again; no answer is computed twice.",
     );
   },
+  wordings: ({ prompt }) => promptWordings(prompt),
   variants: (options) => [
     ...(options.variables.length + options.notes.length > 0 || setsOf(options).length === 0 ? [undefined] : []),
     ...setsOf(options).map(({ name }) => name),

@@ -1,8 +1,8 @@
-import { InputError } from "../../../core/errors.ts";
 import { NO_OPTION, type Prompt } from "../../../core/model.ts";
-import { suggestion } from "../../../core/words.ts";
 import { type Label, labelLine } from "../../labels/label-set.ts";
-import type { ClassifyOptions, Count } from "../options.ts";
+import { filledIn, type Placeholders } from "../../templates.ts";
+import type { ArmOptions } from "../arm-options.ts";
+import type { Count } from "../options.ts";
 
 export const defaultTemplate = `{question}
 
@@ -19,22 +19,13 @@ export const defaultQuestion = "Classify the text.";
 /** The most labels in one list. It bounds the room that an answer needs in the context. */
 export const LONGEST_LIST = 20;
 
-export const describePrompt = ({ prompt }: ClassifyOptions): string =>
+export const describePrompt = ({ prompt }: ArmOptions): string =>
   prompt === defaultTemplate ? "Prompts held no worked examples." : "Prompts followed the authors' own template.";
 
-const PLACEHOLDERS = ["question", "labels", "instruction", "text"];
-
-export function checkTemplate(template: string): void {
-  if (!template.includes("{text}"))
-    throw new InputError("The prompt template has no {text}, where the item's text goes.");
-  for (const [, name = ""] of template.matchAll(/\{(\w+)\}/g)) {
-    if (PLACEHOLDERS.includes(name)) continue;
-    const known = PLACEHOLDERS.map((placeholder) => `{${placeholder}}`);
-    throw new InputError(
-      `The prompt template has {${name}}, but can only have ${known.join(", ")}.${suggestion(`{${name}}`, known)}`,
-    );
-  }
-}
+export const placeholders: Placeholders = {
+  known: ["question", "labels", "instruction", "text"],
+  needed: { text: "the item's text" },
+};
 
 function instructionFor(count: Count, reasons: boolean): string {
   if ("top" in count) {
@@ -51,7 +42,7 @@ function instructionFor(count: Count, reasons: boolean): string {
  * paragraphs after the text are the prompt's tail, so that passages can go between.
  */
 export function promptMaker(
-  { prompt: template = defaultTemplate, question = defaultQuestion }: ClassifyOptions,
+  { prompt: template = defaultTemplate, question = defaultQuestion }: ArmOptions,
   labels: readonly Label[],
   count: Count,
   reasons: boolean,
@@ -61,9 +52,7 @@ export function promptMaker(
     labels: labels.map(labelLine).join("\n"),
     instruction: instructionFor(count, reasons),
   };
-  const [before = "", ...after] = template
-    .split("{text}")
-    .map((part) => part.replace(/\{(\w+)\}/g, (all, name) => values[name] ?? all));
+  const [before = "", ...after] = template.split("{text}").map((part) => filledIn(part, values));
   // A space belongs to the word after it, so it goes with the text.
   const fixed = before.replace(/ +$/, "");
   const tail = reasons ? (/\n\n.*/s.exec(after.at(-1) ?? "")?.[0] ?? "") : "";

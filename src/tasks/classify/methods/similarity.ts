@@ -15,6 +15,7 @@ export interface SimilarityQuestion {
   /** Every tier at once, so that a text is embedded once however many tiers are run. */
   readonly tiers: readonly (readonly LabelPhrases[])[];
   readonly text: string;
+  readonly prefix?: string;
 }
 
 /** For each tier. */
@@ -31,7 +32,9 @@ export const similarity: ClassifyMethod<SimilarityQuestion, Cosines> = {
     // Blending comes after the store, so it shares its answers with sentences.
     const style = options.similarity === "plain" ? "plain" : "sentences";
     const tiers = Array.from({ length: depthOf(set) }, (_, i) => phrasesOf(tierOf(set, i + 1).labels, style));
-    return ({ text }) => [{ method: "similarity", style, tiers, text }];
+    return ({ text }) => [
+      { method: "similarity", style, tiers, text, ...(options.prefix && { prefix: options.prefix }) },
+    ];
   },
   answer: async (question, { encoder, spent }: EncoderHandle) => ({
     cosines: await cosinesOf(question, encoder, spent),
@@ -84,7 +87,7 @@ async function cosinesOf(
   });
 
   const sentences = question.style === "plain" ? [] : sentencesOf(question.text);
-  const vectors = await encoder.embed(sentences.length > 0 ? sentences : [question.text], spent);
+  const vectors = await encoder.embed(sentences.length > 0 ? sentences : [question.text], spent, question.prefix);
   return question.tiers.map((phrased, tier) =>
     phrased.map(([name], label) => {
       const cosines = vectors.map((vector) => inner(at(at(tiers, tier), label), vector));
@@ -94,12 +97,12 @@ async function cosinesOf(
   );
 }
 
-async function labelDirections({ tiers, style }: SimilarityQuestion, encoder: Encoder): Promise<number[][][]> {
+async function labelDirections({ tiers, style, prefix }: SimilarityQuestion, encoder: Encoder): Promise<number[][][]> {
   const directions: number[][][] = [];
   for (const phrased of tiers) {
     const means: number[][] = [];
     for (const [, phrases] of phrased) {
-      const vectors = await encoder.embed(phrases);
+      const vectors = await encoder.embed(phrases, undefined, prefix);
       means.push(unit(Array.from(at(vectors, 0), (_, i) => vectors.reduce((sum, vector) => sum + at(vector, i), 0))));
     }
     directions.push(style === "plain" || means.length === 0 ? means : setApart(means));

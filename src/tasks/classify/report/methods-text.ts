@@ -1,60 +1,100 @@
 import { at } from "../../../core/at.ts";
+import type { Arm } from "../../../core/item.ts";
 import { counted } from "../../../core/words.ts";
 import { comparisonMethods, intervalMethods } from "../../comparison/verdict.ts";
+import { type ArmOptions, optionsOf } from "../arm-options.ts";
 import type { Design } from "../evaluation/coded-labels.ts";
 import { type Findings, matchRules, tierName } from "../evaluation/findings.ts";
 import { FEWEST_TO_CALIBRATE } from "../rules/score-rule.ts";
 
-const usesBlend = ({ options, context }: Design): boolean =>
-  options.similarity === "blend" && context.arms.some(({ kind }) => kind === "encoder");
+const encoderArms = ({ options, context }: Design): { arm: Arm; options: ArmOptions }[] =>
+  context.arms.filter(({ kind }) => kind === "encoder").map((arm) => ({ arm, options: optionsOf(options, arm) }));
+const usesBlend = (design: Design): boolean =>
+  encoderArms(design).some(({ options }) => options.similarity === "blend");
+const withoutTier = ({ name }: Arm): string => name.replace(/\/tier-\d+$/, "");
 
 /** Says whether one item's labels depended on the other items, where an encoder decided. */
 export function dependenceNote({ design, coded }: Findings): string | undefined {
   if (usesBlend(design))
     return "An encoder's labels were judged against the rest of the data set, without gold, so an item's labels depend on the other items.";
   const answered = design.systems.flatMap((system, i) =>
-    system.role === "model" && system.arm.kind === "encoder"
+    system.role === "model" && system.arm.kind === "encoder" && optionsOf(design.options, system.arm).calibrate
       ? [at(coded.systems, i).filter((code) => code >= 0).length]
       : [],
   );
-  return answered.length > 0 ? calibrationNote(design, Math.max(...answered)) : undefined;
+  return answered.length > 0 ? calibrationNote(Math.max(...answered)) : undefined;
 }
 
-function calibrationNote({ options }: Design, items: number): string | undefined {
-  if (!options.calibrate) return undefined;
+function calibrationNote(items: number): string {
   return items >= FEWEST_TO_CALIBRATE
     ? "Each label's similarity was standardised over the data set, without gold, so an item's labels depend on the other items."
     : `Similarities were used raw, as there were fewer than ${FEWEST_TO_CALIBRATE} items to standardise them over.`;
 }
 
-function multiRule({ design: { options }, coded }: Findings): string {
-  const calibrated = options.calibrate && coded.gold.length >= FEWEST_TO_CALIBRATE;
+function multiRule(options: ArmOptions, items: number): string {
+  const calibrated = options.calibrate && items >= FEWEST_TO_CALIBRATE;
   const rule = calibrated
     ? `its standard score was at least ${options.threshold}`
     : `its score was positive and either at least ${options.threshold} standard deviation above the mean of the item's labels or within a tenth of their range from the best`;
   return `A label applied where ${rule}${options["allow-none"] ? "" : "; the best label always did"}.`;
 }
 
+/** A sentence for each thing that is said of some systems, with all of whom it is said. */
+function gathered(
+  said: readonly (readonly [who: string, what: string])[],
+  sentence: (who: string, what: string) => string,
+): string[] {
+  const whoOf = (wanted: string): string[] => [
+    ...new Set(said.filter(([, what]) => what === wanted).map(([who]) => who)),
+  ];
+  return [...new Set(said.map(([, what]) => what))]
+    .filter(Boolean)
+    .map((what) => sentence(whoOf(what).join(", "), what));
+}
+
+/** How scores that were not blended became labels. */
+function rawRules({ design, coded }: Findings, hasTfidf: boolean): string[] {
+  const ruleOf = (options: ArmOptions): string =>
+    [options.calibrate && calibrationNote(coded.gold.length), options.multi && multiRule(options, coded.gold.length)]
+      .filter(Boolean)
+      .join(" ");
+  const arms = encoderArms(design)
+    .filter(({ options }) => options.similarity !== "blend")
+    .map(({ arm, options }) => [withoutTier(arm), ruleOf(options)] as const);
+  const baseline = hasTfidf ? [["TF-IDF", ruleOf(optionsOf(design.options))] as const] : [];
+  return gathered([...arms, ...baseline], (who, rule) => `For ${who}: ${rule}`);
+}
+
+/** Where arms differed from the data set's options. */
+function ownOptions({ options, context }: Design): string[] {
+  const said = context.arms.flatMap((arm) => {
+    const { top, prefix, similarity } = optionsOf(options, arm);
+    const embeds = arm.kind === "encoder";
+    return [
+      top !== undefined && top !== options.top ? `gave each item ${counted(top, "label")}` : "",
+      embeds && prefix ? `read ${JSON.stringify(prefix)} before each text and label` : "",
+      embeds && arm.wording === undefined && similarity !== options.similarity ? `used the style ${similarity}` : "",
+    ].map((what) => [withoutTier(arm), what] as const);
+  });
+  return gathered(said, (who, what) => `${who} ${what}.`);
+}
+
 /** The task's part of the methods paragraph. Every clause follows from the options. */
 export function methodsOf(findings: Findings): string {
   const { design, coded, n } = findings;
   const { options, context, labels, systems } = design;
-  const embeds = context.arms.some(({ kind }) => kind === "encoder");
   const each = options.multi ? `${options["allow-none"] ? "any number" : "one or more"} of` : `${options.top} of`;
   const lower = options.tiers.filter((tier) => tier > 1);
   const baselines = new Set(
     systems.flatMap((system) => (system.role === "baseline" ? [baselineNames[system.rule]] : [])),
   );
-  const usesRawRule = (embeds && !usesBlend(design)) || baselines.has(baselineNames.tfidf);
-  const rawRule = usesRawRule
-    ? [calibrationNote(design, coded.gold.length), options.multi && multiRule(findings)].filter(Boolean)
-    : [];
   const sentences = [
     `Each of ${counted(coded.gold.length, "item")} was given ${each} ${counted(labels.length, "label")}.`,
+    ...ownOptions(design),
     options.pred && `Predictions made elsewhere were read from ${options.pred.join(", ")}.`,
     ...design.described,
     usesBlend(design) && dependenceNote(findings),
-    rawRule.length > 0 && `For ${embeds && !usesBlend(design) ? "similarities" : "TF-IDF"}: ${rawRule.join(" ")}`,
+    ...rawRules(findings, baselines.has(baselineNames.tfidf)),
     lower.length > 0 &&
       `Predictions at ${lower.map(tierName).join(" and ")} were rolled up to Tier I, a parent taking its best child's score.`,
     n > 0 &&

@@ -1,6 +1,7 @@
 import { at } from "../../../core/at.ts";
 import type { Prompt, Technique } from "../../../core/model.ts";
-import { nameOf } from "../options.ts";
+import { filledIn, type Placeholders } from "../../templates.ts";
+import { nameOf, type PrognoseOptions } from "../options.ts";
 import type { Plan } from "../plan.ts";
 import type { Datum, Input } from "../types.ts";
 
@@ -8,6 +9,27 @@ export interface Question extends Required<Omit<Prompt, "aside">> {
   readonly technique: Technique | undefined;
   /** The most tokens in the rationale that follows a direct answer. */
   readonly rationale: number;
+}
+
+const DEFAULT_TEMPLATE = `Judge a patient's prognosis from their record. Use only what the record says. A value that is unknown was not recorded, and may be normal or not.
+
+{background}
+
+The record:
+{record}
+
+Is this patient at high or low risk of {event} within {horizon} of {origin}? Answer "high" or "low", and give your reasons.`;
+
+/** A template that left out the event would ask the same question for every endpoint. */
+export function placeholdersOf({ endpoints = {}, background }: PrognoseOptions): Placeholders {
+  return {
+    known: ["record", "event", "horizon", "origin", "background"],
+    needed: {
+      record: "the patient's record",
+      ...(Object.keys(endpoints).length > 1 && { event: "each endpoint's event" }),
+      ...(background && { background: "the study's background" }),
+    },
+  };
 }
 
 const FEATURES = "Radiomic features";
@@ -61,20 +83,26 @@ export function questionsOf(
 ): Question[] {
   if (set !== undefined && "status" in at(input.sets, set)) return [];
   const { options, endpoints, horizon, origin } = plan;
-  const fixed = [
-    "Judge a patient's prognosis from their record. Use only what the record says. A value that is unknown was not recorded, and may be normal or not.",
-    ...(options.background ? [options.background.trim()] : []),
-    "The record:\n",
-  ].join("\n\n");
+  const background = options.background?.trim() ?? "";
+  const stated = typeof options.prompt === "string" ? options.prompt : DEFAULT_TEMPLATE;
+  const [before = "", ...after] = (background ? stated : stated.replace(/\{background\}\n*/g, "")).split("{record}");
   const lines = linesOf(plan, input, set);
   return [undefined, ...groupsOf(plan, input, set)].flatMap((without) =>
-    endpoints.map(({ words }) => ({
-      fixed,
-      item: lines.flatMap(({ group, text }) => (group === without ? [] : [text])).join("\n"),
-      tail: `\n\nIs this patient at high or low risk of ${words} within ${horizon.text} of ${origin}? Answer "high" or "low", and give your reasons.`,
-      lead: "Risk:",
-      technique,
-      rationale: input.rationale && without === undefined && technique === undefined ? options["rationale-tokens"] : 0,
-    })),
+    endpoints.map(({ words }) => {
+      const fill = (part: string): string =>
+        filledIn(part, { background, event: words, horizon: horizon.text, origin });
+      const record = lines.flatMap(({ group, text }) => (group === without ? [] : [text])).join("\n");
+      // A space belongs to the word after it, so it goes with the record.
+      const fixed = fill(before).replace(/ +$/, "");
+      return {
+        fixed,
+        item: fill(before).slice(fixed.length) + record,
+        tail: after.map(fill).join(record),
+        lead: "Risk:",
+        technique,
+        rationale:
+          input.rationale && without === undefined && technique === undefined ? options["rationale-tokens"] : 0,
+      };
+    }),
   );
 }

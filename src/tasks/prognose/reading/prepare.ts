@@ -11,7 +11,9 @@ import { isMissing } from "../../../data/table/values.ts";
 import { Warnings } from "../../../data/warnings.ts";
 import { featureNames } from "../../../imaging/features/names.ts";
 import type { PrepareContext, Prepared } from "../../task.ts";
+import { readTemplates } from "../../templates.ts";
 import { giveaways } from "../giveaways.ts";
+import { placeholdersOf } from "../methods/prompts.ts";
 import { hasOutcomes, type PrognoseOptions } from "../options.ts";
 import { horizonOf } from "../plan.ts";
 import type { Gold, Input, Patient } from "../types.ts";
@@ -29,7 +31,9 @@ export async function prepare(
   context: PrepareContext,
 ): Promise<Prepared<PrognoseOptions, Input, Gold>> {
   const warnings = new Warnings();
-  const stated = settle(written, context.folder, warnings);
+  const { prompt: own } = written;
+  const prompt = own && (await atKey(["prompt"], () => readTemplates(own, context.folder, placeholdersOf(written))));
+  const stated = settle({ ...written, prompt: prompt || undefined }, context.folder, warnings);
   const horizon = horizonOf(stated.time.horizon);
   const named = namedColumns(stated);
   const corpus = await openCohort(

@@ -1,0 +1,3 @@
+import { describeEncoders } from "./encoders.ts";
+
+describeEncoders("embeddings-relatives.json");
