@@ -184,6 +184,17 @@ e,x,100,iv,02/01/2021,>=65,no,5
     [{ Band: ">=65" }, "ae"],
   ])("%j keeps %s", async (where, ids) => expect((await kept(where)).ids).toBe(ids));
 
+  test("dates that were saved as Excel's numbers are not compared with a year", async () => {
+    const study = {
+      task: "classify",
+      data: { file: "t.csv", where: { Seen: { ">=": 2020 } } },
+      labels: ["x", "y"],
+      models: "minilm",
+    };
+    const home = folder({ "t.csv": "id,text,Seen\na,A rash.,43830\nb,A mole.,44218\n" });
+    await expect(dryRun(study, { folder: home })).rejects.toThrow("Excel's numbers for dates, such as 43830");
+  });
+
   test("each row that is left out has its reason", async () => {
     expect((await kept({ Age: { ">=": 65 } })).reasons).toEqual([
       'Age is "9", not at least 65.',

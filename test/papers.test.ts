@@ -84,14 +84,14 @@ test("immunofomo gives the four tables of Sinha et al.", async () => {
 
 test("zero-shot-extraction gives Table 2 of Nagar et al., and their breakdowns", async () => {
   const index = (corpus, out) => ["index", corpus, "--out", out, "--model", tiny("bert-zip"), "--threads", "1"];
-  const indexes = [index("abstracts.txt", "pubmed"), index("encyclopedia.txt", "wikipedia")];
+  const indexes = [index("abstracts.csv", "pubmed"), index("encyclopedia.csv", "wikipedia")];
   const { arms, expectNumber } = await runPaper("zero-shot-extraction", ["--model", first, "--chains", "2"], indexes);
   expect(arms).toHaveLength(3 * 7);
   const rags = ["cot-rag", "sc-cot-rag"].flatMap((method) => [`${method}/pubmed`, `${method}/wikipedia`]);
   for (const method of ["direct", "cot", "sc-cot", ...rags])
     for (const metric of ["micro_f1", "span_f1", "typed_f1"])
       expectNumber({ dataset: "(mean)", arm: `first/${method}`, metric });
-  for (const group of ["labels: single", "labels: multi", "access: private", "language: fr"])
+  for (const group of ["labels=single", "labels=multi", "access=private", "language=fr"])
     expectNumber({ dataset: "(mean)", arm: "first/direct", metric: "micro_f1", group });
 });
 

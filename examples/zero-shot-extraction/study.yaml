@@ -2,8 +2,8 @@
 # The design of Nagar et al. on zero-shot information extraction. docs/papers.md maps its tables to the outputs.
 # The files here only stand in for your data and for the two corpora: a model wrote and labelled them.
 # The paper's three models are a download of about 50 GB. To see the design work with a small one:
-#   coldread index abstracts.txt --out pubmed
-#   coldread index encyclopedia.txt --out wikipedia
+#   coldread index abstracts.csv --out pubmed
+#   coldread index encyclopedia.csv --out wikipedia
 #   coldread run study.yaml --model small --limit 2 --chains 2 --chain-tokens 16 --passages 1
 title: Do reasoning and retrieval help zero-shot extraction?
 datasets:

@@ -66,7 +66,7 @@ export async function whereStages(table: Table, data: DataOptions): Promise<Stag
 }
 
 function testsOf({ "=": wanted, "!=": unwanted, ...bounds }: Condition, column: Column): Test[] {
-  const ordered = (["<", "<=", ">", ">="] as const).flatMap((order) => {
+  const ordered = ([">", ">=", "<", "<="] as const).flatMap((order) => {
     const bound = bounds[order];
     return bound === undefined ? [] : [orderTest(ORDERS[order], bound, column)];
   });
@@ -109,6 +109,9 @@ function unequalTest(stated: readonly string[], column: Column): Test {
   };
 }
 
+/** Excel counts days, and these are from 1954 to 2064. */
+const isDaySerial = (value: number | string): boolean => typeof value === "number" && value > 20_000 && value < 60_000;
+
 function orderTest(order: (typeof ORDERS)["<"], bound: string, { name, file, known }: Column): Test {
   const { type, read } = known.ordered(file);
   const limit = type === "number" ? numberIn(bound) : dateIn(bound);
@@ -119,6 +122,10 @@ function orderTest(order: (typeof ORDERS)["<"], bound: string, { name, file, kno
         : "dates, so write one as 2020-03-31, 2020-03 or 2020";
     throw new InputError(`The column ${quoted(name)} can't be compared with ${quoted(bound)}: it holds ${form}.`);
   }
+  if (/^(19|20)\d\d$/.test(bound) && known.summary.range?.every(isDaySerial))
+    throw new InputError(
+      `The column ${quoted(name)} of ${file} seems to hold Excel's numbers for dates, such as ${known.summary.range[0]}, which can't be compared with a year. Format it as dates, and save it again.`,
+    );
   const words = `${type === "number" ? order.words : order.ofDates} ${bound}`;
   return {
     words,
