@@ -1,9 +1,21 @@
 import { defineConfig } from "vitest/config";
 
 const realModels = "test/real-models.test.ts";
-const services = ["services", "manual", "papers", "vocabularies", "more-encoders", "quoted-corpora"].map(
-  (name) => `test/${name}.test.ts`,
-);
+const services = [
+  "services",
+  "manual",
+  "papers",
+  "vocabularies",
+  "more-encoders",
+  "quoted-corpora",
+  "corpora",
+  "cohorts",
+  "radiomics",
+  "shards",
+  "servers",
+  "prognose",
+  "real-command",
+].map((name) => `test/${name}.test.ts`);
 
 export default defineConfig({
   test: {

@@ -12,7 +12,7 @@ export interface Layout {
   readonly schema: string;
 }
 
-type Value = string | number | Buffer | null;
+type Value = string | number | Uint8Array | null;
 
 /**
  * How a file is held, until `close` or until the process is killed.
