@@ -71,6 +71,13 @@ test("each of several styles and prompts is an arm, with the answers that it giv
     );
 });
 
+test("a model that is now run correctly answers anew, once", async () => {
+  const home = folder({ "notes.csv": notes });
+  const computed = async (correction) =>
+    (await runScripted(home, base, { lm: { ...mentionReader(), correction } })).computed;
+  expect([await computed(undefined), await computed(1), await computed(1)]).toEqual([2, 2, 0]);
+});
+
 test("a dry run shows each arm's prompt", async () => {
   const cwd = folder({ "notes.csv": notes, "a.txt": "First: {text}", "b.txt": "Second: {text}" });
   const flags = ["--labels", "lung,bone", "--model", "small", "--prompt", "a.txt", "--prompt", "b.txt", "--dry-run"];

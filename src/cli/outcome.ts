@@ -1,3 +1,4 @@
+import { grouped } from "../core/grouped.ts";
 import { counted } from "../core/words.ts";
 import type { RunOptions, RunResult, StudyInput } from "../index.ts";
 import type { Flags } from "./flags.ts";
@@ -28,10 +29,8 @@ export async function carryOut(
     print(
       `${name}: ${counted(items, "item")}, ${counted(arms.length, "arm")}\n${arms.map((arm) => `  ${arm}`).join("\n")}`,
     );
-    for (const text of new Set(prompts.map(({ text }) => text))) {
-      const sharing = prompts.filter((prompt) => prompt.text === text).map(({ arm }) => arm);
-      print(`\nThe prompt of ${sharing.join(", ")}, for the first item:\n\n${text}\n`);
-    }
+    for (const [text, sharing] of grouped(prompts, ({ text }) => text))
+      print(`\nThe prompt of ${sharing.map(({ arm }) => arm).join(", ")}, for the first item:\n\n${text}\n`);
   }
 }
 

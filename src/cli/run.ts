@@ -63,15 +63,13 @@ export function addRun(program: Command): void {
       if (flags.json) printJson(result);
       else if (flags.dryRun)
         for (const { command, path, script } of result.jobs) print(`${command}\n\n${path}:\n${script}`);
-      else
+      else {
+        const shards = result.jobs.map(({ id }) => id);
+        const merge = shards.pop();
         print(
-          `The shards are job ${result.jobs
-            .slice(0, -1)
-            .map(({ id }) => id)
-            .join(
-              ", ",
-            )}, and the merge job ${result.jobs.at(-1)?.id}. The report will be in ${result.out}, and the logs in its folder slurm.`,
+          `The shards are job ${shards.join(", ")}, and the merge job ${merge}. The report will be in ${result.out}, and the logs in its folder slurm.`,
         );
+      }
     },
   );
 }

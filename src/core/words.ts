@@ -54,3 +54,5 @@ export function suggestion(typed: string, known: readonly string[]): string {
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 }
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();

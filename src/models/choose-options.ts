@@ -1,4 +1,5 @@
 import { at } from "../core/at.ts";
+import { grouped } from "../core/grouped.ts";
 import { type Choice, endsInSign, NO_OPTION, type Rough, type Wanted } from "../core/model.ts";
 
 /** What follows an option in a list that goes on, the first being the one that is written; and in one that ends. */
@@ -142,8 +143,10 @@ async function goesOn<Token>(
   return more > 0.5;
 }
 
-/** Best-first search of the options' token trie. A branch bounds all that lies under it, so the order is exact. An
- * option with several spellings may come once for each. */
+/**
+ * Best-first search of the options' token trie. A branch bounds all that lies under it, so the order is exact. An
+ * option with several spellings may come once for each.
+ */
 async function* mostProbableFirst<Token>(
   decoder: Decoder<Token>,
   answer: readonly Token[],
@@ -205,17 +208,6 @@ async function fork<Token>(
     const share = token === undefined ? sum(odds.slice(going.length)) : at(odds, going.indexOf(token));
     return { spellings, depth: depth + 1, probability: (probability * share) / total };
   });
-}
-
-function grouped<Member, Key>(members: readonly Member[], keyOf: (member: Member) => Key): Map<Key, Member[]> {
-  const groups = new Map<Key, Member[]>();
-  for (const member of members) {
-    const key = keyOf(member);
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(member);
-  }
-  return groups;
 }
 
 function sum(values: readonly number[]): number {

@@ -63,6 +63,8 @@ export function ggufParts(file: string): string[] {
   return Array.from({ length: Number(count) }, (_, i) => `${stem}-${String(i + 1).padStart(5, "0")}-of-${count}.gguf`);
 }
 
+const MODEL_FILE = /^([^/\\]*|\d_\w+[/\\]\w+)\.(json|txt|jinja|safetensors|bin)$/;
+
 async function fromFolder(folder: string, listener: Listener): Promise<string> {
   const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).sort();
   if (!names.includes("config.json")) {
@@ -71,10 +73,9 @@ async function fromFolder(folder: string, listener: Listener): Promise<string> {
     if (ggufs.length > 1) throw new InputError(`${folder} holds several models. Name one: ${ggufs.join(", ")}.`);
   }
   const digests: string[][] = [];
-  for (const name of names.filter((name) =>
-    /^([^/\\]*|\d_\w+[/\\]\w+)\.(json|txt|jinja|safetensors|bin)$/.test(name),
-  )) {
-    if (name.endsWith(".bin") && names.some((other) => /^model\.safetensors/.test(other))) continue;
+  const hasSafetensors = names.some((name) => name.startsWith("model.safetensors"));
+  const isUsed = (name: string): boolean => MODEL_FILE.test(name) && !(hasSafetensors && name.endsWith(".bin"));
+  for (const name of names.filter(isUsed)) {
     digests.push([name, await fileDigest(join(folder, name))]);
   }
   const target = join(cacheFolder(), "converted", `${digestOf(digests)}.gguf`);

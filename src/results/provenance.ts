@@ -1,5 +1,6 @@
 import { at } from "../core/at.ts";
 import type { Block, Section } from "../core/evaluation.ts";
+import { grouped } from "../core/grouped.ts";
 import { version } from "../core/package.ts";
 import { clipped, counted, listed, quoted } from "../core/words.ts";
 import { shortName } from "../models/spec.ts";
@@ -118,8 +119,8 @@ export function provenanceOf(run: RunRecord, usage: Usage, parts: readonly Repor
     ["Bootstrap resamples", String(run.study.resamples)],
   ];
   const prompts = run.datasets.flatMap(({ name, prompts }) =>
-    [...new Set(prompts.map(({ text }) => text))].map((text): Block => {
-      const arms = prompts.filter((prompt) => prompt.text === text).map(({ arm }) => arm);
+    [...grouped(prompts, ({ text }) => text)].map(([text, sharing]): Block => {
+      const arms = sharing.map(({ arm }) => arm);
       return {
         kind: "verbatim",
         title: `The whole prompt of ${arms.join(", ")}, for the first item of ${name} (a user turn in the model's own chat template)`,

@@ -6,6 +6,7 @@ import type { Encoder, Passage } from "../core/model.ts";
 import { removeDrafts } from "../core/replace-file.ts";
 import { piecesOf } from "../core/sentences.ts";
 import type { Sqlite } from "../core/sqlite.ts";
+import { oneLine } from "../core/words.ts";
 import { type IndexRecord, openIndexFile, VECTORS } from "./index-file.ts";
 import { checkEncoder, type NamedEncoder, probeOf } from "./same-encoder.ts";
 import { Vectors } from "./vectors.ts";
@@ -15,8 +16,6 @@ const LONGEST_PASSAGE = 1100;
 const BATCH = 5000;
 /** The file of vectors is written whole, so it is saved once the new ones are this share of it. */
 const UNSAVED_SHARE = 0.25;
-
-const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
 
 /** Adds the documents that an index lacks. Each is committed as it is embedded, so a stopped build loses none. */
 export async function extendIndex(

@@ -9,8 +9,7 @@ import { describeIndex } from "../retrieval/index-file.ts";
 import { openRetriever } from "../retrieval/open-retriever.ts";
 import type { NamedEncoder } from "../retrieval/same-encoder.ts";
 import { methodsNamed } from "../study/arms.ts";
-import type { IndexInUse, RunRecord } from "../study/run-record.ts";
-import { keyOfModel } from "../study/run-record.ts";
+import { type IndexInUse, keyOfModel, type RunRecord } from "../study/run-record.ts";
 import type { Study } from "../study/schema.ts";
 import type { RunContext } from "./plan.ts";
 

@@ -39,12 +39,9 @@ export function overridden(study: Study, override: Override, folder: string): St
   return parseStudy({ ...common, datasets });
 }
 
-function anchored(
-  { out, models, pools, indexes, file, exclude, "gold-file": gold }: Override,
-  folder: string,
-): Override {
+function anchored({ out, models, pools, indexes, file, exclude, "gold-file": gold }: Override, folder: string): object {
   const specs = (names: readonly string[]): string[] => names.map((name) => anchorSpec(name, folder));
-  const paths = {
+  return {
     out: out && resolve(folder, out),
     models: models && specs(models),
     pools: pools && Object.fromEntries(Object.entries(pools).map(([name, members]) => [name, specs(members)])),
@@ -57,7 +54,6 @@ function anchored(
         ? resolve(folder, exclude)
         : exclude,
   };
-  return Object.fromEntries(Object.entries(paths).filter(([, value]) => value !== undefined));
 }
 
 /** The options of models that were replaced go with them. */

@@ -98,17 +98,8 @@ export async function submit(
     ];
     const job = { command: ["sbatch", ...words].map(quote).join(" "), path, script };
     if (!dryRun) replaceFile(path, [script]);
-    jobs.push(
-      dryRun
-        ? job
-        : {
-            ...job,
-            id: await runSbatch(
-              words,
-              jobs.flatMap(({ id }) => id ?? []),
-            ),
-          },
-    );
+    const queued = jobs.flatMap(({ id }) => id ?? []);
+    jobs.push(dryRun ? job : { ...job, id: await runSbatch(words, queued) });
   }
   if (!dryRun) {
     // Compute nodes are often offline.

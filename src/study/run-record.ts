@@ -1,4 +1,3 @@
-import { digestOf } from "../core/hash.ts";
 import type { Arm } from "../core/item.ts";
 import type { ModelIdentity } from "../core/model.ts";
 import type { StoredShard } from "../store/shard.ts";
@@ -59,7 +58,7 @@ export function taskOf(
 
 /** What stands for a model in stored answers and vectors. */
 export function keyOfModel({ digest, correction }: Pick<ModelIdentity, "digest" | "correction">): string {
-  return correction === undefined ? digest : digestOf([digest, correction]);
+  return correction === undefined ? digest : `${digest}+${correction}`;
 }
 
 export function keyOf(run: RunRecord, arm: Arm, question: string): AnswerKey {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { rerankerError } from "../encoder-names.ts";
 import { type Architecture, type Checkpoint, readJson, requireJson, unconvertible } from "./checkpoint.ts";
-import { vocabularyOf } from "./vocabularies.ts";
+import { addedTokens, vocabularyOf } from "./vocabularies.ts";
 import type { Metadata, Tensor } from "./write-gguf.ts";
 
 const common = { vocab_size: z.int(), max_position_embeddings: z.int() };
@@ -82,12 +82,14 @@ const isReranker = ({ architectures, id2label }: Family): boolean =>
   Boolean(architectures?.some((name) => name.endsWith("ForSequenceClassification"))) &&
   Object.keys(id2label ?? {}).length === 1;
 
-/** `count` rows of a table from `first` on. Any that it lacks are zeros. */
-function rowsOf(tensor: Tensor, first: number, count: number): Tensor {
-  const [, width = 0] = tensor.shape;
+/** A table without its first rows, or with rows of zeros after its last. */
+function resized(tensor: Tensor, { skipped = 0, added = 0 }): Tensor {
+  if (skipped === 0 && added === 0) return tensor;
+  const [rows = 0, width = 0] = tensor.shape;
+  const count = rows - skipped + added;
   function values(): Float32Array {
     const kept = new Float32Array(count * width);
-    kept.set(tensor.values().subarray(first * width, (first + count) * width));
+    kept.set(tensor.values().subarray(skipped * width));
     return kept;
   }
   return { ...tensor, shape: [count, width], values };
@@ -108,17 +110,12 @@ export const bert: Architecture = {
       z.object({ max_seq_length: z.int().nullish(), do_lower_case: z.boolean().optional() }),
     );
     const skipped = firstPosition(family);
-    const positions = config.max_position_embeddings - skipped;
-    const { tokenCount, vocabulary } = await vocabularyOf(
-      checkpoint,
-      config.vocab_size,
-      sentence?.do_lower_case === true,
-    );
+    const vocabulary = await vocabularyOf(checkpoint, config.vocab_size, sentence?.do_lower_case === true);
     const window = Math.min(sentence?.max_seq_length ?? Number.POSITIVE_INFINITY, fullAttention(family));
     const metadata: Metadata = {
       "general.architecture": "bert",
       "bert.block_count": config.num_hidden_layers,
-      "bert.context_length": positions,
+      "bert.context_length": config.max_position_embeddings - skipped,
       "bert.embedding_length": config.hidden_size,
       "bert.feed_forward_length": config.intermediate_size,
       "bert.attention.head_count": config.num_attention_heads,
@@ -140,8 +137,8 @@ export const bert: Architecture = {
         const suffix = part === "weight" || part === "gamma" ? "weight" : "bias";
         // The embedding tables are only looked up, so quantizing them would cost accuracy and gain no speed.
         const renamed = match && { ...tensor, name: `${stem.replace(...match)}.${suffix}`, exact: EXACT.test(stem) };
-        if (renamed?.name === "position_embd.weight") return rowsOf(renamed, skipped, positions);
-        return renamed?.name === "token_embd.weight" ? rowsOf(renamed, 0, tokenCount) : renamed;
+        if (renamed?.name === "position_embd.weight") return resized(renamed, { skipped });
+        return renamed?.name === "token_embd.weight" ? resized(renamed, { added: addedTokens(vocabulary) }) : renamed;
       },
     };
   },

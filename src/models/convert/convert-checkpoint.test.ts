@@ -46,6 +46,13 @@ test.each(["bert-zip", "roberta", "bigbird-unigram"])("%s reads a prefix as the 
   expect(await embed(home(name), ["skin"], undefined, "lung ")).toEqual(await embed(home(name), ["lung skin"]));
 });
 
+test.each([{ vocab_size: 500 }, { max_position_embeddings: 500 }])(
+  "weights that are smaller than %j don't load",
+  async (sizes) => {
+    await expect(embed(withConfig("bert-zip", sizes), ["skin"])).rejects.toThrow("Can't load");
+  },
+);
+
 test("a reranker is refused, by its head, its pooling or its name", async () => {
   const head = { architectures: ["BertForSequenceClassification"], id2label: { 0: "LABEL_0" } };
   const ranking = file("", "model.gguf");

@@ -44,7 +44,7 @@ export function readPytorch(path: string): Tensor[] {
 }
 
 function zipForm(file: Buffer, path: string): Saved {
-  // All lies in one folder, of any name. PyTorch compresses nothing, so no entry is larger than the file.
+  // All lies in one folder, of any name.
   const entry = (wanted: string): Uint8Array | undefined => {
     const found = unzipSync(file, {
       filter: ({ name, originalSize }) => name.slice(name.indexOf("/") + 1) === wanted && originalSize <= MOST_BYTES,

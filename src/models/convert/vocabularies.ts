@@ -32,17 +32,11 @@ type Tokenizer = z.output<typeof tokenizerShape>;
 
 const BYTES = Array.from({ length: 256 }, (_, byte) => `<0x${byte.toString(16).padStart(2, "0").toUpperCase()}>`);
 
-/** `size` is the model's number of tokens, to which some may have to be added. */
-export async function vocabularyOf(
-  checkpoint: Checkpoint,
-  size: number,
-  lowersInput: boolean,
-): Promise<{ vocabulary: Metadata; tokenCount: number }> {
-  const vocabulary = await metadataOf(checkpoint, size, lowersInput);
-  return { vocabulary, tokenCount: size + (vocabulary["coldread.unknown_from"] === undefined ? 0 : BYTES.length) };
-}
+/** How many tokens a vocabulary has beyond the model's own. */
+export const addedTokens = (vocabulary: Metadata): number =>
+  vocabulary["coldread.unknown_from"] === undefined ? 0 : BYTES.length;
 
-async function metadataOf(checkpoint: Checkpoint, size: number, lowersInput: boolean): Promise<Metadata> {
+export async function vocabularyOf(checkpoint: Checkpoint, size: number, lowersInput: boolean): Promise<Metadata> {
   const tokenizer = (await readJson(checkpoint, "tokenizer.json", tokenizerShape)) ?? (await fromLists(checkpoint));
   const { vocab, merges } = tokenizer.model;
   if (!Array.isArray(vocab) && merges === undefined)
@@ -50,8 +44,14 @@ async function metadataOf(checkpoint: Checkpoint, size: number, lowersInput: boo
 
   const lowers = lowersInput || tokenizer.normalizer.some(({ type, lowercase }) => type === "Lowercase" || lowercase);
   const ids = new Map(Array.isArray(vocab) ? vocab.map(([token], id) => [token, id]) : Object.entries(vocab));
-  const common = { ...pieces(checkpoint, tokenizer, ids, size), "coldread.lowercase": lowers || undefined };
   const bytes = tokenizer.pre_tokenizer.find(({ type }) => type === "ByteLevel");
+  // With SentencePiece's byte pairs, llama.cpp spells any other character in bytes, and crashes without them.
+  const lacksBytes = !bytes && !Array.isArray(vocab) && !ids.has("<0x00>");
+  const lacking = lacksBytes ? BYTES.map((token, i) => [token, size + i] as const) : [];
+  const common = {
+    ...pieces(checkpoint, tokenizer, new Map([...ids, ...lacking]), size + lacking.length),
+    "coldread.lowercase": lowers || undefined,
+  };
   if (bytes)
     return {
       "tokenizer.ggml.model": "gpt2",
@@ -65,8 +65,6 @@ async function metadataOf(checkpoint: Checkpoint, size: number, lowersInput: boo
   const charactersMap = tokenizer.normalizer.find(({ type }) => type === "Precompiled")?.precompiled_charsmap;
   const nfkc = tokenizer.normalizer.some(({ type }) => type === "NFKC") || undefined;
   if (!Array.isArray(vocab)) {
-    // llama.cpp spells any other character in bytes, and crashes without them.
-    const lacking = ids.has("<0x00>") ? [] : BYTES.map((token, i) => [token, size + i] as const);
     return {
       "coldread.unknown_from": lacking[0]?.[1],
       "tokenizer.ggml.model": "llama",
@@ -77,7 +75,6 @@ async function metadataOf(checkpoint: Checkpoint, size: number, lowersInput: boo
       // The map of characters is all but NFKC.
       "coldread.nfkc": nfkc ?? Boolean(charactersMap),
       ...common,
-      ...pieces(checkpoint, tokenizer, new Map([...ids, ...lacking]), size + lacking.length),
     };
   }
   return {

@@ -1,4 +1,5 @@
 import { type LlamaModel, LlamaVocabularyType, type Token } from "node-llama-cpp";
+import { oneLine } from "../../core/words.ts";
 
 /** What our converter adds to a file, where GGUF has no key for it. */
 interface ConverterNotes {
@@ -25,7 +26,7 @@ export function encoderTokenizer(model: LlamaModel): (text: string) => Token[] {
   const unknown = model.fileInfo.metadata.tokenizer.ggml.unknown_token_id as Token;
 
   return (stated) => {
-    const normal = nfkc ? stated.normalize("NFKC").replace(/\s+/g, " ").trim() : stated;
+    const normal = nfkc ? oneLine(stated.normalize("NFKC")) : stated;
     const cased = lowercase ? normal.toLowerCase() : normal;
     const text = spaced ? cased.replace(/^ ?(?=.)/s, " ") : cased;
     const tokens = model.tokenize(text).map((token) => (token >= known ? unknown : token));

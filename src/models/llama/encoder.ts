@@ -1,4 +1,4 @@
-import { type LlamaModel, LlamaVocabularyType } from "node-llama-cpp";
+import { type LlamaModel, LlamaVocabularyType, type Token } from "node-llama-cpp";
 import type { Encoder } from "../../core/model.ts";
 import { encoderTokenizer, notesOf } from "./encoder-tokens.ts";
 
@@ -18,10 +18,9 @@ export async function llamaEncoder(model: LlamaModel, threads: number): Promise<
 
   const tokenize = encoderTokenizer(model);
 
-  /** A long text is cut into equal windows, and gets the mean of their directions. */
-  async function embedOne(text: string, prefix: string): Promise<Float32Array> {
-    const lead = tokenize(prefix.trimEnd());
-    const tokens = tokenize(prefix + text).slice(lead.length);
+  /** A long text is cut into equal windows, and gets the mean of their directions. `lead` is its prefix's tokens. */
+  async function embedOne(prefixed: string, lead: readonly Token[]): Promise<Float32Array> {
+    const tokens = tokenize(prefixed).slice(lead.length);
     const length = Math.ceil(tokens.length / Math.ceil(tokens.length / Math.max(1, room - lead.length)));
     const sum = new Float32Array(model.embeddingVectorSize);
     for (let start = 0; start < tokens.length; start += length) {
@@ -37,8 +36,9 @@ export async function llamaEncoder(model: LlamaModel, threads: number): Promise<
 
   return {
     async embed(texts, _, prefix = "") {
+      const lead = tokenize(prefix.trimEnd());
       const vectors: Float32Array[] = [];
-      for (const text of texts) vectors.push(await embedOne(text, prefix));
+      for (const text of texts) vectors.push(await embedOne(prefix + text, lead));
       return vectors;
     },
   };

@@ -3,7 +3,7 @@ import { InvalidReply } from "../../core/errors.ts";
 import type { Prompt, Sampling, Tokens } from "../../core/model.ts";
 import { dialects, type Server } from "./dialect.ts";
 import { checkNotCut } from "./ollama.ts";
-import { checkSize, sizeOf } from "./prompt-size.ts";
+import { checkSize, sizeOf, textOf } from "./prompt-size.ts";
 import { adaptiveSender, OutOfTokens } from "./rejections.ts";
 
 const likely = z.object({ token: z.string(), logprob: z.number().nullable() });
@@ -48,8 +48,7 @@ const THINKING = 4096;
 const defused = (text: string): string =>
   text.replace(/<(?=\||\/?s>|(start|end)_of_turn>)|\[(?=\/?INST\])/g, "$&\u200b");
 
-export const plainTextOf = ({ fixed, item, tail = "", lead = "" }: Prompt): string =>
-  defused(fixed + item + tail + lead);
+export const plainTextOf = (prompt: Prompt): string => defused(textOf(prompt));
 
 export function messagesOf(
   { fixed, item, tail = "", lead = "" }: Prompt,

@@ -21,7 +21,8 @@ const isModel =
 
 /**
  * The start of the model's digest, or undefined if the server is not Ollama after all. A model that Ollama would pass
- * on is refused, whatever its name, before any text is sent. So is one that it fails to tell us about.
+ * on is refused, whatever its name, before any text is sent. So is one that it fails to tell us about,
+ * unless the route itself is turned down, as it is by other servers.
  */
 export async function ollamaWeights(
   connection: Connection,

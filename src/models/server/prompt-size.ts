@@ -2,7 +2,7 @@ import type { Prompt } from "../../core/model.ts";
 
 /** A chat template's own tokens, and its system message. */
 const FRAME = 40;
-/** Small vocabularies need up to a fifth more than the estimate for medical English, and more for other scripts. */
+/** Enough for most medical English. Drug names and other languages can need more, which `ollama.ts` checks. */
 const MARGIN = 1.25;
 
 /** There is no tokenizer here, so this guesses: five letters are a token, and so is any other sign. */
@@ -17,7 +17,7 @@ export function estimatedTokens(text: string): number {
   return count;
 }
 
-const textOf = ({ fixed, item, tail = "", lead = "" }: Prompt): string => fixed + item + tail + lead;
+export const textOf = ({ fixed, item, tail = "", lead = "" }: Prompt): string => fixed + item + tail + lead;
 
 export const sizeOf = (prompt: Prompt): number => FRAME + estimatedTokens(textOf(prompt));
 

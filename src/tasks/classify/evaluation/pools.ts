@@ -26,6 +26,7 @@ export function poolsOf(design: Design): (Family & { readonly pool: string; read
 }
 
 const TIER = /\/tier-\d+$/;
+export const withoutTier = (name: string): string => name.replace(TIER, "");
 export const OVER_TIERS = "/mean-of-tiers";
 
 /** Joins families whose names differ only by their tier. */

@@ -3,7 +3,7 @@ import { type Block, type HeatMapBlock, percent, type Section, type TableBlock }
 import { contenders } from "../../comparison/comparison.ts";
 import { EXPERTS, expertNames } from "../evaluation/agreement.ts";
 import { type Findings, tierName } from "../evaluation/findings.ts";
-import { poolsOf } from "../evaluation/pools.ts";
+import { poolsOf, withoutTier } from "../evaluation/pools.ts";
 
 export function agreementSection(findings: Findings): Section {
   const { design, find, estimate, n } = findings;
@@ -15,7 +15,7 @@ export function agreementSection(findings: Findings): Section {
 
   const heatMaps = design.options.tiers.flatMap((tier): HeatMapBlock[] => {
     const names = arms.filter((arm) => arm.tier === tier).map(({ name }) => name);
-    const short = names.map((name) => name.replace(/\/tier-\d+$/, ""));
+    const short = names.map(withoutTier);
     const cells = names.map((a) =>
       names.map((b) => {
         const share = (find(a, "agreement", { versus: b }) ?? find(b, "agreement", { versus: a }))?.estimate;

@@ -1,17 +1,18 @@
 import { at } from "../../../core/at.ts";
+import { grouped } from "../../../core/grouped.ts";
 import type { Arm } from "../../../core/item.ts";
 import { counted } from "../../../core/words.ts";
 import { comparisonMethods, intervalMethods } from "../../comparison/verdict.ts";
 import { type ArmOptions, optionsOf } from "../arm-options.ts";
 import type { Design } from "../evaluation/coded-labels.ts";
 import { type Findings, matchRules, tierName } from "../evaluation/findings.ts";
+import { withoutTier } from "../evaluation/pools.ts";
 import { FEWEST_TO_CALIBRATE } from "../rules/score-rule.ts";
 
 const encoderArms = ({ options, context }: Design): { arm: Arm; options: ArmOptions }[] =>
   context.arms.filter(({ kind }) => kind === "encoder").map((arm) => ({ arm, options: optionsOf(options, arm) }));
 const usesBlend = (design: Design): boolean =>
   encoderArms(design).some(({ options }) => options.similarity === "blend");
-const withoutTier = ({ name }: Arm): string => name.replace(/\/tier-\d+$/, "");
 
 /** Says whether one item's labels depended on the other items, where an encoder decided. */
 export function dependenceNote({ design, coded }: Findings): string | undefined {
@@ -44,12 +45,10 @@ function gathered(
   said: readonly (readonly [who: string, what: string])[],
   sentence: (who: string, what: string) => string,
 ): string[] {
-  const whoOf = (wanted: string): string[] => [
-    ...new Set(said.filter(([, what]) => what === wanted).map(([who]) => who)),
-  ];
-  return [...new Set(said.map(([, what]) => what))]
-    .filter(Boolean)
-    .map((what) => sentence(whoOf(what).join(", "), what));
+  return [...grouped(said, ([, what]) => what)].flatMap(([what, sharing]) => {
+    const who = new Set(sharing.map(([name]) => name));
+    return what === "" ? [] : [sentence([...who].join(", "), what)];
+  });
 }
 
 /** How scores that were not blended became labels. */
@@ -60,7 +59,7 @@ function rawRules({ design, coded }: Findings, hasTfidf: boolean): string[] {
       .join(" ");
   const arms = encoderArms(design)
     .filter(({ options }) => options.similarity !== "blend")
-    .map(({ arm, options }) => [withoutTier(arm), ruleOf(options)] as const);
+    .map(({ arm, options }) => [withoutTier(arm.name), ruleOf(options)] as const);
   const baseline = hasTfidf ? [["TF-IDF", ruleOf(optionsOf(design.options))] as const] : [];
   return gathered([...arms, ...baseline], (who, rule) => `For ${who}: ${rule}`);
 }
@@ -74,7 +73,7 @@ function ownOptions({ options, context }: Design): string[] {
       top !== undefined && top !== options.top ? `gave each item ${counted(top, "label")}` : "",
       embeds && prefix ? `read ${JSON.stringify(prefix)} before each text and label` : "",
       embeds && arm.wording === undefined && similarity !== options.similarity ? `used the style ${similarity}` : "",
-    ].map((what) => [withoutTier(arm), what] as const);
+    ].map((what) => [withoutTier(arm.name), what] as const);
   });
   return gathered(said, (who, what) => `${who} ${what}.`);
 }

@@ -3,7 +3,7 @@ import type { BarsBlock, Block, Section, TableBlock } from "../../../core/evalua
 import { counted } from "../../../core/words.ts";
 import { differenceSection, groupSection, scoreBars } from "../../comparison/blocks.ts";
 import { type Findings, matchRules, metricNames, tierName } from "../evaluation/findings.ts";
-import { averagedFamilies, OVER_TIERS, poolsOf } from "../evaluation/pools.ts";
+import { averagedFamilies, OVER_TIERS, poolsOf, withoutTier } from "../evaluation/pools.ts";
 import { headlineOf } from "../options.ts";
 
 export function scoreTable({ design, estimate, n }: Findings): TableBlock {
@@ -67,7 +67,7 @@ function byTier({ design, estimate }: Findings): Block[] {
           ...members
             .map((i) => at(systems, i).name)
             .map((arm) => ({
-              label: `${tierName(tier)} · ${arm.replace(/\/tier-\d+$/, "")}`,
+              label: `${tierName(tier)} · ${withoutTier(arm)}`,
               estimate: estimate(arm, metric),
               series: tier - 1,
             })),

@@ -85,24 +85,19 @@ export function questionsOf(
   const { options, endpoints, horizon, origin } = plan;
   const background = options.background?.trim() ?? "";
   const stated = typeof options.prompt === "string" ? options.prompt : DEFAULT_TEMPLATE;
-  const [before = "", ...after] = (background ? stated : stated.replace(/\{background\}\n*/g, "")).split("{record}");
+  const parts = (background ? stated : stated.replace(/\{background\}\n*/g, "")).split("{record}");
   const lines = linesOf(plan, input, set);
-  return [undefined, ...groupsOf(plan, input, set)].flatMap((without) =>
-    endpoints.map(({ words }) => {
-      const fill = (part: string): string =>
-        filledIn(part, { background, event: words, horizon: horizon.text, origin });
-      const record = lines.flatMap(({ group, text }) => (group === without ? [] : [text])).join("\n");
+  return [undefined, ...groupsOf(plan, input, set)].flatMap((without) => {
+    const record = lines.flatMap(({ group, text }) => (group === without ? [] : [text])).join("\n");
+    const rationale =
+      input.rationale && without === undefined && technique === undefined ? options["rationale-tokens"] : 0;
+    return endpoints.map(({ words }) => {
+      const values = { background, event: words, horizon: horizon.text, origin };
+      const [before = "", ...after] = parts.map((part) => filledIn(part, values));
       // A space belongs to the word after it, so it goes with the record.
-      const fixed = fill(before).replace(/ +$/, "");
-      return {
-        fixed,
-        item: fill(before).slice(fixed.length) + record,
-        tail: after.map(fill).join(record),
-        lead: "Risk:",
-        technique,
-        rationale:
-          input.rationale && without === undefined && technique === undefined ? options["rationale-tokens"] : 0,
-      };
-    }),
-  );
+      const fixed = before.replace(/ +$/, "");
+      const item = before.slice(fixed.length) + record;
+      return { fixed, item, tail: after.join(record), lead: "Risk:", technique, rationale };
+    });
+  });
 }
