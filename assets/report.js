@@ -10,5 +10,5 @@ for (const input of document.querySelectorAll(".search input")) {
 
 // Paper has nothing to click on.
 addEventListener("beforeprint", () => {
-  for (const block of document.querySelectorAll("details.block, .paged details")) block.open = true;
+  for (const block of document.querySelectorAll(".section, details.block, .paged details")) block.open = true;
 });

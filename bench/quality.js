@@ -1,10 +1,11 @@
 // How good the small models' answers are, as one table. The answers stay in quality-results/, so that a second run,
 // with another rule say, takes seconds.
-// Usage: COLDREAD_TEST_DATA=DIR [THREADS=N] node bench/quality.js [suite] [complete] [entities]
+// Usage: COLDREAD_TEST_DATA=DIR [THREADS=N] node bench/quality.js [suite] [learning] [shares] [complete] [entities]
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parse } from "yaml";
 import { run } from "../dist/index.js";
+import { learnedScores, shareChecks, shuffledKappas, withPartialGold } from "./learning.js";
 import { skewOf } from "./skewed-subsets.js";
 
 const { COLDREAD_TEST_DATA, THREADS } = process.env;
@@ -75,6 +76,41 @@ async function suite() {
   }
 }
 
+async function suiteAnswers() {
+  const { out } = await scored("suite", parse(readFileSync(join(folder, "study.yaml"), "utf8")));
+  return withPartialGold(out);
+}
+
+async function learning() {
+  const datasets = await suiteAnswers();
+  const byName = (values) => Object.fromEntries(values.map((value, i) => [datasets[i].name, value]));
+  for (const [size, least] of [
+    [50, 0.7],
+    [100, 0.72],
+  ]) {
+    const scores = learnedScores(datasets, size);
+    add(`Mean macro-F1 of learned, from ${size} labels`, mean(scores), { least, beside: byName(scores) });
+  }
+  const kappas = shuffledKappas(datasets);
+  add("Mean kappa of learned, with shuffled gold", mean(kappas), { most: 0.05, beside: byName(kappas) });
+}
+
+async function shares() {
+  const litcovid = (await suiteAnswers()).find(({ name }) => name === "litcovid");
+  const { held, rejected } = shareChecks(litcovid, 500);
+  for (const arm of ["minilm/similarity", "minilm/learned"]) {
+    const of = (tally) => [...tally].flatMap(([key, share]) => (key.startsWith(arm) ? share : []));
+    add(`LitCovid, least coverage of a topic's share, ${arm}`, Math.min(...of(held)), {
+      least: 0.93,
+      beside: { mean: mean(of(held)) },
+    });
+    add(`LitCovid, most false trends for a topic, ${arm}`, Math.max(...of(rejected)), {
+      most: 0.07,
+      beside: { mean: mean(of(rejected)) },
+    });
+  }
+}
+
 async function complete() {
   const { labels } = parse(readFileSync(join(folder, "labels/tumour-family.yaml"), "utf8"));
   const data = { file: "../text/oncology-trials/metastatic_local_train.csv", id: "doi", text: "title", gold: "family" };
@@ -121,7 +157,7 @@ async function entities() {
   }
 }
 
-const PARTS = { suite, complete, entities };
+const PARTS = { suite, learning, shares, complete, entities };
 const asked = process.argv.slice(2);
 for (const part of asked.length > 0 ? asked : Object.keys(PARTS)) await PARTS[part]();
 for (const row of [["What", "Value", "Beside", "Target"], ["---", "---", "---", "---"], ...table])

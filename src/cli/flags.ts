@@ -96,6 +96,7 @@ export function withGoldFlags(command: Command): Command {
       repeated,
     )
     .option("--gold-id <column>", "the gold file's id column")
+    .option("--gold-sample <how>", "random or picked: how the items with gold were chosen, if no sheet records it")
     .option("--expert <name=columns>", "one of several experts (repeatable)", valuesByName)
     .option("--map <old=new>", "rename or merge gold (repeatable)", renamings);
 }
@@ -105,7 +106,8 @@ export function withDataFlags(command: Command): Command {
     .optionsGroup("Reading the data:")
     .option("--id <column>", "the id column")
     .option("--text <column>", "a text column; repeat it, or give a comma list, for several", repeated)
-    .option("--group <column>", "also count and score by this column")
+    .option("--group <column>", "also count and score by this column; a date stands for its year")
+    .option("--group-dates <unit>", "year (default) or day")
     .option("--format <name>", "override the format told from the content")
     .option("--encoding <name>", "such as windows-1252 or shift_jis")
     .option("--separator <text>", 'what parts the cells; "tab" for a tab')
@@ -234,6 +236,7 @@ export function withOutputFlags(command: Command): Command {
   return command
     .optionsGroup("Output:")
     .option("--out <folder>", "where the results go; a run there is resumed")
+    .option("--title <text>", "the report's heading")
     .option("--dry-run", "print the arms, their whole prompts and the item count, and stop")
     .option("--json", "print the result as JSON");
 }

@@ -37,15 +37,20 @@ export async function carryOut(
 export function printResult(result: RunResult, flags: Flags): void {
   if (flags.json) printJson(result);
   else {
-    for (const { name, items, excluded, summary, alarms, verdict } of result.datasets) {
+    for (const { name, items, excluded, summary, alarms, found, verdict } of result.datasets) {
       print(
         `\n${name}: ${counted(items, "item")}${excluded > 0 ? `, and ${counted(excluded, "row")} left out` : ""}\n`,
       );
       for (const alarm of alarms) print(`${worded(alarm)}\n`);
-      print(`${aligned(summary)}\n\n${verdict.slice(alarms.length).map(worded).join("\n")}`);
+      const parts = [
+        found.map(worded).join("\n"),
+        aligned(summary),
+        verdict.slice(alarms.length).map(worded).join("\n"),
+      ];
+      print(parts.filter(Boolean).join("\n\n"));
     }
     if (result.means) print(`\nMeans over the data sets\n\n${aligned(result.means)}`);
-    print(`\nReport: ${result.report}`);
+    print(["", ...result.tables.map((table) => `Table: ${table}`), `Report: ${result.report}`].join("\n"));
   }
   reportFailures(result.failed, "predictions.csv");
 }

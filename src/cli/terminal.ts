@@ -65,7 +65,7 @@ function statusOf({ unit, done, total }: Progress): string {
         ? `${rate.toFixed(1)} items/s`
         : `${(1 / rate).toFixed(1)} s/item`;
   const left = done < total ? `, ${duration((total - done) / rate)} left` : "";
-  return `${amount(done)}/${amount(total)}${unit === "bytes" ? " MB" : ""}${rate > 0 ? `, ${speed}${left}` : ""}`;
+  return `${amount(done)}/${amount(total)}${unit === "bytes" ? " MB" : ""}${rate > 0 ? `${unit === "steps" ? "" : `, ${speed}`}${left}` : ""}`;
 }
 
 /** Notices and progress go to standard error. In a log, progress is a line every 15 seconds. */

@@ -29,7 +29,11 @@ export interface Metric {
 }
 
 export type Cell =
-  string | number | Estimate | { readonly text: string; readonly tone: "right" | "partly" | "wrong" | "long" };
+  | string
+  | number
+  | Estimate
+  | { readonly share: Estimate }
+  | { readonly text: string; readonly tone: "right" | "partly" | "wrong" | "long" };
 
 export interface TableBlock {
   readonly kind: "table";
@@ -50,15 +54,19 @@ interface Figure {
   readonly folded?: boolean;
 }
 
+/** An estimate, and another value to be marked beside it. */
+interface Marked {
+  readonly estimate: Estimate;
+  readonly ring?: number | undefined;
+}
+
 export interface BarsBlock extends Figure {
   readonly kind: "bars";
   readonly axis: string;
+  /** For shares, whose axis ends where they do. */
+  readonly percent?: true;
   /** Bars of one series share a colour. One with no series is grey, as a baseline is. */
-  readonly bars: readonly {
-    readonly label: string;
-    readonly estimate: Estimate;
-    readonly series?: number | undefined;
-  }[];
+  readonly bars: readonly (Marked & { readonly label: string; readonly series?: number | undefined })[];
 }
 
 export interface HeatMapBlock extends Figure {
@@ -80,22 +88,57 @@ export interface CurvesBlock extends Figure {
   readonly horizon: number;
   readonly ticks: readonly number[];
   readonly notes: readonly string[];
+  readonly banded: boolean;
   readonly series: readonly {
     readonly label: string;
+    /** Which colour it has. By default, that of its place. */
+    readonly style?: number;
     readonly steps: readonly Readonly<Record<"time" | "value" | "low" | "high" | "censored", number>>[];
     /** At each tick. */
     readonly atRisk: readonly number[];
   }[];
 }
 
-export interface CalibrationBlock extends Figure {
-  readonly kind: "calibration";
-  readonly x: string;
-  readonly y: string;
-  readonly points: readonly (Estimate & { readonly defined: true; readonly predicted: number })[];
+export interface Axis {
+  readonly label: string;
+  readonly domain: readonly [number, number];
+  readonly ticks?: readonly number[];
+  readonly percent?: true;
 }
 
-export type FigureBlock = BarsBlock | HeatMapBlock | CurvesBlock | CalibrationBlock;
+export interface LinesBlock extends Figure {
+  readonly kind: "lines";
+  readonly x: Axis;
+  readonly y: Axis;
+  /** Makes it square, with the line on which x is y. */
+  readonly diagonal?: true;
+  readonly series: readonly {
+    readonly label: string;
+    /** Marks each point. */
+    readonly dotted?: true;
+    /** Grey, as a baseline is. */
+    readonly quiet?: boolean;
+    readonly points: readonly {
+      readonly x: number;
+      readonly value: number;
+      readonly low?: number | undefined;
+      readonly high?: number | undefined;
+    }[];
+  }[];
+}
+
+/** Shares in each group, with a panel for each label. */
+export interface PanelsBlock extends Figure {
+  readonly kind: "panels";
+  readonly groups: readonly string[];
+  /** Whether the groups are years. */
+  readonly overTime: boolean;
+  /** What the points are, and the rings. */
+  readonly keys: readonly string[];
+  readonly panels: readonly { readonly title: string; readonly points: readonly Marked[] }[];
+}
+
+export type FigureBlock = BarsBlock | HeatMapBlock | CurvesBlock | LinesBlock | PanelsBlock;
 
 /** A stretch of a card's text, in UTF-16 offsets. Marks may overlap. */
 export interface Mark {
@@ -131,6 +174,7 @@ export interface CardsBlock {
 
 export type Block =
   | { readonly kind: "text"; readonly text: string; readonly alarm?: true }
+  | { readonly kind: "points"; readonly points: readonly string[] }
   | { readonly kind: "verbatim"; readonly title: string; readonly text: string }
   | TableBlock
   | CardsBlock
@@ -161,10 +205,15 @@ export interface Evaluation {
   readonly metrics: readonly Metric[];
   /** What a reader has to know before any number, such as that an arm is useless. They come before the verdict. */
   readonly alarms?: readonly string[];
-  /** Plain sentences that say what the numbers show. */
+  /** What was found, in plain sentences, and the one figure that shows it. */
+  readonly found: readonly string[];
+  readonly figure?: FigureBlock | undefined;
+  /** How far to trust that, and the few blocks that show it. No section repeats a figure that these two have. */
   readonly verdict: readonly string[];
+  readonly evidence: readonly Block[];
   /** The one table to print when a run ends. */
   readonly summary: TableBlock;
+  /** The details, which are folded. */
   readonly sections: readonly Section[];
   /** The table of items, which comes after the funnel. */
   readonly items: Section;
@@ -192,12 +241,29 @@ export function estimateText(estimate: Estimate, digits = 2): string {
   return decimal(value, digits) + interval;
 }
 
+/** `9.6% (6.1% to 14%)`. A share gets a decimal only where it is small. */
+export function shareText(share: Estimate): string {
+  if (!share.defined) return "undefined";
+  const [value, low, high] = [share.value, share.low, share.high].map((part) => {
+    const isRound = part === undefined || part === 0 || part === 1 || (part >= 0.0995 && part < 0.995);
+    return part === undefined
+      ? undefined
+      : `${decimal(100 * part, isRound ? 0 : part < 0.001 || part > 0.999 ? 2 : 1)}%`;
+  });
+  return low === undefined || high === undefined || share.low === share.high
+    ? `${value}`
+    : `${value} (${low} to ${high})`;
+}
+
 export function pText(p: Estimate): string {
   return !p.defined ? "–" : p.value < 0.001 ? "<0.001" : p.value.toFixed(3);
 }
 
+export const pClause = (p: Estimate): string => `p = ${pText(p)}`.replace("= <", "< ");
+
 export function cellText(cell: Cell): string {
   if (typeof cell === "string") return cell;
   if (typeof cell === "number") return cell.toLocaleString("en-US");
+  if ("share" in cell) return shareText(cell.share);
   return "text" in cell ? cell.text : estimateText(cell);
 }

@@ -8,6 +8,9 @@ export interface Item<Input = unknown, Gold = unknown> {
   readonly gold?: Gold | undefined;
 }
 
+/** The group of an item whose cell is blank. */
+export const BLANK_GROUP = "(blank)";
+
 /** An input row that takes no part. */
 export interface Exclusion {
   readonly row: number;
@@ -17,6 +20,11 @@ export interface Exclusion {
   readonly stage: number;
   readonly reason: string;
 }
+
+/** An input row, as an item or with the reason that it is left out, and with the user's own cells. */
+export type Entry<Input = unknown, Gold = unknown> = (Item<Input, Gold> | Exclusion) & {
+  readonly cells: readonly string[];
+};
 
 /** A model, a method that suits it, and the task's variant, such as a tier. */
 export interface Arm {

@@ -9,12 +9,27 @@ export interface Listener {
 
 export interface Progress {
   readonly name: string;
-  readonly unit: "items" | "bytes";
+  readonly unit: "items" | "bytes" | "steps";
   readonly done: number;
   readonly total: number;
 }
 
 export const silent: Listener = { notice() {}, progress() {} };
+
+/** In milliseconds. */
+const NOTICEABLE = 1000;
+
+/** Passes on only the steps that take long enough for a user to wonder. */
+export function whenSlow(listener: Listener): Listener["progress"] {
+  let current: { name: string; since: number; isShown: boolean } | undefined;
+  return (step) => {
+    if (current?.name !== step.name) current = { name: step.name, since: performance.now(), isShown: false };
+    const isOver = step.done >= step.total;
+    current.isShown ||= !isOver && performance.now() - current.since > NOTICEABLE;
+    if (current.isShown) listener.progress(step);
+    if (isOver) current = undefined;
+  };
+}
 
 export interface CallOptions {
   /** Hears notices and progress. Without one, nothing is printed. */

@@ -30,6 +30,8 @@ export function listed(values: readonly (string | number)[], most = 10, total = 
   return shown.join(", ") + (total > shown.length ? ` and ${total - shown.length} more` : "");
 }
 
+export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 export function clipped(text: string, most: number): string {
   if (text.length <= most) return text;
   return `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "")}…`;

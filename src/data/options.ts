@@ -8,6 +8,9 @@ export const exportFormats = ["medline", "pubmed-xml", "ris", "web-of-science"] 
 const formatNames = [...tableFormats, ...exportFormats, "brat", "pubtator", "bioc", "conll", "genetag"] as const;
 export type FormatName = (typeof formatNames)[number];
 
+/** The sheet of an expert's workbook that records how its items were drawn. */
+export const RECORD_SHEET = "How it was drawn";
+
 const tableShape = {
   file: z.string().min(1).describe("A file, a folder, or - for standard input."),
   format: z.enum(formatNames).optional().describe("Overrides the format told from the content."),
@@ -53,8 +56,13 @@ export const dataSchema = z.strictObject({
     .optional()
     .describe("A table that holds the gold columns, joined by id; or a list, with one for each expert."),
   "gold-id": word.optional().describe("The id column of the gold file."),
+  "gold-sample": z
+    .enum(["random", "picked"])
+    .optional()
+    .describe("How the items with gold were chosen, where that is not on record. Picked ones correct no share."),
   map: z.record(z.string(), word).optional().describe("Renames or merges gold labels and entity types."),
   group: word.optional().describe("A column by whose values every count and metric is also given."),
+  "group-dates": z.enum(["year", "day"]).optional().describe("How a column of dates is grouped. By default, by year."),
   where: z
     .record(z.string(), z.union([oneOrMore(word), conditionSchema]))
     .optional()
@@ -89,7 +97,9 @@ export function anchorPaths(paths: string | readonly string[], folder: string): 
 /** The same options, with their paths made absolute. */
 export function anchorData(data: DataOptions, folder: string): DataOptions {
   const gold = data["gold-file"] === undefined ? {} : { "gold-file": anchorPaths(data["gold-file"], folder) };
-  return { ...data, ...gold, file: anchorPaths(data.file, folder) };
+  // A saved study says it outright, which tells it from those that grouped by the day.
+  const dates = data.group === undefined ? {} : { "group-dates": data["group-dates"] ?? "year" };
+  return { ...data, ...gold, ...dates, file: anchorPaths(data.file, folder) };
 }
 
 /** The first file's name without its endings, for naming what is made of it. */

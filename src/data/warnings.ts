@@ -1,6 +1,6 @@
 import { counted, listed } from "../core/words.ts";
 
-const KEPT_PLACES = 20;
+const KEPT_PLACES = 10;
 
 /** Gathers what is odd in a file: one message for each kind of oddity, with the first places that it occurs. */
 export class Warnings {

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { type Block, type Cell, decimal, type TableBlock } from "../core/evaluation.ts";
+import { type Block, type Cell, cellText, type TableBlock } from "../core/evaluation.ts";
 import { clipped } from "../core/words.ts";
 import { CardsView } from "./cards.tsx";
 
@@ -8,7 +8,15 @@ const PREVIEW = 140;
 
 /** `svg` is a figure's drawing, which has escaped its own text. */
 export function BlockView({ block, svg }: { block: Block; svg: string | undefined }): JSX.Element {
-  if (block.kind === "text") return <p class={block.alarm && "alarm"}>{block.text}</p>;
+  if (block.kind === "text") return <p class={block.alarm && "alarm"}>{withKeys(block.text)}</p>;
+  if (block.kind === "points")
+    return (
+      <ul>
+        {block.points.map((point) => (
+          <li>{withKeys(point)}</li>
+        ))}
+      </ul>
+    );
   if (block.kind === "verbatim") {
     return (
       <Titled title={block.title} folded>
@@ -40,6 +48,11 @@ export function BlockView({ block, svg }: { block: Block; svg: string | undefine
       )}
     </Titled>
   );
+}
+
+/** Sets a sentence's study keys as code. */
+function withKeys(text: string): ComponentChildren {
+  return text.split(/`([a-z][\w.-]*(?:: [^`]+)?)`/).map((part, i) => (i % 2 === 0 ? part : <code>{part}</code>));
 }
 
 function Titled({
@@ -97,7 +110,7 @@ function TableView({ block: { head, rows, searchable } }: { block: TableBlock })
   );
 }
 
-/** Lets a long arm name break after its slashes. */
+/** Lets a long name break after its slashes. */
 function breakable(name: string): ComponentChildren {
   return name.split(/(?<=\/)/).flatMap((part, i) => (i === 0 ? [part] : [<wbr />, part]));
 }
@@ -119,13 +132,12 @@ function cellView(cell: Cell): JSX.Element {
       </td>
     );
   }
-  if (!cell.defined) return <td class="quiet">undefined: {cell.reason}</td>;
+  const estimate = "share" in cell ? cell.share : cell;
+  if (!estimate.defined) return <td class="quiet">undefined: {estimate.reason}</td>;
+  const [value, interval] = cellText(cell).split(/ (?=\()/);
   return (
-    <td class="estimate" title={cell.note}>
-      {decimal(cell.value)}{" "}
-      {cell.low !== undefined && cell.high !== undefined && (
-        <span class="quiet">{`(${decimal(cell.low)} to ${decimal(cell.high)})`}</span>
-      )}
+    <td class="estimate" title={estimate.note}>
+      {value} {interval && <span class="quiet">{interval}</span>}
     </td>
   );
 }

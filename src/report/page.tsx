@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import type { JSX } from "preact";
 import { render } from "preact-render-to-string";
 import { packageFile } from "../core/package.ts";
 
@@ -7,9 +8,24 @@ export interface PageSection {
   readonly title: string;
   /** The data set that it is about, in a report of several. */
   readonly part?: string | undefined;
-  readonly isVerdict?: boolean;
+  readonly standing: "lead" | "open" | "folded";
   /** Its blocks, already rendered. */
   readonly html: string;
+}
+
+function sectionView({ title, standing, html }: PageSection): JSX.Element {
+  const content = <div dangerouslySetInnerHTML={{ __html: html }} />;
+  return standing === "folded" ? (
+    <details class="section">
+      <summary>{title}</summary>
+      {content}
+    </details>
+  ) : (
+    <section class={standing}>
+      <h2>{title}</h2>
+      {content}
+    </section>
+  );
 }
 
 export function renderPage(title: string, sections: readonly PageSection[]): string {
@@ -18,8 +34,6 @@ export function renderPage(title: string, sections: readonly PageSection[]): str
   );
   // The page can load nothing and run only its own script, whatever a text holds.
   const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${hash("sha256", script, "base64")}'`;
-  const heading = (section: PageSection): string =>
-    section.part ? `${section.part}: ${section.title}` : section.title;
   const page = (
     <html lang="en">
       <head>
@@ -35,20 +49,20 @@ export function renderPage(title: string, sections: readonly PageSection[]): str
           <p class="quiet">coldread report</p>
           <h1>{title}</h1>
         </header>
-        <nav aria-label="Sections">
-          {sections.map(({ title, part }, i) => (
-            <>
-              {part !== sections[i - 1]?.part && <strong>{part}</strong>}
-              <a href={`#section-${i}`}>{title}</a>
-            </>
-          ))}
-        </nav>
         <main>
           {sections.map((section, i) => (
-            <section id={`section-${i}`} class={section.isVerdict ? "verdict" : undefined}>
-              <h2>{heading(section)}</h2>
-              <div dangerouslySetInnerHTML={{ __html: section.html }} />
-            </section>
+            <>
+              {section.part !== undefined && section.part !== sections[i - 1]?.part && (
+                <h2 class="part">{section.part}</h2>
+              )}
+              {section.standing === "folded" && sections[i - 1]?.standing !== "folded" && (
+                <h2 class="details">Details</h2>
+              )}
+              {section.part === undefined && sections[i - 1]?.part !== undefined && (
+                <h2 class="part">The whole study</h2>
+              )}
+              {sectionView(section)}
+            </>
           ))}
         </main>
         <script dangerouslySetInnerHTML={{ __html: script }} />

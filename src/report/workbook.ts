@@ -9,13 +9,27 @@ import {
   insertElementMarkupAccordingToOrderOfSiblings,
 } from "write-excel-file/utility";
 import { replaceFile } from "../core/replace-file.ts";
+import { RECORD_SHEET } from "../data/options.ts";
 
 export interface LabellingWorkbook {
-  readonly items: readonly { readonly id: string; readonly text: string }[];
+  /** `given` is what an earlier sheet has under the columns. */
+  readonly items: readonly {
+    readonly id: string;
+    readonly text: string;
+    readonly given?: readonly string[] | undefined;
+  }[];
   readonly choices: readonly { readonly name: string; readonly description?: string | undefined }[];
-  /** How many label columns each item has. */
-  readonly columns: number;
+  /** The names of the columns that the expert fills in. */
+  readonly columns: readonly string[];
+  /** The cells that record how the items were drawn. */
+  readonly record: readonly string[];
 }
+
+/** Excel's limit. */
+export const LONGEST_CELL = 32_767;
+
+const fitted = (text: string): string =>
+  text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL - 20)} [cut short]` : text;
 
 const TEXT_WIDTH = 120;
 
@@ -23,8 +37,10 @@ const TEXT_WIDTH = 120;
 const cell = (value: string): Cell => ({ value, type: String, format: "@", wrap: true, alignVertical: "top" });
 const heading = (value: string): Cell => ({ value, type: String, fontWeight: "bold" });
 
-export async function writeWorkbook(path: string, { items, choices, columns }: LabellingWorkbook): Promise<void> {
-  const names = Array.from({ length: columns }, (_, i) => (columns === 1 ? "label" : `label ${i + 1}`));
+export async function writeWorkbook(
+  path: string,
+  { items, choices, columns: names, record }: LabellingWorkbook,
+): Promise<void> {
   const heightOf = (text: string): number =>
     Math.min(409, 15 * text.split("\n").reduce((lines, line) => lines + Math.ceil((line.length + 1) / TEXT_WIDTH), 1));
   const itemSheet = {
@@ -34,10 +50,10 @@ export async function writeWorkbook(path: string, { items, choices, columns }: L
     // Excel shows a long cell that has the text format as hash marks.
     data: [
       ["id", "text", ...names].map(heading),
-      ...items.map(({ id, text }) => [
+      ...items.map(({ id, text, given }) => [
         cell(id),
-        { value: text, type: String, wrap: true, alignVertical: "top", height: heightOf(text) } as const,
-        ...names.map(() => cell("")),
+        { value: fitted(text), type: String, wrap: true, alignVertical: "top", height: heightOf(text) } as const,
+        ...names.map((_, i) => cell(given?.[i] ?? "")),
       ]),
     ],
   };
@@ -49,10 +65,11 @@ export async function writeWorkbook(path: string, { items, choices, columns }: L
       ...choices.map(({ name, description = "" }) => [cell(name), { value: description, type: String, wrap: true }]),
     ],
   };
+  const recordSheet = { sheet: RECORD_SHEET, data: record.map((value) => [{ value, type: String }]) };
   // The list is on a sheet of its own, since one written into the rule can't hold a comma or pass 255 characters.
   const rule =
     `<dataValidations count="1"><dataValidation type="list" allowBlank="1" showErrorMessage="1" ` +
-    `sqref="C2:${getCellAddress(items.length, columns + 1)}"><formula1>Labels!$A$2:$A$${choices.length + 1}</formula1></dataValidation></dataValidations>`;
+    `sqref="C2:${getCellAddress(items.length, names.length + 1)}"><formula1>Labels!$A$2:$A$${choices.length + 1}</formula1></dataValidation></dataValidations>`;
   const file = "xl/worksheets/sheet{id}.xml";
   const order = getOrderOfSiblings(file, "worksheet") ?? [];
   const transform = (xml: string, _: unknown, { sheetIndex }: { sheetIndex: number }): string =>
@@ -60,9 +77,33 @@ export async function writeWorkbook(path: string, { items, choices, columns }: L
   const dropDown: Feature<Buffer | Blob | Stream> = { files: { transform: { [file]: { transform } } } };
   const workbook =
     choices.length > 0
-      ? writeExcelFile([itemSheet, labelSheet], { features: [dropDown] })
-      : writeExcelFile([itemSheet]);
+      ? writeExcelFile([itemSheet, labelSheet, recordSheet], { features: [dropDown] })
+      : writeExcelFile([itemSheet, recordSheet]);
   const bytes = await workbook.toBuffer();
   mkdirSync(dirname(path), { recursive: true });
   replaceFile(path, [bytes]);
+}
+
+/** Text becomes a number only where that loses nothing, so 007 and a long id stay as they are. */
+function typedCell(value: string | number | undefined): Cell {
+  if (value === undefined || value === "") return null;
+  const isNumber =
+    typeof value === "number" || (value.length <= 11 && /^-?\d/.test(value) && String(Number(value)) === value);
+  return isNumber ? Number(value) : { value: fitted(value), type: String };
+}
+
+export async function writeTable(
+  path: string,
+  head: readonly string[],
+  rows: readonly (readonly (string | number | undefined)[])[],
+): Promise<void> {
+  const widthOf = (name: string, column: number): number =>
+    Math.min(50, 2 + Math.max(name.length, ...rows.slice(0, 100).map((row) => String(row[column] ?? "").length)));
+  const sheet = {
+    sheet: "Table",
+    stickyRowsCount: 1,
+    columns: head.map((name, column) => ({ width: widthOf(name, column) })),
+    data: [head.map(heading), ...rows.map((row) => row.map(typedCell))],
+  };
+  replaceFile(path, [await writeExcelFile([sheet]).toBuffer()]);
 }

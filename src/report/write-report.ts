@@ -3,47 +3,20 @@ import { join } from "node:path";
 import { Resvg } from "@resvg/resvg-js";
 import { h } from "preact";
 import { render } from "preact-render-to-string";
-import type { Block, Evaluation, Section } from "../core/evaluation.ts";
+import type { Block } from "../core/evaluation.ts";
 import { removeDrafts, replaceFile } from "../core/replace-file.ts";
 import { BlockView } from "./blocks.tsx";
 import { draw } from "./figures/draw.ts";
+import { layOut, type Report } from "./lay-out.ts";
 import { Ledger } from "./ledger.ts";
 import { renderPage } from "./page.tsx";
-
-export interface ReportPart {
-  readonly name: string;
-  readonly evaluation: Evaluation;
-  /** Which rows were read. */
-  readonly intake: Section;
-}
-
-export interface Report {
-  readonly title: string;
-  /** What is said of all the parts together. It opens a report of several. */
-  readonly opening: readonly Section[];
-  readonly parts: readonly ReportPart[];
-  readonly closing: readonly Section[];
-}
 
 const MOST_BYTES = 9_000_000;
 const LARGEST_PNG = 4000;
 
 /** Writes `report.html` and `figures/`, and returns the page's path. */
-export function writeReport(out: string, { title, opening, parts, closing }: Report): string {
-  const whole = (section: Section): Section & { part: undefined } => ({ ...section, part: undefined });
-  const sections = [
-    ...(parts.length > 1 ? opening.map(whole) : []),
-    ...parts.flatMap(({ name, evaluation, intake }) => {
-      const alarms = (evaluation.alarms ?? []).map((text): Block => ({ kind: "text", text, alarm: true }));
-      const sentences = evaluation.verdict.map((text): Block => ({ kind: "text", text }));
-      const verdict: Section = { title: "Verdict", blocks: [...alarms, ...sentences] };
-      const part = parts.length > 1 ? name : undefined;
-      const own = [verdict, ...evaluation.sections, ...(parts.length > 1 ? [] : opening), intake, evaluation.items];
-      return own.map((section) => ({ ...section, part, isVerdict: section === verdict }));
-    }),
-    ...closing.map(whole),
-  ].filter(({ blocks }) => blocks.length > 0);
-
+export function writeReport(out: string, report: Report): string {
+  const sections = layOut(report);
   mkdirSync(join(out, "figures"), { recursive: true });
   removeDrafts(join(out, "figures"));
   const figures = new Ledger(out, ".figures");
@@ -58,7 +31,7 @@ export function writeReport(out: string, { title, opening, parts, closing }: Rep
   figures.finish();
   dropLargest(html);
   const page = renderPage(
-    title,
+    report.title,
     sections.map((section) => ({ ...section, html: section.blocks.map((block) => html.get(block)).join("") })),
   );
   replaceFile(join(out, "report.html"), [page]);

@@ -90,11 +90,11 @@ function meanCell(scored: ScoreGroup, arm: string, metrics: MeanMetric[], group?
 function meansTable(groups: readonly ScoreGroup[], metrics: MeanMetric[]): TableBlock {
   return {
     kind: "table",
-    title: "Each arm's mean score, with 95% intervals",
+    title: "Each model's mean score, with 95% intervals",
     caption:
       "Each data set counts alike, and the intervals allow for the sample of items within each. A dash means that " +
-      "the arm didn't run on all of a column's data sets.",
-    head: ["Arm", ...groups.map(({ title, members }) => `${title} (${counted(members.length, "set")})`)],
+      "the model didn't run on all of a column's data sets.",
+    head: ["Model", ...groups.map(({ title, members }) => `${title} (${counted(members.length, "set")})`)],
     rows: systemsOf(groups).map((arm) => [arm, ...groups.map((scored) => meanCell(scored, arm, metrics))]),
   };
 }
@@ -132,7 +132,7 @@ function tagTables(scored: ScoreGroup, metrics: MeanMetric[]): TableBlock[] {
       arm,
       ...columns.map((column) => meanCell(column, arm, metrics, `${tag}=${column.value}`)),
     ]);
-    const head = ["Arm", ...columns.map(({ value, members }) => `${value} (${counted(members.length, "set")})`)];
+    const head = ["Model", ...columns.map(({ value, members }) => `${value} (${counted(members.length, "set")})`)];
     return columns.length > 1 ? [{ kind: "table", title: `${scored.title}, by ${tag}`, head, rows }] : [];
   });
 }
@@ -174,7 +174,7 @@ function gainTables(groups: readonly ScoreGroup[], several: boolean, metrics: Me
       ];
     });
     const head = [
-      "Arm",
+      "Model",
       ...own.map(({ title }) => `Gain: ${title}`),
       "Prompt tokens",
       "Answer tokens",
@@ -185,7 +185,7 @@ function gainTables(groups: readonly ScoreGroup[], several: boolean, metrics: Me
       : [];
   });
   const text =
-    "A gain is an arm's score minus that of the same model under direct. Its 95% interval is paired, and is not adjusted " +
-    "for the number of arms. Costs are means for one item, and each prompt's tokens are counted whole.";
+    "A gain is a model's score minus that of the same model under direct. Its 95% interval is paired, and is not adjusted " +
+    "for the number of models. Costs are means for one item, and each prompt's tokens are counted whole.";
   return tables.length > 0 ? [{ kind: "text", text }, ...tables] : [];
 }

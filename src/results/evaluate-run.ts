@@ -2,8 +2,8 @@ import { at } from "../core/at.ts";
 import { cellText, type Evaluation, type Section, type TableBlock } from "../core/evaluation.ts";
 import type { ItemResults, PredictionRecord } from "../core/item.ts";
 import { counted, listed } from "../core/words.ts";
+import type { ReportPart } from "../report/lay-out.ts";
 import { type MetricRow, metricRows } from "../report/tables.ts";
-import type { ReportPart } from "../report/write-report.ts";
 import type { Store } from "../store/store.ts";
 import type { RunRecord } from "../study/run-record.ts";
 import { Failures } from "../tasks/comparison/failures.ts";
@@ -25,6 +25,8 @@ export interface RunEvaluation {
     readonly excluded: number;
     /** What has to be known before any number. The verdict opens with these too. */
     readonly alarms: readonly string[];
+    /** What was found, in plain sentences, and how far to trust it. */
+    readonly found: readonly string[];
     readonly verdict: readonly string[];
     /** The main table as text, its heading first. */
     readonly summary: readonly (readonly string[])[];
@@ -71,12 +73,13 @@ export function evaluateRun(
     ...ofMeans.flatMap(({ dataset, ...metric }) => metricRows(dataset, [metric])),
   ].map((row) => (finished ? row : { ...row, note: `${UNFINISHED} ${row.note ?? ""}`.trim() }));
   const summaries = datasets.map(({ name, items, rows }, i) => {
-    const { alarms = [], verdict, summary } = at(parts, i).evaluation;
+    const { alarms = [], found, verdict, summary } = at(parts, i).evaluation;
     return {
       name,
       items,
       excluded: rows - items,
       alarms,
+      found,
       verdict: [...alarms, ...verdict],
       summary: tableText(summary),
     };
@@ -119,7 +122,9 @@ const nothingYet: Evaluation = {
   tags: {},
   metrics: [],
   alarms: [`${UNFINISHED} No item has been read yet.`],
+  found: [],
   verdict: [],
+  evidence: [],
   summary: { kind: "table", title: "", head: [], rows: [] },
   sections: [],
   items: { title: "", blocks: [] },

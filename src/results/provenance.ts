@@ -4,7 +4,7 @@ import { grouped } from "../core/grouped.ts";
 import { version } from "../core/package.ts";
 import { clipped, counted, listed, quoted } from "../core/words.ts";
 import { shortName } from "../models/spec.ts";
-import type { ReportPart } from "../report/write-report.ts";
+import type { ReportPart } from "../report/lay-out.ts";
 import type { StoredAnswer } from "../store/store.ts";
 import type { RunRecord } from "../study/run-record.ts";
 
@@ -69,7 +69,7 @@ export function provenanceOf(run: RunRecord, usage: Usage, parts: readonly Repor
   );
   const opening =
     `The analysis was made with coldread ${version}.` +
-    (named.length > 0 ? ` It used these models, and did not train them: ${named.join(", ")}.` : "") +
+    (named.length > 0 ? ` It used these models, and did not change their weights: ${named.join(", ")}.` : "") +
     run.indexes
       .map(
         ({ name, documents, encoder }) =>

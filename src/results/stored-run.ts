@@ -4,6 +4,7 @@ import { at } from "../core/at.ts";
 import { InputError, OutsideError } from "../core/errors.ts";
 import { digestOf } from "../core/hash.ts";
 import type { Answer, AnsweredItem, Arm, ItemResults } from "../core/item.ts";
+import { type Listener, silent, whenSlow } from "../core/listener.ts";
 import { shardText } from "../store/shard.ts";
 import { STORE, Store, type StoredAnswer, type StoredItem } from "../store/store.ts";
 import { type DatasetRecord, keyOf, type RunRecord, taskOf } from "../study/run-record.ts";
@@ -66,7 +67,12 @@ export interface StoredDataset extends DatasetRecord {
 }
 
 /** `soFar` is for a run that may be unfinished. It keeps the arms that have begun, and the items that they have all read. */
-export function storedDatasets(store: Store, run: RunRecord, { soFar }: { soFar: boolean }): StoredDataset[] {
+export function storedDatasets(
+  store: Store,
+  run: RunRecord,
+  { soFar, listener = silent }: { soFar: boolean; listener?: Listener },
+): StoredDataset[] {
+  const progress = whenSlow(listener);
   return run.datasets.map((record, index) => {
     const read = soFar ? positionsRead(store, run, index) : [];
     const begun = read.some(({ size }) => size > 0) ? read.filter(({ size }) => size > 0) : read;
@@ -101,6 +107,16 @@ export function storedDatasets(store: Store, run: RunRecord, { soFar }: { soFar:
         yield { item: one.item, answers, retested: (place) => retestOf(one, at(arms, place)) };
       }
     }
-    return { ...record, index, arms, task, answered, finished, stored, answersOf, decided: () => task.decide(rows) };
+    return {
+      ...record,
+      index,
+      arms,
+      task,
+      answered,
+      finished,
+      stored,
+      answersOf,
+      decided: () => task.decide(rows, progress),
+    };
   });
 }

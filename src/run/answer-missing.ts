@@ -29,7 +29,10 @@ interface Job {
 export async function answerMissing(
   store: Store,
   run: RunRecord,
-  { datasets, models }: { datasets: readonly PlannedDataset[]; models: ReadonlyMap<string, Model> },
+  {
+    datasets,
+    models,
+  }: { datasets: readonly Pick<PlannedDataset, "arms" | "task">[]; models: ReadonlyMap<string, Model> },
   context: RunContext,
 ): Promise<Counts> {
   const counts = { computed: 0, failed: 0 };
@@ -64,7 +67,11 @@ async function answerArm(
   { listener, signal }: RunContext,
 ): Promise<void> {
   const { dataset, place, arm, asker } = job;
-  const isMissing = (question: string): boolean => !store.has(keyOf(run, arm, question));
+  function isMissing(question: string): boolean {
+    const key = keyOf(run, arm, question);
+    const answer = asker.isOutdated && store.answer(key)?.answer;
+    return !store.has(key) || (answer?.status === "ok" && asker.isOutdated?.(answer.value) === true);
+  }
   let [total, done] = [0, 0];
   for (const { questions } of store.items(dataset)) {
     total += 1;

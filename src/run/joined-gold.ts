@@ -4,13 +4,14 @@ import { digestOf } from "../core/hash.ts";
 import type { Item } from "../core/item.ts";
 import type { Listener } from "../core/listener.ts";
 import { listed } from "../core/words.ts";
-import { type DataOptions, pathsOf } from "../data/options.ts";
+import { type DataOptions, dataSchema, pathsOf } from "../data/options.ts";
 import type { Store } from "../store/store.ts";
+import { checked } from "../study/parse-study.ts";
 import type { DatasetRecord, RunRecord } from "../study/run-record.ts";
 import { type Dataset, tasks } from "../study/schema.ts";
 
 /** Gold files to score a finished run against, in place of any gold that it had. */
-export type NewGold = Pick<DataOptions, "gold" | "gold-id" | "experts" | "map"> & {
+export type NewGold = Pick<DataOptions, "gold" | "gold-id" | "gold-sample" | "experts" | "map"> & {
   readonly "gold-file": string | string[];
 };
 
@@ -22,11 +23,18 @@ export interface EarlierGold {
   readonly gold: ReadonlyMap<string, unknown>;
 }
 
-const goldKeys = ({ gold, experts, "gold-file": file, "gold-id": id }: Partial<DataOptions>) => ({
+const goldKeys = ({
   gold,
   experts,
   "gold-file": file,
   "gold-id": id,
+  "gold-sample": sample,
+}: Partial<DataOptions>) => ({
+  gold,
+  experts,
+  "gold-file": file,
+  "gold-id": id,
+  "gold-sample": sample,
 });
 const goldDigest = (data: Partial<DataOptions>): string => digestOf(goldKeys(data));
 const filesOf = ({ data }: Dataset): string => listed(pathsOf(data["gold-file"]));
@@ -46,10 +54,8 @@ export async function joinGold(store: Store, run: RunRecord, gold: NewGold, list
   if (run.datasets.length > 1)
     throw new InputError("This run has several data sets. Give each its gold-file in the study, and run that again.");
   const [dataset, record] = [at(run.study.datasets, 0), at(run.datasets, 0)];
-  const { options, goldNotices } = await readGold(store, 0, {
-    ...dataset,
-    data: { ...dataset.data, ...goldKeys({}), ...gold },
-  });
+  const data = checked(dataSchema, { ...dataset.data, ...goldKeys({}), ...gold });
+  const { options, goldNotices } = await readGold(store, 0, { ...dataset, data });
   for (const notice of goldNotices) listener.notice(notice);
   const replaced = pathsOf(dataset.data["gold-file"]).filter((file) => !pathsOf(gold["gold-file"]).includes(file));
   if (replaced.length > 0)
@@ -70,7 +76,7 @@ async function readGold(
   function* items(): Iterable<Item> {
     for (const { item } of store.items(index)) yield item;
   }
-  const { options, goldOf, finish } = await tasks[dataset.task].joinGold(dataset, items);
+  const { options, goldOf, finish } = await tasks[dataset.task].joinGold(dataset, items, store.folder);
   putGold(store, index, goldOf);
   return { options, goldNotices: finish() };
 }

@@ -9,7 +9,7 @@ import type { Dataset, DatasetInput, Study } from "../study/schema.ts";
 
 /** Keys that replace a study's. Those of `data` and of choosing rows apply to each data set. */
 export type Override = Partial<
-  Pick<Study, "models" | "pools" | "methods" | "seed" | "threads" | "context" | "resamples" | "out"> &
+  Pick<Study, "models" | "pools" | "methods" | "seed" | "threads" | "context" | "resamples" | "out" | "title"> &
     Pick<Study, "chains" | "chain-tokens" | "temperature" | "top-k" | "top-p" | "passages" | "indexes"> &
     Pick<Study, "concurrency" | "timeout" | "retries"> &
     Pick<DatasetInput, "filters" | "exclude" | "sample" | "limit"> &
@@ -34,7 +34,7 @@ export function overridden(study: Study, override: Override, folder: string): St
   const datasets = study.datasets.map((dataset) => ({
     ...(hasOtherModels ? withoutAbsentModels(dataset, common) : dataset),
     ...among(isSelection),
-    data: { ...dataset.data, ...among(isData) },
+    data: { ...dataset.data, ...(override.group && { "group-dates": "year" }), ...among(isData) },
   }));
   return parseStudy({ ...common, datasets });
 }

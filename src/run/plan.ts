@@ -48,11 +48,13 @@ export async function planStudy(
     names.map((name) => (isModel(name) ? anchorSpec(embeds ? asEncoder(name) : name, folder) : name));
   const pools = Object.fromEntries(Object.entries(stated.pools).map(([name, members]) => [name, anchor(members)]));
   const named = [...new Set([...anchor(stated.models ?? []), ...Object.values(pools).flat().filter(isModel)])];
-  const selfSufficient = given.every(({ length }) => length > 0);
+  const needsModel = stated.datasets.map(
+    (dataset, i) => given[i]?.length === 0 && !tasks[dataset.task].needsNoArm?.(dataset),
+  );
   const blend = stated.blend && anchorSpec(asEncoder(stated.blend), folder);
   // The encoder goes first, so that its scores are there for whatever is fused with them.
   const models = [
-    ...new Set([...(blend ? [blend] : []), ...(named.length > 0 || selfSufficient ? named : ["medium"])]),
+    ...new Set([...(blend ? [blend] : []), ...(named.length > 0 || !needsModel.includes(true) ? named : ["medium"])]),
   ];
 
   const served = models.filter(isServer).map((name) => parseAddress(name).model);
@@ -93,11 +95,11 @@ export async function planStudy(
     const prepared = await atKey(inDataset, () =>
       tasks[dataset.task].prepare(
         { ...dataset, name },
-        { folder, seed: stated.seed, modelNames: namesOf(models, pools), measureScans },
+        { folder, out, seed: stated.seed, modelNames: namesOf(models, pools), measureScans },
       ),
     );
     const arms = expandArms(prepared.options, { ...stated, pools }, { kinds, indexes });
-    if (arms.length === 0 && given[i]?.length === 0)
+    if (arms.length === 0 && needsModel[i])
       throw new InputError(
         `The task ${dataset.task} needs a language model, such as small or medium, and the study has none.`,
         ["models"],
@@ -130,14 +132,14 @@ export async function planStudy(
 export async function readDataset(
   { name, prepared, arms, task }: PlannedDataset,
   { listener, signal }: RunContext,
-  keep: (entry: Item | Exclusion, position: number) => void,
+  keep: (entry: Item | Exclusion, position: number, cells: readonly string[]) => void,
 ): Promise<DatasetRecord> {
   // An arm may ask nothing of some items.
   const examples = arms.map((): readonly unknown[] => []);
   let [items, position] = [0, 0];
   const draw = new RetestDraw();
   const leftAt = prepared.stages.map(() => 0);
-  for await (const entry of prepared.entries()) {
+  for await (const { cells, ...entry } of prepared.entries()) {
     signal?.throwIfAborted();
     if ("reason" in entry) leftAt[entry.stage] = (leftAt[entry.stage] ?? 0) + 1;
     else {
@@ -146,7 +148,7 @@ export async function readDataset(
       for (const [i, { questions }] of task.askers.entries())
         if (!examples[i]?.length) examples[i] = questions(entry.input);
     }
-    keep(entry, position++);
+    keep(entry, position++, cells);
   }
   const notices = prepared.notices();
   for (const notice of notices) listener.notice(notice);
@@ -169,6 +171,7 @@ export async function readDataset(
     arms,
     rows: position,
     items,
+    columns: prepared.columns,
     stages: prepared.stages,
     notices,
     prompts,

@@ -66,9 +66,10 @@ async function answerStudy<T>(
       store.clearItems();
       const records: DatasetRecord[] = [];
       for (const [index, dataset] of datasets.entries()) {
-        const record = await readDataset(dataset, context, (entry, position) => {
+        const record = await readDataset(dataset, context, (entry, position, cells) => {
           if (shard) whole.update(JSON.stringify(entry));
           if (!isIn(shard, entry.id)) return;
+          store.putCells(index, position, cells);
           if ("reason" in entry) return store.putExclusion(index, position, entry);
           items += 1;
           store.putItem(index, {

@@ -35,6 +35,27 @@ export function weightedAuc(
   return wrong === 0 && right > 0 ? 1 : Math.min(1, right / (cases * controls));
 }
 
+export type RocPoint = Readonly<Record<"sensitivity" | "specificity", number>>;
+
+/** A point for each threshold, the highest first. The area under the lines between them is `weightedAuc`. */
+export function rocCurve(scores: readonly number[], labels: readonly number[], weights: readonly number[]): RocPoint[] {
+  let [cases, controls] = [0, 0];
+  const passed = tiesOf(scores)
+    .toReversed()
+    .map((run) => {
+      for (const i of run) {
+        if (labels[i] === 1) cases += at(weights, i);
+        else controls += at(weights, i);
+      }
+      return { cases, controls };
+    });
+  if (cases === 0 || controls === 0) return [];
+  return [{ cases: 0, controls: 0 }, ...passed].map((own) => ({
+    sensitivity: own.cases / cases,
+    specificity: 1 - own.controls / controls,
+  }));
+}
+
 /** The mean of the weighted sensitivity and specificity of calls of 0 and 1. */
 export function balancedAccuracy(
   labels: ArrayLike<number>,

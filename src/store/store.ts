@@ -45,13 +45,25 @@ export interface StoredAnswer {
 /** An empty file beside the store, which its one writer holds. */
 const LOCK: Layout = { noun: "lock", application: Buffer.from("CLDL").readInt32BE(), format: 1, schema: "" };
 
+/** An input row as the user had it, and why it was left out if it was. */
+export interface SourceRow {
+  readonly cells: readonly string[];
+  readonly reason: string | undefined;
+}
+
+/** A store gains this table when its items are next read. No reader of format 1 minds it. */
+const CELLS =
+  "CREATE TABLE IF NOT EXISTS cells (dataset INTEGER, position INTEGER, cells TEXT NOT NULL, PRIMARY KEY (dataset, position))";
+
 /** A run's SQLite file. */
 export class Store {
+  readonly folder: string;
   readonly #file: Sqlite;
   readonly #lock: Sqlite | undefined;
 
   constructor(path: string, access: Exclude<Access, "read">) {
-    this.#lock = access === "write" ? new Sqlite(join(dirname(path), ".lock"), LOCK, "own") : undefined;
+    this.folder = dirname(path);
+    this.#lock = access === "write" ? new Sqlite(join(this.folder, ".lock"), LOCK, "own") : undefined;
     try {
       this.#file = new Sqlite(path, LAYOUT, access);
     } catch (error) {
@@ -86,8 +98,22 @@ export class Store {
 
   /** Answers stay, so that any study which asks the same again finds them. */
   clearItems(): void {
-    this.#file.run("DELETE FROM items");
-    this.#file.run("DELETE FROM excluded");
+    this.#file.run(CELLS);
+    for (const table of ["items", "excluded", "cells"]) this.#file.run(`DELETE FROM ${table}`);
+  }
+
+  putCells(dataset: number, position: number, cells: readonly string[]): void {
+    this.#file.run("INSERT INTO cells VALUES (?, ?, ?)", dataset, position, JSON.stringify(cells));
+  }
+
+  /** Only for a data set whose record has `columns`. */
+  *sourceRows(dataset: number): Iterable<SourceRow> {
+    const selection = "cells, exclusion FROM cells LEFT JOIN excluded USING (dataset, position)";
+    for (const [, cells, exclusion] of this.#pages(selection, dataset))
+      yield {
+        cells: JSON.parse(String(cells)),
+        reason: exclusion === null ? undefined : JSON.parse(String(exclusion)).reason,
+      };
   }
 
   putItem(dataset: number, { position, item, questions }: StoredItem): void {
@@ -109,9 +135,14 @@ export class Store {
     for (const [, exclusion] of this.#pages("exclusion FROM excluded", dataset)) yield JSON.parse(String(exclusion));
   }
 
-  /** Adds the items and exclusions to another store, in their places. */
+  /** Adds the items, exclusions and cells to another store, in their places. */
   copyRowsTo(other: Store): void {
-    for (const [table, columns] of Object.entries({ items: "item, questions", excluded: "exclusion" })) {
+    this.#file.run(CELLS);
+    for (const [table, columns] of Object.entries({
+      items: "item, questions",
+      excluded: "exclusion",
+      cells: "cells",
+    })) {
       const sql = `INSERT INTO ${table} VALUES (?, ?, ${columns.replace(/\w+/g, "?")})`;
       for (const dataset of this.#file.all(`SELECT DISTINCT dataset FROM ${table}`).map(Number))
         for (const [position, ...texts] of this.#pages(`${columns} FROM ${table}`, dataset))

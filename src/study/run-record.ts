@@ -35,6 +35,8 @@ export interface DatasetRecord {
   /** In the file, and of those the ones that became items. */
   readonly rows: number;
   readonly items: number;
+  /** The user's own, where the store has their cells. */
+  readonly columns?: readonly string[];
   readonly stages: readonly string[];
   readonly notices: readonly string[];
   /** What joining a gold file to the finished run had to say. */

@@ -1,5 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import type { Arm } from "../core/item.ts";
+import type { Listener } from "../core/listener.ts";
 import type { ModelHandle, ModelKind, Prompt } from "../core/model.ts";
 import type { Reasoning } from "../reasoning/methods.ts";
 
@@ -9,6 +10,10 @@ export interface Method<Plan, Input, Question = unknown, Value = unknown> {
   readonly reasoning?: Reasoning;
   /** Whether its scores are fused with those of the encoder that a study names as `blend`. */
   readonly blends?: true;
+  /** Whether its rule is handed the gold. */
+  readonly learns?: true;
+  /** Whether an answer that an earlier release stored lacks what this method needs, and has to be asked for again. */
+  isOutdated?(value: Value): boolean;
   /**
    * A question is hashed into its answer's key, so it holds all that affects the answer and nothing else. A change to
    * decoding that would alter answers has to alter the question too, or old and new answers would mix.
@@ -24,7 +29,11 @@ export interface Method<Plan, Input, Question = unknown, Value = unknown> {
 
 /** From stored answers to predictions. `fit` may see the whole corpus, and only the gold that it is handed. */
 export interface Rule<Row, Prediction, Gold = never> {
-  fit(rows: () => Iterable<Row>, training?: () => Iterable<Gold>): Predictor<Row, Prediction>;
+  fit(
+    rows: () => Iterable<Row>,
+    training?: () => Iterable<Gold>,
+    progress?: Listener["progress"],
+  ): Predictor<Row, Prediction>;
 }
 
 /** A method's signature, so that one table can hold rules for answers of every shape. */

@@ -1,5 +1,6 @@
 import type { Evaluation } from "../core/evaluation.ts";
-import type { AnsweredItem, Arm, EditableFiles, Exclusion, Item, ItemResults, PredictionRecord } from "../core/item.ts";
+import type { AnsweredItem, Arm, EditableFiles, Entry, Item, ItemResults, PredictionRecord } from "../core/item.ts";
+import type { Listener } from "../core/listener.ts";
 import type { ModelKind } from "../core/model.ts";
 import type { Asker } from "./method.ts";
 
@@ -22,8 +23,10 @@ export interface Prepared<Options, Input = unknown, Gold = unknown> {
   readonly options: Options;
   /** The names of the funnel's stages. */
   readonly stages: readonly string[];
-  /** Every input row, as an item or with the reason that it is left out. */
-  entries(): AsyncIterable<Item<Input, Gold> | Exclusion>;
+  /** The names of the entries' cells. */
+  readonly columns: readonly string[];
+  /** Every input row. */
+  entries(): AsyncIterable<Entry<Input, Gold>>;
   /** Guesses and oddities. Complete once `entries` has ended. */
   notices(): string[];
 }
@@ -38,6 +41,8 @@ export interface JoinedGold<Options, Input = unknown, Gold = unknown> {
 export interface PrepareContext {
   /** Relative paths start here. */
   readonly folder: string;
+  /** The run's folder, which may not exist yet. */
+  readonly out: string;
   readonly seed: number;
   /** All that the study may call a model or a set of them. */
   readonly modelNames: readonly string[];
@@ -76,15 +81,24 @@ export interface TaskKind<Options> {
   readonly folders?: readonly string[];
   /** The names of the arms whose answers come with the data, and so need no model, as far as the options tell. */
   givenArms(options: Options): readonly string[];
+  /** Whether there is something to report with no arm at all. */
+  needsNoArm?(options: Options): boolean;
   prepare(options: Options, context: PrepareContext): Promise<Prepared<Options>>;
   /** Opens the options' gold file for a run's stored items, so that it is scored with no data file and no model. */
-  joinGold(options: Options, items: () => Iterable<Item>): Promise<JoinedGold<Options>>;
+  joinGold(options: Options, items: () => Iterable<Item>, out: string): Promise<JoinedGold<Options>>;
   /** A model and a method make an arm for each of these. By default there is one. */
   wordings?(options: Options, model: ArmModel, method: string): readonly Wording[];
   /** Each model and method runs once for each of these. */
   variants(options: Options): readonly (string | undefined)[];
   /** Reads no file, so that a stored run can be evaluated anywhere. */
   create(options: Options, context: TaskContext): Task;
+}
+
+export type TableCell = string | number | undefined;
+
+export interface AnswerColumns<Row> {
+  readonly names: readonly string[];
+  cells(row: Row): readonly TableCell[];
 }
 
 export interface Task<Input = unknown, Gold = unknown, Prediction = unknown> {
@@ -95,8 +109,13 @@ export interface Task<Input = unknown, Gold = unknown, Prediction = unknown> {
   /** The names of the arms whose answers came with the data. */
   readonly given: readonly string[];
   /** `rows` streams from the store as often as it is called. The baselines are added after the arms. */
-  decide(rows: () => Iterable<AnsweredItem<Input, Gold>>): Iterable<ItemResults<Input, Gold, Prediction>>;
+  decide(
+    rows: () => Iterable<AnsweredItem<Input, Gold>>,
+    progress: Listener["progress"],
+  ): Iterable<ItemResults<Input, Gold, Prediction>>;
   records(row: ItemResults<Input, Gold, Prediction>): PredictionRecord[];
+  /** What the user's own table gains. */
+  readonly table: AnswerColumns<ItemResults<Input, Gold, Prediction>>;
   /** Files for the user to edit, where a task has any. */
   files?(row: ItemResults<Input, Gold, Prediction>): EditableFiles[];
   /** The fields that `records` adds, in the order of their columns. */

@@ -26,6 +26,7 @@ const readingShape = dataSchema.omit({
   experts: true,
   "gold-file": true,
   "gold-id": true,
+  "gold-sample": true,
   map: true,
 }).shape;
 

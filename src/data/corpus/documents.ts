@@ -5,10 +5,11 @@ import { looksLikeEntities } from "../gold/entity-cells.ts";
 import { parseList } from "../gold/split-labels.ts";
 import type { DataOptions } from "../options.ts";
 import { chooseId, chooseText, columnsNamed, sampleRows } from "../table/choose-columns.ts";
-import { columnKey, findColumn, findColumns, type GoldEntity, type Row, type Table } from "../table/table.ts";
+import { columnKey, findColumns, type GoldEntity, type Row, type Table } from "../table/table.ts";
 import { isMissing } from "../table/values.ts";
 import type { Warnings } from "../warnings.ts";
 import { type Duplicate, settleDuplicates } from "./duplicates.ts";
+import { openGrouping } from "./groups.ts";
 import { openData } from "./open-data.ts";
 import { SeenIds } from "./seen-ids.ts";
 import type { CorpusRow } from "./stack.ts";
@@ -87,16 +88,19 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
   const entityColumns = needs.entities ? [...table.columns.keys()].filter(suits) : [];
   const joinedBy = table.columns.find((column) => columnKey(column) === columnKey(options["gold-id"] ?? ""));
   const id = await atKey(["data", "id"], () => chooseId(table, sample, options.id ?? joinedBy));
-  const group = await atKey(["data", "group"], () =>
-    options.group === undefined ? undefined : findColumn(table, options.group),
-  );
+  const grouping = await atKey(["data", "group"], () => openGrouping(table, sample, options));
   // The first rows of several exports don't show whether the rest have abstracts.
   const knownText = table.joinsExports ? table.roles?.text : undefined;
   const text =
     needs.text === false && options.text === undefined
       ? { columns: [], notices: [] }
       : await atKey(["data", "text"], () =>
-          chooseText(table, sample, options.text ?? knownText, [...answers, ...entityColumns, id ?? -1, group ?? -1]),
+          chooseText(table, sample, options.text ?? knownText, [
+            ...answers,
+            ...entityColumns,
+            id ?? -1,
+            grouping?.column ?? -1,
+          ]),
         );
   const leak = text.columns.find((column) => answers.includes(column));
   if (leak !== undefined) {
@@ -118,7 +122,7 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
   const rename = renamer(options.map);
   async function* documents(warnings: Warnings): AsyncIterable<Document> {
     const seen = new SeenIds();
-    const spellings = new Map<string, string>();
+    const groupOf = grouping?.reader(warnings);
     let count = 0;
     const placeOf = ({ number, place }: CorpusRow): string => place ?? `${table.unit} ${number}`;
     function idOf(row: CorpusRow): string {
@@ -147,10 +151,6 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
       }
       return /^\[(".*")?\]$/s.test(cell) ? (parseList(cell)?.join(" ") ?? cell) : cell;
     }
-    function groupOf(cell: string): string {
-      if (!spellings.has(fold(cell))) spellings.set(fold(cell), isMissing(cell) ? "(blank)" : cell);
-      return spellings.get(fold(cell)) ?? cell;
-    }
     for await (const row of table.rows(warnings)) {
       count += 1;
       const parts = text.columns
@@ -165,7 +165,7 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
         entities: row.entities?.map((entity): GoldEntity => ({ ...entity, type: rename(entity.type) })),
         id: idOf(row),
         text: row.entities ? parts.join("") : parts.filter((part) => !isMissing(part.trim())).join("\n\n"),
-        group: group === undefined ? undefined : groupOf(row.cells[group] ?? ""),
+        group: groupOf?.(row, placeOf(row)),
         duplicate: duplicates?.get(count),
       };
     }
@@ -180,6 +180,7 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
       ...table.notices,
       ...(guesses.length > 0 ? [`${table.name}: ${guesses.join("; ")}.`] : []),
       ...text.notices,
+      ...(grouping?.notices ?? []),
       ...notices,
     ],
     dropsDuplicates: duplicates !== undefined,

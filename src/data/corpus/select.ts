@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { atKey, InputError } from "../../core/errors.ts";
-import { fractionOf } from "../../core/hash.ts";
 import { fold, quoted } from "../../core/words.ts";
 import { readText } from "../files/text-source.ts";
+import { lotOf } from "../gold/draws.ts";
 import type { DataOptions, Selection } from "../options.ts";
 import { Warnings } from "../warnings.ts";
 import type { Corpus, Document } from "./documents.ts";
@@ -72,9 +72,9 @@ export async function selectDocuments(
   return { stages: [...stages.map(({ name }) => name), ...(limit ? [`First ${limit}`] : [])], exclude, documents };
 }
 
-/** Takes the ids with the least hashes, so a sample ignores the order of rows and holds every smaller sample. */
+/** Takes the ids with the lowest lots. */
 async function sampleStage(corpus: Corpus, before: readonly Stage[], size: number, seed: number): Promise<Stage> {
-  const draw = ({ id }: Document): number => fractionOf("sample", seed, id);
+  const draw = ({ id }: Document): number => lotOf(seed, id);
   let least: number[] = [];
   const trim = (): number[] => least.sort((a, b) => a - b).slice(0, size);
   for await (const document of corpus.documents(new Warnings())) {

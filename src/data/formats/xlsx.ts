@@ -2,7 +2,7 @@ import readWorkbook from "read-excel-file/node";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { fold, listed, quoted, suggestion } from "../../core/words.ts";
 import { type Source, wholeBytes } from "../files/source.ts";
-import type { OpenOptions } from "../options.ts";
+import { type OpenOptions, RECORD_SHEET } from "../options.ts";
 import { placeOf } from "../table/column-reader.ts";
 import { columnKey, type Row, type Table } from "../table/table.ts";
 import type { Warnings } from "../warnings.ts";
@@ -20,6 +20,10 @@ interface Sheet {
   mendings(): Mendings;
 }
 
+/** The other sheets of a workbook that was made for an expert. */
+const isAside = ({ name, rows }: Sheet): boolean =>
+  name === RECORD_SHEET || (name === "Labels" && rows[0]?.cells.join() === "choice,meaning");
+
 export async function openXlsx(source: Source, options: OpenOptions): Promise<Table> {
   const sheets = await readSheets(source);
   const names = sheets.map(({ name }) => name);
@@ -34,7 +38,9 @@ export async function openXlsx(source: Source, options: OpenOptions): Promise<Ta
       `${cause} in ${source.name}.${suggestion(stated ?? "", names)} Its sheets: ${names.join(", ")}.`,
     );
   }
-  const others = sheets.filter((other) => other !== sheet && other.rows.length > 0).map(({ name }) => quoted(name));
+  const others = sheets
+    .filter((other) => other !== sheet && other.rows.length > 0 && !isAside(other))
+    .map(({ name }) => quoted(name));
   const notice = `${source.name}: reading the sheet ${quoted(sheet.name)}, not ${others.join(" or ")}. \`sheet\` changes that.`;
   const notices = stated === undefined && others.length > 0 ? [notice] : [];
   const mendings = sheet.mendings();
@@ -47,6 +53,7 @@ export async function openXlsx(source: Source, options: OpenOptions): Promise<Ta
   const inDays = `${source.name}: the durations under ${listed(durations.map(quoted))} are read as numbers of days.`;
   return {
     ...withUnsaved(table, mendings.unsaved, options),
+    sheets: names,
     notices: [...table.notices, ...(durations.length > 0 ? [inDays] : [])],
   };
 }
@@ -105,7 +112,7 @@ function likeliest(sheets: readonly Sheet[], { hints }: OpenOptions): Sheet | un
       .slice(0, 20)
       .map(({ cells }) => (cells.filter(Boolean).length > 1 ? knownNames(cells, hints) : 0));
     const size = sheet.rows.reduce((sum, { cells }) => sum + cells.join("").length, 0);
-    return { sheet, weight: sheet.hidden ? 0 : 3 ** Math.max(0, ...names) * size };
+    return { sheet, weight: sheet.hidden || sheet.name === RECORD_SHEET ? 0 : 3 ** Math.max(0, ...names) * size };
   });
   const most = Math.max(...weighed.map(({ weight }) => weight));
   // Among sheets that are much alike, the first.

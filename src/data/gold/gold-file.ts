@@ -2,7 +2,7 @@ import { InputError } from "../../core/errors.ts";
 import { listed, quoted } from "../../core/words.ts";
 import type { Identified, Texts } from "../corpus/documents.ts";
 import { openTable } from "../formats/open-table.ts";
-import type { DataOptions } from "../options.ts";
+import { type DataOptions, RECORD_SHEET } from "../options.ts";
 import { chooseId, columnsNamed, sampleRows } from "../table/choose-columns.ts";
 import { generalMarks } from "../table/stated-marks.ts";
 import { columnKey, findColumns, type Row, type Table } from "../table/table.ts";
@@ -12,7 +12,10 @@ import { joinIds, joinKey, type KeyedRow, openingOf } from "./join-ids.ts";
 
 /** A table of gold, joined to a corpus by id. */
 export interface GoldFile {
+  readonly file: string;
   readonly table: Table;
+  /** Those of its rows, labelled or not. */
+  readonly ids: ReadonlySet<string>;
   /** The columns that a labelling sheet has, or else one with a usual name. */
   usualGold(): string[];
   rowOf(document: Identified): Row | undefined;
@@ -64,7 +67,8 @@ export async function openGoldFile(
         `Name the gold column of ${table.name} with \`gold\`. Its columns: ${listed(table.columns.map(quoted), 30)}.`,
       );
     }
-    warnings.add(`${table.name}: the gold is ${names.map(quoted).join(", ")}.`);
+    if (!table.sheets?.includes(RECORD_SHEET))
+      warnings.add(`${table.name}: the gold is ${names.map(quoted).join(", ")}.`);
     return names;
   }
 
@@ -92,5 +96,11 @@ export async function openGoldFile(
   if (corpus.id === undefined && text === undefined) {
     warnings.add(`${corpus.table.name} has no id column, so the ids of ${table.name} are taken as its item numbers.`);
   }
-  return { table, usualGold, rowOf: ({ id }) => (disputed.has(keyOf(id)) ? undefined : rows.get(keyOf(id))) };
+  return {
+    file,
+    table,
+    ids: new Set(rows.keys()),
+    usualGold,
+    rowOf: ({ id }) => (disputed.has(keyOf(id)) ? undefined : rows.get(keyOf(id))),
+  };
 }

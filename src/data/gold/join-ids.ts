@@ -12,7 +12,7 @@ export interface KeyedRow extends Row {
 
 type Rows = ReadonlyMap<string, KeyedRow>;
 
-const LISTED_IDS = 200;
+const LISTED_IDS = 10;
 
 /** pandas writes 111 as 111.0 in a column that has a blank. */
 export function joinKey(id: string): string {
@@ -56,7 +56,8 @@ export async function joinIds(
   }
   if (unused.size > 0)
     warnings.add(`${name} has ${counted(unused.size, "id")} that ${other} lacks: ${listed([...unused], LISTED_IDS)}.`);
-  if (lackingCount > 0)
+  // A sample leaves out many, and only a few look like a slip.
+  if (lackingCount > 0 && (lackingCount <= LISTED_IDS || unused.size > 0))
     warnings.add(
       `${other} has ${counted(lackingCount, "id")} that ${name} lacks: ${listed(lacking, LISTED_IDS, lackingCount)}.`,
     );

@@ -28,6 +28,7 @@ type Rules = Omit<RatingRules, "rename">;
 export interface Experts {
   readonly gold: Rater | undefined;
   readonly experts: readonly Rater[];
+  readonly files: readonly GoldFile[];
   /** The keys that name them, with every guess filled in. */
   readonly keys: Pick<DataOptions, "gold" | "experts">;
 }
@@ -55,6 +56,7 @@ export async function openExperts(
   return {
     gold: first,
     experts: raters.slice(gold ? 1 : 0),
+    files: file ? [file] : [],
     keys: { gold: gold && first && [...first.columns], ...(options.experts && { experts: options.experts }) },
   };
 }
@@ -75,9 +77,11 @@ async function expertOfEachFile(
     );
   }
   const experts: Rater[] = [];
+  const files: GoldFile[] = [];
   for (const [i, path] of paths.entries()) {
     const [name, columns] = named[i] ?? [expertName(path, paths), options.gold];
     const file = await openGoldFile(path, { ...options, gold: columns, experts: undefined }, corpus, warnings);
+    files.push(file);
     experts.push(...(await openRaters(file, [[name, columns ?? file.usualGold()]], rules, warnings)));
   }
   const order = experts.map(({ name }) => name).join(", then ");
@@ -97,7 +101,7 @@ async function expertOfEachFile(
     gold: undefined,
     experts: Object.fromEntries(experts.map(({ name, columns }) => [name, [...columns]])),
   };
-  return { gold, experts, keys };
+  return { gold, experts, files, keys };
 }
 
 /** The shortest part of the path that no other has. A bare number would lose its place among a map's keys. */

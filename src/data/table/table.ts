@@ -9,6 +9,8 @@ export interface Table {
   readonly format: string;
   /** What was understood of the file, such as its encoding and separator. */
   readonly facts: Readonly<Record<string, string | number>>;
+  /** In a workbook, the names of all its sheets. */
+  readonly sheets?: readonly string[];
   readonly columns: readonly string[];
   /** What a row's number counts. */
   readonly unit: "row" | "line" | "record";

@@ -1,8 +1,18 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
-import { type BarsBlock, decimal, estimateText, type FigureBlock, type HeatMapBlock } from "../../core/evaluation.ts";
-import { calibration, curves } from "./curves.ts";
+import {
+  type BarsBlock,
+  decimal,
+  estimateText,
+  type FigureBlock,
+  type HeatMapBlock,
+  percent,
+  shareText,
+} from "../../core/evaluation.ts";
+import { curves } from "./curves.ts";
 import { FONT_SIZE, INK, shown, widthOf } from "./labels.ts";
+import { lines } from "./lines.ts";
+import { panels } from "./panels.ts";
 
 /** Okabe and Ito's colours, which stay apart under every common kind of colour blindness. */
 const SERIES = ["#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442"];
@@ -26,17 +36,20 @@ export function draw(block: FigureBlock): string {
 function optionsOf(block: FigureBlock): Plot.PlotOptions {
   if (block.kind === "bars") return bars(block);
   if (block.kind === "heat-map") return heatMap(block);
-  return block.kind === "curves" ? curves(block) : calibration(block);
+  if (block.kind === "panels") return panels(block);
+  return block.kind === "curves" ? curves(block) : lines(block);
 }
 
-function bars({ bars, axis }: BarsBlock): Plot.PlotOptions {
-  const rows = bars.map(({ estimate, series }, row) => ({
+function bars({ bars, axis, percent: isShare }: BarsBlock): Plot.PlotOptions {
+  const rows = bars.map(({ estimate, series, ring }, row) => ({
     row,
-    ...(estimate.defined ? estimate : { value: 0, low: undefined }),
-    text: estimateText(estimate),
+    ring,
+    ...(estimate.defined ? estimate : { value: 0, low: undefined, high: undefined }),
+    text: (isShare ? shareText : estimateText)(estimate),
     fill: series === undefined ? GREY : SERIES[series % SERIES.length],
   }));
   const least = Math.floor(Math.min(0, ...rows.map((row) => row.low ?? row.value)) * 10) / 10;
+  const greatest = Math.max(0.05, ...rows.flatMap(({ value, high = 0, ring = 0 }) => [value, high, ring]));
   const marginLeft = widthOf(bars.map(({ label }) => label)) + 14;
   return {
     width: marginLeft + 400 + 160,
@@ -46,13 +59,14 @@ function bars({ bars, axis }: BarsBlock): Plot.PlotOptions {
     marginTop: 10,
     marginBottom: 46,
     x: {
-      domain: [least, 1],
+      domain: [least, isShare ? greatest : 1],
+      nice: isShare === true,
       label: axis,
       labelAnchor: "center",
       labelArrow: "none",
       grid: true,
       ticks: 5,
-      tickFormat: (tick: number) => decimal(tick, 1),
+      tickFormat: (tick: number) => (isShare ? percent(tick) : decimal(tick, 1)),
     },
     y: {
       type: "band",
@@ -69,6 +83,7 @@ function bars({ bars, axis }: BarsBlock): Plot.PlotOptions {
         rows.filter(({ low }) => low !== undefined),
         { y: "row", x1: "low", x2: "high", strokeWidth: 1.5, marker: "tick" },
       ),
+      Plot.dot(rows, { y: "row", x: "ring", r: 4, fill: "white", stroke: INK, strokeWidth: 1.2 }),
       Plot.text(rows, { y: "row", text: "text", frameAnchor: "right", textAnchor: "start", dx: 10 }),
     ],
   };

@@ -36,7 +36,11 @@ export function optionsOf(options: ClassifyOptions, arm?: Pick<Arm, "options">):
 }
 
 /** The arms that a model and a method make. */
-export function wordingsOf(options: ClassifyOptions, model: ArmModel, listsLabels: boolean): Wording[] {
+export function wordingsOf(
+  options: ClassifyOptions,
+  model: ArmModel,
+  { listsLabels, learns }: { listsLabels?: true; learns?: true },
+): Wording[] {
   const stated = model.names.map((name) => options["model-options"]?.[name]);
   const own: NonNullable<(typeof stated)[number]> = Object.assign({}, ...stated);
   if (model.kind === "language") {
@@ -48,7 +52,7 @@ export function wordingsOf(options: ClassifyOptions, model: ArmModel, listsLabel
     }));
   }
   const prefix = own.prefix ?? options.prefix ?? model.prefix;
-  const styles = stylesOf({ similarity: own.similarity ?? options.similarity });
+  const styles = stylesOf({ similarity: learns ? "blend" : (own.similarity ?? options.similarity) });
   return styles.map((style) => {
     const similarity = style === options.similarity ? undefined : style;
     return { name: styles.length > 1 ? style : undefined, options: given({ top: own.top, similarity, prefix }) };

@@ -7,14 +7,16 @@ import { tierOf } from "../labels/label-set.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
 import { type Asker, askersOf, descriptionOf, methodOf } from "../method.ts";
 import type { Task, TaskContext, TaskKind } from "../task.ts";
+import { answerColumns } from "./answer-columns.ts";
 import { wordingsOf } from "./arm-options.ts";
 import { decide } from "./decide.ts";
 import { evaluate } from "./evaluate.ts";
+import type { Design } from "./evaluation/coded-labels.ts";
 import { joinGold } from "./gold.ts";
 import { classifyMethods } from "./methods/index.ts";
 import type { ClassifyOptions } from "./options.ts";
 import { prepare } from "./prepare.ts";
-import { isScored, systemsOf, variantsOf } from "./systems.ts";
+import { isScored, leadOf, systemsOf, variantsOf } from "./systems.ts";
 import {
   type ClassifyMethod,
   type Gold,
@@ -49,7 +51,16 @@ function create(options: ClassifyOptions, context: TaskContext): Task<Input, Gol
   const planOf = plannerOf(options, { set, seed: context.seed, blend: context.blend });
   const askers = askersFor(planOf, context.arms);
 
-  const [labels, described] = [tierOf(set, 1).names, descriptionOf(askers)];
+  const design: Design = {
+    options,
+    context,
+    systems,
+    primary,
+    lead: leadOf(systems, primary),
+    labels: tierOf(set, 1).names,
+    source: set.source,
+    described: descriptionOf(askers),
+  };
 
   function records({ item, arms }: PredictedRow): PredictionRecord[] {
     return systems.flatMap(({ name, role }, i): PredictionRecord[] => {
@@ -68,11 +79,12 @@ function create(options: ClassifyOptions, context: TaskContext): Task<Input, Gol
   return {
     askers,
     given: options.pred ?? [],
-    decide: (rows) => decide(rows, planOf, systems),
+    decide: (rows, progress) => decide(rows, planOf, systems, progress),
     records,
+    table: answerColumns(design),
     fields: ["labels", "scores", "gold", "group", "via", "reply"],
     flags: reasoningFlags,
-    evaluate: (rows) => evaluate(rows, { options, context, systems, primary, labels, source: set.source, described }),
+    evaluate: (rows) => evaluate(rows, design),
   };
 }
 
@@ -83,7 +95,7 @@ export const classify: TaskKind<ClassifyOptions> = {
   prepare,
   joinGold,
   wordings: (options, model, method) =>
-    wordingsOf(options, model, methodOf<ClassifyMethod>(classifyMethods, { method }).listsLabels === true),
+    wordingsOf(options, model, methodOf<ClassifyMethod>(classifyMethods, { method })),
   variants: variantsOf,
   create,
 };

@@ -1,5 +1,6 @@
 import { at } from "../../core/at.ts";
 import type { Answer, AnsweredItem } from "../../core/item.ts";
+import type { Listener } from "../../core/listener.ts";
 import { tierOf } from "../labels/label-set.ts";
 import { methodOf } from "../method.ts";
 import { classifyMethods } from "./methods/index.ts";
@@ -9,7 +10,17 @@ import { blindRule } from "./rules/blind-baselines.ts";
 import { fromColumn } from "./rules/choices.ts";
 import { tfidfRule } from "./rules/tfidf.ts";
 import type { ClassifySystem } from "./systems.ts";
-import type { ClassifyMethod, Gold, Input, Plan, Planner, PredictedRow, Prediction, ScoredRow } from "./types.ts";
+import type {
+  ClassifyMethod,
+  Example,
+  Gold,
+  Input,
+  Plan,
+  Planner,
+  PredictedRow,
+  Prediction,
+  ScoredRow,
+} from "./types.ts";
 
 type Stored = AnsweredItem<Input, Gold>;
 
@@ -19,11 +30,12 @@ const rowOf = <Value>({ item }: Stored, value: Value): ScoredRow<Value> => ({
   value,
 });
 
-/** No rule is shown an item's gold. The blind baselines are handed the labels alone, since they need their counts. */
+/** Only a method that learns is shown items' gold. The blind baselines are handed the labels alone, for their counts. */
 export function* decide(
   stored: () => Iterable<Stored>,
   planOf: Planner,
   systems: readonly ClassifySystem[],
+  progress: Listener["progress"],
 ): Iterable<PredictedRow> {
   const plan = planOf();
   const { options, set, count } = plan;
@@ -48,7 +60,7 @@ export function* decide(
           : blindRule(rule, plan).fit(texts, gold);
       return (row) => predict(rowOf(row, undefined));
     }
-    return fitArm(stored, planOf(system.arm), system, systems);
+    return fitArm(stored, planOf(system.arm), system, systems, progress);
   }
 
   const predictors = systems.map(fit);
@@ -62,6 +74,7 @@ function fitArm(
   plan: Plan,
   { arm, index, tier }: ArmSystem,
   systems: readonly ClassifySystem[],
+  progress: Listener["progress"],
 ): (row: Stored) => Prediction {
   const method = methodOf<ClassifyMethod>(classifyMethods, arm);
   const encoders = systems.filter(
@@ -72,6 +85,7 @@ function fitArm(
   /** An answer as its rule sees it. A blended one needs the encoder's too. */
   function scored(row: Stored, answer = at(row.answers(index), 0)): Answer<ScoredRow<unknown>> {
     if (answer.status !== "ok") return answer;
+    if (method.isOutdated?.(answer.value)) return { status: "failed", reason: "The model has yet to read it again." };
     const other = method.blends && encoder ? (at(row.answers(encoder.index), 0) as Answer<Cosines>) : undefined;
     if (other && other.status !== "ok") return other;
     return { status: "ok", value: { ...rowOf(row, answer.value), cosines: other?.value.cosines[tier - 1] } };
@@ -82,7 +96,14 @@ function fitArm(
       if (answer.status === "ok") yield answer.value;
     }
   }
-  const predict = method.rule(plan, tierOf(plan.set, tier)).fit(answered);
+  function* examples(): Iterable<Example<unknown>> {
+    for (const row of stored()) {
+      const labels = row.item.gold?.labels;
+      const answer = labels && scored(row);
+      if (answer?.status === "ok" && labels) yield { row: answer.value, labels };
+    }
+  }
+  const predict = method.rule(plan, tierOf(plan.set, tier)).fit(answered, method.learns && examples, progress);
   function predictionOf(answer: Answer<ScoredRow<unknown>>): Prediction {
     if (answer.status === "ok") return predict(answer.value);
     return answer.status === "invalid"

@@ -1,21 +1,26 @@
-import type { Evaluation, Metric } from "../../core/evaluation.ts";
+import type { Evaluation, FigureBlock, Metric } from "../../core/evaluation.ts";
 import { quoted } from "../../core/words.ts";
+import { FEWEST_SHOWN, scoreBars } from "../comparison/blocks.ts";
 import { compareSystems } from "../comparison/compare.ts";
 import { type ComparisonPlan, lookUp } from "../comparison/comparison.ts";
 import { blankUnanswered } from "../comparison/failures.ts";
 import { describeAnswers, measureAgreement } from "./evaluation/agreement.ts";
 import { BLANK, type CodedLabels, codeRows, type Design } from "./evaluation/coded-labels.ts";
 import { type Findings, metricNames } from "./evaluation/findings.ts";
+import { curveMetrics, learningCurves } from "./evaluation/learning-curve.ts";
 import { resultsOf } from "./evaluation/outcomes.ts";
 import { scoreSystems } from "./evaluation/score-systems.ts";
+import { measureShares, yearsOf } from "./evaluation/shares.ts";
 import { floorOf, headlineOf } from "./options.ts";
 import { agreementSection } from "./report/agreement-section.ts";
 import { alarmsOf } from "./report/alarms.ts";
 import { ItemTable } from "./report/item-table.ts";
 import { countTable, labelSections } from "./report/label-sections.ts";
-import { dependenceNote, methodsOf } from "./report/methods-text.ts";
+import { learningFigure } from "./report/learning.ts";
+import { methodsOf } from "./report/methods-text.ts";
 import { scoreSections, scoreTable } from "./report/score-sections.ts";
-import { verdictOf } from "./report/verdict.ts";
+import { shareBars, sharePanels, shareSection } from "./report/share-blocks.ts";
+import { foundOf, verdictOf } from "./report/verdict.ts";
 import type { PredictedRow } from "./types.ts";
 
 export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluation {
@@ -25,17 +30,25 @@ export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluati
   const byGroup = [...coded.groups].flatMap(([group, members]) =>
     measure(coded, design, members, `in the group ${quoted(group)}`).metrics.map((metric) => ({ ...metric, group })),
   );
-  const metrics = [...whole.metrics, ...byGroup];
+  const curves = learningCurves(coded, design);
+  const metric = headlineOf(design.options);
+  const metrics = [
+    ...whole.metrics,
+    ...byGroup,
+    ...measureShares(coded, design),
+    ...curves.flatMap((curve) => curveMetrics(curve, metric, whole.n)),
+  ];
   const findings: Findings = {
     ...whole,
     ...rulesOf(design),
     design,
     coded,
+    curves,
     total: coded.gold.length,
     ...lookUp(metrics),
   };
   const scored = findings.n > 0;
-  const metric = headlineOf(design.options);
+  const isShown = findings.n >= FEWEST_SHOWN;
   const scores = new Map(whole.scored.map(({ name, sampled }) => [name, sampled[metric]]));
   const { multi, top = 1 } = design.options;
   return {
@@ -45,12 +58,28 @@ export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluati
     tags: { labels: multi || top > 1 ? "multi" : "single" },
     metrics,
     alarms: alarmsOf(findings),
-    verdict: [...verdictOf(findings), dependenceNote(findings) ?? []].flat(),
+    found: foundOf(findings),
+    figure: mainFigure(findings),
+    verdict: verdictOf(findings),
+    evidence: isShown ? [scoreBars(findings), ...learningFigure(findings)] : [],
     summary: scored ? scoreTable(findings) : countTable(findings),
-    sections: [...(scored ? scoreSections(findings) : []), agreementSection(findings), ...labelSections(findings)],
+    sections: [
+      shareSection(findings),
+      ...(isShown ? scoreSections(findings) : []),
+      ...labelSections(findings),
+      agreementSection(findings),
+    ],
     items: items.section(),
     methods: methodsOf(findings),
   };
+}
+
+/** Where the expert labelled everything, the question is how good the model is, and otherwise what the items are. */
+function mainFigure(findings: Findings): FigureBlock {
+  if (yearsOf(findings.coded).length > 0) return sharePanels(findings);
+  return findings.coded.sample.basis === "whole" && findings.n >= FEWEST_SHOWN
+    ? scoreBars(findings)
+    : shareBars(findings);
 }
 
 function rulesOf({ systems, primary, options }: Design): ComparisonPlan {

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/errors.ts";
 import { counted, fold, listed, quoted, sortedSpellings, suggestion, withoutStop } from "../../core/words.ts";
 import { type Identified, storedTexts, type Texts } from "../../data/corpus/documents.ts";
+import { fatesIn, recordedSample } from "../../data/gold/draws.ts";
 import { type Experts, openExperts, type Rater } from "../../data/gold/raters.ts";
 import { pathsOf } from "../../data/options.ts";
 import { Warnings } from "../../data/warnings.ts";
@@ -26,22 +27,24 @@ const LISTED = 20;
 export async function openGold(
   corpus: Texts,
   options: ClassifyOptions,
-  given: LabelSet | undefined,
+  { given, out }: { given: LabelSet | undefined; out: string },
   warnings: Warnings,
 ): Promise<GoldReader> {
   const several = options.multi || options.pred !== undefined || largestTop(options) > 1;
-  const { gold, experts, keys } = await openExperts(
-    corpus,
-    options.data,
-    { find: given && tierOf(given, 1).find, several },
-    warnings,
-  );
+  const {
+    gold,
+    experts,
+    keys,
+    files: goldFiles,
+  } = await openExperts(corpus, options.data, { find: given && tierOf(given, 1).find, several }, warnings);
   const raters = [...new Set([...(gold ? [gold] : []), ...experts])];
   if (gold === undefined && options.pred !== undefined && given === undefined)
     throw new InputError("Name the expert's column with `gold`.");
   const set = given ?? labelsFrom(raters, warnings);
   const { find, names } = tierOf(set, 1);
 
+  const samples = await Promise.all(goldFiles.map((file) => recordedSample(file, out)));
+  const fatesOf = samples.some(Boolean) ? fatesIn(samples.flatMap((sample) => sample ?? [])) : undefined;
   const strays = new Map<string, { places: string[]; count: number }>();
   const files = new Set(raters.map(({ file }) => file));
   const strayFiles = new Set<string>();
@@ -70,6 +73,7 @@ export async function openGold(
       return {
         labels: gold === experts[0] ? (rated[0] ?? null) : labelsOf(gold, document),
         experts: rated.length > 0 ? rated : undefined,
+        fates: fatesOf?.(document.id),
       };
     },
     finish() {
@@ -91,9 +95,15 @@ export async function openGold(
 export async function joinGold(
   options: ClassifyOptions,
   items: () => Iterable<ClassifyItem>,
+  out: string,
 ): Promise<JoinedGold<ClassifyOptions, Input, Gold>> {
   const warnings = new Warnings();
-  const gold = await openGold(storedTexts(items, options.data), options, parseLabels(options.labels), warnings);
+  const gold = await openGold(
+    storedTexts(items, options.data),
+    options,
+    { given: parseLabels(options.labels), out },
+    warnings,
+  );
   return {
     options: { ...options, data: { ...options.data, ...gold.keys } },
     goldOf: ({ id, input: { text } }) => gold.of({ id, text }),

@@ -1,5 +1,5 @@
 import { atKey, InputError } from "../../core/errors.ts";
-import type { Exclusion } from "../../core/item.ts";
+import type { Entry } from "../../core/item.ts";
 import { NO_OPTION } from "../../core/model.ts";
 import { counted, fold, listed, quoted } from "../../core/words.ts";
 import { type Corpus, openCorpus, renamer } from "../../data/corpus/documents.ts";
@@ -20,11 +20,11 @@ import { openGold } from "./gold.ts";
 import { defaultQuestion, defaultTemplate, placeholders } from "./methods/prompts.ts";
 import { type ClassifyOptions, largestTop } from "./options.ts";
 import { THRESHOLD } from "./rules/score-rule.ts";
-import type { ClassifyItem, Gold, Input } from "./types.ts";
+import type { Gold, Input } from "./types.ts";
 
 export async function prepare(
   stated: ClassifyOptions,
-  { folder, seed, modelNames }: PrepareContext,
+  { folder, out, seed, modelNames }: PrepareContext,
 ): Promise<Prepared<ClassifyOptions, Input, Gold>> {
   const data = anchorData(stated.data, folder);
   const prompt = await atKey(["prompt"], () => readTemplates(stated.prompt ?? defaultTemplate, folder, placeholders));
@@ -39,7 +39,7 @@ export async function prepare(
   const corpus = await openCorpus(data, { answers: stated.pred, text: needsText });
   if (stated.filters.length > 0 && !needsText)
     throw new InputError("Keyword filters need a text. Name it with `text`.");
-  const gold = await openGold(corpus, { ...stated, data }, given, warnings);
+  const gold = await openGold(corpus, { ...stated, data }, { given, out }, warnings);
   const { set } = gold;
   const columns = await openPredictions(corpus, stated, set, warnings);
   const selecting = { seed, folder, needsText: stated.pred === undefined };
@@ -88,18 +88,24 @@ export async function prepare(
     warnings.add("Some items have several gold labels, but each gets one prediction. See `multi`, `top` and `match`.");
   }
 
-  async function* entries(): AsyncIterable<ClassifyItem | Exclusion> {
+  async function* entries(): AsyncIterable<Entry<Input, Gold>> {
     for await (const { document, left } of selected.documents(warnings)) {
-      const { id, group, text } = document;
-      if (left) yield { row: document.number, id, group, ...left };
+      const { id, group, text, cells } = document;
+      if (left) yield { row: document.number, id, group, cells, ...left };
       else {
         const given = columns.length > 0 ? columns.map((column) => column.rate(document).rating ?? null) : undefined;
-        yield { id, group, input: { text, given }, gold: gold.of(document) };
+        yield { id, group, cells, input: { text, given }, gold: gold.of(document) };
       }
     }
     gold.finish();
   }
-  return { options, stages: selected.stages, entries, notices: () => [...corpus.notices, ...warnings.messages] };
+  return {
+    options,
+    columns: corpus.table.columns,
+    stages: selected.stages,
+    entries,
+    notices: () => [...corpus.notices, ...warnings.messages],
+  };
 }
 
 function openPredictions(

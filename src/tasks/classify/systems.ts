@@ -22,6 +22,16 @@ export function isScored({ data }: ClassifyOptions): boolean {
   return data.gold !== undefined || data.experts !== undefined;
 }
 
+/**
+ * The system whose labels are counted and exported: the planned one, or else one that learns, or else the first. It is
+ * not the one that scores best, since a sample that has chosen a model no longer corrects it fairly.
+ */
+export function leadOf(systems: readonly ClassifySystem[], primary: readonly [number, number] | undefined): number {
+  const planned = primary?.find((i) => systems[i]?.role !== "baseline");
+  const learning = systems.findIndex((system) => system.role === "model" && system.arm.method === "learned");
+  return planned ?? Math.max(0, learning);
+}
+
 /** In the order in which a row holds their predictions: arms, columns, then the baselines if there is gold. */
 export function systemsOf(options: ClassifyOptions, arms: readonly Arm[]): ClassifySystem[] {
   const likeTier = arms

@@ -1,4 +1,5 @@
 import type { Arm, Item, ItemResults } from "../../core/item.ts";
+import type { Fate } from "../../data/gold/draws.ts";
 import type { Transcript } from "../../reasoning/deliberate.ts";
 import { type LabelSet, type Tier, tierOf } from "../labels/label-set.ts";
 import type { Method, Rule } from "../method.ts";
@@ -18,6 +19,8 @@ export interface Gold {
   readonly labels: readonly string[] | null;
   /** In the order of `data.experts`. */
   readonly experts?: readonly (readonly string[] | null)[] | undefined;
+  /** What each recorded draw of the expert's sample did with the item. */
+  readonly fates?: readonly Fate[] | undefined;
 }
 
 export type ClassifyItem = Item<Input, Gold>;
@@ -60,11 +63,17 @@ export interface ScoredRow<Value> {
   readonly cosines?: RawScores | undefined;
 }
 
+/** An item with its expert's labels, for a method that `learns`. */
+export interface Example<Value> {
+  readonly row: ScoredRow<Value>;
+  readonly labels: readonly string[];
+}
+
 /** It asks one question of a text, and has a rule that makes labels of the answers. */
 export interface ClassifyMethod<Question = unknown, Value = unknown> extends Method<Plan, Input, Question, Value> {
   /** Whether its prompt lists the labels, so that their order may sway the model. */
   readonly listsLabels?: true;
-  rule(plan: Plan, tier: Tier): Rule<ScoredRow<Value>, Prediction>;
+  rule(plan: Plan, tier: Tier): Rule<ScoredRow<Value>, Prediction, Example<Value>>;
 }
 
 export type Prediction =
@@ -78,6 +87,8 @@ export type Prediction =
       readonly transcript?: Transcript;
       /** What the model gave with the list of labels reversed, for the few items that it was tried on. */
       readonly reversed?: readonly string[];
+      /** For an item with gold, what it would have got from fewer of the expert's labels, the fewest first. */
+      readonly lessons?: readonly { readonly labelled: number; readonly labels: readonly string[] }[];
       readonly reply?: string;
     }
   | {

@@ -8,10 +8,14 @@ import {
   type Section,
   type TableBlock,
 } from "../../core/evaluation.ts";
+import { capital } from "../../core/words.ts";
 import { FEWEST_FOR_BOOTSTRAP } from "../../stats/intervals.ts";
 import { FEWEST_DIFFERING } from "./compare.ts";
 import type { Comparison } from "./comparison.ts";
 import { bestArm } from "./verdict.ts";
+
+/** A score on fewer items says next to nothing, so it is left to metrics.csv. */
+export const FEWEST_SHOWN = 10;
 
 const MOST_GROUPS = 40;
 const MOST_PAIRS = 25;
@@ -20,9 +24,9 @@ export function scoreBars({ systems, metric, metricName, estimate }: Comparison)
   return {
     kind: "bars",
     name: "scores",
-    title: `Each arm's ${metricName}`,
+    title: `Agreement with the expert: ${metricName}`,
     caption: "Lines are 95% intervals. Grey bars are baselines, which use no language model.",
-    axis: metricName,
+    axis: capital(metricName),
     bars: systems.map(({ name, role }) => ({
       label: name,
       estimate: estimate(name, metric),
@@ -32,10 +36,9 @@ export function scoreBars({ systems, metric, metricName, estimate }: Comparison)
 }
 
 export function differenceSection(comparison: Comparison): Section {
-  const text = `With fewer than ${FEWEST_FOR_BOOTSTRAP} scored items this can't be told.`;
   return {
     title: "Which differences are real",
-    blocks: [comparison.n < FEWEST_FOR_BOOTSTRAP ? { kind: "text", text } : differences(comparison)],
+    blocks: comparison.n < FEWEST_FOR_BOOTSTRAP ? [] : [differences(comparison)],
   };
 }
 
@@ -59,16 +62,16 @@ function differences(comparison: Comparison): TableBlock {
       ...tests,
     ];
   });
-  const head = ["Arm", "Against", "Difference", "Simultaneous", "p / Holm p", "McNemar p / Holm p"].slice(
+  const head = ["Model", "Against", "Difference", "Simultaneous", "p / Holm p", "McNemar p / Holm p"].slice(
     0,
     rows[0]?.length,
   );
   const caption =
     "A difference is real beyond chance where its simultaneous interval leaves out 0; for a planned comparison, its own interval is enough. " +
-    `The simultaneous intervals and each Holm adjustment cover one family: the ${pairs.length} pairs of an arm with another arm or a baseline. ` +
-    `A dash means no bootstrap interval or test, as the two arms differ on fewer than ${FEWEST_DIFFERING} items.` +
+    `The simultaneous intervals and each Holm adjustment cover one family: the ${pairs.length} pairs of a model with another model or a baseline. ` +
+    `A dash means no bootstrap interval or test, as the two models differ on fewer than ${FEWEST_DIFFERING} items.` +
     (head.length > 5 ? " McNemar's exact test compares the items that only one of the two got right." : "") +
-    (shown === pairs ? "" : " Only the best arm's pairs are shown; metrics.csv has all.");
+    (shown === pairs ? "" : " Only the best model's pairs are shown; metrics.csv has all.");
   return { kind: "table", title: `Paired differences in ${metricName}`, caption, head, rows };
 }
 
@@ -79,14 +82,14 @@ export function groupSection(
 ): Section {
   const groups = [...values].flatMap((group) => {
     const n = find(at(arms, 0), metric, { group })?.n;
-    return n === undefined ? [] : [{ group, n }];
+    return n === undefined || n < FEWEST_SHOWN ? [] : [{ group, n }];
   });
   const shown = groups.length > MOST_GROUPS ? groups.sort((a, b) => b.n - a.n).slice(0, MOST_GROUPS) : groups;
   const cell = (arm: string, group: string): Cell => find(arm, metric, { group })?.estimate ?? "";
   const tables: Block[] = [];
   for (let start = 0; start < shown.length; start += 4) {
     const part = shown.slice(start, start + 4);
-    const head = ["Arm", ...part.map(({ group, n }) => `${group} (n = ${n})`)];
+    const head = ["Model", ...part.map(({ group, n }) => `${group} (n = ${n})`)];
     tables.push({
       kind: "table",
       title: `Each group's ${metricName}${start > 0 ? ", continued" : ""}`,
@@ -95,6 +98,6 @@ export function groupSection(
     });
   }
   const rest = shown === groups ? "" : ` The ${MOST_GROUPS} largest of ${groups.length} groups are shown.`;
-  const text = `Groups are the values of "${column}". metrics.csv has every metric for each.${rest}`;
+  const text = `Groups are the values of "${column}". Those with under ${FEWEST_SHOWN} scored items are left to metrics.csv, which has every metric for each.${rest}`;
   return { title: "Scores by group", blocks: tables.length > 0 ? [{ kind: "text", text }, ...tables] : [] };
 }

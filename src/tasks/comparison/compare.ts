@@ -71,7 +71,7 @@ export function compareSystems(
     return { a, b, few, difference, simultaneous, alone, inFamily };
   });
 
-  const family = `${counted(tests.length, "pair")} of arms ${scope}`;
+  const family = `${counted(tests.length, "pair")} of models ${scope}`;
   const metrics = tests.flatMap(({ a, b, difference, few, p, mcnemar, onlyA, onlyB }, i): Metric[] => {
     const between = { arm: at(rules.systems, a).name, versus: at(rules.systems, b).name, n };
     const planned = rules.primary && i === 0 ? "The planned comparison. " : "";
@@ -117,9 +117,9 @@ function familyOf({ systems, primary }: ComparisonPlan): (readonly [number, numb
 
 function tooFew(items: number, differing: number): string | undefined {
   if (items < FEWEST_FOR_BOOTSTRAP)
-    return `With under ${FEWEST_FOR_BOOTSTRAP} items, the bootstrap can't tell two arms apart.`;
+    return `With under ${FEWEST_FOR_BOOTSTRAP} items, the bootstrap can't tell two models apart.`;
   return differing < FEWEST_DIFFERING
-    ? `The arms differ on only ${counted(differing, "item")}, too few for the bootstrap.`
+    ? `The models differ on only ${counted(differing, "item")}, too few for the bootstrap.`
     : undefined;
 }
 

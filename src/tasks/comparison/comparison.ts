@@ -51,7 +51,10 @@ export function lookUp(metrics: readonly Metric[]): Pick<Comparison, "find" | "e
     JSON.stringify([arm, metric, versus, group, label]);
   const byKey = new Map(
     metrics
-      .filter(({ group, label, versus }) => group === undefined || (label ?? versus) === undefined)
+      .filter(
+        ({ group, label, versus, metric }) =>
+          group === undefined || (label ?? versus) === undefined || metric.endsWith("prevalence"),
+      )
       .map((row) => [keyOf(row.arm, row.metric, row), row]),
   );
   const find: Comparison["find"] = (arm, metric, where) => byKey.get(keyOf(arm, metric, where));

@@ -6,7 +6,7 @@ import type { Score } from "../../stats/bootstrap.ts";
 /** An arm that failed on more than this share of the items gets no verdict. */
 export const MOST_FAILED = 0.05;
 
-export const UNANSWERED = "An arm that answered no item has no score.";
+export const UNANSWERED = "A model that answered no item has no score.";
 
 /** Makes every mean and difference that it takes part in undefined. */
 export const NO_SCORE: Score = { value: Number.NaN, variance: Number.NaN, size: Number.NaN, draws: new Float64Array() };

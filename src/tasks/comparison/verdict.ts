@@ -8,7 +8,7 @@ import { MOST_FAILED } from "./failures.ts";
 import { bestOf, caveatsOf, pairsOf, STANDING_WORDS, type Standing, shareOf } from "./standing.ts";
 
 /** The arms that failed on too many items to be judged. */
-function setAside({ systems, estimate }: Comparison): number[] {
+export function setAside({ systems, estimate }: Comparison): number[] {
   return contenders({ systems }).filter((i) => {
     const rate = estimate(at(systems, i).name, "failed_rate");
     return rate.defined && rate.value > MOST_FAILED;
@@ -32,7 +32,7 @@ export function scoredVerdict(comparison: Comparison): string[] {
   const hasFailures = countsOf(comparison, "failed_rate").length > aside.length;
   return [
     ...(aside.length > 0 ? [withheld] : []),
-    ...(hasFailures ? ["This verdict is provisional, as some items failed and count against their arm."] : []),
+    ...(hasFailures ? ["This verdict is provisional, as some items failed and count against their model."] : []),
     ...(arms.length > 0 ? verdictOn(comparison, arms, aside) : []),
   ];
 }
@@ -45,15 +45,15 @@ function verdictOn(comparison: Comparison, arms: readonly number[], aside: reado
   const shown = (i: number): string => estimateText(scoreOf(i)).split(" ")[0] ?? "";
   const numberOf = (score: Estimate): number | false => score.defined && score.value;
   const tied = arms.filter((i) => i !== best && numberOf(scoreOf(i)) === numberOf(scoreOf(best)));
-  const rank =
+  const subject =
     arms.length === 1
-      ? `is the one ${aside.length > 0 ? "other " : ""}arm`
-      : `did best of the ${arms.length} arms${tied.length > 0 ? `, level with ${listed(tied.map(nameOf), 3)}` : ""}`;
-  const opening = `${nameOf(best)} ${rank}. Its ${metricName} is ${estimateText(scoreOf(best))} on ${counted(n, "item")}. Brackets hold 95% intervals.`;
+      ? `The ${metricName} of ${nameOf(best)}`
+      : `${nameOf(best)} did best of the ${arms.length} models${tied.length > 0 ? `, level with ${listed(tied.map(nameOf), 3)}` : ""}. Its ${metricName}`;
+  const opening = `${subject} is ${estimateText(scoreOf(best))} on ${counted(n, "item")}, where 1 is perfect. Brackets hold 95% intervals.`;
   if (n < FEWEST_FOR_BOOTSTRAP) {
     return [
       opening,
-      `With fewer than ${FEWEST_FOR_BOOTSTRAP} scored items, we can't tell whether any arm beats the baselines or another arm.`,
+      `With fewer than ${FEWEST_FOR_BOOTSTRAP} scored items, we can't tell whether any model beats the baselines or another model.`,
     ];
   }
 
@@ -84,11 +84,11 @@ function verdictOn(comparison: Comparison, arms: readonly number[], aside: reado
       ? []
       : [
           close.length === 0
-            ? "It beats each other arm beyond chance."
-            : `Among the other arms, it can't be told apart from ${listed(close, 6)}.`,
+            ? "It beats each other model beyond chance."
+            : `Among the other models, it can't be told apart from ${listed(close, 6)}.`,
         ];
   const standing = [opening, baselines.filter(Boolean).join(" "), ...rivals];
-  const safeguard = `It uses intervals that hold for all ${pairs.length} comparisons at once, so picking the best arm doesn't flatter it.`;
+  const safeguard = `It uses intervals that hold for all ${pairs.length} comparisons at once, so making many of them doesn't flatter the result.`;
   const [planned] = pairs;
   if (primary === undefined || planned === undefined) {
     return [...standing, `This verdict is exploratory, as no comparison was planned. ${safeguard}`];
@@ -118,11 +118,14 @@ export function countsOf({ systems, total, estimate }: Comparison, rate: string)
 }
 
 /** What was not scored or not answered. `noun` is what the gold is made of. */
-export function caveats(comparison: Comparison, noun: string): string[] {
+export function caveats(comparison: Comparison, noun: string, { isSample = false } = {}): string[] {
   const { total, n } = comparison;
-  const penalty = n > 0 ? `, which count as missing every gold ${noun}` : "";
+  const penalty = n > 0 ? `, which count as missing every ${noun} of the expert's` : "";
   return caveatsOf([
-    ["Not scored, for want of gold", n > 0 && n < total ? [`${total - n} of ${counted(total, "item")}`] : []],
+    [
+      "Not scored, for want of gold",
+      n > 0 && n < total && !isSample ? [`${total - n} of ${counted(total, "item")}`] : [],
+    ],
     [`Invalid answers${penalty}`, countsOf(comparison, "invalid_rate")],
     [`Failed items${penalty}`, countsOf(comparison, "failed_rate"), " Running the study again retries them."],
   ]);
@@ -141,6 +144,6 @@ export function comparisonMethods({ systems, primary, metricName, find }: Compar
   const mcnemar = systems.some(({ name }) => find(systems[0]?.name ?? "", "mcnemar_p", { versus: name }));
   const plan = primary
     ? `The primary comparison was ${primary.map((i) => systems[i]?.name).join(" against ")} on ${metricName}; all others were exploratory.`
-    : `No comparison was planned, so arms were compared on ${metricName} with simultaneous (max-t) intervals over all pairs, and the analysis is exploratory.`;
+    : `No comparison was planned, so models were compared on ${metricName} with simultaneous (max-t) intervals over all pairs, and the analysis is exploratory.`;
   return `${plan} P-values${mcnemar ? ", exact McNemar tests among them," : ""} are two-sided, and are given raw and Holm-adjusted over all pairs.`;
 }

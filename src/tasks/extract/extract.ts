@@ -14,6 +14,17 @@ import { type ExtractOptions, givenNames, metricNames } from "./options.ts";
 import { joinGold, prepare } from "./prepare.ts";
 import type { Gold, Input, PredictedRow, Prediction } from "./types.ts";
 
+/** For each type, the different words that were marked as it. */
+function termsByType(text: string, said: Prediction, types: readonly string[]): string[] {
+  const [points, entities] = [[...text], said.status === "ok" ? said.entities : []];
+  return types.map((type) => {
+    const terms = entities
+      .filter((own) => own.type === type)
+      .map(({ start, end }) => points.slice(start, end).join(""));
+    return [...new Set(terms)].join("; ");
+  });
+}
+
 function create(options: ExtractOptions, context: TaskContext): Task<Input, Gold, Prediction> {
   const { labels, source } = parseLabels(options.types);
   const types = labels.map(({ name }) => name);
@@ -70,6 +81,12 @@ function create(options: ExtractOptions, context: TaskContext): Task<Input, Gold
     given: givenNames(options),
     decide: (rows) => decide(rows, { options, types }, context),
     records,
+    table: {
+      names: contenders(rules).flatMap((i, _, { length }) =>
+        types.map((type) => (length > 1 ? `${type}: ${at(systems, i).name}` : type)),
+      ),
+      cells: (row) => contenders(rules).flatMap((i) => termsByType(row.item.input.text, at(row.arms, i), types)),
+    },
     files,
     fields: ["entities", "looped", "group"],
     flags: {

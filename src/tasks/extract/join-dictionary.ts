@@ -5,7 +5,7 @@ import type { ExtractOptions } from "./options.ts";
 import { type Entity, type ExtractMethod, inOrder, type Prediction } from "./types.ts";
 
 export const JOINING =
-  "The arms named +dictionary also had the dictionary's matches; where a match and a model's entity overlapped, the longer was kept.";
+  "The models named +dictionary also had the dictionary's matches; where a match and a model's entity overlapped, the longer was kept.";
 
 /** The arms that are also scored together with the dictionary. */
 export function joinedArms({ dictionary }: ExtractOptions, arms: readonly Arm[]): Arm[] {

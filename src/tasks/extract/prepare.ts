@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { at } from "../../core/at.ts";
 import { atKey, InputError } from "../../core/errors.ts";
-import type { Exclusion } from "../../core/item.ts";
+import type { Entry } from "../../core/item.ts";
 import { quoted } from "../../core/words.ts";
 import { type Corpus, openCorpus, storedTexts } from "../../data/corpus/documents.ts";
 import { selectDocuments } from "../../data/corpus/select.ts";
@@ -56,15 +56,15 @@ export async function prepare(
       ? undefined
       : await atKey(["dictionary"], () => openDictionary(dictionary, { typing, map: data.map, scored }, warnings));
 
-  async function* entries(): AsyncIterable<ExtractItem | Exclusion> {
+  async function* entries(): AsyncIterable<Entry<Input, Gold>> {
     for await (const { document, left } of selected.documents(warnings)) {
-      const { id, group, text } = document;
+      const { id, group, text, cells } = document;
       const found = given.map(({ annotations }) => annotations.of(document, warnings));
-      if (left) yield { row: document.number, id, group, ...left };
+      if (left) yield { row: document.number, id, group, cells, ...left };
       else {
         const said =
           given.length > 0 ? found.map((entities) => (entities ? typing.predicted(entities) : null)) : undefined;
-        yield { id, group, input: { text, given: said, terms: findTerms?.(text) }, gold: gold.of(document) };
+        yield { id, group, cells, input: { text, given: said, terms: findTerms?.(text) }, gold: gold.of(document) };
       }
     }
     for (const { annotations } of given) reportUnused(annotations, warnings);
@@ -78,7 +78,13 @@ export async function prepare(
     dictionary,
     pred: stated.pred && given.map(({ source }) => source),
   };
-  return { options, stages: selected.stages, entries, notices: () => [...corpus.notices, ...warnings.messages] };
+  return {
+    options,
+    columns: corpus.table.columns,
+    stages: selected.stages,
+    entries,
+    notices: () => [...corpus.notices, ...warnings.messages],
+  };
 }
 
 export async function joinGold(

@@ -50,6 +50,7 @@ export function crossValidate(
   unsorted: readonly Case[],
   horizon: number,
   lambda: number,
+  onFold: (done: number) => void = () => {},
 ): Map<string, Reading> | undefined {
   const counts = new Map<number, number>();
   const cases = unsorted.toSorted(byId).map((own) => {
@@ -61,6 +62,7 @@ export function crossValidate(
   if ([0, 1].some((label) => (counts.get(label) ?? 0) < FEWEST)) return undefined;
   const readings = new Map<string, Reading>();
   for (let held = 0; held < FOLDS; held++) {
+    onFold(held);
     const rest = cases.filter(({ fold }) => fold !== held);
     const training = rest.filter(({ label }) => label >= 0);
     const { scale } = scalerOf(training.map(({ x }) => x));
@@ -86,5 +88,6 @@ export function crossValidate(
       });
     }
   }
+  onFold(FOLDS);
   return readings;
 }

@@ -1,8 +1,9 @@
 import { at } from "../../core/at.ts";
 import type { Answer, AnsweredItem, Arm } from "../../core/item.ts";
+import type { Listener } from "../../core/listener.ts";
 import { logit } from "../../stats/logistic.ts";
 import { unfounded } from "./check-numbers.ts";
-import { type Case, crossValidate, encoded, FEWEST } from "./cross-validation.ts";
+import { type Case, crossValidate, encoded, FEWEST, FOLDS } from "./cross-validation.ts";
 import { groupsOf, questionsOf } from "./methods/prompts.ts";
 import type { Plan, PrognoseSystem } from "./plan.ts";
 import type { Datum, Gold, Input, Patient, PredictedRow, Prediction, Reading, Silence, Value } from "./types.ts";
@@ -15,7 +16,12 @@ const [BASELINE_PENALTY, SLIGHT_PENALTY] = [1, 1e-3];
 
 export const TOO_FEW = `It needs ${FEWEST} patients with the event by the horizon, and ${FEWEST} known to be without.`;
 
-export function* decide(rows: Rows, plan: Plan, arms: readonly Arm[]): Iterable<PredictedRow> {
+export function* decide(
+  rows: Rows,
+  plan: Plan,
+  arms: readonly Arm[],
+  progress: Listener["progress"],
+): Iterable<PredictedRow> {
   const { systems, endpoints, horizon, options } = plan;
   const saidOf = (item: Patient, answers: (place: number) => readonly Answer<Value>[], i: number): Prediction => {
     const { source } = at(systems, i);
@@ -46,13 +52,15 @@ export function* decide(rows: Rows, plan: Plan, arms: readonly Arm[]): Iterable<
     }
   }
   const fitted = systems.map(
-    ({ source }, i): Fitted =>
-      at(data, i).map((cases) => {
+    ({ source, name }, i): Fitted =>
+      at(data, i).map((cases, e) => {
+        const step = { name: `Fitting ${name} for ${at(endpoints, e).name}`, unit: "steps", total: FOLDS } as const;
         const x = encoded(cases.map((own) => own.x));
         return crossValidate(
           cases.map((own, j) => ({ ...own, x: at(x, j) })),
           horizon.days,
           source === "logistic" ? BASELINE_PENALTY : SLIGHT_PENALTY,
+          (done) => progress({ ...step, done }),
         );
       }),
   );

@@ -6,6 +6,7 @@ import { contenders } from "../comparison/comparison.ts";
 import type { TaskContext } from "../task.ts";
 import { byId } from "./cross-validation.ts";
 import { TOO_FEW } from "./decide.ts";
+import { analyseGroups } from "./evaluation/by-group.ts";
 import { discriminate, judge } from "./evaluation/discrimination.ts";
 import { lopsidedArms } from "./evaluation/median-split.ts";
 import { type Kept, lacking, Sample } from "./evaluation/sample.ts";
@@ -14,9 +15,20 @@ import { giveaways } from "./giveaways.ts";
 import type { Plan } from "./plan.ts";
 import { Cards, RESEARCH_USE } from "./report/cards.ts";
 import { cohortSection, doubtSection, influenceSection } from "./report/cohort-tables.ts";
+import { curves } from "./report/figures.ts";
+import { callsFound, cohortFound, leadOf, shareBars, sharesFound } from "./report/found.ts";
+import {
+  type GroupSurvival,
+  groupCaveats,
+  groupCurves,
+  groupSection,
+  groupsFound,
+  groupTable,
+} from "./report/group-survival.ts";
 import { methodsOf, SPLIT_METHODS } from "./report/methods-text.ts";
-import { dashed, endpointSections, splitSection } from "./report/sections.ts";
+import { endpointSections, scoreBars, splitSection } from "./report/sections.ts";
 import { bestArm, caveats, lopsidedAlarm, scoredVerdict } from "./report/verdict.ts";
+import { dashed } from "./report/words.ts";
 import { featuresOf, type Patient, type PredictedRow } from "./types.ts";
 
 export function evaluate(
@@ -64,7 +76,13 @@ export function evaluate(
   const lopsided = lopsidedArms(plan, patients, context);
   const splits = lopsided.flatMap(({ split }) => split ?? []);
   const shares = shareMetrics(plan, patients);
+  const byGroup = samples.flatMap((sample): GroupSurvival[] =>
+    [analyseGroups(sample) ?? []].flat().map((levels) => ({ ...levels, sample })),
+  );
+  const hasArms = contenders(plan).length > 0;
   const unscored = `There are no outcomes, so nothing shows whether the risks that ${counted(patients.length, "patient")} were given are right.`;
+  const first = samples.find(({ endpoint }) => endpoint === plan.endpoints[plan.primary?.endpoint ?? -1]) ?? samples[0];
+  const [lead, groups] = [first && leadOf(first), hasArms ? undefined : byGroup[0]];
   return {
     headlines: [],
     tags: {},
@@ -74,22 +92,41 @@ export function evaluate(
       ...splits.flatMap(({ metrics }) => metrics.filter(({ arm }) => arm !== "")),
     ],
     alarms: [...giveaways(plan.options, items), ...lopsided.map(lopsidedAlarm)],
+    found: samples.length > 0 ? samples.flatMap((sample) => foundFor(sample, byGroup)) : sharesFound(shares),
+    figure: groups ? groupCurves(groups) : first && lead !== undefined ? curves(first, lead, false) : shareBars(shares),
     verdict: [
-      ...(samples.length > 0 ? scoredVerdict(plan, results) : [unscored]),
+      ...(samples.length === 0 ? [unscored] : hasArms ? scoredVerdict(plan, results) : []),
+      ...(hasArms ? [] : byGroup.flatMap(groupCaveats)),
       ...caveats(plan, patients),
       RESEARCH_USE,
     ],
-    summary: samples.length > 0 ? scoreSummary([...samples, ...splits]) : shareSummary(shares),
+    evidence: groups ? [groupTable(groups)] : first?.systems.length ? [scoreBars(first)] : [],
+    summary: groups
+      ? groupTable(groups)
+      : samples.length > 0
+        ? scoreSummary([...samples, ...splits])
+        : shareSummary(shares),
     sections: [
-      cohortSection(plan, patients, samples),
-      ...results.flatMap(({ sample, pairs }) => endpointSections(sample, pairs, bestArm(sample))),
+      ...results.flatMap(({ sample, pairs }) => endpointSections(sample, pairs, bestArm(sample), context)),
+      ...byGroup.filter((own) => own !== groups).map(groupSection),
       ...splits.map(splitSection),
+      cohortSection(plan, patients, samples),
       influenceSection(plan, patients),
       doubtSection(plan, patients),
     ],
     items: cards.section(),
     methods: methodsOf(plan, context, splits.length > 0 ? [...described, SPLIT_METHODS] : described),
   };
+}
+
+/** A study with a model is about its calls, and one with none about the groups. */
+function foundFor(sample: Sample, byGroup: readonly GroupSurvival[]): string[] {
+  const [lead, groups] = [leadOf(sample), byGroup.find((own) => own.sample === sample)];
+  if (groups && contenders(sample.plan).length === 0) {
+    const [finding = "", ...figures] = groupsFound(groups);
+    return [finding, cohortFound(sample), ...figures];
+  }
+  return [...(lead === undefined ? [] : [callsFound(sample, lead)]), cohortFound(sample)];
 }
 
 function shareMetrics(plan: Plan, patients: readonly Kept[]): Metric[] {
@@ -126,7 +163,7 @@ function scoreSummary(samples: readonly Sample[]): TableBlock {
   return {
     kind: "table",
     title: "Scores",
-    head: ["Endpoint", "Arm", "Patients", "AUC", "Balanced accuracy", "Hazard ratio"],
+    head: ["Endpoint", "Model", "Patients", "AUC", "Balanced accuracy", "Hazard ratio"],
     rows,
   };
 }
@@ -135,5 +172,5 @@ function shareSummary(shares: readonly Metric[]): TableBlock {
   const rows = shares
     .filter(({ metric }) => metric === "high_rate")
     .map(({ endpoint = "", arm, n, estimate }) => [endpoint, arm, n, estimate]);
-  return { kind: "table", title: "Calls", head: ["Endpoint", "Arm", "Patients", "Share called high risk"], rows };
+  return { kind: "table", title: "Calls", head: ["Endpoint", "Model", "Patients", "Share called high risk"], rows };
 }

@@ -162,3 +162,13 @@ export type PrognoseOptions = z.output<z.ZodObject<typeof prognoseShape>>;
 export const nameOf = ({ name, column }: Pick<Variable, "name" | "column">): string => name ?? column;
 
 export const hasOutcomes = ({ event, "first-of": firstOf }: Endpoint): boolean => (event ?? firstOf) !== undefined;
+
+/** Whether the study only compares the outcomes of a column's groups, with nothing for a model to read. */
+export function isDescriptive(options: PrognoseOptions): boolean {
+  const { variables, notes, pred, scans, baseline, data, endpoints = {} } = options;
+  const inputs = variables.length + notes.length + pred.length + Object.keys(options["feature-sets"]).length;
+  return inputs === 0 && !scans && (data.group ?? baseline) !== undefined && Object.values(endpoints).some(hasOutcomes);
+}
+
+export const NOTHING_TO_READ =
+  "Name the columns that the model is to read, with `variables`. For survival by a column alone, give `endpoints` and `group`, and no model.";

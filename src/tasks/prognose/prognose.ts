@@ -9,7 +9,7 @@ import { promptWordings } from "../templates.ts";
 import { decide } from "./decide.ts";
 import { evaluate } from "./evaluate.ts";
 import { prognoseMethods } from "./methods/index.ts";
-import { nameOf, type PrognoseOptions } from "./options.ts";
+import { isDescriptive, NOTHING_TO_READ, nameOf, type PrognoseOptions } from "./options.ts";
 import { planOf, setsOf } from "./plan.ts";
 import { prepare } from "./reading/prepare.ts";
 import type { Gold, Input, PredictedRow, Prediction, Value } from "./types.ts";
@@ -17,6 +17,7 @@ import type { Gold, Input, PredictedRow, Prediction, Value } from "./types.ts";
 const givenArms = ({ pred }: PrognoseOptions): string[] => pred.map(nameOf);
 
 function create(options: PrognoseOptions, context: TaskContext): Task<Input, Gold, Prediction> {
+  if (context.arms.length > 0 && isDescriptive(options)) throw new InputError(NOTHING_TO_READ, ["variables"]);
   const plan = planOf(options, context.arms);
   const askers = askersOf(
     prognoseMethods,
@@ -57,8 +58,20 @@ function create(options: PrognoseOptions, context: TaskContext): Task<Input, Gol
     askers,
     shown: plan.endpoints.length,
     given: givenArms(options),
-    decide: (rows: () => Iterable<AnsweredItem<Input, Gold, Value>>) => decide(rows, plan, context.arms),
+    decide: (rows: () => Iterable<AnsweredItem<Input, Gold, Value>>, progress) =>
+      decide(rows, plan, context.arms, progress),
     records,
+    table: {
+      names: contenders(plan).flatMap((i, _, { length }) =>
+        plan.endpoints.flatMap(({ name }) =>
+          ["risk", "score"].map((part) => `${name} ${part}${length > 1 ? `: ${at(plan.systems, i).name}` : ""}`),
+        ),
+      ),
+      cells: ({ arms }) =>
+        contenders(plan).flatMap((i) =>
+          at(arms, i).flatMap((said) => (said.status === "ok" ? [said.risk, said.score] : [undefined, undefined])),
+        ),
+    },
     fields: [
       ...["endpoint", "risk", "score", "rationale", "flagged"],
       ...(options.explain ? ["influence"] : []),
@@ -73,6 +86,7 @@ function create(options: PrognoseOptions, context: TaskContext): Task<Input, Gol
 export const prognose: TaskKind<PrognoseOptions> = {
   methods: prognoseMethods,
   givenArms,
+  needsNoArm: isDescriptive,
   prepare,
   async joinGold() {
     throw new InputError(

@@ -5,6 +5,7 @@ import type { TaskContext } from "../../task.ts";
 import type { ClassifyOptions } from "../options.ts";
 import type { ClassifySystem } from "../systems.ts";
 import type { PredictedRow } from "../types.ts";
+import { type Candidate, type ExpertSample, expertSample } from "./expert-sample.ts";
 
 /** What an evaluation is of. */
 export interface Design {
@@ -12,6 +13,8 @@ export interface Design {
   readonly context: TaskContext;
   readonly systems: readonly ClassifySystem[];
   readonly primary: readonly [arm: number, versus: number] | undefined;
+  /** The place of the system whose labels are counted and exported. */
+  readonly lead: number;
   /** Tier I. */
   readonly labels: readonly string[];
   readonly source: string | undefined;
@@ -28,7 +31,12 @@ export const FAILED = -3;
 export interface CodedLabels {
   /** The distinct lists of label indexes, which the codes below point into. */
   readonly lists: readonly (readonly number[])[];
+  /** The gold that is scored against, and all the gold, with that of the model's oversampled positives. */
   readonly gold: readonly number[];
+  readonly rated: readonly number[];
+  readonly sample: ExpertSample;
+  /** For each system that learns, by the number of labels that it had, what it would have given the items with gold. */
+  readonly lessons: readonly ReadonlyMap<number, ReadonlyMap<number, number>>[];
   readonly experts: readonly (readonly number[])[];
   readonly systems: readonly (readonly number[])[];
   /** Each group's items. */
@@ -56,7 +64,9 @@ export function codeRows(
     codes.set(key, code);
     return code;
   }
-  const gold: number[] = [];
+  const rated: number[] = [];
+  const candidates: Candidate[] = [];
+  const lessons = design.systems.map(() => new Map<number, Map<number, number>>());
   const experts = Object.keys(design.options.data.experts ?? {}).map((): number[] => []);
   const systems = design.systems.map((): number[] => []);
   const groups = new Map<string, number[]>();
@@ -65,8 +75,9 @@ export function codeRows(
 
   for (const row of rows) {
     const { item, arms } = row;
-    addToGroup(groups, item.group, gold.length);
-    gold.push(codeOf(item.gold?.labels));
+    const place = rated.push(codeOf(item.gold?.labels)) - 1;
+    addToGroup(groups, item.group, place);
+    candidates.push({ hasGold: rated[place] !== BLANK, fates: item.gold?.fates });
     for (const [i, expert] of experts.entries()) expert.push(codeOf(item.gold?.experts?.[i]));
     for (const [i, said] of arms.entries()) {
       at(systems, i).push(said.status === "ok" ? codeOf(said.labels) : said.status === "invalid" ? INVALID : FAILED);
@@ -74,6 +85,8 @@ export function codeRows(
         at(retests, i).tried += 1;
         at(retests, i).changed += Number(!isAlike(said.labels, said.reversed, design.options));
       }
+      for (const { labelled, labels } of (said.status === "ok" && said.lessons) || [])
+        at(lessons, i).set(labelled, (at(lessons, i).get(labelled) ?? new Map()).set(place, codeOf(labels)));
       if (said.status === "ok") continue;
       const seen = at(faults, i);
       const texts = said.status === "invalid" && said.unknown.length > 0 ? said.unknown : [said.reason];
@@ -84,7 +97,9 @@ export function codeRows(
     visit(row);
   }
   const sorted = [...groups].sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
-  return { lists, gold, experts, systems, groups: new Map(sorted), faults, retests };
+  const sample = expertSample(candidates, design.options.data["gold-sample"]);
+  const gold = rated.map((code, item) => (sample.roles[item] === "extra" ? BLANK : code));
+  return { lists, gold, rated, sample, lessons, experts, systems, groups: new Map(sorted), faults, retests };
 }
 
 /** A list of any length may come in another order, so one label in common is enough. */

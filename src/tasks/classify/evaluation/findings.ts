@@ -1,5 +1,6 @@
 import type { Comparison } from "../../comparison/comparison.ts";
 import type { CodedLabels, Design } from "./coded-labels.ts";
+import type { LearningCurve } from "./learning-curve.ts";
 import type { Scored } from "./score-systems.ts";
 
 /** The numbers that the verdict and the report's blocks are drawn from. */
@@ -8,6 +9,7 @@ export interface Findings extends Comparison {
   readonly coded: CodedLabels;
   /** Over all items with gold; empty if there are none. */
   readonly scored: readonly Scored[];
+  readonly curves: readonly LearningCurve[];
 }
 
 export const metricNames = {

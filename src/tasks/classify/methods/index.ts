@@ -4,9 +4,14 @@ import { complete } from "./complete.ts";
 import { cot } from "./cot.ts";
 import { direct } from "./direct.ts";
 import { free } from "./free.ts";
+import { learned } from "./learned.ts";
 import { similarity } from "./similarity.ts";
 
-export const classifyMethods = { similarity, direct, ...reasoningMethods(cot), free, complete } satisfies Record<
-  string,
-  ClassifyMethod
->;
+export const classifyMethods = {
+  similarity,
+  learned,
+  direct,
+  ...reasoningMethods(cot),
+  free,
+  complete,
+} satisfies Record<string, ClassifyMethod>;

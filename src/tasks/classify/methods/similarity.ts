@@ -1,10 +1,11 @@
 import { at } from "../../../core/at.ts";
 import type { Encoder, EncoderHandle, Tokens } from "../../../core/model.ts";
-import { inner, setApart, unit } from "../../../stats/linear.ts";
+import { inner, setApart } from "../../../stats/linear.ts";
 import { depthOf, type Label, tierOf } from "../../labels/label-set.ts";
 import { BLEND_METHODS, blendRule } from "../rules/blend-rule.ts";
 import { type RawScores, scoreRule } from "../rules/score-rule.ts";
 import type { ClassifyMethod, ScoredRow } from "../types.ts";
+import { meanDirection, packed } from "./text-vector.ts";
 
 /** A label's name, and the phrases whose mean direction stands for it. */
 type LabelPhrases = readonly [name: string, phrases: readonly string[]];
@@ -18,9 +19,11 @@ export interface SimilarityQuestion {
   readonly prefix?: string;
 }
 
-/** For each tier. */
 export interface Cosines {
+  /** For each tier. */
   readonly cosines: readonly RawScores[];
+  /** The mean of the text's sentences, to learn from. The first release kept none. */
+  readonly vector?: string;
 }
 
 const BEST_SENTENCES = 2;
@@ -36,9 +39,7 @@ export const similarity: ClassifyMethod<SimilarityQuestion, Cosines> = {
       { method: "similarity", style, tiers, text, ...(options.prefix && { prefix: options.prefix }) },
     ];
   },
-  answer: async (question, { encoder, spent }: EncoderHandle) => ({
-    cosines: await cosinesOf(question, encoder, spent),
-  }),
+  answer: (question, { encoder, spent }: EncoderHandle) => cosinesOf(question, encoder, spent),
   rule({ options }, tier) {
     const cosinesIn = ({ value }: ScoredRow<Cosines>): RawScores => at(value.cosines, tier.level - 1);
     return options.similarity === "blend" ? blendRule(options, tier, cosinesIn) : scoreRule(options, tier, cosinesIn);
@@ -71,11 +72,7 @@ function sentencesOf(text: string): string[] {
 const embedded = new WeakMap<Encoder, WeakMap<object, Promise<number[][][]>>>();
 
 /** Each label's cosine with the whole text, or the mean of its cosines with the two sentences that match it best. */
-async function cosinesOf(
-  question: SimilarityQuestion,
-  encoder: Encoder,
-  spent?: Tokens,
-): Promise<[string, number][][]> {
+async function cosinesOf(question: SimilarityQuestion, encoder: Encoder, spent?: Tokens): Promise<Cosines> {
   const known = embedded.get(encoder) ?? new WeakMap();
   embedded.set(encoder, known);
   const directions = known.get(question.tiers) ?? labelDirections(question, encoder);
@@ -88,23 +85,21 @@ async function cosinesOf(
 
   const sentences = question.style === "plain" ? [] : sentencesOf(question.text);
   const vectors = await encoder.embed(sentences.length > 0 ? sentences : [question.text], spent, question.prefix);
-  return question.tiers.map((phrased, tier) =>
-    phrased.map(([name], label) => {
+  const cosines = question.tiers.map((phrased, tier) =>
+    phrased.map(([name], label): [string, number] => {
       const cosines = vectors.map((vector) => inner(at(at(tiers, tier), label), vector));
       const best = cosines.sort((a, b) => b - a).slice(0, BEST_SENTENCES);
       return [name, Math.round((best.reduce((sum, cosine) => sum + cosine, 0) / best.length) * 1e6) / 1e6];
     }),
   );
+  return { cosines, vector: packed(meanDirection(vectors)) };
 }
 
 async function labelDirections({ tiers, style, prefix }: SimilarityQuestion, encoder: Encoder): Promise<number[][][]> {
   const directions: number[][][] = [];
   for (const phrased of tiers) {
     const means: number[][] = [];
-    for (const [, phrases] of phrased) {
-      const vectors = await encoder.embed(phrases, undefined, prefix);
-      means.push(unit(Array.from(at(vectors, 0), (_, i) => vectors.reduce((sum, vector) => sum + at(vector, i), 0))));
-    }
+    for (const [, phrases] of phrased) means.push(meanDirection(await encoder.embed(phrases, undefined, prefix)));
     directions.push(style === "plain" || means.length === 0 ? means : setApart(means));
   }
   return directions;

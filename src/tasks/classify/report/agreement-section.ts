@@ -1,5 +1,6 @@
 import { at } from "../../../core/at.ts";
 import { type Block, type HeatMapBlock, percent, type Section, type TableBlock } from "../../../core/evaluation.ts";
+import { FEWEST_SHOWN } from "../../comparison/blocks.ts";
 import { contenders } from "../../comparison/comparison.ts";
 import { EXPERTS, expertNames } from "../evaluation/agreement.ts";
 import { type Findings, tierName } from "../evaluation/findings.ts";
@@ -22,9 +23,9 @@ export function agreementSection(findings: Findings): Section {
         return share?.defined ? { shade: share.value, text: percent(share.value) } : undefined;
       }),
     );
-    const title = `Agreement between arms${design.options.tiers.length > 1 ? ` at ${tierName(tier)}` : ""}`;
+    const title = `Agreement between models${design.options.tiers.length > 1 ? ` at ${tierName(tier)}` : ""}`;
     const caption =
-      "The share of items on which two arms give the same first label. An invalid answer agrees with nothing.";
+      "The share of items on which two models give the same first label. An invalid answer agrees with nothing.";
     return names.length > 1
       ? [{ kind: "heat-map", name: `agreement-tier-${tier}`, title, caption, rows: short, columns: short, cells }]
       : [];
@@ -39,9 +40,9 @@ export function agreementSection(findings: Findings): Section {
   const blocks = [
     ...table(
       "Agreement with the expert",
-      "Agreement is the share of items with the same first label. A pool's row is the mean of its arms.",
-      ["Arm", "Cohen's kappa", "Agreement"],
-      n === 0
+      "Agreement is the share of items with the same first label. A row for several models is their mean.",
+      ["Model", "Cohen's kappa", "Agreement"],
+      n < FEWEST_SHOWN
         ? []
         : [...arms.map(({ name }) => name), ...pools].map((arm) => [
             arm,
@@ -50,9 +51,9 @@ export function agreementSection(findings: Findings): Section {
           ]),
     ),
     ...table(
-      "Agreement within each pool",
+      "Agreement among the models",
       "Alpha is agreement beyond chance, with invalid answers as missing. Consensus is the share of items on which all give the same first label.",
-      ["Pool", "Krippendorff's alpha", "Consensus"],
+      ["Models", "Krippendorff's alpha", "Consensus"],
       [...pools, EXPERTS]
         .filter((arm) => find(arm, "alpha"))
         .map((arm) => [arm, estimate(arm, "alpha"), estimate(arm, "consensus")]),
@@ -67,5 +68,5 @@ export function agreementSection(findings: Findings): Section {
   ];
   const text =
     "Where an item has several labels, every figure in this section uses the first. Brackets hold 95% intervals.";
-  return { title: "Agreement", blocks: blocks.length > 0 ? [{ kind: "text", text }, ...blocks] : [] };
+  return { title: "Agreement beyond chance", blocks: blocks.length > 0 ? [{ kind: "text", text }, ...blocks] : [] };
 }

@@ -22,6 +22,10 @@ const ADVICE = {
 export function alarmsOf({ design, coded }: Findings): string[] {
   return design.systems.flatMap((system, i) => {
     if (system.role !== "model") return [];
+    if (system.arm.method === "learned" && coded.rated.every((code) => code === BLANK))
+      return [
+        `${system.name} has no expert's labels to learn from, so it gives blend's answers. Name them with \`gold\` or \`gold-file\`.`,
+      ];
     const signs = [sameAnswer(coded, i, design.labels), followsOrder(coded, i)].filter(Boolean);
     return signs.length > 0 ? [`${system.name} may be useless. ${signs.join(" ")} ${adviceFor(system)}`] : [];
   });

@@ -64,7 +64,7 @@ export class ItemTable {
       title: clipped(item.id, 200),
       parts: [
         { label: "Text", text: clipped(item.input.text, TEXT_LENGTH) },
-        ...(gold ? [{ label: "Gold", text: list(gold) }] : []),
+        ...(gold ? [{ label: "Expert", text: list(gold) }] : []),
         ...transcripts.flatMap((own, i) => transcriptParts(at(systems, at(this.#arms, i)).name, own)),
       ],
     }));
@@ -74,13 +74,13 @@ export class ItemTable {
     const { options, systems } = this.#design;
     const rows = this.#rows.entries();
     const scored = isScored(options);
-    const head = ["Id", options.data.group, options.data.text && "Text", scored && "Gold"].filter(
+    const head = ["Id", options.data.group, options.data.text && "Text", scored && "Expert"].filter(
       (name) => typeof name === "string",
     );
     const caption =
       (scored ? "✓ matches the expert, ~ matches in part and ✗ doesn't match. " : "") +
       (rows.length < this.#rows.total
-        ? `${rows.length} of ${counted(this.#rows.total, "item")} are shown; predictions.csv has all.`
+        ? `${rows.length} of ${counted(this.#rows.total, "item")} are shown; table.csv has all.`
         : "");
     const names = this.#arms.map((i) => at(systems, i).name);
     const cards = this.#cards.entries();
@@ -91,9 +91,16 @@ export class ItemTable {
       cards,
     };
     return {
-      title: "Items",
+      title: "The items and their labels",
       blocks: [
-        { kind: "table", title: "Disagreements first", caption, head: [...head, ...names], rows, searchable: true },
+        {
+          kind: "table",
+          title: scored || names.length > 1 ? "Disagreements first" : "In the file's order",
+          caption,
+          head: [...head, ...names],
+          rows,
+          searchable: true,
+        },
         ...(cards.length > 0 ? [reasoning] : []),
       ],
     };

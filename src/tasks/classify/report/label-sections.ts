@@ -1,5 +1,14 @@
 import { at } from "../../../core/at.ts";
-import { type Block, decimal, type HeatMapBlock, type Section, type TableBlock } from "../../../core/evaluation.ts";
+import {
+  type Block,
+  decimal,
+  type HeatMapBlock,
+  percent,
+  type Section,
+  type TableBlock,
+} from "../../../core/evaluation.ts";
+import { listed } from "../../../core/words.ts";
+import { FEWEST_SHOWN } from "../../comparison/blocks.ts";
 import { contenders } from "../../comparison/comparison.ts";
 import { bestArm } from "../../comparison/verdict.ts";
 import { BLANK, firstOf } from "../evaluation/coded-labels.ts";
@@ -15,13 +24,21 @@ function ratersOf({ design, n }: Findings): string[] {
   return [...(n > 0 ? ["gold"] : []), ...contenders(design).map((i) => at(design.systems, i).name)];
 }
 
+const headingOf = ({ n, total }: Findings, rater: string): string =>
+  rater === "gold" ? `Expert (of ${n})` : n > 0 ? `${rater} (of ${total})` : rater;
+
 function timesGiven({ find }: Findings, rater: string, label: string): number {
   const share = find(rater, "label_share", { label });
   return share?.estimate.defined ? Math.round(share.estimate.value * share.n) : 0;
 }
 
+interface Shown {
+  readonly labels: readonly string[];
+  readonly cut: string;
+}
+
 /** At most `most` labels: all in their own order if they fit, or else the commonest, with a sentence that says so. */
-function commonest(findings: Findings, most: number): { labels: readonly string[]; cut: string } {
+function commonest(findings: Findings, most: number): Shown {
   const { labels } = findings.design;
   if (labels.length <= most) return { labels, cut: "" };
   const raters = ratersOf(findings).slice(0, findings.n > 0 ? 1 : undefined);
@@ -42,33 +59,44 @@ export function countTable(findings: Findings, most = MOST_IN_FIGURE): TableBloc
   const { labels, cut } = commonest(findings, most);
   const raters = ratersOf(findings);
   const rows = labels.map((label) => [label, ...raters.map((rater) => timesGiven(findings, rater, label))]);
-  return { kind: "table", title: "Items given each label", caption: cut.trim(), head: ["Label", ...raters], rows };
+  return {
+    kind: "table",
+    title: "Items given each label",
+    caption: cut.trim(),
+    head: ["Label", ...raters.map((rater) => headingOf(findings, rater))],
+    rows,
+  };
 }
 
 export function labelSections(findings: Findings): Section[] {
-  const { labels, cut } = commonest(findings, MOST_IN_FIGURE);
-  const raters = ratersOf(findings);
-  const counts = labels.map((label) => raters.map((rater) => timesGiven(findings, rater, label)));
-  const largest = Math.max(1, ...counts.flat());
-  const countMap: HeatMapBlock = {
-    kind: "heat-map",
-    name: "label-counts",
-    title: "Items given each label",
-    caption: `An arm that gives one label far more often than the others do is leaning on it.${cut}`,
-    rows: labels,
-    columns: raters,
-    cells: counts.map((row) => row.map((count) => ({ shade: count / largest, text: String(count) }))),
-  };
+  const isShown = findings.n >= FEWEST_SHOWN;
   return [
-    {
-      title: "Label counts",
-      blocks: [countMap, { ...countTable(findings, MOST_IN_TABLE), title: "The counts as a table", folded: true }],
-    },
-    ...(findings.n === 0
-      ? []
-      : [{ title: "Scores by label", blocks: [...perLabel(findings), ...confusions(findings)] }]),
+    { title: "Scores by label", blocks: isShown ? [...perLabel(findings), ...confusions(findings)] : [] },
+    { title: "Label counts", blocks: [countTable(findings, MOST_IN_TABLE), ...shareMap(findings)] },
     { title: "Invalid answers and failures", blocks: faults(findings) },
   ];
+}
+
+/** In shares, since the expert may have seen far fewer items than the models. */
+function shareMap(findings: Findings): HeatMapBlock[] {
+  const { labels, cut } = commonest(findings, MOST_IN_FIGURE);
+  const raters = ratersOf(findings);
+  const shares = labels.map((label) =>
+    raters
+      .map((rater) => findings.estimate(rater, "label_share", { label }))
+      .map((share) => (share.defined ? share.value : 0)),
+  );
+  const largest = Math.max(0.01, ...shares.flat());
+  const map: HeatMapBlock = {
+    kind: "heat-map",
+    name: "label-counts",
+    title: "The share of items given each label",
+    caption: `A model that gives one label far more often than the others do is leaning on it.${cut}`,
+    rows: labels,
+    columns: raters.map((rater) => headingOf(findings, rater)),
+    cells: shares.map((row) => row.map((share) => ({ shade: share / largest, text: percent(share) }))),
+  };
+  return raters.length > 1 ? [map] : [];
 }
 
 function perLabel(findings: Findings): Block[] {
@@ -76,9 +104,24 @@ function perLabel(findings: Findings): Block[] {
   const arms = design.systems
     .filter((system) => system.role !== "baseline" || system.rule === "tfidf" || system.rule === "words")
     .map(({ name }) => name);
-  const figure = commonest(findings, MOST_IN_FIGURE);
-  const table = commonest(findings, MOST_IN_TABLE);
   const best = at(design.systems, bestArm(findings)).name;
+  const isCommon = (label: string): boolean => (find(best, "f1", { label })?.n ?? 0) >= FEWEST_SHOWN;
+  function shown(most: number): Shown {
+    const { labels, cut } = commonest(findings, most);
+    return { labels: labels.filter(isCommon), cut };
+  }
+  const [figure, table] = [shown(MOST_IN_FIGURE), shown(MOST_IN_TABLE)];
+  const rare = design.labels.filter((label) => !isCommon(label));
+  const tooRare: Block[] =
+    rare.length > 0
+      ? [
+          {
+            kind: "text",
+            text: `The expert gave these to under ${FEWEST_SHOWN} items, too few to score: ${listed(rare)}.`,
+          },
+        ]
+      : [];
+  if (figure.labels.length === 0) return tooRare;
   const cells = figure.labels.map((label) =>
     arms.map((arm) => {
       const f1 = estimate(arm, "f1", { label });
@@ -90,7 +133,7 @@ function perLabel(findings: Findings): Block[] {
       kind: "heat-map",
       name: "f1-by-label",
       title: "F1 of each label",
-      caption: `A blank is a label that neither the arm nor the expert used. metrics.csv has the intervals.${figure.cut}`,
+      caption: `metrics.csv has the intervals.${figure.cut}`,
       rows: figure.labels,
       columns: arms,
       cells,
@@ -98,8 +141,8 @@ function perLabel(findings: Findings): Block[] {
     {
       kind: "table",
       title: `Each label under ${best}`,
-      caption: `Precision is the share of the arm's uses of a label that are right. Recall is the share of the expert's uses that it finds.${table.cut}`,
-      head: ["Label", "Gold items", "F1", "Precision", "Recall"],
+      caption: `Precision is the share of the model's uses of a label that are right. Recall is the share of the expert's uses that it finds.${table.cut}`,
+      head: ["Label", "Expert's items", "F1", "Precision", "Recall"],
       rows: table.labels.map((label) => [
         label,
         find(best, "f1", { label })?.n ?? 0,
@@ -107,6 +150,7 @@ function perLabel(findings: Findings): Block[] {
       ]),
       folded: table.labels.length > MOST_IN_FIGURE,
     },
+    ...tooRare,
   ];
 }
 
@@ -139,7 +183,7 @@ function confusions(findings: Findings): HeatMapBlock[] {
       );
     });
     const { name } = at(design.systems, i);
-    const caption = `Rows are the expert's first label and columns the arm's. Shade is the share of the row.${cut && `${cut} Items on which both gave one of the others are left out.`}`;
+    const caption = `Rows are the expert's first label and columns the model's. Shade is the share of the row.${cut && `${cut} Items on which both gave one of the others are left out.`}`;
     return {
       kind: "heat-map",
       name: `confusions-${name}`,
@@ -158,22 +202,21 @@ function faults({ design, coded, estimate }: Findings): Block[] {
     name: at(design.systems, i).name,
     seen: [...at(coded.faults, i)].sort((a, b) => b[1] - a[1]),
   }));
-  if (arms.every(({ seen }) => seen.length === 0))
-    return [{ kind: "text", text: "Every answer is made of labels from the list, and no item failed." }];
+  if (arms.every(({ seen }) => seen.length === 0)) return [];
   return [
     {
       kind: "table",
       title: "Share of items",
       caption:
         "An answer is invalid if it names anything outside the label set, or nothing. An item failed if the model gave no answer.",
-      head: ["Arm", "Invalid", "Failed"],
+      head: ["Model", "Invalid", "Failed"],
       rows: arms.map(({ name }) => [name, estimate(name, "invalid_rate"), estimate(name, "failed_rate")]),
     },
     {
       kind: "table",
-      title: "The commonest, up to five an arm",
+      title: "The commonest, up to five a model",
       caption: "predictions.csv has every one.",
-      head: ["Arm", "What it said, or why it failed", "Items"],
+      head: ["Model", "What it said, or why it failed", "Items"],
       rows: arms.flatMap(({ name, seen }) =>
         seen.slice(0, 5).map(([text, count]) => [name, { text, tone: "long" } as const, count]),
       ),

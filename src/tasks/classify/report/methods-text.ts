@@ -8,6 +8,7 @@ import type { Design } from "../evaluation/coded-labels.ts";
 import { type Findings, matchRules, tierName } from "../evaluation/findings.ts";
 import { withoutTier } from "../evaluation/pools.ts";
 import { FEWEST_TO_CALIBRATE } from "../rules/score-rule.ts";
+import { shareMethods } from "./share-sentences.ts";
 
 const encoderArms = ({ options, context }: Design): { arm: Arm; options: ArmOptions }[] =>
   context.arms.filter(({ kind }) => kind === "encoder").map((arm) => ({ arm, options: optionsOf(options, arm) }));
@@ -17,7 +18,7 @@ const usesBlend = (design: Design): boolean =>
 /** Says whether one item's labels depended on the other items, where an encoder decided. */
 export function dependenceNote({ design, coded }: Findings): string | undefined {
   if (usesBlend(design))
-    return "An encoder's labels were judged against the rest of the data set, without gold, so an item's labels depend on the other items.";
+    return "Each text's match to a label was judged against the rest of the data set, so an item's labels depend on the other items.";
   const answered = design.systems.flatMap((system, i) =>
     system.role === "model" && system.arm.kind === "encoder" && optionsOf(design.options, system.arm).calibrate
       ? [at(coded.systems, i).filter((code) => code >= 0).length]
@@ -101,6 +102,7 @@ export function methodsOf(findings: Findings): string {
         `Blank gold ${options["blank-gold"] === "no-label" ? "meant no label" : "was not scored"}. Macro-F1 averages over all the labels, an unused one counting as 0. ` +
         `Baselines were ${[...baselines].join("; ")}. ${intervalMethods(context, "items")}`,
     n > 0 && comparisonMethods(findings),
+    shareMethods(findings),
     design.source && `Source of the labels: ${design.source}`,
   ];
   return sentences.filter(Boolean).join(" ");

@@ -1,7 +1,7 @@
 import { at } from "../../../core/at.ts";
 import type { BarsBlock, Block, Section, TableBlock } from "../../../core/evaluation.ts";
 import { counted } from "../../../core/words.ts";
-import { differenceSection, groupSection, scoreBars } from "../../comparison/blocks.ts";
+import { differenceSection, groupSection } from "../../comparison/blocks.ts";
 import { type Findings, matchRules, metricNames, tierName } from "../evaluation/findings.ts";
 import { averagedFamilies, OVER_TIERS, poolsOf, withoutTier } from "../evaluation/pools.ts";
 import { headlineOf } from "../options.ts";
@@ -12,18 +12,17 @@ export function scoreTable({ design, estimate, n }: Findings): TableBlock {
   return {
     kind: "table",
     title: `Scores on ${counted(n, "item")}, with 95% intervals`,
-    head: ["Arm", "Micro-F1", "Macro-F1", "Weighted F1", "Kappa", ...(accuracy ? ["Accuracy"] : [])],
+    head: ["Model", "Micro-F1", "Macro-F1", "Weighted F1", "Kappa", ...(accuracy ? ["Accuracy"] : [])],
     rows: design.systems.map(({ name }) => [name, ...metrics.map((metric) => estimate(name, metric))]),
   };
 }
 
 export function scoreSections(findings: Findings): Section[] {
   const { design, coded, estimate } = findings;
-  const arms =
-    "An arm is one model with one way of asking it. A baseline shows what can be had with no model: by matching words " +
-    "(tfidf and words), by always giving the commonest label (majority), at random, or by giving all labels.";
+  const baselines =
+    "A baseline shows what can be had with no model: by matching words, by always giving the commonest label, by guessing, or by giving every label.";
   const guide =
-    "F1 runs from 0 to 1, and is high only if an arm finds the expert's labels and adds few wrong ones. Micro-F1 counts every " +
+    "F1 runs from 0 to 1, and is high only if a model finds the expert's labels and adds few wrong ones. Micro-F1 counts every " +
     "label given, macro-F1 gives each label equal weight, and weighted F1 weighs each by how common it is. Kappa is agreement " +
     `beyond chance: 0 is chance and 1 is perfect. Matching is ${matchRules[design.options.match]}.`;
   const macro = estimate(at(design.systems, 0).name, "macro_f1");
@@ -35,8 +34,8 @@ export function scoreSections(findings: Findings): Section[] {
   const means = averagedFamilies(design).filter(({ name }) => name.endsWith(OVER_TIERS));
   return [
     {
-      title: "Scores",
-      blocks: [{ kind: "text", text: arms }, scoreBars(findings), { kind: "text", text: guide }, scores],
+      title: "All the scores",
+      blocks: [scores, { kind: "text", text: guide }, { kind: "text", text: baselines }],
     },
     differenceSection(findings),
     { title: "Scores by tier and pool", blocks: byTier(findings) },
@@ -81,7 +80,7 @@ function byTier({ design, estimate }: Findings): Block[] {
   const table: TableBlock = {
     kind: "table",
     title: `Each tier's ${metricNames[metric]}, and their mean`,
-    head: ["Arm", ...options.tiers.map(tierName), "Mean"],
+    head: ["Model", ...options.tiers.map(tierName), "Mean"],
     rows: stems.map((stem) => [
       stem,
       ...[...options.tiers.map((tier) => `/tier-${tier}`), OVER_TIERS].map((end) => estimate(stem + end, metric)),

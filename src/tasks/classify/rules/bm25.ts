@@ -9,7 +9,7 @@ const PREFIX = 6;
 /** How slowly repeats of a word stop adding, and how far a text's length counts against it. */
 const [SATURATION, LENGTH_WEIGHT] = [3, 0.75];
 
-const stemsOf = (text: string): string[] => termsOf(text).map((term) => term.slice(0, PREFIX));
+export const stemsOf = (text: string): string[] => termsOf(text).map((term) => term.slice(0, PREFIX));
 
 /**
  * Learns from the texts how rare the labels' words are, and gives a text's BM25 score for each label. A word that is in

@@ -7,6 +7,8 @@ import {
   delong,
   delongDifference,
   ONE_CLASS,
+  type RocPoint,
+  rocCurve,
   tiesOf,
   weightedAuc,
 } from "../../../stats/auc.ts";
@@ -18,7 +20,9 @@ import type { TaskContext } from "../../task.ts";
 import type { HeadlineMetric, PrognoseOptions } from "../options.ts";
 import { highsOf, lacking, type Member, NO_SCORES, scoresOf } from "./sample.ts";
 
-type Scores = Partial<Record<"auc" | "balanced_accuracy" | "sensitivity" | "specificity" | "brier", Estimate>>;
+type Scores = Partial<
+  Record<"auc" | "balanced_accuracy" | "sensitivity" | "specificity" | "ppv" | "npv" | "brier", Estimate>
+>;
 
 /** Scores systems on one set of patients, who all have a call from them. */
 export interface Scorer {
@@ -26,6 +30,8 @@ export interface Scorer {
   readonly n: number;
   /** `brier` is there only where the system gives risks. */
   scores(system: number): Scores;
+  /** From the scores, or where there are none from the calls. */
+  roc(system: number): RocPoint[];
   difference(metric: HeadlineMetric, a: number, b: number): { difference: Estimate; p: number | undefined };
 }
 
@@ -75,15 +81,24 @@ function scoreSystem({ members, labels, weights, among, areaOf }: Classed, syste
     const errors = chances.map((chance, i) => (chance - Number(labels[i] === 1)) ** 2);
     return scoreInterval({ ...weightedMean(errors, weights), value: brier(labels, chances, weights, members.length) });
   }
+  // The share that is right among the high calls, and among the low.
+  const [ofHigh, ofLow] = classMeans(highs, right, weights);
   const chances = members.flatMap(({ calls }) => calls[system]?.chance?.[among] ?? []);
   return {
     auc: scores ? aucOf(scores) : lacking(NO_SCORES),
     balanced_accuracy: balanced,
     sensitivity,
     specificity,
+    ppv: scoreInterval(ofHigh, "Nobody whose outcome is known is called high risk."),
+    npv: scoreInterval(ofLow, "Nobody whose outcome is known is called low risk."),
     ...(chances.length === members.length && chances.length > 0 && { brier: brierOf(chances) }),
   };
 }
+
+const rocOf = (
+  { members, labels, weights }: Pick<Classed, "members" | "labels" | "weights">,
+  system: number,
+): RocPoint[] => rocCurve(scoresOf(members, system) ?? highsOf(members, system), labels, weights);
 
 const unscored = { difference: lacking(NO_SCORES), p: undefined };
 
@@ -95,6 +110,7 @@ function plain(members: readonly Member[], horizon: number): Scorer {
   return {
     n: members.length,
     scores: (system) => scoreSystem(classed, system),
+    roc: (system) => rocOf(classed, system),
     difference(metric, a, b) {
       const [own, other] = [valuesOf(members, metric, a), valuesOf(members, metric, b)];
       if (!own || !other) return unscored;
@@ -143,6 +159,7 @@ function weighted(members: readonly Member[], horizon: number, context: TaskCont
 
   return {
     n,
+    roc: (system) => (blind ? [] : rocOf({ members, labels, weights }, system)),
     scores(system) {
       const scores = scoreSystem({ members, labels, weights, among: "all", areaOf }, system);
       const reasonFor = (name: string): string => (name === "auc" && !scoresOf(members, system) ? NO_SCORES : NOBODY);

@@ -15,7 +15,7 @@ import { competes, eventsIn, highsOf, lacking, type Member, type Sample, withRis
 const SLIGHT_PENALTY = 1e-3;
 /** A standard error of the log ratio beyond this comes from the penalty, and not from the patients. */
 const MOST_ERROR = 4;
-const FOLLOWS = "The calls can't be set apart from the covariates, or they part the patients completely.";
+const FOLLOWS = "The groups can't be set apart from the covariates, or they part the patients completely.";
 
 /** Why high risk can't be set against low. */
 export function obstacle(members: readonly Member[], system: number): string | undefined {
@@ -42,15 +42,15 @@ export function adjustmentText(sample: Sample, rival?: number): string {
 }
 
 /** The patients of a Cox model, with its terms beside the call, or the reason that it can't have them. */
-interface Design {
+export interface Design {
   readonly members: readonly Member[];
   readonly covariates: readonly Covariate[];
   readonly terms: readonly (readonly number[])[] | string;
 }
 
 /** As the user stated it: numbers as straight lines, and only the patients for whom all is known. */
-function statedDesign(sample: Sample, system: number): Design {
-  const known = sample.inAll(system).filter(({ covariates }) => !covariates.includes(null));
+export function statedDesign(sample: Sample, patients: readonly Member[]): Design {
+  const known = patients.filter(({ covariates }) => !covariates.includes(null));
   const termsOf = (own: readonly Member[]): number[][] =>
     encoded(
       own.map(({ covariates }) => covariates),
@@ -89,44 +89,56 @@ interface Ratio {
   readonly proportional: Estimate | number;
 }
 
-const noRatio = (reason: string): Ratio => ({
+export const noRatio = (reason: string): Ratio => ({
   ratio: lacking(reason),
   p: lacking(reason),
   proportional: lacking(reason),
 });
 
-function ratioOf({ members, covariates, terms }: Design, system: number): Ratio {
-  const fault = obstacle(members, system);
-  if (fault !== undefined) return noRatio(fault);
-  if (typeof terms === "string") return noRatio(terms);
+function ratioOf(design: Design, system: number): Ratio {
+  const fault = obstacle(design.members, system);
+  return fault === undefined
+    ? at(
+        fitRatios(design, (member) => highsOf([member], system)),
+        0,
+      )
+    : noRatio(fault);
+}
+
+/** A ratio for each of the indicators that a patient has, from one Cox model with the design's terms. */
+export function fitRatios({ members, covariates, terms }: Design, indicatorsOf: (member: Member) => number[]): Ratio[] {
+  if (members[0] === undefined) return [];
+  const places = [...indicatorsOf(members[0]).keys()];
+  if (typeof terms === "string") return places.map(() => noRatio(terms));
   const outcomes = members.map(({ outcome }) => outcome);
-  const x = highsOf(members, system).map((high, i) => [high, ...at(terms, i)]);
+  const x = members.map((member, i) => [...indicatorsOf(member), ...at(terms, i)]);
   const plain = cox(outcomes, x);
-  const penalties = at(x, 0).map((_, j) => (j === 0 ? 0 : SLIGHT_PENALTY));
+  const penalties = at(x, 0).map((_, j) => (j < places.length ? 0 : SLIGHT_PENALTY));
   const isPenalised = plain.fit !== "finite";
   const model = isPenalised && covariates.length > 0 ? cox(outcomes, x, penalties) : plain;
-  if (model.fit !== "finite" || (isPenalised && at(model.errors, 0) > MOST_ERROR))
-    return noRatio(
-      covariates.length > 0 ? FOLLOWS : "The calls part the patients completely, so the ratio is infinite.",
-    );
-
-  const [beta, error] = [at(model.coefficients, 0), at(model.errors, 0)];
   const rare = rareLevels(
     covariates,
     outcomes.map(({ status }) => status === EVENT),
   );
   const cause = rare.length > 0 ? `these levels are too rare to estimate: ${listed(rare)}` : "they repeat each other";
-  return {
-    ratio: {
-      defined: true,
-      value: Math.exp(beta),
-      low: Math.exp(beta - Z * error),
-      high: Math.exp(beta + Z * error),
-      note: isPenalised ? `The covariates were slightly penalised, as ${cause}.` : undefined,
-    },
-    p: twoSidedP(beta / error),
-    proportional: model.proportional[0] ?? lacking("There are too few events to test it."),
-  };
+  return places.map((j) => {
+    if (model.fit !== "finite" || (isPenalised && at(model.errors, j) > MOST_ERROR))
+      return noRatio(
+        covariates.length > 0 ? FOLLOWS : "The groups part the patients completely, so the ratio is infinite.",
+      );
+    const [beta, error] = [at(model.coefficients, j), at(model.errors, j)];
+    return {
+      ratio: {
+        defined: true,
+        value: Math.exp(beta),
+        low: Math.exp(beta - Z * error),
+        high: Math.exp(beta + Z * error),
+        note: isPenalised ? `The covariates were slightly penalised, as ${cause}.` : undefined,
+      },
+      p: twoSidedP(beta / error),
+      proportional: model.proportional[j] ?? lacking("There are too few events to test it."),
+    };
+  });
 }
 
 /** Adds a system's hazard ratio of high against low risk: alone, adjusted as the user asked, and for each baseline. */
@@ -145,6 +157,6 @@ export function addHazardRatios(sample: Sample, system: number): void {
   }
   const members = sample.inAll(system);
   add({ members, covariates: [], terms: members.map(() => []) });
-  if (sample.plan.options.adjust.length > 0) add(statedDesign(sample, system), {});
+  if (sample.plan.options.adjust.length > 0) add(statedDesign(sample, members), {});
   for (const rival of rivalsOf(sample, system)) add(rivalDesign(sample, system, rival), { rival });
 }

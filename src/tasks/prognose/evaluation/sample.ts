@@ -100,4 +100,4 @@ export function scoresOf(members: readonly Member[], system: number): number[] |
   return scores.length === members.length ? scores : undefined;
 }
 
-export const NO_SCORES = "The arm has no score for some or all patients; see its balanced accuracy.";
+export const NO_SCORES = "The model has no score for some or all patients; see its balanced accuracy.";

@@ -29,11 +29,16 @@ function medianIn(sample: Sample, steps: readonly Step[]): Estimate {
   };
 }
 
-/** The counts and the curve of the cohort, or of one of a system's risk groups. */
-function describe(sample: Sample, members: readonly Member[], system?: number, label?: string): void {
+/** The counts and the curve of the cohort, of one of its groups, or of one of a system's risk groups. */
+export function describe(
+  sample: Sample,
+  members: readonly Member[],
+  system?: number,
+  where: { label?: string; group?: string } = {},
+): void {
   const { days } = sample.plan.horizon;
   const add = (metric: string, value: Estimate | number): void =>
-    sample.add(system, metric, value, members.length, { label });
+    sample.add(system, metric, value, members.length, where);
   const [cases, controls, unknown] = classCounts(members, days);
   const outcomes = members.map(({ outcome }) => outcome);
   const counts = {
@@ -52,7 +57,7 @@ function describe(sample: Sample, members: readonly Member[], system?: number, l
     add("survival_at_horizon", stepAt(steps, days, 1));
     add("median_survival", medianIn(sample, steps));
   }
-  if (system === undefined) add("median_follow_up", medianIn(sample, kaplanMeier(reversed(outcomes))));
+  if (members === sample.members) add("median_follow_up", medianIn(sample, kaplanMeier(reversed(outcomes))));
 }
 
 /** Adds what uses the whole of follow-up to the sample's metrics. */
@@ -63,7 +68,7 @@ export function analyseSurvival(sample: Sample): void {
     const add = (metric: string, value: Estimate | number, note?: string): void =>
       sample.add(system, metric, value, members.length, { note });
     describe(sample, members, system);
-    for (const risk of RISKS) describe(sample, withRisk(members, system, risk), system, risk);
+    for (const risk of RISKS) describe(sample, withRisk(members, system, risk), system, { label: risk });
     const [outcomes, highs, scores] = [
       members.map(({ outcome }) => outcome),
       highsOf(members, system),

@@ -26,7 +26,7 @@ export const direct: PrognoseMethod = {
   describe({ options, sets, endpoints, horizon, origin }) {
     const inputs = listed([...options.variables.map(nameOf), ...options.notes], 60) || "no clinical data";
     return [
-      `Each model read a patient's record (${inputs}), with missing values given as unknown${sets.length > 0 ? `, and in further arms one set of radiomic features (${sets.map(({ name }) => name).join(", ")})` : ""}.`,
+      `Each model read a patient's record (${inputs}), with missing values given as unknown${sets.length > 0 ? `, and in further runs one set of radiomic features (${sets.map(({ name }) => name).join(", ")})` : ""}.`,
       ...(options.prompt === undefined ? [] : ["Prompts followed the authors' own template."]),
       `It was asked whether the risk of ${endpoints.map(({ words }) => words).join(", and of ")} within ${horizon.text} of ${origin} was high or low. Its answer was constrained to those two, and its probability of "high" was taken as a score.`,
     ];

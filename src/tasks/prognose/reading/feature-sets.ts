@@ -105,7 +105,7 @@ function readSet(name: string, stated: FeatureSet, sheet: Sheet, joining: Joinin
   const missing = [...wanted].filter((patient) => "status" in of(patient));
   if (missing.length > 0)
     cohort.warnings.add(
-      `The feature set ${name} lacks ${counted(missing.length, "patient")} of ${wanted.size}, whom its arms leave out: ${listed(missing, 20)}.`,
+      `The feature set ${name} lacks ${counted(missing.length, "patient")} of ${wanted.size}, who get no risk from it: ${listed(missing, 20)}.`,
     );
   return { name, source: { ...stated, id: nameOf(id), columns: columns.map(nameOf) }, of };
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { atKey, InputError } from "../../../core/errors.ts";
-import type { Exclusion } from "../../../core/item.ts";
+import type { Entry } from "../../../core/item.ts";
 import { quoted } from "../../../core/words.ts";
 import type { Document } from "../../../data/corpus/documents.ts";
 import { selectDocuments } from "../../../data/corpus/select.ts";
@@ -14,7 +14,7 @@ import type { PrepareContext, Prepared } from "../../task.ts";
 import { readTemplates } from "../../templates.ts";
 import { giveaways } from "../giveaways.ts";
 import { placeholdersOf } from "../methods/prompts.ts";
-import { hasOutcomes, type PrognoseOptions } from "../options.ts";
+import { hasOutcomes, isDescriptive, NOTHING_TO_READ, type PrognoseOptions } from "../options.ts";
 import { horizonOf } from "../plan.ts";
 import type { Gold, Input, Patient } from "../types.ts";
 import type { Cohort } from "./cohort.ts";
@@ -47,9 +47,14 @@ export async function prepare(
   const kept = all.flatMap(({ document, left }) => (left ? [] : [document]));
   const cohort: Cohort = { table: corpus.table, rows: all.map(({ document }) => document), kept, warnings };
   const exclusions = all.map(
-    ({ document: { number: row, id, group }, left }): Exclusion | undefined => left && { row, id, group, ...left },
+    ({ document: { number: row, id, group, cells }, left }): Entry<Input, Gold> | undefined =>
+      left && { row, id, group, cells, ...left },
   );
-  const result = { stages: selected.stages, notices: () => [...corpus.notices, ...warnings.messages] };
+  const result = {
+    columns: corpus.table.columns,
+    stages: selected.stages,
+    notices: () => [...corpus.notices, ...warnings.messages],
+  };
   if (kept.length === 0)
     return { ...result, options: stated, entries: () => streamed(exclusions.flatMap((left) => left ?? [])) };
 
@@ -83,8 +88,8 @@ export async function prepare(
       `Two feature sets are named ${twice.name}. Give each table's sets their own names, with where.`,
       ["feature-sets"],
     );
-  if (variables.length + notes.length + sets.length + given.length === 0)
-    throw new InputError("Name the columns that the model is to read, with `variables`.", ["variables"]);
+  if (variables.length + notes.length + sets.length + given.length === 0 && !isDescriptive(stated))
+    throw new InputError(NOTHING_TO_READ, ["variables"]);
 
   const options: PrognoseOptions = {
     ...stated,
@@ -122,7 +127,7 @@ export async function prepare(
   });
   // The report warns of these too, but by then a model may have spent hours on them.
   for (const warning of giveaways(options, kept.map(patientOf))) warnings.add(warning);
-  const entries = all.map(({ document }, i) => exclusions[i] ?? patientOf(document));
+  const entries = all.map(({ document }, i) => exclusions[i] ?? { ...patientOf(document), cells: document.cells });
   return { ...result, options, entries: () => streamed(entries) };
 }
 

@@ -108,7 +108,7 @@ function readCategory(cohort: Cohort, variable: Variable, column: number, textOf
 }
 
 /** Each further spelling of a stage, or of any level with a full stop after it, with the one that stands for it. */
-function respeltLevels(cells: readonly string[]): Map<string, string> {
+export function respeltLevels(cells: readonly string[]): Map<string, string> {
   const texts = sortedSpellings(cells);
   const stages = texts.map((text) => parseStage(text)?.key);
   const areStages = !stages.includes(undefined) && !texts.every((text) => /^\d+$/.test(text));

@@ -1,11 +1,10 @@
 import { at } from "../../../core/at.ts";
 import { type Card, decimal, type Section } from "../../../core/evaluation.ts";
-import { clipped } from "../../../core/words.ts";
+import { capital, clipped } from "../../../core/words.ts";
 import { transcriptParts } from "../../../reasoning/describe.ts";
 import { clinicalLines, featureText } from "../methods/prompts.ts";
 import type { Plan } from "../plan.ts";
 import type { PredictedRow, Reading } from "../types.ts";
-import { capital } from "./figures.ts";
 
 export const RESEARCH_USE = "For research use only. This is not a medical device, and must not guide a patient's care.";
 
@@ -82,7 +81,7 @@ export class Cards {
       length < this.#patients ? ` The first ${length} of ${this.#patients} are shown; predictions.csv has all.` : "";
     const caption = `Each is printed on a page of its own; search for an id first to print that card alone. A rationale can be wrong and still read well. Only its numbers are checked, and only for being somewhere in the record.${rest}`;
     return {
-      title: "Patients",
+      title: "Each patient",
       blocks:
         length > 0
           ? [{ kind: "cards", title: "A card for each patient", caption, cards: this.#cards, paged: true }]

@@ -1,13 +1,12 @@
 import { at } from "../../../core/at.ts";
-import { type Block, type Cell, decimal, type Section } from "../../../core/evaluation.ts";
+import { type Block, type Cell, decimal, type Estimate, type Section } from "../../../core/evaluation.ts";
 import { quantile } from "../../../core/quantile.ts";
-import { clipped, fold } from "../../../core/words.ts";
+import { capital, clipped, fold } from "../../../core/words.ts";
 import { isNumeric } from "../cross-validation.ts";
 import type { Kept, Sample } from "../evaluation/sample.ts";
 import { nameOf, UNITS, type Variable } from "../options.ts";
 import type { Plan } from "../plan.ts";
 import type { Datum } from "../types.ts";
-import { capital } from "./figures.ts";
 
 const MOST_LEVELS = 20;
 /** Numbers with so few values, such as a T stage, are counted as categories are. */
@@ -43,8 +42,8 @@ function variableRows(variable: Variable, values: readonly Datum[]): Cell[][] {
   return rows.map((row, i) => [i === 0 ? name : "", ...row]);
 }
 
-function followUp(sample: Sample): string {
-  const median = sample.estimate(undefined, "median_follow_up");
+/** In the horizon's unit. */
+export function medianText(sample: Sample, median: Estimate): string {
   const { horizon, options } = sample.plan;
   const shown = (value: number | undefined): string =>
     value === undefined
@@ -87,7 +86,7 @@ export function cohortSection(
     rows: samples.map((sample) => [
       capital(sample.endpoint.name),
       ...counts.map((metric) => sample.value(undefined, metric)),
-      followUp(sample),
+      medianText(sample, sample.estimate(undefined, "median_follow_up")),
     ]),
   };
   return {

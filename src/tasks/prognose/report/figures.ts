@@ -1,26 +1,31 @@
 import { at } from "../../../core/at.ts";
 import {
-  type CalibrationBlock,
   type CurvesBlock,
-  type Estimate,
   estimateText,
   type HeatMapBlock,
+  type LinesBlock,
+  pClause,
   pText,
 } from "../../../core/evaluation.ts";
+import { capital } from "../../../core/words.ts";
 import { incidence, stepAt } from "../../../stats/survival/curves.ts";
 import { atRiskAt } from "../../../stats/survival/outcome.ts";
+import type { TaskContext } from "../../task.ts";
+import { scorerOf } from "../evaluation/at-horizon.ts";
+import { RULES } from "../evaluation/discrimination.ts";
 import type { Member, Sample } from "../evaluation/sample.ts";
 import { competes, withRisk } from "../evaluation/sample.ts";
 import { curveOf } from "../evaluation/survival.ts";
 import { UNITS } from "../options.ts";
 import { RISKS } from "../types.ts";
+import { curveName } from "./words.ts";
 
-const MOST_TICKS = 10;
+const [MOST_TICKS, MOST_ROCS] = [10, 6];
+
+/** More bands than this would hide each other. */
+const MOST_BANDS = 2;
+
 const CALIBRATION_GROUPS = 5;
-
-export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
-const pClause = (p: Estimate): string => `p = ${pText(p)}`.replace("= <", "< ");
 
 /** Round times from 0, up to the last. */
 function ticksTo(end: number, inMonths: boolean): number[] {
@@ -29,51 +34,97 @@ function ticksTo(end: number, inMonths: boolean): number[] {
   return Array.from({ length: Math.floor(end / step) + 1 }, (_, i) => i * step);
 }
 
-export function curves(sample: Sample, system: number, folded: boolean): CurvesBlock {
+interface Curves {
+  readonly name: string;
+  readonly title: string;
+  readonly remark?: string;
+  readonly notes: readonly string[];
+  readonly groups: readonly { readonly label: string; readonly members: readonly Member[]; readonly style?: number }[];
+}
+
+export function curvesOf(sample: Sample, { groups, remark = "", ...about }: Curves): CurvesBlock {
   const { horizon, origin } = sample.plan;
-  const { name, words, competing } = sample.endpoint;
-  const members = sample.inAll(system);
+  const { competing } = sample.endpoint;
   const length = UNITS[horizon.unit];
-  const end = members.reduce((most, { outcome }) => Math.max(most, outcome.time), horizon.days) / length;
+  const end =
+    groups.flatMap(({ members }) => members).reduce((most, { outcome }) => Math.max(most, outcome.time), horizon.days) /
+    length;
   const ticks = ticksTo(end, horizon.unit === "months");
-  const ratio = sample.estimate(system, "hazard_ratio");
-  const test = sample.estimate(system, "logrank_p");
   const kind =
-    competing === undefined ? "Kaplan–Meier curves" : `Aalen–Johansen curves, in which ${competing} competes,`;
+    competing === undefined ? "Kaplan–Meier curves" : `Aalen–Johansen curves, in which ${competing} competes`;
+  const banded = groups.length <= MOST_BANDS;
   return {
     kind: "curves",
-    name: `curves-${name}-${sample.nameOf(system)}`,
-    title: `${capital(name)}, by the risk that ${sample.nameOf(system)} gave`,
-    caption: `${kind} with 95% bands. Ticks mark censoring, and the dotted line the horizon.`,
-    folded,
+    ...about,
+    caption: `${kind}${banded ? ", with 95% bands" : ""}. Ticks mark censoring, and the dotted line ${horizon.text}.${remark}`,
     x: `${capital(horizon.unit)} from ${origin}`,
-    y: competes(sample)
-      ? `Cumulative incidence of ${words}`
-      : words === "death"
-        ? "Overall survival"
-        : `Free of ${words}`,
+    y: capital(curveName(sample)),
     start: competes(sample) ? 0 : 1,
     ticks,
     end,
     horizon: horizon.days / length,
-    notes: [
-      ...(ratio.defined ? [`${competes(sample) ? "Cause-specific HR" : "HR"} ${estimateText(ratio)}`] : []),
-      ...(test.defined ? [`Log-rank ${pClause(test)}`] : []),
-    ],
-    series: RISKS.map((risk) => {
-      const own = withRisk(members, system, risk);
-      const outcomes = own.map(({ outcome }) => outcome);
+    banded,
+    series: groups.map(({ members, ...group }) => {
+      const outcomes = members.map(({ outcome }) => outcome);
       return {
-        label: `${capital(risk)} risk`,
-        steps: curveOf(sample, own).map((step) => ({ ...step, time: step.time / length })),
+        ...group,
+        steps: curveOf(sample, members).map((step) => ({ ...step, time: step.time / length })),
         atRisk: ticks.map((tick) => atRiskAt(outcomes, tick * length)),
       };
     }),
   };
 }
 
+export function curves(sample: Sample, system: number, folded: boolean): CurvesBlock {
+  const { name } = sample.endpoint;
+  const ratio = sample.estimate(system, "hazard_ratio");
+  const test = sample.estimate(system, "logrank_p");
+  const figure = curvesOf(sample, {
+    name: `curves-${name}-${sample.nameOf(system)}`,
+    title: `${capital(curveName(sample))}, by the risk that ${sample.nameOf(system)} gave`,
+    notes: [
+      ...(ratio.defined ? [`${competes(sample) ? "Cause-specific HR" : "HR"} ${estimateText(ratio)}`] : []),
+      ...(test.defined ? [`Log-rank ${pClause(test)}`] : []),
+    ],
+    groups: RISKS.map((risk) => ({
+      label: `${capital(risk)} risk`,
+      members: withRisk(sample.inAll(system), system, risk),
+      style: Number(risk === "high"),
+    })),
+  });
+  return { ...figure, folded };
+}
+
+/** The systems with the highest AUC, if there are many. */
+export function roc(sample: Sample, context: TaskContext): LinesBlock[] {
+  const { horizon, options, systems } = sample.plan;
+  const areaOf = (i: number): number => sample.value(i, "auc") || sample.value(i, "balanced_accuracy") || 0;
+  const best = sample.systems.toSorted((a, b) => areaOf(b) - areaOf(a)).slice(0, MOST_ROCS);
+  const series = sample.systems
+    .filter((i) => best.includes(i))
+    .map((i) => ({
+      label: sample.nameOf(i),
+      quiet: at(systems, i).role === "baseline",
+      points: scorerOf(sample.inAll(i), horizon.days, options.censored, context)
+        .roc(i)
+        .map(({ sensitivity, specificity }) => ({ x: 1 - specificity, value: sensitivity })),
+    }))
+    .filter(({ points }) => points.length > 0);
+  const figure: LinesBlock = {
+    kind: "lines",
+    name: `roc-${sample.endpoint.name}`,
+    title: `ROC curves for ${sample.endpoint.name} at ${horizon.text}`,
+    caption: `${RULES[options.censored]} The diagonal is chance. Calls with no scores make a single corner.${best.length < sample.systems.length ? ` The best ${MOST_ROCS} are drawn.` : ""}`,
+    x: { label: "1 − specificity", domain: [0, 1] },
+    y: { label: "Sensitivity", domain: [0, 1] },
+    diagonal: true,
+    series,
+  };
+  return series.length > 0 ? [figure] : [];
+}
+
 /** Undefined for a system that gives no risks. */
-export function calibration(sample: Sample, system: number, folded: boolean): CalibrationBlock | undefined {
+export function calibration(sample: Sample, system: number, folded: boolean): LinesBlock | undefined {
   const { horizon } = sample.plan;
   const riskOf = ({ calls }: Member): number => calls[system]?.chance?.all ?? Number.NaN;
   const members = sample.inAll(system).sort((a, b) => riskOf(a) - riskOf(b));
@@ -86,18 +137,19 @@ export function calibration(sample: Sample, system: number, folded: boolean): Ca
     const own = members.filter((member) => riskOf(member) >= cut && riskOf(member) < (all[i + 1] ?? 2));
     const observed = stepAt(incidence(own.map(({ outcome }) => outcome)), horizon.days, 0);
     const predicted = own.reduce((sum, member) => sum + riskOf(member), 0) / own.length;
-    return observed.defined ? [{ predicted, ...observed }] : [];
+    return observed.defined ? [{ x: predicted, ...observed }] : [];
   });
   return {
-    kind: "calibration",
+    kind: "lines",
     name: `calibration-${sample.endpoint.name}-${sample.nameOf(system)}`,
     title: `Calibration of ${sample.nameOf(system)} for ${sample.endpoint.name}`,
     caption:
       "Patients in fifths of their risk, against the fifth's cumulative incidence at the horizon, with 95% intervals. A fifth that nobody was followed so long in is left out.",
     folded,
-    x: `Predicted risk at ${horizon.text}`,
-    y: `Observed risk at ${horizon.text}`,
-    points,
+    x: { label: `Predicted risk at ${horizon.text}`, domain: [0, 1] },
+    y: { label: `Observed risk at ${horizon.text}`, domain: [0, 1] },
+    diagonal: true,
+    series: [{ label: sample.nameOf(system), dotted: true, points }],
   };
 }
 
@@ -118,7 +170,7 @@ export function mcnemarMap(sample: Sample, metric: "mcnemar_p" | "mcnemar_p_holm
     name: `mcnemar-${sample.endpoint.name}${adjusted ? "-holm" : ""}`,
     title: `McNemar's exact test for ${sample.endpoint.name}, ${adjusted ? "Holm-adjusted over these pairs" : "not adjusted"}`,
     caption:
-      "P-values for whether two arms' calls are right equally often, among the patients whose class is known. Those below 0.05 are shaded.",
+      "P-values for whether two models' calls are right equally often, among the patients whose class is known. Those below 0.05 are shaded.",
     rows: rows.map((i) => sample.nameOf(i)),
     columns: columns.map((i) => sample.nameOf(i)),
     cells: rows.map((a) => columns.map((b) => cell(a, b))),

@@ -5,7 +5,7 @@ import { metricNames, nameOf } from "../options.ts";
 import type { Plan } from "../plan.ts";
 
 export const SPLIT_METHODS =
-  "Where an arm gave nearly every patient the same call, the patients were also split at its median score, as an exploratory analysis.";
+  "Where a model gave nearly every patient the same call, the patients were also split at its median score, as an exploratory analysis.";
 
 const INTERVAL_METHODS =
   "The scores' 95% intervals are Wilson intervals at each one's effective sample size, from DeLong's variance for the AUC and the jackknife's for Harrell's C; balanced accuracy joins those of sensitivity and specificity by Newcombe's method.";
@@ -21,10 +21,14 @@ export function methodsOf(
     drop: "Patients censored before the horizon were left out.",
     low: "Patients censored before the horizon were counted as having no event. Complete cases were analysed too.",
   }[options.censored];
+  const hasCalls = systems.length > 0;
+  const compared = [
+    hasCalls && "Risk groups",
+    options.data.group && `${hasCalls ? "the" : "The"} groups of ${options.data.group}`,
+  ].filter(Boolean);
   const scoring = scored.length > 0 && [
-    `Calls and scores were evaluated at ${horizon.text}, a year being 365.25 days.`,
-    censoring,
-    INTERVAL_METHODS,
+    `${hasCalls ? "Calls and scores were evaluated" : "Survival was read"} at ${horizon.text}, a year being 365.25 days.`,
+    ...(hasCalls ? [censoring, INTERVAL_METHODS] : []),
     ...scored.map(({ name, competing, including, censoring }) =>
       competing !== undefined
         ? `For ${name}, ${competing} was a competing event: curves are Aalen–Johansen estimates, and tests and hazard ratios are cause-specific.`
@@ -33,7 +37,7 @@ export function methodsOf(
     ),
     options.time.nonpositive !== "error" &&
       `Any time of zero or less was ${options.time.nonpositive === "zero" ? "taken as zero" : "left out"}.`,
-    `Risk groups were compared by Kaplan–Meier curves with log-log bands, the log-rank test and Cox regression with Efron's rule for ties${options.adjust.length > 0 ? `, also adjusted for ${options.adjust.map(nameOf).join(", ")}` : ""}. Proportional hazards were checked by a score test, and follow-up was measured by reverse Kaplan–Meier.`,
+    `${compared.join(" and ")} were compared by Kaplan–Meier curves with log-log bands, the log-rank test and Cox regression with Efron's rule for ties${options.adjust.length > 0 ? `, also adjusted for ${options.adjust.map(nameOf).join(", ")}` : ""}. Proportional hazards were checked by a score test, and follow-up was measured by reverse Kaplan–Meier.`,
     systems.some(({ source }) => source === "logistic") &&
       `The baseline was a ridge logistic regression (λ = 1) on the same variables and features, fitted to complete cases under stratified ${FOLDS}-fold cross-validation, with mean imputation and scaling inside the folds.`,
     systems.some(({ role }) => role === "baseline") &&
@@ -44,7 +48,8 @@ export function methodsOf(
     primary
       ? `The primary comparison was ${primary.pair.map((i) => systems[i]?.name).join(" against ")} on ${metricNames[metric]} for ${endpoints[primary.endpoint]?.name}; all others were exploratory.`
       : "No comparison was planned, so the analysis is exploratory.",
-    "Arms were compared on the patients in both, by paired differences and by McNemar's exact test. P-values are two-sided, and are given raw and Holm-adjusted.",
+    systems.length > 1 &&
+      "Models were compared on the patients in both, by paired differences and by McNemar's exact test. P-values are two-sided, and are given raw and Holm-adjusted.",
   ];
   return [described, scoring].flat().filter(Boolean).join(" ");
 }

@@ -1,25 +1,19 @@
 import { at } from "../../../core/at.ts";
-import {
-  type Block,
-  type Cell,
-  decimal,
-  type Estimate,
-  pText,
-  type Section,
-  type TableBlock,
-} from "../../../core/evaluation.ts";
+import { type BarsBlock, type Cell, decimal, pText, type Section, type TableBlock } from "../../../core/evaluation.ts";
+import { capital } from "../../../core/words.ts";
+import { FEWEST_SHOWN } from "../../comparison/blocks.ts";
+import type { TaskContext } from "../../task.ts";
 import { FOLD_NOISE, isThin, type JudgedPair, RULES } from "../evaluation/discrimination.ts";
 import { adjustmentText, rivalsOf } from "../evaluation/hazard-ratios.ts";
 import type { Sample } from "../evaluation/sample.ts";
 import { competes } from "../evaluation/sample.ts";
 import { metricNames } from "../options.ts";
-import { calibration, capital, curves, mcnemarMap } from "./figures.ts";
+import { RISKS } from "../types.ts";
+import { calibration, curves, mcnemarMap, roc } from "./figures.ts";
+import { atHorizon, dashed } from "./words.ts";
 
 const MOST_OPEN_CURVES = 4;
 const MOST_GROUPS = 40;
-
-/** The reason is in `metrics.csv`, and in a neighbouring cell or the caption. */
-export const dashed = (estimate: Estimate): Cell => (estimate.defined ? estimate : "–");
 
 const pOf = (p: number | undefined): string => (p === undefined ? "–" : pText({ defined: true, value: p }));
 
@@ -45,7 +39,7 @@ function scoreTable(sample: Sample, suffix: "" | "_complete"): TableBlock {
         : "",
       ...[...reasons].map((reason) => `A dash: ${reason}`),
     ].join(" "),
-    head: ["Arm", "Event / none / censored", "AUC", "Balanced accuracy", "Sensitivity", "Specificity"],
+    head: ["Model", "Event / none / censored", "AUC", "Balanced accuracy", "Sensitivity", "Specificity"],
     rows: sample.systems.map((i) => [
       sample.nameOf(i),
       ["events_by_horizon", "no_event_by_horizon", "censored_before_horizon"]
@@ -56,13 +50,39 @@ function scoreTable(sample: Sample, suffix: "" | "_complete"): TableBlock {
   };
 }
 
+/** What a call means for a patient. */
+function callTable(sample: Sample): TableBlock {
+  const { metric, heading } = atHorizon(sample);
+  const share = (i: number, name: string, label?: string): Cell => {
+    const estimate = sample.estimate(i, name, { label });
+    return estimate.defined ? { share: estimate } : "–";
+  };
+  return {
+    kind: "table",
+    title: `What a call means for ${sample.endpoint.name}`,
+    caption: `${heading} in each risk group, with 95% intervals. The positive predictive value is the share of high-risk patients who had the event by then, and the negative that of low-risk patients who didn't. ${RULES[sample.plan.options.censored]} Both hold only where the event is as common as here.`,
+    head: [
+      "Model",
+      ...RISKS.map((risk) => `${competes(sample) ? "Incidence" : "Survival"}, ${risk} risk`),
+      "Positive predictive value",
+      "Negative predictive value",
+    ],
+    rows: sample.systems.map((i) => [
+      sample.nameOf(i),
+      ...RISKS.map((risk) => share(i, metric, risk)),
+      share(i, "ppv"),
+      share(i, "npv"),
+    ]),
+  };
+}
+
 function brierTable(sample: Sample): TableBlock[] {
   const rows = sample.systems
     .filter((i) => sample.find(i, "brier"))
     .map((i) => [sample.nameOf(i), sample.estimate(i, "brier"), sample.estimate(i, "brier_complete")]);
   const caption = "Lower is better. Only risks have one, and a model's score is not a risk unless it is recalibrated.";
   return rows.length > 0
-    ? [{ kind: "table", title: "Brier scores", caption, head: ["Arm", "Brier score", "In complete cases"], rows }]
+    ? [{ kind: "table", title: "Brier scores", caption, head: ["Model", "Brier score", "In complete cases"], rows }]
     : [];
 }
 
@@ -70,9 +90,9 @@ function differenceTable(sample: Sample, pairs: readonly JudgedPair[]): TableBlo
   return {
     kind: "table",
     title: "Paired differences",
-    caption: `Each is on the patients who are in both arms. Holm's adjustment covers these comparisons for all endpoints together. A dash means that a class is too small, or that the two never differ. The verdict ignores a difference from a logistic baseline of under ${FOLD_NOISE}, which other folds could undo.`,
+    caption: `Each is on the patients who are scored by both. Holm's adjustment covers these comparisons for all endpoints together. A dash means that a class is too small, or that the two never differ. The verdict ignores a difference from a logistic baseline of under ${FOLD_NOISE}, which other folds could undo.`,
     folded: pairs.length > 15,
-    head: ["Arm", "Against", "Patients", "Score", "Difference", "p / Holm p"],
+    head: ["Model", "Against", "Patients", "Score", "Difference", "p / Holm p"],
     rows: pairs.map(({ a, b, planned, n, metric, difference, p, adjusted }) => [
       sample.nameOf(a) + (planned ? " (planned)" : ""),
       sample.nameOf(b),
@@ -113,8 +133,8 @@ function survivalTables(sample: Sample): TableBlock[] {
       kind: "table",
       title: "High against low risk, over all of follow-up",
       caption:
-        "PH p tests proportional hazards: below 0.05, the ratio changes over time and is only an average. Harrell's C is of the scores, where an arm has any.",
-      head: ["Arm", "Events, high", "Events, low", "Log-rank p", ratio, "Wald p", "PH p", "Harrell's C"],
+        "PH p tests proportional hazards: below 0.05, the ratio changes over time and is only an average. Harrell's C is of the scores, where a model has any.",
+      head: ["Model", "Events, high", "Events, low", "Log-rank p", ratio, "Wald p", "PH p", "Harrell's C"],
       rows: sample.systems.map((i) => [
         sample.nameOf(i),
         group(i, "high"),
@@ -134,7 +154,7 @@ function survivalTables(sample: Sample): TableBlock[] {
           : []),
         ...penalties,
       ].join(" "),
-      head: ["Arm", "Adjusted for", "Patients", ratio, "Wald p", "PH p"],
+      head: ["Model", "Adjusted for", "Patients", ratio, "Wald p", "PH p"],
       rows: adjusted.map(({ i, versus, by }) => [
         sample.nameOf(i),
         by,
@@ -152,38 +172,55 @@ function groupTable(sample: Sample): TableBlock[] {
     sample.systems.flatMap((i) => {
       const n = sample.find(i, "auc", { group })?.n;
       const scores = ["auc", "balanced_accuracy"].map((metric) => dashed(sample.estimate(i, metric, { group })));
-      return n === undefined ? [] : [[group, sample.nameOf(i), n, ...scores]];
+      return n === undefined || n < FEWEST_SHOWN ? [] : [[group, sample.nameOf(i), n, ...scores]];
     }),
   );
-  const head = ["Group", "Arm", "Patients", "AUC", "Balanced accuracy"];
-  const caption = `Up to ${MOST_GROUPS} groups. metrics.csv has all.`;
+  const head = ["Group", "Model", "Patients", "AUC", "Balanced accuracy"];
+  const caption = `Up to ${MOST_GROUPS} groups of at least ${FEWEST_SHOWN} patients. metrics.csv has all.`;
   return rows.length > 0 ? [{ kind: "table", title: "Scores by group", caption, head, rows }] : [];
 }
 
-export function endpointSections(sample: Sample, pairs: readonly JudgedPair[], best: number | undefined): Section[] {
+export function scoreBars(sample: Sample): BarsBlock {
   const { systems, plan, endpoint } = sample;
-  const isBaseline = (i: number): boolean => at(plan.systems, i).role === "baseline";
-  const many = systems.filter((i) => !isBaseline(i)).length > MOST_OPEN_CURVES;
-  const isFolded = (i: number): boolean => isBaseline(i) || (many && i !== best);
   const metric = systems.every((i) => sample.estimate(i, plan.metric).defined) ? plan.metric : "balanced_accuracy";
-  const bars: Block = {
+  return {
     kind: "bars",
     name: `scores-${endpoint.name}`,
-    title: `Each arm's ${metricNames[metric]} for ${endpoint.name}`,
+    title: `How well each model foretells ${endpoint.name}: ${metricNames[metric]}`,
     caption: "Lines are 95% intervals, and 0.5 is chance. Grey bars are baselines, which use no language model.",
     axis: `${capital(metricNames[metric])} at ${plan.horizon.text}`,
     bars: systems.map((i) => ({
       label: sample.nameOf(i),
       estimate: sample.estimate(i, metric),
-      series: isBaseline(i) ? undefined : 0,
+      series: at(plan.systems, i).role === "baseline" ? undefined : 0,
     })),
   };
-  const atHorizon = [
-    bars,
+}
+
+export function endpointSections(
+  sample: Sample,
+  pairs: readonly JudgedPair[],
+  best: number | undefined,
+  context: TaskContext,
+): Section[] {
+  const { systems, plan, endpoint } = sample;
+  const isBaseline = (i: number): boolean => at(plan.systems, i).role === "baseline";
+  const many = systems.filter((i) => !isBaseline(i)).length > MOST_OPEN_CURVES;
+  const isFolded = (i: number): boolean => isBaseline(i) || (many && i !== best);
+  const atOneTime = [
+    scoreBars(sample),
+    callTable(sample),
+    ...roc(sample, context),
     scoreTable(sample, ""),
-    ...(plan.options.censored === "drop" ? [] : [scoreTable(sample, "_complete")]),
+    ...(plan.options.censored === "drop" ? [] : [{ ...scoreTable(sample, "_complete"), folded: true }]),
     ...(pairs.length > 0
-      ? [differenceTable(sample, pairs), mcnemarMap(sample, "mcnemar_p"), mcnemarMap(sample, "mcnemar_p_holm")]
+      ? [
+          differenceTable(sample, pairs),
+          ...(["mcnemar_p", "mcnemar_p_holm"] as const).map((metric) => ({
+            ...mcnemarMap(sample, metric),
+            folded: true,
+          })),
+        ]
       : []),
     ...groupTable(sample),
     ...brierTable(sample),
@@ -193,13 +230,13 @@ export function endpointSections(sample: Sample, pairs: readonly JudgedPair[], b
   return systems.length === 0
     ? []
     : [
-        { title: `${capital(endpoint.name)} at ${plan.horizon.text}`, blocks: atHorizon },
+        { title: `${capital(endpoint.name)} at ${plan.horizon.text}`, blocks: atOneTime },
         { title: `${capital(endpoint.name)} over time`, blocks: overTime },
       ];
 }
 
 export function splitSection(split: Sample): Section {
-  const text = `The arm gave nearly everyone the same call, so here the patients with a score above its median (${decimal(split.value(0, "median_score"), 3)}) count as high risk. That cut belongs to this cohort, and was not planned.`;
+  const text = `The model gave nearly everyone the same call, so here the patients with a score above its median (${decimal(split.value(0, "median_score"), 3)}) count as high risk. That cut belongs to this cohort, and was not planned.`;
   return {
     title: `${capital(split.endpoint.name)}: ${split.nameOf(0)}`,
     blocks: [{ kind: "text", text }, scoreTable(split, ""), ...survivalTables(split), curves(split, 0, false)],

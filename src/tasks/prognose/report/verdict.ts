@@ -1,6 +1,6 @@
 import { at } from "../../../core/at.ts";
 import { decimal, type Estimate, estimateText } from "../../../core/evaluation.ts";
-import { counted, listed } from "../../../core/words.ts";
+import { capital, counted, listed } from "../../../core/words.ts";
 import { contenders } from "../../comparison/comparison.ts";
 import { bestOf, caveatsOf, pairsOf, STANDING_WORDS, shareOf } from "../../comparison/standing.ts";
 import { FEWEST } from "../cross-validation.ts";
@@ -10,12 +10,11 @@ import type { Lopsided } from "../evaluation/median-split.ts";
 import { competes, type Kept, type Sample } from "../evaluation/sample.ts";
 import { type HeadlineMetric, metricNames } from "../options.ts";
 import type { Plan } from "../plan.ts";
-import { capital } from "./figures.ts";
 
 type Said = Kept["said"][number][number];
 
 /** The arms that have enough patients for a verdict. */
-const eligible = (sample: Sample): number[] =>
+export const eligible = (sample: Sample): number[] =>
   contenders(sample.plan).filter((i) => isEnough(sample.inAll(i), sample.plan.horizon.days));
 
 const metricOf = (sample: Sample): HeadlineMetric =>
@@ -34,7 +33,7 @@ function plannedVerdict(sample: Sample, pairs: readonly JudgedPair[]): string {
   const pair = pairs.find(({ planned }) => planned);
   const opening = `In the planned comparison, for ${sample.endpoint.name}`;
   if (pair === undefined || !isEnough(sample.inAll(pair.a, pair.b), sample.plan.horizon.days))
-    return `${opening}, there is no verdict: the two arms need ${FEWEST} patients in common in each class.`;
+    return `${opening}, there is no verdict: the two models need ${FEWEST} patients in common in each class.`;
   const { a, b, standing, metric, difference } = pair;
   return `${opening}, ${sample.nameOf(a)} ${STANDING_WORDS[standing]} ${sample.nameOf(b)}: the difference in ${metricNames[metric]} is ${estimateText(difference)}.`;
 }
@@ -50,7 +49,7 @@ function endpointVerdict(sample: Sample, pairs: readonly JudgedPair[]): string[]
         `${opening} no verdict, as only ${followedPast(sample.members, horizon.days)} were followed past then, and ${unknown} were censored before. Take an earlier horizon.`,
       ];
     return [
-      `${opening} no verdict, which needs an arm with ${FEWEST} patients in each class. ${cases} had the event, ${controls} did not, and ${unknown} left follow-up before then.`,
+      `${opening} no verdict, which needs a model with ${FEWEST} patients in each class. ${cases} had the event, ${controls} did not, and ${unknown} left follow-up before then.`,
     ];
   }
   const metric = metricOf(sample);
@@ -59,7 +58,7 @@ function endpointVerdict(sample: Sample, pairs: readonly JudgedPair[]): string[]
   const { low = 0, high = 1 } = score.defined ? score : {};
   const chance = high < 0.5 ? ", which is worse than chance" : low <= 0.5 ? ", which can't be told from chance" : "";
   const sentences = [
-    `${opening} ${sample.nameOf(best)}${arms > 1 ? ` did best of ${arms} arms, and` : ""} has ${metric === "auc" ? "an" : "a"} ${metricNames[metric]} of ${estimateText(score)} on ${counted(sample.find(best, metric)?.n ?? 0, "patient")}${chance}.`,
+    `${opening} ${sample.nameOf(best)}${arms > 1 ? ` did best of ${arms} models, and` : ""} has ${metric === "auc" ? "an" : "a"} ${metricNames[metric]} of ${estimateText(score)} on ${counted(sample.find(best, metric)?.n ?? 0, "patient")}${chance}.`,
   ];
   const against = pairsOf(best, pairs).filter(({ a, b }) => isEnough(sample.inAll(a, b), horizon.days));
   const backwards = against.filter(({ other }) => {
@@ -96,7 +95,7 @@ function claimOf(sample: Sample, best: number, rival: number, arms: number): str
   const ratio = sample.estimate(best, "hazard_ratio_adjusted", where);
   if (!ratio.defined) return `Whether its calls tell more than ${by} can't be judged. ${ratio.reason}`;
   const adds = ratio.value > 1 && sample.value(best, "hazard_ratio_adjusted_p", where) < 0.05 / arms;
-  const luck = !adds && (ratio.low ?? 0) > 1 ? `, given that ${arms} arms were tried` : "";
+  const luck = !adds && (ratio.low ?? 0) > 1 ? `, given that ${arms} models were tried` : "";
   return `Adjusted for ${by}, its ${competes(sample) ? "cause-specific " : ""}hazard ratio is ${estimateText(ratio)}, so its calls ${adds ? "may add" : "are not shown to add"} to that${luck}.`;
 }
 
@@ -106,7 +105,7 @@ export function scoredVerdict(
 ): string[] {
   const planned = results.find(({ sample }) => sample.endpoint === plan.endpoints[plan.primary?.endpoint ?? -1]);
   const safeguard =
-    "Arms are told apart by Holm-adjusted tests over all arms and endpoints. Brackets hold 95% intervals, which are not adjusted.";
+    "Models are told apart by Holm-adjusted tests over all models and endpoints. Brackets hold 95% intervals, which are not adjusted.";
   const exploratory = results.some(({ sample }) => bestArm(sample) !== undefined);
   return [
     ...(planned ? [plannedVerdict(planned.sample, planned.pairs)] : []),
@@ -134,7 +133,7 @@ export function caveats(plan: Plan, patients: readonly Kept[]): string[] {
   });
   const kinds = {
     "Not scored, for want of an outcome": unscored,
-    "Left out of an arm, for want of its features or its call": shares(({ status }) => status === "excluded"),
+    "Given no risk, for want of features or of a call": shares(({ status }) => status === "excluded"),
     "Invalid answers, which are not scored": shares(({ status }) => status === "invalid"),
     "Failed patients, who are not scored until the study is run again": shares(({ status }) => status === "failed"),
     "Patients whose rationale quotes a number that is not in their record": shares(

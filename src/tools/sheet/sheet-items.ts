@@ -1,23 +1,35 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../core/errors.ts";
-import { listed, quoted } from "../core/words.ts";
-import { type Corpus, type Document, openCorpus } from "../data/corpus/documents.ts";
-import { selectDocuments } from "../data/corpus/select.ts";
-import { anchorData, type DataOptions, pathsOf, stemOf } from "../data/options.ts";
-import type { Warnings } from "../data/warnings.ts";
-import { checkUnchanged, openStore, recordIn } from "../results/stored-run.ts";
-import { STORE } from "../store/store.ts";
-import type { Study } from "../study/schema.ts";
-import { withStudyFile } from "../study/study-file.ts";
-import type { ClassifyOptions } from "../tasks/classify/options.ts";
-import type { Input } from "../tasks/classify/types.ts";
+import { at } from "../../core/at.ts";
+import { InputError } from "../../core/errors.ts";
+import { listed, quoted } from "../../core/words.ts";
+import { type Corpus, type Document, openCorpus } from "../../data/corpus/documents.ts";
+import { selectDocuments } from "../../data/corpus/select.ts";
+import { anchorData, type DataOptions, pathsOf, stemOf } from "../../data/options.ts";
+import type { Warnings } from "../../data/warnings.ts";
+import { checkUnchanged, openStore, recordIn, storedDatasets } from "../../results/stored-run.ts";
+import { STORE } from "../../store/store.ts";
+import type { Study } from "../../study/schema.ts";
+import { withStudyFile } from "../../study/study-file.ts";
+import type { ClassifyOptions } from "../../tasks/classify/options.ts";
+import { leadOf, systemsOf } from "../../tasks/classify/systems.ts";
+import type { Input, PredictedRow } from "../../tasks/classify/types.ts";
+import { primaryPair } from "../../tasks/comparison/comparison.ts";
 
 /** The items that a sheet is drawn from, and the study that they are of, if they are of one. */
 export interface SheetSource {
   readonly corpus: Corpus;
   readonly stem: string;
   readonly study?: { readonly options: ClassifyOptions; readonly seed: number; readonly folder: string };
+  /** For a run, its folder, and what its leading model and its expert have said. */
+  readonly run?: string;
+  labelled?(): Promise<Labelled[]>;
+}
+
+export interface Labelled {
+  readonly id: string;
+  readonly said: readonly string[];
+  readonly gold: readonly string[] | null | undefined;
 }
 
 /** `data` names texts, a study file or a run's folder. `name` chooses among a study's data sets. */
@@ -79,6 +91,26 @@ function itemsOfRun(out: string, name: string | undefined): Promise<SheetSource>
     const about = { name: "the run", format: "run", facts: {}, unit: "record", notices: [] } as const;
     const table = { ...about, columns: ["id", "text", ...groupColumn], rows: documents };
     const corpus = { table, id: "id", text: ["text"], gold: undefined, notices: [], dropsDuplicates: false, documents };
-    return { corpus, stem, study: { options, seed: run.study.seed, folder: out } };
+    return {
+      corpus,
+      stem,
+      study: { options, seed: run.study.seed, folder: out },
+      run: out,
+      labelled: () => labelledIn(out, index),
+    };
+  });
+}
+
+function labelledIn(out: string, index: number): Promise<Labelled[]> {
+  return openStore(out, "watch").using((store) => {
+    const run = recordIn(store, out);
+    const { arms, decided } = at(storedDatasets(store, run, { soFar: false }), index);
+    const options = at(run.study.datasets, index) as ClassifyOptions;
+    const systems = systemsOf(options, arms);
+    const lead = leadOf(systems, primaryPair(options.primary, systems));
+    return Array.from(decided() as Iterable<PredictedRow>, ({ item, arms }) => {
+      const said = at(arms, lead);
+      return { id: item.id, said: said.status === "ok" ? said.labels : [], gold: item.gold?.labels };
+    });
   });
 }

@@ -1,0 +1,80 @@
+// The column by whose values a corpus is counted.
+
+import { BLANK_GROUP } from "../../core/item.ts";
+import { fold, quoted } from "../../core/words.ts";
+import type { DataOptions } from "../options.ts";
+import { parseDateCell } from "../table/column-reader.ts";
+import { columnKey, findColumn, type Row, type Table } from "../table/table.ts";
+import { isMissing, isUnknown } from "../table/values.ts";
+import type { Warnings } from "../warnings.ts";
+import { citationColumns } from "./citation-columns.ts";
+
+export interface Grouping {
+  readonly column: number;
+  readonly notices: readonly string[];
+  /** Makes a reader for one pass over the rows. */
+  reader(warnings: Warnings): (row: Row, place: string) => string;
+}
+
+/** A column is of dates if this share of its values are. */
+const MOSTLY = 0.8;
+
+const YEAR = String.raw`((?:1[89]|20)\d\d)`;
+const PERIOD = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|spr|sum|aut|fal|win)[a-z]*\\.?";
+
+/** Journals date an issue as loosely as "2020 Mar-Apr" or "Spring 2020". */
+const LOOSE_DATES = [
+  `^${YEAR}(?:\\.0)?$`,
+  `^${YEAR}[-/ ](?:${PERIOD}(?![a-z])|(?:0?[1-9]|1[0-2])(?:/+)?$)`,
+  `^(?:${PERIOD}(?:[-/]${PERIOD})?|0?[1-9]|1[0-2])[-/, ]+${YEAR}$`,
+].map((pattern) => new RegExp(pattern));
+
+/** Whether the day or the month comes first makes no difference to it. */
+export function yearOf(cell: string): string | undefined {
+  const date = parseDateCell(cell, "dmy") ?? parseDateCell(cell, "mdy");
+  return date?.slice(0, 4) ?? LOOSE_DATES.map((pattern) => pattern.exec(fold(cell))?.[1]).find(Boolean);
+}
+
+function holdsDates(sample: readonly Row[], column: number): boolean {
+  const known = sample.map(({ cells }) => cells[column] ?? "").filter((cell) => !isUnknown(cell));
+  const dates = known.filter(yearOf);
+  return dates.length >= MOSTLY * known.length && dates.some((cell) => cell !== yearOf(cell));
+}
+
+/** With no column of that name, "year" is an export's year of publication, or that of the table's one date. */
+function columnFor(table: Table, sample: readonly Row[], name: string): number {
+  const isAbsentYear = columnKey(name) === "year" && !table.columns.map(columnKey).includes("year");
+  if (!isAbsentYear) return findColumn(table, name);
+  const dates = [...table.columns.keys()].filter((column) => holdsDates(sample, column));
+  return citationColumns(table).year ?? (dates.length === 1 ? dates[0] : undefined) ?? findColumn(table, name);
+}
+
+export function openGrouping(table: Table, sample: readonly Row[], options: DataOptions): Grouping | undefined {
+  if (options.group === undefined) return undefined;
+  const column = columnFor(table, sample, options.group);
+  const name = quoted(table.columns[column] ?? "");
+  if (options["group-dates"] === "day" || !holdsDates(sample, column))
+    return { column, notices: [], reader: () => byValue(column) };
+  const byYear: Grouping["reader"] = (warnings) => (row, place) => {
+    const cell = row.cells[column] ?? "";
+    const year = yearOf(cell);
+    if (year === undefined && !isUnknown(cell))
+      warnings.add(
+        `${table.name}: ${name} has cells that are no date, and count as blank.`,
+        `${quoted(cell)} in ${place}`,
+      );
+    return year ?? BLANK_GROUP;
+  };
+  const notice = `${table.name}: ${name} is grouped by year. \`group-dates: day\` keeps each date apart.`;
+  return { column, notices: [notice], reader: byYear };
+}
+
+/** A value keeps the spelling that it first came in. */
+function byValue(column: number): (row: Row) => string {
+  const spellings = new Map<string, string>();
+  return ({ cells }) => {
+    const cell = cells[column] ?? "";
+    if (!spellings.has(fold(cell))) spellings.set(fold(cell), isMissing(cell) ? BLANK_GROUP : cell);
+    return spellings.get(fold(cell)) ?? cell;
+  };
+}

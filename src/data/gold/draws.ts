@@ -1,0 +1,99 @@
+// How the items of an expert's sheet were chosen. Each item has a lot between 0 and 1, and a draw takes the lowest.
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { z } from "zod";
+import { InputError } from "../../core/errors.ts";
+import { fractionOf } from "../../core/hash.ts";
+import { openTable } from "../formats/open-table.ts";
+import { RECORD_SHEET } from "../options.ts";
+import type { Table } from "../table/table.ts";
+import { Warnings } from "../warnings.ts";
+
+/** It depends on the id alone, so a sample ignores the order of rows, and holds every smaller sample. */
+export const lotOf = (seed: number, id: string): number => fractionOf("sample", seed, id);
+
+const drawSchema = z.object({
+  seed: z.number(),
+  /** The highest lot that was taken. */
+  bound: z.number(),
+  /** Where only the model's positives took part, their ids. */
+  among: z.array(z.string()).optional(),
+});
+export type Draw = z.output<typeof drawSchema>;
+
+const sampleSchema = z.object({ offered: z.array(z.string()), draws: z.array(drawSchema) });
+
+/** The ids on a sheet, and the draws that put them there. */
+export type RecordedSample = z.output<typeof sampleSchema>;
+
+/** What a draw did with an item. One that is `missed` had a low lot but wasn't offered, so the draw was of other items. */
+export type Fate = "outside" | "passed" | "drawn" | "missed";
+
+/** Gives an item's fate in each of the samples' draws. */
+export function fatesIn(samples: readonly RecordedSample[]): (id: string) => Fate[] {
+  const offered = new Set(samples.flatMap((sample) => sample.offered));
+  const draws = samples.flatMap(({ draws }) =>
+    draws.map((draw) => ({ ...draw, among: draw.among && new Set(draw.among) })),
+  );
+  return (id) =>
+    draws.map(({ seed, bound, among }) => {
+      if (among && !among.has(id)) return "outside";
+      if (lotOf(seed, id) > bound) return "passed";
+      return offered.has(id) ? "drawn" : "missed";
+    });
+}
+
+/** The record is packed, since it would show the expert which items the model flagged. */
+const packed = (sample: RecordedSample): string => gzipSync(JSON.stringify(sample)).toString("base64");
+
+function unpacked(text: string, place: string): RecordedSample {
+  try {
+    return sampleSchema.parse(JSON.parse(gunzipSync(Buffer.from(text, "base64")).toString()));
+  } catch (error) {
+    throw new InputError(
+      `${place} records how the expert's items were drawn, and has been changed. Restore it from a copy, or delete it.`,
+      { cause: error },
+    );
+  }
+}
+
+/** A run's folder keeps the record too, for labels that come back without their workbook. */
+const RECORD_FILE = ".samples";
+
+/** The cells of the one column of a workbook's record. */
+export const recordCells = (sample: RecordedSample): string[] => packed(sample).match(/.{1,30000}/g) ?? [];
+
+export function noteInRun(out: string, sample: RecordedSample): void {
+  appendFileSync(join(out, RECORD_FILE), `${packed(sample)}\n`);
+}
+
+async function recordInWorkbook(file: string, table: Table): Promise<RecordedSample | undefined> {
+  if (!table.sheets?.includes(RECORD_SHEET)) return undefined;
+  const record = await openTable({ file, sheet: RECORD_SHEET, columns: ["record"] });
+  let text = "";
+  for await (const { cells } of record.rows(new Warnings())) text += cells[0] ?? "";
+  return unpacked(text, `The sheet "${RECORD_SHEET}" of ${table.name}`);
+}
+
+/** Of the sheets that were made from a run, the one that is most like these ids, if any is half alike. */
+function recordInRun(out: string, ids: ReadonlySet<string>): RecordedSample | undefined {
+  const path = join(out, RECORD_FILE);
+  const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n").filter(Boolean) : [];
+  const rated = lines.map((line) => {
+    const sample = unpacked(line, path);
+    const shared = sample.offered.filter((id) => ids.has(id)).length;
+    return { sample, likeness: shared / (sample.offered.length + ids.size - shared) };
+  });
+  return rated.filter(({ likeness }) => likeness >= 0.5).sort((a, b) => b.likeness - a.likeness)[0]?.sample;
+}
+
+/** How a gold file's items were drawn, if that is on record. `out` is the folder of the run that it is for. */
+export async function recordedSample(
+  gold: { readonly file: string; readonly table: Table; readonly ids: ReadonlySet<string> },
+  out: string | undefined,
+): Promise<RecordedSample | undefined> {
+  return (
+    (await recordInWorkbook(gold.file, gold.table)) ?? (out === undefined ? undefined : recordInRun(out, gold.ids))
+  );
+}

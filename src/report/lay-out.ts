@@ -1,0 +1,86 @@
+// The order of a report's sections, and which of them are open.
+import type { Block, Evaluation, Section } from "../core/evaluation.ts";
+import type { Arm } from "../core/item.ts";
+import type { PageSection } from "./page.tsx";
+import { readableNames, renamed, renamerOf } from "./readable-names.ts";
+
+export interface ReportPart {
+  readonly name: string;
+  readonly arms: readonly Arm[];
+  readonly evaluation: Evaluation;
+  /** Which rows were read. */
+  readonly intake: Section;
+}
+
+export interface Report {
+  readonly title: string;
+  /** What is said of all the parts together. Its first section opens a report of several. */
+  readonly opening: readonly Section[];
+  readonly parts: readonly ReportPart[];
+  readonly closing: readonly Section[];
+}
+
+type Placed = Section & Pick<PageSection, "part" | "standing">;
+
+const sentencesOf = (texts: readonly string[] = []): Block[] => texts.map((text) => ({ kind: "text", text }));
+
+/** What was found, how far to trust it, and then the details. */
+function sectionsOf({ evaluation, intake }: ReportPart, between: readonly Section[]): Placed[] {
+  const { alarms = [], found, figure, verdict, evidence, sections, items } = evaluation;
+  const first: Block[] = [
+    ...alarms.map((text): Block => ({ kind: "text", text, alarm: true })),
+    ...sentencesOf(found),
+    ...(figure ? [{ ...figure, folded: false }] : []),
+  ];
+  const second: Block[] = [
+    { kind: "points", points: verdict },
+    ...evidence.filter((block) => !("name" in block && block.name === figure?.name)),
+  ];
+  const shown = new Set([...first, ...second].flatMap((block) => ("name" in block ? block.name : [])));
+  const isNew = (block: Block): boolean => !("name" in block && shown.has(block.name));
+  return [
+    { title: "What was found", blocks: first, standing: "lead" },
+    { title: "How far to trust it", blocks: second, standing: "open" },
+    ...[...sections, ...between, items, intake].map(
+      ({ title, blocks }): Placed => ({ title, blocks: blocks.filter(isNew), standing: "folded" }),
+    ),
+  ];
+}
+
+function namesSection(names: ReadonlyMap<string, string>): Section {
+  const rows = [...names].map(([name, shown]) => [shown, { text: name, tone: "long" } as const]);
+  const table: Block = {
+    kind: "table",
+    title: "What the files and flags call each model and baseline",
+    head: ["Here", "There"],
+    rows,
+  };
+  return { title: "Names in the files", blocks: rows.length > 0 ? [table] : [] };
+}
+
+export function layOut({ opening, parts, closing }: Report): Placed[] {
+  const isOne = parts.length === 1;
+  const names = readableNames(
+    parts.flatMap(({ evaluation }) => evaluation.metrics.flatMap(({ arm, versus }) => [arm, versus ?? arm])),
+    parts.flatMap(({ arms }) => arms),
+  );
+  const rename = renamerOf(names);
+  const placed: Placed[] = [
+    ...(isOne ? [] : opening.map((section, i): Placed => ({ ...section, standing: i === 0 ? "open" : "folded" }))),
+    ...parts.flatMap((own) =>
+      sectionsOf(own, isOne ? opening : []).map((section) => ({ ...section, part: isOne ? undefined : own.name })),
+    ),
+    ...[...closing, namesSection(names)].map((section): Placed => ({ ...section, standing: "folded" })),
+  ];
+  return placed
+    .map((section) => ({
+      ...section,
+      title: rename(section.title),
+      blocks: section.blocks.filter(hasContent).map((block) => renamed(block, rename)),
+    }))
+    .filter(({ blocks }) => blocks.length > 0);
+}
+
+const hasContent = (block: Block): boolean =>
+  ("rows" in block ? block.rows : "cards" in block ? block.cards : "points" in block ? block.points : [block]).length >
+  0;

@@ -1,0 +1,57 @@
+import { at } from "../../../core/at.ts";
+import type { Fate } from "../../../data/gold/draws.ts";
+import type { DataOptions } from "../../../data/options.ts";
+
+/**
+ * How an item's gold came about. `random` ones are a plain random sample. `extra` ones are random among the model's
+ * positives, so they correct shares but would flatter scores. `picked` ones are scored, and correct no share.
+ */
+export type Role = "none" | "random" | "extra" | "picked";
+
+export interface ExpertSample {
+  /** Why the sample is taken to be random. `whole` is gold for every item. */
+  readonly basis: "whole" | "recorded" | "stated" | "assumed" | "none";
+  readonly roles: readonly Role[];
+  /** Items with the same number had the same chance of being drawn. */
+  readonly classes: readonly number[];
+  /** Items that were drawn, and have no label. */
+  readonly unlabelled: number;
+  /** Whether a sheet on record was drawn from only some of these items. */
+  readonly isPartial: boolean;
+}
+
+export interface Candidate {
+  readonly hasGold: boolean;
+  readonly fates: readonly Fate[] | undefined;
+}
+
+export function expertSample(items: readonly Candidate[], stated: DataOptions["gold-sample"]): ExpertSample {
+  const draws = [...(items.find(({ fates }) => fates)?.fates?.keys() ?? [])];
+  const sound = draws.filter((draw) => items.every(({ fates }) => (fates?.[draw] ?? "missed") !== "missed"));
+  const isPartial = sound.length < draws.length;
+  function uniform(basis: ExpertSample["basis"], role: Role): ExpertSample {
+    const roles = items.map(({ hasGold }) => (hasGold ? role : "none"));
+    return { basis, roles, classes: items.map(() => 0), unlabelled: 0, isPartial };
+  }
+  if (items.every(({ hasGold }) => hasGold)) return uniform("whole", "random");
+  if (stated === "picked" || !items.some(({ hasGold }) => hasGold)) return uniform("none", "picked");
+  if (sound.length === 0 && stated === "random") return uniform("stated", "random");
+  if (draws.length === 0) return uniform("assumed", "random");
+
+  const oversamples = sound.filter((draw) => items.some(({ fates }) => fates?.[draw] === "outside"));
+  const drawnBy = ({ fates }: Candidate): number[] => sound.filter((draw) => fates?.[draw] === "drawn");
+  const roles = items.map((item): Role => {
+    if (!item.hasGold) return "none";
+    const own = drawnBy(item);
+    return own.length === 0 ? "picked" : own.every((draw) => oversamples.includes(draw)) ? "extra" : "random";
+  });
+  const classOf = ({ fates = [] }: Candidate): number =>
+    oversamples.reduce((key, draw) => 2 * key + Number(at(fates, draw) !== "outside"), 0);
+  return {
+    basis: roles.includes("random") ? "recorded" : "none",
+    roles,
+    classes: items.map(classOf),
+    unlabelled: items.filter((item) => !item.hasGold && drawnBy(item).length > 0).length,
+    isPartial,
+  };
+}

@@ -1,0 +1,142 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { z } from "zod";
+import { InputError } from "../../core/errors.ts";
+import { type CallOptions, callContext } from "../../core/listener.ts";
+import { counted, listed } from "../../core/words.ts";
+import type { Corpus } from "../../data/corpus/documents.ts";
+import { selectDocuments } from "../../data/corpus/select.ts";
+import { noteInRun, type RecordedSample, recordCells, recordedSample } from "../../data/gold/draws.ts";
+import { openGoldFile } from "../../data/gold/gold-file.ts";
+import { anchorData } from "../../data/options.ts";
+import { findColumns } from "../../data/table/table.ts";
+import { Warnings } from "../../data/warnings.ts";
+import type { LabellingWorkbook } from "../../report/workbook.ts";
+import { parseKeys } from "../../study/parse-study.ts";
+import { tierOf } from "../../tasks/labels/label-set.ts";
+import { readLabels } from "../../tasks/labels/read-labels.ts";
+import { type ReadingInput, readingShape } from "../reading.ts";
+import { drawSample } from "./draw-sample.ts";
+import { openSheetSource, type SheetSource } from "./sheet-items.ts";
+import { planSample, samplingShape } from "./sheet-plan.ts";
+
+/** Excel's limit. */
+const MOST_ROWS = 1_048_575;
+
+const MULTI_COLUMNS = 5;
+
+export type SheetInput = ReadingInput & z.input<z.ZodObject<typeof samplingShape>>;
+
+export interface SheetResult {
+  readonly out: string;
+  readonly items: number;
+  /** Those of them that are not from an earlier sheet. */
+  readonly added: number;
+  /** With `precision`, how many labels that needs in all. */
+  readonly needed?: number | undefined;
+}
+
+/** A sheet that is extended. */
+interface Earlier {
+  readonly sample: RecordedSample;
+  readonly columns?: readonly string[];
+  /** The expert's cells, by id. */
+  readonly given: ReadonlyMap<string, readonly string[]>;
+}
+
+const NONE_EARLIER: Earlier = { sample: { offered: [], draws: [] }, given: new Map() };
+
+/**
+ * Writes a workbook for an expert to label. It has the items that a run with the same options would read. Where `data`
+ * names a study file or a run's folder, it has that one's labels, and the other keys choose among that one's items.
+ */
+export async function sheet(stated: SheetInput | string, call: CallOptions = {}): Promise<SheetResult> {
+  const input: SheetInput = typeof stated === "string" ? { data: { file: stated } } : stated;
+  const { out, ...dataset } = parseKeys({ ...readingShape, ...samplingShape }, input);
+  const { folder, listener } = callContext(call);
+  const data = anchorData(dataset.data, folder);
+  const source = await openSheetSource(data, dataset.name);
+  const { corpus, stem, study } = source;
+  const warnings = new Warnings();
+  const earlier =
+    dataset.extend === undefined ? NONE_EARLIER : await readEarlier(resolve(folder, dataset.extend), source, warnings);
+  const seed = input.seed === undefined ? (earlier.sample.draws[0]?.seed ?? study?.seed ?? dataset.seed) : dataset.seed;
+
+  const [written, home] =
+    study && dataset.labels === undefined ? [study.options.labels, study.folder] : [dataset.labels, folder];
+  const tier = written === undefined ? undefined : tierOf(await readLabels(written, home, warnings), 1);
+  if (tier === undefined)
+    listener.notice("With no `labels`, the sheet has no drop-down, and the expert types the labels.");
+
+  const isPlanned = (dataset.extend ?? dataset.oversample ?? dataset.precision) !== undefined;
+  const selection = { ...dataset, data, sample: isPlanned ? undefined : dataset.sample };
+  const ids: string[] = [];
+  for await (const { document, left } of (await selectDocuments(corpus, selection, { seed, folder })).documents(
+    warnings,
+  ))
+    if (!left) ids.push(document.id);
+  for (const notice of [...corpus.notices, ...warnings.messages]) listener.notice(notice);
+  if (ids.length === 0) throw new InputError(`No row of ${corpus.table.name} is left to label.`);
+  const { drawn, needed } = isPlanned
+    ? await planSample(dataset, { ids, earlier: earlier.sample, seed, tier, source }, listener)
+    : { drawn: drawSample(ids, earlier.sample, { seed, more: ids.length }), needed: undefined };
+  const { length } = drawn.offered;
+  if (length > MOST_ROWS)
+    throw new InputError(`A sheet holds at most ${counted(MOST_ROWS, "item")}. Take fewer with \`sample\`.`);
+
+  const name = `${stem}-sheet${dataset.extend === undefined ? "" : `-${length}`}.xlsx`;
+  const path = resolve(folder, out ?? "", /\.xlsx$/i.test(out ?? "") ? "" : name);
+  if (existsSync(path))
+    throw new InputError(
+      `${path} exists, and may hold an expert's work. Move it, go on from it with \`extend\`, or choose another \`out\`.`,
+    );
+
+  const saysCount = dataset.top !== undefined || dataset.multi || dataset["allow-none"];
+  const count = study && !saysCount ? study.options : dataset;
+  const labels = tier?.labels ?? [];
+  const several = count.multi || count["allow-none"];
+  const width = count.top ?? (several ? Math.min(MULTI_COLUMNS, labels.length || MULTI_COLUMNS) : 1);
+  const { LONGEST_CELL, writeWorkbook } = await import("../../report/workbook.ts");
+  const items = await itemsOf(corpus, drawn, earlier);
+  const cut = items.filter(({ text }) => text.length > LONGEST_CELL).map(({ id }) => id);
+  if (cut.length > 0)
+    listener.notice(`Some texts are longer than a cell can hold, and are cut short in the sheet: ${listed(cut)}.`);
+  await writeWorkbook(path, {
+    items,
+    choices: [...labels, ...(count["allow-none"] ? [{ name: "(none)", description: "No label applies." }] : [])],
+    columns: earlier.columns ?? Array.from({ length: width }, (_, i) => (width === 1 ? "label" : `label ${i + 1}`)),
+    record: recordCells(drawn),
+  });
+  if (source.run) noteInRun(source.run, drawn);
+  return { out: path, items: length, added: length - earlier.given.size, needed };
+}
+
+async function readEarlier(path: string, { corpus, run }: SheetSource, warnings: Warnings): Promise<Earlier> {
+  const file = await openGoldFile(path, { file: path }, corpus, warnings);
+  const columns = file.usualGold();
+  const places = findColumns(file.table, columns);
+  const given = new Map<string, string[]>();
+  for await (const document of corpus.documents(new Warnings())) {
+    const cells = document.duplicate ? undefined : file.rowOf(document)?.cells;
+    if (cells)
+      given.set(
+        document.id,
+        places.map((place) => cells[place] ?? ""),
+      );
+  }
+  const recorded = await recordedSample(file, run);
+  return { sample: { offered: [...given.keys()], draws: recorded?.draws ?? [] }, columns, given };
+}
+
+/** In the corpus's order, so that nothing shows which were the model's positives, and after those of an earlier sheet. */
+async function itemsOf(
+  corpus: Corpus,
+  { offered }: RecordedSample,
+  { given }: Earlier,
+): Promise<LabellingWorkbook["items"]> {
+  const wanted = new Set(offered);
+  const items: LabellingWorkbook["items"][number][] = [];
+  for await (const { id, text, duplicate } of corpus.documents(new Warnings()))
+    if (wanted.has(id) && !duplicate) items.push({ id, text, given: given.get(id) });
+  return items.sort((a, b) => Number(!a.given) - Number(!b.given));
+}
