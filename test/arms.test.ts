@@ -28,9 +28,7 @@ describe("options for each model", () => {
     expect(labelCounts(out)).toEqual(expected);
     await report(out);
     expect(labelCounts(out)).toEqual(expected);
-    expect(readFileSync(join(out, "report.html"), "utf8")).toContain(
-      "words/similarity, other/direct gave each item 1 label.",
-    );
+    expect(readFileSync(join(out, "report.html"), "utf8")).toContain("words, other gave each item 1 label.");
     const saved = parse(readFileSync(join(out, "study.yaml"), "utf8"));
     expect(labelCounts((await runScripted(home, { ...saved, out: "again" }, models())).out)).toEqual(expected);
   });

@@ -13,7 +13,12 @@ async function evaluated(cohort, keys) {
   const [{ prepared, task }] = (await planStudy(parseStudy({ ...study, ...keys }), context, { dry: true })).datasets;
   const rows = [];
   for await (const item of prepared.entries()) rows.push({ item, answers: () => [], retested: () => [] });
-  const { verdict, alarms, metrics } = task.evaluate(task.decide(() => rows));
+  const { verdict, alarms, metrics } = task.evaluate(
+    task.decide(
+      () => rows,
+      () => {},
+    ),
+  );
   const { estimate } = metrics.find(({ arm, metric }) => arm === "call" && metric === "hazard_ratio_adjusted") ?? {};
   return { verdict: verdict.join(" "), alarms: alarms.join(" "), estimate };
 }

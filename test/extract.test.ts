@@ -311,7 +311,7 @@ test("an arm that finds nothing, or loops on many texts, raises an alarm that sa
     sound: quoter(wordsWanted({ Fever: "Symptom" })),
   };
   const page = readFileSync((await extract({ d }, { types: "Symptom" }, models)).report, "utf8");
-  expect(page).toContain("blind/direct may be useless. It found nothing in any of 5 texts.");
-  expect(page).toMatch(/dizzy\/direct may be useless. It went round in circles on 2 of 5 texts[^\n]*?sentences/);
-  expect(page).not.toContain("sound/direct may be useless");
+  expect(page).toContain("blind may be useless. It found nothing in any of 5 texts.");
+  expect(page).toMatch(/dizzy may be useless. It went round in circles on 2 of 5 texts[^\n]*?sentences/);
+  expect(page).not.toContain("sound may be useless");
 });

@@ -1,12 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, expect, test } from "vitest";
 import writeExcel from "write-excel-file/node";
 import { mockServer } from "../scripts/mock-server.js";
 import { rectangle, rtstruct, slice } from "./dicom.ts";
-import { coldread, csv, folder, root } from "./support.ts";
+import { fillSheet } from "./sheets.ts";
+import { coldread, csv, folder, readCsv, root } from "./support.ts";
 
 /** Gives the first of whatever it is offered. */
 const mock = await mockServer(({ input, response_format: format }) => {
@@ -50,6 +51,16 @@ const files = {
   "labels.yaml": "- lung\n- skin\n",
   "study.yaml": "task: classify\ndata: abstracts.csv\nlabels: labels.yaml\n",
   "export.nbib": texts.map((text, i) => `PMID- ${i + 1}\nTI  - A title.\nAB  - ${text}\n`).join("\n"),
+  ...Object.fromEntries(
+    [1, 2].map((search) => [
+      `search-${search}.nbib`,
+      Array.from(
+        { length: 30 },
+        (_, i) =>
+          `PMID- ${25 * search + i}\nDP  - ${2020 + (i % 3)} Mar\nTI  - Paper ${25 * search + i}.\nAB  - ${texts[i % 3]}\n`,
+      ).join("\n"),
+    ]),
+  ),
   "baseline/1.xml.gz": gzipSync(
     "<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>9</PMID><Article><ArticleTitle>On bones.</ArticleTitle></Article></MedlineCitation></PubmedArticle></PubmedArticleSet>",
   ),
@@ -86,6 +97,7 @@ test.each(pages.filter((page) => commandsOf(page).length > 0))(
       filter: (path) => !path.endsWith("-results"),
     });
     const model = (kind) => ["--model", `${mock.base}${kind}#medium`];
+    const isReview = page.endsWith("review.md");
     if (page.includes("scoring"))
       await coldread(["classify", "export.nbib", "--labels", "immunotherapy-hallmarks", ...model("")], { cwd });
     for (const line of commandsOf(page)) {
@@ -97,20 +109,22 @@ test.each(pages.filter((page) => commandsOf(page).length > 0))(
         .split("\n")
         .slice(1);
       const asks = /^coldread (classify|extract|prognose|run|index)/.test(line);
-      const extra = asks ? [...model(/ index|minilm/.test(line) ? "/embeddings" : ""), "--limit", "3"] : [];
-      const { code, stderr } = await coldread([...words, ...extra], { cwd });
+      const extra = asks
+        ? [...model(/ index|minilm/.test(line) ? "/embeddings" : ""), ...(isReview ? [] : ["--limit", "3"])]
+        : [];
+      const { code, stdout, stderr } = await coldread([...words, ...extra], { cwd });
       expect(code, `${line}\n${stderr}`).toBe(0);
-      // An expert fills the sheet in.
       const label = line.includes("immunotherapy") ? "Tumor genome and epigenome" : "inducing angiogenesis";
-      if (words[0] === "sheet")
-        writeFileSync(
-          join(cwd, words[1].replace(/\..*/, "-sheet.xlsx")),
-          await workbook([
-            ["id", "gold"],
-            [1, label],
-          ]),
-        );
+      const answerOf = (_, text) => (isReview ? (text.includes("lung") ? "lung" : "skin") : label);
+      if (words[0] === "sheet") await fillSheet(/\S+\.xlsx/.exec(stdout)[0], answerOf);
     }
+    if (!isReview) return;
+    expect(commandsOf(page)).toHaveLength(4);
+    expect(existsSync(join(cwd, "review/figures/shares-by-year.png"))).toBe(true);
+    const shares = readCsv(join(cwd, "review"), "metrics.csv").filter(
+      ({ arm, metric, label }) => [arm, metric, label].join() === "medium/learned,prevalence,lung",
+    );
+    expect(shares.map(({ group }) => group)).toEqual(["", "2020", "2021", "2022"]);
   },
 );
 

@@ -76,7 +76,11 @@ function settledMetrics(out) {
 
 function expectReleasedOutputs(out, name) {
   expect(textOf(out, "predictions.jsonl")).toBe(textOf(released, name, "predictions.jsonl"));
-  expect(settledMetrics(out)).toEqual(settledMetrics(join(released, name)));
+  const expected = settledMetrics(join(released, name));
+  // Later releases add rows.
+  const keyOf = (line) => JSON.stringify(JSON.parse(line)[0]);
+  const known = new Set(expected.map(keyOf));
+  expect(settledMetrics(out).filter((line) => known.has(keyOf(line)))).toEqual(expected);
 }
 
 function questionsIn(out) {

@@ -21,6 +21,7 @@ function run(
       ["id", "text", "gold", "site"],
       ["1", "A skin rash.", "skin", "\u0001"],
       [markup("id"), `${markup("text")} skin`, labels[0], markup("group")],
+      ...Array.from({ length: 10 }, (_, i) => [`x${i}`, "Dry skin.", "skin", "leg"]),
     ]),
   }),
   methods = ["direct", "free"],
@@ -45,6 +46,13 @@ test.skipIf(!executablePath && !process.env.CI)(
       page.on("pageerror", (error) => errors.push(error.message));
       await page.goto(url);
 
+      expect(await page.locator("h2:visible").allInnerTexts()).toEqual([
+        "What was found",
+        "How far to trust it",
+        "Details",
+      ]);
+      expect(await page.locator("table:visible").count()).toBe(0);
+      for (const summary of await page.locator(".section > summary").all()) await summary.click();
       const text = await page.locator("body").innerText();
       for (const place of ["title", "id", "text", "label", "group", "reply"]) expect(text).toContain(markup(place));
       expect(await page.locator("svg text").allTextContents()).toContain(markup("label"));
@@ -52,7 +60,8 @@ test.skipIf(!executablePath && !process.env.CI)(
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 
       const ids = () => page.locator(".items tbody tr:visible td:first-child").allInnerTexts();
-      expect(await ids()).toEqual([markup("id"), "1"]);
+      expect((await ids()).slice(0, 2)).toEqual([markup("id"), "1"]);
+      expect(text.split("Names in the files")[0]).not.toMatch(/\barms?\b|pool:|baseline:|lm\/direct/i);
       await page.getByRole("searchbox").fill("RASH");
       expect(await ids()).toEqual(["1"]);
       expect([requests, errors]).toEqual([[url], []]);

@@ -99,6 +99,8 @@ test("the store alone rebuilds the outputs, and the written study gives the same
     "report.html",
     "run.db",
     "study.yaml",
+    "table.csv",
+    "table.xlsx",
   ]);
 });
 

@@ -23,7 +23,7 @@ test.each([
     expectClose(metric(result, "arm", `${average}_f1`).value, expected[average].f1);
   for (const [i, label] of input.labels.entries())
     expectClose(metric(result, "arm", "f1", { label }).value, expected.perLabel.f1[i]);
-  const scores = result.metrics.filter((row) => !/_p(_holm)?$|blank_gold/.test(row.metric) && row.n > 0);
+  const scores = result.metrics.filter((row) => !/_p(_holm)?$|blank_gold|raw_prevalence/.test(row.metric) && row.n > 0);
   expect(scores.length).toBeGreaterThan(input.labels.length);
   expect(scores.filter(({ low, high }) => low === null || high === null)).toEqual([]);
 });
@@ -149,12 +149,12 @@ test("a planned verdict agrees with the exact test, and still speaks of the base
     });
   // R: binom.test(9, 11) gives p = 0.065, and binom.test(9, 9) gives 0.004.
   expect(await planned(9, 2)).toMatch(/arm1 can't be told apart from arm2.*baseline/);
-  expect(await planned(9, 0)).toMatch(/arm1 beats arm2.*It beats each other arm/);
+  expect(await planned(9, 0)).toMatch(/arm1 beats arm2.*It beats each other model/);
 });
 
 test("arms that differ only in their wrong labels can be told apart", async () => {
   expect(await verdictOf(kinds([50, "A", "A", "A"], [50, "A", "B", "B;C;D;E"]), { labels: "A,B,C,D,E" })).toContain(
-    "It beats each other arm",
+    "It beats each other model",
   );
 });
 

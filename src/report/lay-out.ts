@@ -81,6 +81,9 @@ export function layOut({ opening, parts, closing }: Report): Placed[] {
     .filter(({ blocks }) => blocks.length > 0);
 }
 
-const hasContent = (block: Block): boolean =>
-  ("rows" in block ? block.rows : "cards" in block ? block.cards : "points" in block ? block.points : [block]).length >
-  0;
+function hasContent(block: Block): boolean {
+  if (block.kind === "bars") return block.bars.some(({ estimate }) => estimate.defined);
+  if (block.kind === "table") return block.rows.length > 0;
+  if (block.kind === "cards") return block.cards.length > 0;
+  return block.kind !== "points" || block.points.length > 0;
+}

@@ -6,6 +6,7 @@ import type { ReportPart } from "../report/lay-out.ts";
 import { type MetricRow, metricRows } from "../report/tables.ts";
 import type { Store } from "../store/store.ts";
 import type { RunRecord } from "../study/run-record.ts";
+import { FEWEST_SHOWN } from "../tasks/comparison/blocks.ts";
 import { Failures } from "../tasks/comparison/failures.ts";
 import { caveatsOf, shareOf } from "../tasks/comparison/standing.ts";
 import { costMetrics, costsOf } from "./costs.ts";
@@ -84,8 +85,9 @@ export function evaluateRun(
       summary: tableText(summary),
     };
   });
+  const isLargeEnough = parts.some(({ evaluation }) => evaluation.headlines.some(({ n }) => n >= FEWEST_SHOWN));
   const result = { finished, failed, datasets: summaries, means: means && tableText(means), metrics };
-  return { result, parts, opening: sections, usage };
+  return { result, parts, opening: isLargeEnough ? sections : [], usage };
 }
 
 const tableText = ({ head, rows }: TableBlock): string[][] => [head, ...rows].map((row) => row.map(cellText));

@@ -36,6 +36,23 @@ export function solverOf(matrix: Matrix): ((vector: readonly number[]) => number
 }
 
 /**
+ * Gives any row in as few numbers as there are of these rows, with its products with them unchanged. A ridge fit lies
+ * among its rows, so it is the same on those, and far quicker where features outnumber patients.
+ */
+export function projectorOnto(rows: Rows): (row: readonly number[]) => number[] {
+  const basis: number[][] = [];
+  for (const row of rows) {
+    const rest = [...row];
+    for (const axis of basis) {
+      const along = inner(rest, axis);
+      for (let j = 0; j < rest.length; j++) rest[j] = (rest[j] ?? 0) - along * (axis[j] ?? 0);
+    }
+    if (inner(rest, rest) > 1e-14 * inner(row, row)) basis.push(unit(rest));
+  }
+  return (row) => basis.map((axis) => inner(row, axis));
+}
+
+/**
  * Learns each column's mean and standard deviation (over n) from some rows, and standardises any row by them. A
  * missing value, NaN, is given the mean.
  */

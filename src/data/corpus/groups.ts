@@ -5,7 +5,7 @@ import { fold, quoted } from "../../core/words.ts";
 import type { DataOptions } from "../options.ts";
 import { parseDateCell } from "../table/column-reader.ts";
 import { columnKey, findColumn, type Row, type Table } from "../table/table.ts";
-import { isMissing, isUnknown } from "../table/values.ts";
+import { isMissing, isUnknown, MONTHS } from "../table/values.ts";
 import type { Warnings } from "../warnings.ts";
 import { citationColumns } from "./citation-columns.ts";
 
@@ -20,7 +20,7 @@ export interface Grouping {
 const MOSTLY = 0.8;
 
 const YEAR = String.raw`((?:1[89]|20)\d\d)`;
-const PERIOD = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|spr|sum|aut|fal|win)[a-z]*\\.?";
+const PERIOD = `(?:${[...MONTHS, ...MONTHS.map((month) => month.slice(0, 3)), "sept|spring|summer|autumn|fall|winter"].join("|")})\\.?`;
 
 /** Journals date an issue as loosely as "2020 Mar-Apr" or "Spring 2020". */
 const LOOSE_DATES = [

@@ -34,7 +34,9 @@ export function parseNumber(cell: string, decimal: DecimalMark): number | undefi
 
 export type DateOrder = "dmy" | "mdy";
 
-const MONTHS = "january february march april may june july august september october november december".split(" ");
+export const MONTHS = "january february march april may june july august september october november december".split(
+  " ",
+);
 
 /**
  * The date in a cell as `YYYY-MM-DD`; a time of day is ignored. The order matters only where day and month are both

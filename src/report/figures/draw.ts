@@ -80,7 +80,7 @@ function bars({ bars, axis, percent: isShare }: BarsBlock): Plot.PlotOptions {
       Plot.barX(rows, { y: "row", x: "value", fill: "fill" }),
       Plot.ruleX([0]),
       Plot.ruleY(
-        rows.filter(({ low }) => low !== undefined),
+        rows.filter(({ low, high }) => low !== high),
         { y: "row", x1: "low", x2: "high", strokeWidth: 1.5, marker: "tick" },
       ),
       Plot.dot(rows, { y: "row", x: "ring", r: 4, fill: "white", stroke: INK, strokeWidth: 1.2 }),

@@ -62,18 +62,15 @@ test.each(cases("cumulative-incidence"))("Aalen–Johansen: $name", ({ input, ex
   );
 });
 
-test.each(cases("log-rank").filter(({ input }) => new Set(input.group).size <= 2))(
-  "log-rank: $name",
-  ({ input, expected }) => {
-    expectClose(
-      logRank(
-        outcomesOf(input),
-        input.group.map((group) => Number(group === input.group[0])),
-      )?.p,
-      expected?.p ?? null,
-    );
-  },
-);
+test.each(cases("log-rank"))("log-rank: $name", ({ input, expected }) => {
+  expectClose(
+    logRank(
+      outcomesOf(input),
+      input.group.map((group) => [...new Set(input.group)].indexOf(group)),
+    )?.p,
+    expected?.p ?? null,
+  );
+});
 
 test.each(cases("cox"))("Cox: $name", ({ input, expected }) => {
   const result = cox(outcomesOf(input), input.x);

@@ -1,6 +1,6 @@
 import { at } from "../../core/at.ts";
 import { fold } from "../../core/words.ts";
-import { inner, scalerOf } from "../../stats/linear.ts";
+import { inner, projectorOnto, type Rows, scalerOf } from "../../stats/linear.ts";
 import { expit, fitLogistic, logit } from "../../stats/logistic.ts";
 import { censoringWeights, classOf } from "../../stats/survival/horizon.ts";
 import type { Outcome } from "../../stats/survival/outcome.ts";
@@ -35,6 +35,13 @@ export function encoded(rows: readonly (readonly Datum[])[], independent = false
   return rows.map((row) => columns.flatMap((encode, j) => encode(row[j] ?? null)));
 }
 
+function scalerFor(rows: Rows): (row: readonly number[]) => number[] {
+  const { scale, deviations } = scalerOf(rows);
+  if (deviations.length <= rows.length) return scale;
+  const project = projectorOnto(rows.map(scale));
+  return (row) => project(scale(row));
+}
+
 export interface Case {
   readonly id: string;
   readonly outcome: Outcome;
@@ -65,7 +72,7 @@ export function crossValidate(
     onFold(held);
     const rest = cases.filter(({ fold }) => fold !== held);
     const training = rest.filter(({ label }) => label >= 0);
-    const { scale } = scalerOf(training.map(({ x }) => x));
+    const scale = scalerFor(training.map(({ x }) => x));
     const beta = fitLogistic(
       training.map(({ x }) => scale(x)),
       training.map(({ label }) => label),

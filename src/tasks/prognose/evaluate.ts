@@ -2,6 +2,7 @@ import { at } from "../../core/at.ts";
 import type { Evaluation, Metric, TableBlock } from "../../core/evaluation.ts";
 import { counted } from "../../core/words.ts";
 import { wilson } from "../../stats/intervals.ts";
+import { FEWEST_SHOWN } from "../comparison/blocks.ts";
 import { contenders } from "../comparison/comparison.ts";
 import type { TaskContext } from "../task.ts";
 import { byId } from "./cross-validation.ts";
@@ -92,7 +93,10 @@ export function evaluate(
       ...splits.flatMap(({ metrics }) => metrics.filter(({ arm }) => arm !== "")),
     ],
     alarms: [...giveaways(plan.options, items), ...lopsided.map(lopsidedAlarm)],
-    found: samples.length > 0 ? samples.flatMap((sample) => foundFor(sample, byGroup)) : sharesFound(shares),
+    found:
+      samples.length > 0
+        ? samples.flatMap((sample, i) => (i === 0 ? foundFor(sample, byGroup) : foundFor(sample, byGroup).join(" ")))
+        : sharesFound(shares),
     figure: groups ? groupCurves(groups) : first && lead !== undefined ? curves(first, lead, false) : shareBars(shares),
     verdict: [
       ...(samples.length === 0 ? [unscored] : hasArms ? scoredVerdict(plan, results) : []),
@@ -100,7 +104,7 @@ export function evaluate(
       ...caveats(plan, patients),
       RESEARCH_USE,
     ],
-    evidence: groups ? [groupTable(groups)] : first?.systems.length ? [scoreBars(first)] : [],
+    evidence: groups ? [groupTable(groups)] : first && first.members.length >= FEWEST_SHOWN ? [scoreBars(first)] : [],
     summary: groups
       ? groupTable(groups)
       : samples.length > 0

@@ -62,7 +62,9 @@ export function shareBars(findings: Findings): BarsBlock {
     kind: "bars",
     name: "shares",
     title: "Each label's share of the items",
-    caption: (isCorrected(findings) ? `${source} Rings are the model's own.` : UNCORRECTED) + cut,
+    caption:
+      (isCorrected(findings) ? `${source} Rings are the uncorrected ones of ${leadName(findings)}.` : UNCORRECTED) +
+      cut,
     axis: `${isCorrected(findings) ? "Share" : "The model's uncorrected share"} of ${counted(findings.total, "item")}`,
     percent: true,
     bars: labels.map((label) => ({

@@ -17,7 +17,7 @@ function verdict(chances, items, random, primary = undefined) {
     arms: [...chances, 0.5].map((chance) => ({ status: "ok", labels: [labels[(i + Number(random() >= chance)) % 2]] })),
   }));
   const context = { seed: 1, place: 0, resamples: 200, arms: [], pools: { none: ["unused"] } };
-  return evaluate(rows, { options, context, systems, primary, labels, described: [] }).verdict.join(" ");
+  return evaluate(rows, { options, context, systems, primary, lead: 0, labels, described: [] }).verdict.join(" ");
 }
 
 test("ten useless arms are declared a win at most 5% of the time", () => {
@@ -33,7 +33,7 @@ test("ten useless arms are declared a win at most 5% of the time", () => {
 
 test("one good arm among nine useless ones is found", () => {
   const text = verdict([0.5, 0.5, 0.9, ...Array(7).fill(0.5)], 200, seededRandom(1));
-  expect(text).toMatch(/arm2 did best of the 10 arms.*It beats every baseline.*It beats each other arm/);
+  expect(text).toMatch(/arm2 did best of the 10 models.*It beats every baseline.*It beats each other model/);
 });
 
 test("an arm that is worse than a baseline is said to be", () => {

@@ -31,7 +31,7 @@ export function callsFound(sample: Sample, system: number): string {
   const [ofHigh, ofLow] = RISKS.map((label) => sample.estimate(system, metric, { label }));
   const [ratio, test] = [sample.estimate(system, "hazard_ratio"), sample.estimate(system, "logrank_p")];
   return [
-    `${sample.nameOf(system)}${isBestOf > 1 ? `, the best of ${isBestOf} models,` : ""} called ${high} of ${all} high risk for ${sample.endpoint.words}.`,
+    `${sample.nameOf(system)}${isBestOf > 1 ? `, the best of ${isBestOf} models,` : ""} called ${high} of ${counted(all, "patient")} high risk for ${sample.endpoint.words}.`,
     ofHigh?.defined &&
       ofLow?.defined &&
       `${heading} was ${shareText(ofHigh)} among them, and ${shareText(ofLow)} among the rest.`,

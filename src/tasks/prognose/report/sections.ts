@@ -227,7 +227,7 @@ export function endpointSections(
     ...systems.flatMap((i) => calibration(sample, i, isFolded(i)) ?? []),
   ];
   const overTime = [...survivalTables(sample), ...systems.map((i) => curves(sample, i, isFolded(i)))];
-  return systems.length === 0
+  return systems.length === 0 || sample.members.length < FEWEST_SHOWN
     ? []
     : [
         { title: `${capital(endpoint.name)} at ${plan.horizon.text}`, blocks: atOneTime },

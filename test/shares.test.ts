@@ -1,0 +1,166 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { seededRandom } from "../src/core/random.ts";
+import { yearOf } from "../src/data/corpus/groups.ts";
+import { report, sheet } from "../src/index.ts";
+import { runScripted } from "./scripted.ts";
+import { fillSheet, rowsOf } from "./sheets.ts";
+import { csv, expectClose, fixture, folder, metric, readCsv } from "./support.ts";
+
+const scored = (dir, keys = {}, data = {}) =>
+  runScripted(dir, { data: { file: "t.csv", text: "text", ...data }, pred: "said", labels: "yes,no", ...keys });
+const shareOf = (result, name = "prevalence", where = {}) => metric(result, "said", name, { label: "yes", ...where });
+const word = (digit) => ({ 1: "yes", 0: "no" })[digit] ?? "";
+
+test.each(Object.entries(fixture("statistics/prevalence.json").cases))(
+  "the shares of the case %s",
+  async (_, reference) => {
+    const rows = [...reference.model].map((digit, i) => [`text ${i}`, word(digit), word(reference.gold[i])]);
+    const result = await scored(folder({ "t.csv": csv([["text", "said", "gold"], ...rows]) }));
+    const names = { corpus: "prevalence", population: "population_prevalence", wilson: "expert_prevalence" };
+    for (const [key, name] of Object.entries(names)) {
+      const { value, low, high } = shareOf(result, name);
+      for (const [part, own] of Object.entries({ estimate: value, low, high })) expectClose(own, reference[key][part]);
+    }
+    expectClose(shareOf(result, "raw_prevalence").value, reference.modelShare);
+    expect(/assume that.*first in the file/.test(result.datasets[0].verdict.join(" "))).toBe(
+      reference.gold.length < rows.length,
+    );
+  },
+);
+
+/** 1,000 items, of which 50 are positive. The model finds 40 of those, and 40 more. */
+async function rareRun() {
+  const truth = (id) => (id < 50 ? "yes" : "no");
+  const rows = Array.from({ length: 1000 }, (_, id) => [
+    id,
+    `${id % 2 ? "odd" : "even"} text`,
+    id >= 10 && id < 90 ? "yes" : "no",
+  ]);
+  const dir = folder({ "t.csv": csv([["id", "text", "said"], ...rows]) });
+  const first = await scored(dir);
+  const make = async (name, keys) =>
+    fillSheet((await sheet({ data: first.out, out: join(dir, name), ...keys })).out, truth);
+  const joined = (file, more = {}) => report(first.out, { gold: { "gold-file": file, ...more } });
+  return { dir, first, truth, make, joined };
+}
+
+test("with no sample, the shares are the model's, and are not to be quoted", async () => {
+  const { first } = await rareRun();
+  expect(shareOf(first, "raw_prevalence")).toMatchObject({ value: 0.08, low: null });
+  expect(first.metrics.filter(({ metric }) => metric === "prevalence")).toEqual([]);
+  expect(first.datasets[0].found.join(" ")).toMatch(/8\.0% "yes".*should not be quoted/);
+});
+
+test("a sheet's record says what is random, and a row that was added to it corrects no share", async () => {
+  const { dir, make, joined } = await rareRun();
+  const file = await make("a.xlsx", { sample: 100 });
+  const plain = await joined(file);
+  expect(shareOf(plain).note).toContain("on record");
+  const drawn = (await rowsOf(file)).map(({ id, label }) => [id, label]);
+  const picked = [0, 1, 2, 3, 4, 5, 6, 7]
+    .filter((id) => !drawn.some(([own]) => own === `${id}`))
+    .map((id) => [id, "yes"]);
+  // The labels come back as CSV, so it is the run's folder that has the record.
+  writeFileSync(join(dir, "more.csv"), csv([["id", "label"], ...drawn, ...picked]));
+  const more = await joined(join(dir, "more.csv"));
+  expect(shareOf(more)).toEqual(shareOf(plain));
+  expect(metric(more, "said", "accuracy").n).toBe(100 + picked.length);
+  expect(more.datasets[0].verdict.join(" ")).toContain(
+    `${picked.length} items with an expert's label were not drawn at random`,
+  );
+});
+
+test.each([
+  ["the first rows", { limit: 100 }],
+  ["a sample of some texts", { sample: 100, filters: ["odd"] }],
+])("a sheet of %s corrects no share, until it is extended from the whole run", async (_, keys) => {
+  const { make, joined } = await rareRun();
+  const file = await make("a.xlsx", keys);
+  const result = await joined(file);
+  expect(result.metrics.filter(({ metric }) => metric === "prevalence")).toEqual([]);
+  expect(result.datasets[0].verdict.join(" ")).toContain("drawn from only some");
+  const { n } = shareOf(await joined(await make("b.xlsx", { extend: file, sample: 200 })), "expert_prevalence");
+  expect(n).toBeGreaterThanOrEqual(100);
+});
+
+test("gold that the study says was picked corrects no share", async () => {
+  const { dir, joined } = await rareRun();
+  writeFileSync(join(dir, "g.csv"), "id,label\n1,yes\n20,yes\n500,no\n");
+  expect(shareOf(await joined(join(dir, "g.csv"))).note).toContain("Assumes");
+  const { metrics } = await joined(join(dir, "g.csv"), { "gold-sample": "picked" });
+  expect(metrics.filter(({ metric }) => metric === "prevalence")).toEqual([]);
+});
+
+test("an extended sheet keeps the expert's work, and is the larger sample", async () => {
+  const { dir, first, make } = await rareRun();
+  const small = await make("a.xlsx", { sample: 40 });
+  const { out, items, added } = await sheet({ data: first.out, extend: small, sample: 100 }, { folder: dir });
+  expect([out, items, added]).toEqual([join(dir, "t-sheet-100.xlsx"), 100, 60]);
+  const rows = await rowsOf(out);
+  expect(rows.slice(0, 40)).toEqual(await rowsOf(small));
+  expect(rows.slice(40).filter(({ label }) => label)).toEqual([]);
+  const ids = (own) => own.map(({ id }) => id).sort();
+  expect(ids(rows)).toEqual(ids(await rowsOf(await make("b.xlsx", { sample: 100 }))));
+  await expect(sheet({ data: first.out, extend: small, sample: 40 })).rejects.toThrow("has 40 items already");
+});
+
+test("oversampled positives are weighted in the share, and left out of the scores", async () => {
+  const { make, joined } = await rareRun();
+  const file = await make("a.xlsx", { sample: 100, oversample: "Yes" });
+  const ids = (await rowsOf(file)).map(({ id }) => Number(id));
+  const [flagged, rest] = [ids.filter((id) => id >= 10 && id < 90), ids.filter((id) => id < 10 || id >= 90)];
+  expect(flagged.length).toBeGreaterThanOrEqual(50);
+  const positiveIn = (own) => own.filter((id) => id < 50).length / own.length;
+  const result = await joined(file);
+  expect(shareOf(result).value).toBeCloseTo(0.08 * positiveIn(flagged) + 0.92 * positiveIn(rest), 12);
+  expect([shareOf(result, "expert_prevalence").n, metric(result, "said", "accuracy").n]).toEqual([50, 50]);
+});
+
+test("a wanted precision takes as many labels as the textbook's formula, and fewer once a model has proved good", async () => {
+  const { dir, first, make, joined } = await rareRun();
+  const needed = async (name) => (await sheet({ data: first.out, precision: 5, out: join(dir, name) })).needed;
+  // 384 for a share of a half, and 278 of 1,000. The interval is rounded outwards to whole items.
+  expect(Math.abs((await needed("a.xlsx")) - 278)).toBeLessThan(10);
+  await joined(await make("b.xlsx", { sample: 100 }));
+  expect(await needed("c.xlsx")).toBeLessThan(100);
+  await expect(sheet({ data: first.out, precision: 0.05 })).rejects.toThrow("percentage points");
+});
+
+test("a date stands for its year, however it is written", () => {
+  const dates = [
+    "2020",
+    "2020.0",
+    "2020-03-04",
+    "3/4/2020",
+    "13.4.20",
+    "2020 Mar",
+    "2020 Mar-Apr",
+    "2020 Mar 4",
+    "2020/03",
+    "Spring 2020",
+    "03/2020",
+    "20200304",
+  ];
+  expect(dates.map(yearOf)).toEqual(dates.map(() => "2020"));
+  expect(["2010-2014", "ASCO 2020", "2020 marrow", "12", ""].filter(yearOf)).toEqual([]);
+});
+
+test("shares by the year of a date have a trend and a figure, and a saved study of days keeps its days", async () => {
+  const random = seededRandom("years");
+  const rows = Array.from({ length: 600 }, (_, i) => {
+    const label = random() < 0.1 + 0.12 * (i % 6) ? "yes" : "no";
+    return [`text ${i}`, i === 0 ? "" : `${1 + (i % 4)}/5/${2015 + (i % 6)}`, label, i % 5 === 1 ? label : ""];
+  });
+  const dir = folder({ "t.csv": csv([["text", "Published", "said", "gold"], ...rows]) });
+  const result = await scored(dir, {}, { group: "year" });
+  const groupsOf = ({ out }) => new Set(readCsv(out, "predictions.csv").map(({ group }) => group));
+  expect([...groupsOf(result)].sort()).toEqual(["(blank)", "2015", "2016", "2017", "2018", "2019", "2020"]);
+  const { low, high, n } = shareOf(result, "prevalence_trend");
+  expect([low < 0.12, high > 0.12, n]).toEqual([true, true, 599]);
+  expect(result.datasets[0].found.join(" ")).toMatch(/From 2015 to 2020.*"yes" rose/);
+  expect(existsSync(join(result.out, "figures/shares-by-year.png"))).toBe(true);
+  expect(readFileSync(join(result.out, "study.yaml"), "utf8")).toContain("group-dates: year");
+  expect(groupsOf(await scored(dir, { out: ".", chains: 5 }, { group: "Published" })).size).toBe(13);
+});

@@ -1,0 +1,17 @@
+import readExcel from "read-excel-file/node";
+import writeExcel from "write-excel-file/node";
+
+/** The first sheet's rows, by their columns' names. */
+export async function rowsOf(path) {
+  const [head, ...rows] = (await readExcel(path))[0].data;
+  return rows.map((row) => Object.fromEntries(head.map((name, i) => [name, row[i]])));
+}
+
+/** Fills in a sheet as an expert would, and keeps the workbook's other sheets. */
+export async function fillSheet(path, answerOf) {
+  const [items, ...others] = await readExcel(path);
+  const [head, ...rows] = items.data;
+  const filled = rows.map(([id, text]) => [id, text, ...[answerOf(id, text)].flat()]);
+  await writeExcel([{ ...items, data: [head, ...filled] }, ...others]).toFile(path);
+  return path;
+}

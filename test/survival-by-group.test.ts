@@ -1,0 +1,83 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { runScripted } from "./scripted.ts";
+import { coldread, csv, expectClose, fixture, folder, metric } from "./support.ts";
+
+const study = {
+  task: "prognose",
+  data: { file: "c.csv", group: "T" },
+  endpoints: { death: "Dead:Days" },
+  "time-unit": "days",
+};
+const cohortOf = (rows, more = []) => folder({ "c.csv": csv([["T", "Dead", "Days", ...more], ...rows]) });
+
+test.each(fixture("statistics/log-rank.json").cases.filter(({ expected }) => expected?.df > 1))(
+  "the log-rank test of several groups is R's: $name",
+  async ({ input, expected }) => {
+    const result = await runScripted(
+      cohortOf(input.time.map((time, i) => [input.group[i], input.event[i], time])),
+      study,
+    );
+    expectClose(metric(result, "", "logrank_p").value, expected.p);
+  },
+);
+
+const rows = Array.from({ length: 90 }, (_, i) => [
+  `T${1 + (i % 3)}`,
+  Number(i % 4 > 0),
+  30 + ((i * 37) % 101) * (30 - 9 * (i % 3)),
+  40 + ((i * 13) % 45),
+]);
+
+// The expected values are those of statsmodels' PHReg with Efron's ties.
+test("each group has its hazard ratio against the first, also adjusted, and one with no event has none", async () => {
+  const others = [
+    ["T4", 0, 900, 50],
+    ["unknown", 1, 10, 50],
+    ["", 1, 10, 50],
+  ];
+  const result = await runScripted(cohortOf([...rows, ...others], ["Age"]), { ...study, adjust: "Age" });
+  const ratio = (group, suffix = "") => metric(result, "", `hazard_ratio${suffix}`, { group });
+  expect([ratio("T2").value, ratio("T3").value, ratio("T3").low, ratio("T3", "_adjusted").value]).toEqual(
+    [2.435136, 7.368654, 3.348227, 7.405163].map((value) => expect.closeTo(value, 5)),
+  );
+  expect(ratio("T4").note).toContain("no event");
+  expect(result.datasets[0].verdict.join(" ")).toContain("2 patients with no value are left out");
+});
+
+test("a column of many numbers is cut at its quartiles", async () => {
+  const result = await runScripted(cohortOf(rows, ["Age"]), { ...study, data: { file: "c.csv", group: "Age" } });
+  expect(result.datasets[0].summary.map(([name, patients]) => `${name}: ${patients}`)).toEqual([
+    "Age: Patients",
+    "40 to 51: 24",
+    "52 to 62: 22",
+    "63 to 73: 22",
+    "74 to 84: 22",
+  ]);
+});
+
+test.each(["score", "prognose"])("%s draws the curves with no model and no --pred", async (command) => {
+  const cwd = cohortOf(rows, ["Age"]);
+  const { code, stdout } = await coldread(
+    [command, "c.csv", "--endpoint", "death=Dead:Days", "--group", "T", "--out", "o"],
+    { cwd },
+  );
+  expect([code, stdout.includes("The risk of death differs by T")]).toEqual([0, true]);
+  expect(existsSync(join(cwd, "o/figures/curves-death-by-t.png"))).toBe(true);
+});
+
+test("calls get predictive values, survival in each risk group and an ROC curve", async () => {
+  const counts = [
+    ["high", 1, 100, 12],
+    ["high", 0, 3000, 4],
+    ["low", 1, 100, 6],
+    ["low", 0, 3000, 18],
+  ];
+  const calls = counts.flatMap(([risk, dead, days, count]) => Array(count).fill([risk, dead, days]));
+  const result = await runScripted(cohortOf(calls), { ...study, data: "c.csv", pred: "T" });
+  expect(["ppv", "npv"].map((name) => metric(result, "T", name).value)).toEqual([12 / 16, 18 / 24]);
+  expect(result.datasets[0].found[0]).toMatch(/at 5 years was 25% .* among them, and 75% /);
+  expect(existsSync(join(result.out, "figures/roc-death.svg"))).toBe(true);
+  expect(readFileSync(result.report, "utf8")).not.toMatch(/\barms?\b/i);
+});
