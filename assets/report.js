@@ -1,5 +1,5 @@
 for (const input of document.querySelectorAll(".search input")) {
-  const rows = [...input.closest(".block").querySelectorAll("tbody tr, .card")];
+  const rows = [...input.closest(".block").querySelectorAll(".items tbody tr, .card")];
   const texts = rows.map((row) => [...row.children].map((cell) => cell.textContent.toLowerCase()).join("\n"));
   input.addEventListener("input", () => {
     const words = input.value.toLowerCase().split(/\s+/);

@@ -1,6 +1,6 @@
 // How good the small models' answers are, as one table. The answers stay in quality-results/, so that a second run,
 // with another rule say, takes seconds.
-// Usage: COLDREAD_TEST_DATA=DIR [THREADS=N] node bench/quality.js [suite] [learning] [shares] [complete] [entities]
+// Usage: COLDREAD_TEST_DATA=DIR [THREADS=N] node bench/quality.js [suite] [learning] [shares] [complete] [entities] [forms]
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parse } from "yaml";
@@ -19,7 +19,7 @@ async function scored(name, study) {
   const whole = metrics.filter(({ label, group, versus }) => !label && !group && !versus);
   const score = (dataset, arm, metric) =>
     whole.find((row) => row.dataset === dataset && row.arm === arm && row.metric === metric).value;
-  return { out, score };
+  return { out, score, metrics };
 }
 
 const table = [];
@@ -157,7 +157,26 @@ async function entities() {
   }
 }
 
-const PARTS = { suite, learning, shares, complete, entities };
+async function forms() {
+  const form = resolve("examples/pathology/form.yaml");
+  const reports = { task: "fill", name: "tcga", data: "../forms/tcga-pathology.csv", form };
+  for (const [arm, sample] of [["minilm/similarity"], ["small/direct", 100]]) {
+    const { metrics } = await scored("forms", { ...reports, sample, models: [arm.split("/")[0]] });
+    const of = (system, metric, label) =>
+      metrics.find((row) => row.arm === system && row.metric === metric && row.label === label && !row.versus).value;
+    function addShare(what, shareOf, least) {
+      const beside = { lexical: shareOf("baseline:lexical") };
+      add(`${sample ?? 300} pathology reports, ${arm}, ${what}`, shareOf(arm), { least, beside });
+    }
+    addShare("site right", (system) => of(system, "accuracy", "site"), 0.8);
+    for (const field of ["t_stage", "n_stage"]) {
+      addShare(`${field} given`, (system) => 1 - of(system, "not_stated_rate", field), 0.6);
+      addShare(`${field} right, of those`, (system) => of(system, "accuracy_when_stated", field), 0.9);
+    }
+  }
+}
+
+const PARTS = { suite, learning, shares, complete, entities, forms };
 const asked = process.argv.slice(2);
 for (const part of asked.length > 0 ? asked : Object.keys(PARTS)) await PARTS[part]();
 for (const row of [["What", "Value", "Beside", "Target"], ["---", "---", "---", "---"], ...table])

@@ -98,6 +98,8 @@ test.each(pages.filter((page) => commandsOf(page).length > 0))(
     });
     const model = (kind) => ["--model", `${mock.base}${kind}#medium`];
     const isReview = page.endsWith("review.md");
+    const isForm = page.endsWith("fill.md");
+    if (isForm) cpSync(join(cwd, "examples/pathology"), cwd, { recursive: true });
     if (page.includes("scoring"))
       await coldread(["classify", "export.nbib", "--labels", "immunotherapy-hallmarks", ...model("")], { cwd });
     for (const line of commandsOf(page)) {
@@ -108,15 +110,20 @@ test.each(pages.filter((page) => commandsOf(page).length > 0))(
         .trim()
         .split("\n")
         .slice(1);
-      const asks = /^coldread (classify|extract|prognose|run|index)/.test(line);
+      const asks = /^coldread (classify|extract|fill|prognose|run|index)/.test(line);
       const extra = asks
-        ? [...model(/ index|minilm/.test(line) ? "/embeddings" : ""), ...(isReview ? [] : ["--limit", "3"])]
+        ? [...model(/ index|minilm/.test(line) ? "/embeddings" : ""), ...(isReview || isForm ? [] : ["--limit", "3"])]
         : [];
       const { code, stdout, stderr } = await coldread([...words, ...extra], { cwd });
       expect(code, `${line}\n${stderr}`).toBe(0);
       const label = line.includes("immunotherapy") ? "Tumor genome and epigenome" : "inducing angiogenesis";
       const answerOf = (_, text) => (isReview ? (text.includes("lung") ? "lung" : "skin") : label);
-      if (words[0] === "sheet") await fillSheet(/\S+\.xlsx/.exec(stdout)[0], answerOf);
+      if (words[0] === "sheet") await fillSheet(/\S+\.xlsx/.exec(stdout)[0], isForm ? () => "breast" : answerOf);
+    }
+    if (isForm) {
+      expect(readdirSync(join(cwd, "survival/figures")).join()).toMatch(/t.stage.*\.png/);
+      const groups = readCsv(join(cwd, "survival"), "metrics.csv").map(({ group }) => group);
+      expect([...new Set(groups)].filter(Boolean)).toEqual(["T1", "T2", "T3", "T4"]);
     }
     if (!isReview) return;
     expect(commandsOf(page)).toHaveLength(4);

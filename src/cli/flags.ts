@@ -62,7 +62,7 @@ function conditions(text: string, earlier: Conditions = {}): Conditions {
 }
 
 /** Takes `a=x`, `a,b=x` and `a=x,b=y`. */
-function renamings(value: string, earlier: Record<string, string> = {}): Record<string, string> {
+export function renamings(value: string, earlier: Record<string, string> = {}): Record<string, string> {
   const parts = value.split("=").length > 2 ? value.split(/(?<==[^,]*),/) : [value];
   const all = [...Object.entries(earlier), ...parts.map(pair)];
   const renamed = new Map<string, string>();
@@ -224,9 +224,11 @@ export function withScoringFlags(command: Command): Command {
 }
 
 export function withComparisonFlags(command: Command, metrics: string): Command {
+  return withPlanFlags(command.optionsGroup("Scoring:").option("--metric <name>", `the verdict's score: ${metrics}`));
+}
+
+export function withPlanFlags(command: Command): Command {
   return command
-    .optionsGroup("Scoring:")
-    .option("--metric <name>", `the verdict's score: ${metrics}`)
     .option("--primary <arm>", "the arm of the one planned comparison")
     .option("--versus <arm>", "what that arm is compared with, such as baseline:tfidf")
     .option("--resamples <n>", "bootstrap resamples (default: 1000)", number);

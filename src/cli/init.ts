@@ -12,7 +12,7 @@ export function addInit(program: Command): void {
     .description("copy an example to start from")
     .argument(
       "<name>",
-      "hallmarks, trials, entities or prognosis; or a paper's study: immunofomo, zero-shot-extraction or larynx",
+      "hallmarks, trials, entities, pathology or prognosis; or a paper's study: immunofomo, zero-shot-extraction or larynx",
     )
     .option("--out <folder>", "where it goes (default: a folder of that name)");
   withExample(command, "init prognosis");

@@ -5,6 +5,7 @@ import { codeOf, InputError, messageOf, OutsideError } from "../core/errors.ts";
 import { version } from "../core/package.ts";
 import { addClassify } from "./classify.ts";
 import { addExtract } from "./extract.ts";
+import { addFill } from "./fill.ts";
 import { addIndex } from "./index-command.ts";
 import { addInit } from "./init.ts";
 import { addInspect } from "./inspect.ts";
@@ -31,6 +32,7 @@ const program = new Command("coldread")
 for (const add of [
   addClassify,
   addExtract,
+  addFill,
   addPrognose,
   addRadiomics,
   addRun,

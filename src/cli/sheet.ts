@@ -9,6 +9,7 @@ export function addSheet(program: Command): void {
     "sheet",
     "write an xlsx workbook for an expert to label, from texts, a study file or a run's folder",
   )
+    .option("--form <file>", "a form, whose fields the expert fills in")
     .option("--name <name>", "the data set, of a study or a run that has several")
     .option("--extend <sheet>", "start with a filled-in sheet's rows, and add more up to --sample")
     .option("--oversample <label>", "for a rare label: draw half of the new items from those that the run gave it")

@@ -144,13 +144,15 @@ export type FigureBlock = BarsBlock | HeatMapBlock | CurvesBlock | LinesBlock | 
 export interface Mark {
   readonly start: number;
   readonly end: number;
-  readonly tone: "plain" | "right" | "missed" | "spurious";
+  readonly tone: "plain" | "evidence" | "right" | "missed" | "spurious";
   readonly label: string;
 }
 
 export interface Card {
   readonly title: string;
   readonly footer?: string;
+  /** A small table that stays beside the parts. */
+  readonly beside?: Pick<TableBlock, "head" | "rows">;
   readonly parts: readonly {
     /** Stands out before the label. */
     readonly heading?: string;

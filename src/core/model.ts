@@ -81,6 +81,8 @@ export interface Quoting {
    * model is made to give at least one, so the caller has to sift them.
    */
   readonly terms?: true;
+  /** The most terms on that line. */
+  readonly most?: number;
 }
 
 /** A slice of a text, end excluded, with its type. */

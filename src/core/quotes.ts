@@ -47,9 +47,9 @@ function near<T>(known: readonly (readonly [string, T])[], text: string): T | un
  * One line of terms between semicolons. It ends at the first term that it already has. The grammar demands a term,
  * since a small model that may answer "none" does so for many sentences that are full of them.
  */
-function termForm({ passage, types: [type = ""], longest }: Quoting): QuoteForm {
+function termForm({ passage, types: [type = ""], longest, most = MOST_TERMS }: Quoting): QuoteForm {
   const { places } = slicesOf(passage, longest, ";");
-  const list = places.size === 0 ? `"${NONE}"` : `s0 ("; " s0){0,${MOST_TERMS - 1}}`;
+  const list = places.size === 0 ? `"${NONE}"` : `s0${most > 1 ? ` ("; " s0){0,${most - 1}}` : ""}`;
   const isNone = (reply: string): boolean => reply.trim().toLowerCase() === NONE;
   const termsIn = (line: string): string[] => line.split(";").map((term) => term.trim());
 

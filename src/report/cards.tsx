@@ -1,15 +1,24 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Card, Mark } from "../core/evaluation.ts";
 
-const SIGNS = { plain: "", right: "✓ ", missed: "missed: ", spurious: "✗ " } as const;
+import { TableView } from "./table.tsx";
+
+const SIGNS = { plain: "", evidence: "", right: "✓ ", missed: "missed: ", spurious: "✗ " } as const;
 
 export function CardsView({ cards, paged }: { cards: readonly Card[]; paged: boolean | undefined }): JSX.Element {
   return (
     <>
-      {cards.map(({ title, parts, footer }) => (
+      {cards.map(({ title, parts, footer, beside }) => (
         <article class={paged ? "card paged" : "card"}>
           <h4>{title}</h4>
-          {parts.map(partView)}
+          {beside ? (
+            <div class="beside">
+              <TableView block={beside} />
+              <div>{parts.map(partView)}</div>
+            </div>
+          ) : (
+            parts.map(partView)
+          )}
           {footer && <footer>{footer}</footer>}
         </article>
       ))}
@@ -21,10 +30,12 @@ function partView({ heading, label, text, marks = [], folded, columns }: Card["p
   const [Part, Title] = folded ? (["details", "summary"] as const) : (["div", "h5"] as const);
   return (
     <Part>
-      <Title>
-        {heading && <strong>{heading}</strong>}
-        {label}
-      </Title>
+      {(heading || label) && (
+        <Title>
+          {heading && <strong>{heading}</strong>}
+          {label}
+        </Title>
+      )}
       <p dir="auto" class={columns ? "columns" : undefined}>
         {marked(text, marks)}
       </p>

@@ -6,6 +6,7 @@ import { escapeRegExp } from "../core/words.ts";
 const BASELINES: ReadonlyMap<string, string> = new Map([
   ["tfidf", "TF-IDF word matching"],
   ["words", "keyword matching"],
+  ["lexical", "the form's words alone"],
   ["majority", "the commonest answer"],
   ["random", "random guessing"],
   ["all-labels", "giving every label"],

@@ -11,6 +11,15 @@ import {
 import { replaceFile } from "../core/replace-file.ts";
 import { RECORD_SHEET } from "../data/options.ts";
 
+/** Columns that the expert fills in, with the drop-down that they share. */
+export interface AnswerList {
+  readonly columns: readonly string[];
+  readonly choices: readonly { readonly name: string; readonly description?: string | undefined }[];
+  readonly question?: string;
+  /** Whether a cell may also hold what is not on the list. */
+  readonly takesTyping?: boolean;
+}
+
 export interface LabellingWorkbook {
   /** `given` is what an earlier sheet has under the columns. */
   readonly items: readonly {
@@ -18,9 +27,7 @@ export interface LabellingWorkbook {
     readonly text: string;
     readonly given?: readonly string[] | undefined;
   }[];
-  readonly choices: readonly { readonly name: string; readonly description?: string | undefined }[];
-  /** The names of the columns that the expert fills in. */
-  readonly columns: readonly string[];
+  readonly lists: readonly AnswerList[];
   /** The cells that record how the items were drawn. */
   readonly record: readonly string[];
 }
@@ -37,10 +44,28 @@ const TEXT_WIDTH = 120;
 const cell = (value: string): Cell => ({ value, type: String, format: "@", wrap: true, alignVertical: "top" });
 const heading = (value: string): Cell => ({ value, type: String, fontWeight: "bold" });
 
-export async function writeWorkbook(
-  path: string,
-  { items, choices, columns: names, record }: LabellingWorkbook,
-): Promise<void> {
+/** The lists are on a sheet of their own, since one written into a rule can't hold a comma or pass 255 characters. */
+function dropDowns(lists: readonly AnswerList[], items: number): { rows: Cell[][]; rules: string[] } {
+  const rows: Cell[][] = [["choice", "meaning"].map(heading)];
+  const rules: string[] = [];
+  let column = 2;
+  for (const { columns, choices, question, takesTyping } of lists) {
+    if (question) rows.push([columns.join(", "), question].map(heading));
+    const cells = `${getCellAddress(1, column)}:${getCellAddress(items, column + columns.length - 1)}`;
+    const source = `Labels!$A$${rows.length + 1}:$A$${rows.length + choices.length}`;
+    if (choices.length > 0)
+      rules.push(
+        `<dataValidation type="list" allowBlank="1" showErrorMessage="${takesTyping ? 0 : 1}" sqref="${cells}"><formula1>${source}</formula1></dataValidation>`,
+      );
+    for (const { name, description = "" } of choices)
+      rows.push([cell(name), { value: description, type: String, wrap: true }]);
+    column += columns.length;
+  }
+  return { rows, rules };
+}
+
+export async function writeWorkbook(path: string, { items, lists, record }: LabellingWorkbook): Promise<void> {
+  const names = lists.flatMap(({ columns }) => columns);
   const heightOf = (text: string): number =>
     Math.min(409, 15 * text.split("\n").reduce((lines, line) => lines + Math.ceil((line.length + 1) / TEXT_WIDTH), 1));
   const itemSheet = {
@@ -57,26 +82,17 @@ export async function writeWorkbook(
       ]),
     ],
   };
-  const labelSheet = {
-    sheet: "Labels",
-    columns: [{ width: 45 }, { width: 100 }],
-    data: [
-      ["choice", "meaning"].map(heading),
-      ...choices.map(({ name, description = "" }) => [cell(name), { value: description, type: String, wrap: true }]),
-    ],
-  };
+  const { rows, rules } = dropDowns(lists, items.length);
+  const labelSheet = { sheet: "Labels", columns: [{ width: 45 }, { width: 100 }], data: rows };
   const recordSheet = { sheet: RECORD_SHEET, data: record.map((value) => [{ value, type: String }]) };
-  // The list is on a sheet of its own, since one written into the rule can't hold a comma or pass 255 characters.
-  const rule =
-    `<dataValidations count="1"><dataValidation type="list" allowBlank="1" showErrorMessage="1" ` +
-    `sqref="C2:${getCellAddress(items.length, names.length + 1)}"><formula1>Labels!$A$2:$A$${choices.length + 1}</formula1></dataValidation></dataValidations>`;
+  const rule = `<dataValidations count="${rules.length}">${rules.join("")}</dataValidations>`;
   const file = "xl/worksheets/sheet{id}.xml";
   const order = getOrderOfSiblings(file, "worksheet") ?? [];
   const transform = (xml: string, _: unknown, { sheetIndex }: { sheetIndex: number }): string =>
     sheetIndex === 0 ? insertElementMarkupAccordingToOrderOfSiblings(xml, rule, order, "worksheet") : xml;
   const dropDown: Feature<Buffer | Blob | Stream> = { files: { transform: { [file]: { transform } } } };
   const workbook =
-    choices.length > 0
+    rules.length > 0
       ? writeExcelFile([itemSheet, labelSheet, recordSheet], { features: [dropDown] })
       : writeExcelFile([itemSheet, recordSheet]);
   const bytes = await workbook.toBuffer();

@@ -7,21 +7,25 @@ import { classifyShape } from "../tasks/classify/options.ts";
 import { extract } from "../tasks/extract/extract.ts";
 import { extractMethods } from "../tasks/extract/methods/index.ts";
 import { extractShape } from "../tasks/extract/options.ts";
+import { fill } from "../tasks/fill/fill.ts";
+import { fillMethods } from "../tasks/fill/methods/index.ts";
+import { fillShape } from "../tasks/fill/options.ts";
 import { prognoseMethods } from "../tasks/prognose/methods/index.ts";
 import { prognoseShape } from "../tasks/prognose/options.ts";
 import { prognose } from "../tasks/prognose/prognose.ts";
 import type { TaskKind } from "../tasks/task.ts";
 
 // This is the one place that knows the tasks by name.
-export const taskShapes = { classify: classifyShape, extract: extractShape, prognose: prognoseShape };
-export const tasks: Readonly<Record<Dataset["task"], TaskKind<Dataset>>> = { classify, extract, prognose };
+export const taskShapes = { classify: classifyShape, extract: extractShape, fill: fillShape, prognose: prognoseShape };
+export const tasks: Readonly<Record<Dataset["task"], TaskKind<Dataset>>> = { classify, extract, fill, prognose };
 
-const everyMethod = { ...classifyMethods, ...extractMethods, ...prognoseMethods };
+const everyMethod = { ...classifyMethods, ...extractMethods, ...fillMethods, ...prognoseMethods };
 const methodNames = Object.keys(everyMethod) as (keyof typeof everyMethod)[];
 
 const datasetSchema = z.discriminatedUnion("task", [
   z.strictObject(classifyShape),
   z.strictObject(extractShape),
+  z.strictObject(fillShape),
   z.strictObject(prognoseShape),
 ]);
 export type Dataset = z.output<typeof datasetSchema>;
@@ -67,6 +71,7 @@ export const commonShape = {
 export const oneDataset = z.discriminatedUnion("task", [
   z.strictObject({ ...classifyShape, ...commonShape }),
   z.strictObject({ ...extractShape, ...commonShape }),
+  z.strictObject({ ...fillShape, ...commonShape }),
   z.strictObject({ ...prognoseShape, ...commonShape }),
 ]);
 export const manyDatasets = z.strictObject({ datasets: z.array(datasetSchema).min(1), ...commonShape });

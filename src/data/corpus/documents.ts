@@ -4,7 +4,7 @@ import { fold, quoted } from "../../core/words.ts";
 import { looksLikeEntities } from "../gold/entity-cells.ts";
 import { parseList } from "../gold/split-labels.ts";
 import type { DataOptions } from "../options.ts";
-import { chooseId, chooseText, columnsNamed, sampleRows } from "../table/choose-columns.ts";
+import { chooseId, choosePatientId, chooseText, columnsNamed, sampleRows } from "../table/choose-columns.ts";
 import { columnKey, findColumns, type GoldEntity, type Row, type Table } from "../table/table.ts";
 import { isMissing } from "../table/values.ts";
 import type { Warnings } from "../warnings.ts";
@@ -55,6 +55,8 @@ export interface CorpusNeeds {
   readonly text?: boolean;
   /** For entities, a text of one column is kept character for character, and no column of labels is taken for gold. */
   readonly entities?: boolean;
+  /** Whether the patient may serve as the id. */
+  readonly patients?: boolean;
 }
 
 export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}): Promise<Corpus> {
@@ -87,7 +89,9 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
   ];
   const entityColumns = needs.entities ? [...table.columns.keys()].filter(suits) : [];
   const joinedBy = table.columns.find((column) => columnKey(column) === columnKey(options["gold-id"] ?? ""));
-  const id = await atKey(["data", "id"], () => chooseId(table, sample, options.id ?? joinedBy));
+  const id =
+    (await atKey(["data", "id"], () => chooseId(table, sample, options.id ?? joinedBy))) ??
+    (needs.patients ? choosePatientId(table, sample) : undefined);
   const grouping = await atKey(["data", "group"], () => openGrouping(table, sample, options));
   // The first rows of several exports don't show whether the rest have abstracts.
   const knownText = table.joinsExports ? table.roles?.text : undefined;
@@ -162,6 +166,7 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
       yield {
         number: row.number,
         cells: row.cells,
+        fault: row.fault,
         entities: row.entities?.map((entity): GoldEntity => ({ ...entity, type: rename(entity.type) })),
         id: idOf(row),
         text: row.entities ? parts.join("") : parts.filter((part) => !isMissing(part.trim())).join("\n\n"),

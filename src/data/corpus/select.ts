@@ -29,7 +29,10 @@ export async function selectDocuments(
   if (corpus.dropsDuplicates)
     stages.unshift({ name: "Without duplicates", rejects: ({ duplicate }) => duplicate?.reason });
   if (needsText)
-    stages.push({ name: "With a text", rejects: ({ text }) => (text.trim() ? undefined : "It has no text.") });
+    stages.push({
+      name: "With a text",
+      rejects: ({ text, fault = "It has no text." }) => (text.trim() ? undefined : fault),
+    });
   for (const [i, terms] of options.filters.entries()) {
     const folded = terms.map(fold).filter(Boolean);
     if (folded.length === 0) throw new InputError(`Filter ${i + 1} has no terms.`);

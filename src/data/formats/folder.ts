@@ -6,8 +6,10 @@ import { openSource } from "../files/source.ts";
 import { readText } from "../files/text-source.ts";
 import type { OpenOptions } from "../options.ts";
 import type { About, Row, Table } from "../table/table.ts";
+import type { Warnings } from "../warnings.ts";
 import { type AnnotatedText, annotatedTable } from "./annotated.ts";
 import { type Mention, misfits, moved } from "./offsets.ts";
+import { DOCUMENT, type DocumentText, readDocument } from "./pdf-docx.ts";
 
 export const TEXT = /\.(txt|text|md)$/i;
 export const STANDOFF = /\.(ann|a1|a2)$/i;
@@ -19,25 +21,32 @@ export function filesIn(folder: string): string[] {
     .filter((file) => statSync(join(folder, file), { throwIfNoEntry: false })?.isFile());
 }
 
-/** A folder of text files, one item each, with brat or BioNLP standoff annotations if there are any. */
+/** A folder of texts, PDFs and Word files, one item each, with brat or BioNLP standoff annotations if there are any. */
 export function openFolder(folder: string, options: OpenOptions): Table {
   return openFiles(folder, filesIn(folder), basename(folder), options);
 }
 
 export function openFiles(folder: string, files: readonly string[], name: string, options: OpenOptions): Table {
   const stem = (file: string): string => file.replace(/\.\w+$/, "");
-  const texts = files.filter((file) => TEXT.test(file)).sort(new Intl.Collator("en", { numeric: true }).compare);
-  if (texts.length === 0) throw new InputError(`${name} holds no .txt files. For a table, name the file itself.`);
+  // Annotations point into plain text, and a text beside a document of its name is what was made of that document.
+  const plain = new Set(files.filter((file) => TEXT.test(file)).map(stem));
+  const takesDocuments = options.format !== "brat" && !files.some((file) => STANDOFF.test(file));
+  const isItem = (file: string): boolean =>
+    TEXT.test(file) ||
+    (takesDocuments && DOCUMENT.test(file) && !plain.has(stem(file)) && !basename(file).startsWith("~$"));
+  const texts = files.filter(isItem).sort(new Intl.Collator("en", { numeric: true }).compare);
+  if (texts.length === 0)
+    throw new InputError(`${name} holds no .txt, .pdf or .docx files. For a table, name the file itself.`);
   const standoff = new Map<string, string[]>(texts.map((file) => [stem(file), []]));
   const skipped: string[] = [];
-  for (const file of files.filter((file) => !TEXT.test(file)).sort()) {
+  for (const file of files.filter((file) => !isItem(file)).sort()) {
     (STANDOFF.test(file) ? (standoff.get(stem(file)) ?? skipped) : skipped).push(file);
   }
   const notices =
     skipped.length === 0
       ? []
       : [
-          `${name}: ${counted(skipped.length, "file")} not read, as not being a .txt file or its annotations: ${listed(skipped)}.`,
+          `${name}: ${counted(skipped.length, "file")} not read, as not being a text, a PDF or a DOCX file, or as repeating a .txt file: ${listed(skipped)}.`,
         ];
   const annotated =
     options.format === "brat" || (options.format !== "text" && [...standoff.values()].some(({ length }) => length > 0));
@@ -57,11 +66,30 @@ export function openFiles(folder: string, files: readonly string[], name: string
       }
     });
   }
-  async function* rows(): AsyncIterable<Row> {
+  // A table is read several times, and a document is slow to read.
+  const documents = new Map<string, DocumentText>();
+  async function contentOf(file: string): Promise<DocumentText> {
+    if (TEXT.test(file)) return { text: await readText(join(folder, file), "exact", options.encoding) };
+    const known = documents.get(file) ?? (await readDocument(join(folder, file)));
+    documents.set(file, known);
+    return known;
+  }
+  async function* rows(warnings: Warnings): AsyncIterable<Row> {
     for (const [i, file] of texts.entries()) {
-      const [id, text] = [idOf(file), await readText(join(folder, file), "exact", options.encoding)];
+      const [id, { text, fault, gap }] = [idOf(file), await contentOf(file)];
+      if (fault)
+        warnings.add(
+          `${name} has files that can't be read, and are left out. Scans need OCR; excluded.csv gives each reason.`,
+          file,
+        );
+      if (gap)
+        warnings.add(
+          `${name} has PDFs with some pages that are only pictures. Those pages are not read without OCR.`,
+          `${file}, ${gap}`,
+        );
       yield {
         number: i + 1,
+        fault,
         cells: [id, text.replace(/\r\n?/g, "\n").trim(), id.split("/").slice(0, -1).join("/")],
         verbatim: [id, text],
       };

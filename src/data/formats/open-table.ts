@@ -11,6 +11,7 @@ import { openDelimited } from "./delimited.ts";
 import { openFiles, openFolder } from "./folder.ts";
 import { genetagSign, openGenetag } from "./genetag.ts";
 import { openJson } from "./json.ts";
+import { DOCUMENT } from "./pdf-docx.ts";
 import { openPubtator } from "./pubtator.ts";
 import { medline, openTagged, risDialect, webOfScience, withPlainTags } from "./tagged.ts";
 
@@ -69,7 +70,7 @@ const unreadableKinds: readonly (readonly [RegExp, string])[] = [
     /^\xd0\xcf.\xe0/,
     "an old Excel file (.xls) or a workbook with a password. Save it as .xlsx or CSV, with no password",
   ],
-  [/^%PDF/, "a PDF. Export its text or its table first"],
+  [/^%PDF/, "a PDF. To read it as one text, end its name in .pdf"],
   [/^(BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\(\xb5\/\xfd|Rar!)/, "an archive other than gzip. Unpack it first"],
 ];
 
@@ -102,6 +103,7 @@ async function openAsWritten(options: OpenOptions): Promise<Table> {
   const { file, format } = options;
   if (existsSync(file) && statSync(file).isDirectory()) return openFolder(file, options);
   const source = await openSource(file);
+  if (DOCUMENT.test(file)) return openFiles(dirname(file), [basename(file)], source.name, options);
   const stem = file.replace(/\.(txt|ann|a1|a2)$/, "");
   const siblings = ["txt", "ann", "a1", "a2"].map((ending) => `${stem}.${ending}`).filter((path) => existsSync(path));
   if (format === "text" || format === "brat" || (format === undefined && stem !== file && siblings.length > 1)) {

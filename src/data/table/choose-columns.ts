@@ -2,7 +2,7 @@ import { InputError } from "../../core/errors.ts";
 import { quoted } from "../../core/words.ts";
 import { Warnings } from "../warnings.ts";
 import { columnKey, findColumn, findColumns, type Row, type Table } from "./table.ts";
-import { usualColumns } from "./usual-columns.ts";
+import { isPatientId, usualColumns } from "./usual-columns.ts";
 import { isMissing } from "./values.ts";
 
 const SAMPLE_ROWS = 500;
@@ -33,6 +33,13 @@ export function chooseId(table: Table, sample: readonly Row[], stated: string | 
     candidates.find((column) => new Set(values(column)).size >= sample.length * 0.95) ??
     candidates.find((column) => values(column).length >= sample.length / 2)
   );
+}
+
+/** A column that says who the patient is, where each row has another. */
+export function choosePatientId(table: Table, sample: readonly Row[]): number | undefined {
+  const isDistinct = (column: number): boolean =>
+    new Set(sample.map(({ cells }) => cells[column] ?? "").filter((cell) => !isMissing(cell))).size === sample.length;
+  return [...table.columns.keys()].find((column) => isPatientId(table.columns[column] ?? "") && isDistinct(column));
 }
 
 /** `taken` are the columns with another role, such as gold, which a model must never be given. */

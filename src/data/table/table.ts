@@ -29,6 +29,8 @@ export interface Row {
   readonly cells: readonly string[];
   /** Cells with their own line ends and the white space around them. With `verbatim`, it has all that differ. */
   readonly verbatim?: readonly string[] | undefined;
+  /** Why a file has no text. */
+  readonly fault?: string | undefined;
   /** Present in annotated text, whose `text` column they point into. */
   readonly entities?: readonly GoldEntity[];
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { z } from "zod";
+import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
 import { type CallOptions, callContext } from "../../core/listener.ts";
 import { counted, listed } from "../../core/words.ts";
@@ -11,21 +11,28 @@ import { openGoldFile } from "../../data/gold/gold-file.ts";
 import { anchorData } from "../../data/options.ts";
 import { findColumns } from "../../data/table/table.ts";
 import { Warnings } from "../../data/warnings.ts";
-import type { LabellingWorkbook } from "../../report/workbook.ts";
+import type { AnswerList, LabellingWorkbook } from "../../report/workbook.ts";
 import { parseKeys } from "../../study/parse-study.ts";
-import { tierOf } from "../../tasks/labels/label-set.ts";
+import { fieldsOf, readForm } from "../../tasks/fill/form.ts";
+import { type Tier, tierOf } from "../../tasks/labels/label-set.ts";
 import { readLabels } from "../../tasks/labels/read-labels.ts";
 import { type ReadingInput, readingShape } from "../reading.ts";
 import { drawSample } from "./draw-sample.ts";
 import { openSheetSource, type SheetSource } from "./sheet-items.ts";
+import { fieldList, labelList } from "./sheet-lists.ts";
 import { planSample, samplingShape } from "./sheet-plan.ts";
 
 /** Excel's limit. */
 const MOST_ROWS = 1_048_575;
 
-const MULTI_COLUMNS = 5;
+const sheetShape = {
+  ...readingShape,
+  ...samplingShape,
+  /** A form's file, whose fields the expert fills in, in place of labels. */
+  form: z.string().optional(),
+};
 
-export type SheetInput = ReadingInput & z.input<z.ZodObject<typeof samplingShape>>;
+export type SheetInput = ReadingInput & z.input<z.ZodObject<typeof samplingShape>> & { form?: string | undefined };
 
 export interface SheetResult {
   readonly out: string;
@@ -52,21 +59,23 @@ const NONE_EARLIER: Earlier = { sample: { offered: [], draws: [] }, given: new M
  */
 export async function sheet(stated: SheetInput | string, call: CallOptions = {}): Promise<SheetResult> {
   const input: SheetInput = typeof stated === "string" ? { data: { file: stated } } : stated;
-  const { out, ...dataset } = parseKeys({ ...readingShape, ...samplingShape }, input);
+  const { out, ...dataset } = parseKeys(sheetShape, input);
   const { folder, listener } = callContext(call);
   const data = anchorData(dataset.data, folder);
-  const source = await openSheetSource(data, dataset.name);
+  const source = await openSheetSource(data, dataset.name, dataset.form !== undefined);
   const { corpus, stem, study } = source;
   const warnings = new Warnings();
-  const earlier =
-    dataset.extend === undefined ? NONE_EARLIER : await readEarlier(resolve(folder, dataset.extend), source, warnings);
-  const seed = input.seed === undefined ? (earlier.sample.draws[0]?.seed ?? study?.seed ?? dataset.seed) : dataset.seed;
-
-  const [written, home] =
-    study && dataset.labels === undefined ? [study.options.labels, study.folder] : [dataset.labels, folder];
-  const tier = written === undefined ? undefined : tierOf(await readLabels(written, home, warnings), 1);
-  if (tier === undefined)
+  const { tier, lists } = await questionsOf(dataset, study, folder, warnings);
+  if (lists.every(({ choices }) => choices.length === 0))
     listener.notice("With no `labels`, the sheet has no drop-down, and the expert types the labels.");
+  const fields = lists.flatMap(({ question, columns }) => (question ? columns : []));
+  if (fields.length > 0 && dataset.oversample !== undefined)
+    throw new InputError("`oversample` is for labels. A form's sheet is a plain random sample.");
+  const earlier =
+    dataset.extend === undefined
+      ? NONE_EARLIER
+      : await readEarlier(resolve(folder, dataset.extend), source, fields, warnings);
+  const seed = input.seed === undefined ? (earlier.sample.draws[0]?.seed ?? study?.seed ?? dataset.seed) : dataset.seed;
 
   const isPlanned = (dataset.extend ?? dataset.oversample ?? dataset.precision) !== undefined;
   const selection = { ...dataset, data, sample: isPlanned ? undefined : dataset.sample };
@@ -91,11 +100,6 @@ export async function sheet(stated: SheetInput | string, call: CallOptions = {})
       `${path} exists, and may hold an expert's work. Move it, go on from it with \`extend\`, or choose another \`out\`.`,
     );
 
-  const saysCount = dataset.top !== undefined || dataset.multi || dataset["allow-none"];
-  const count = study && !saysCount ? study.options : dataset;
-  const labels = tier?.labels ?? [];
-  const several = count.multi || count["allow-none"];
-  const width = count.top ?? (several ? Math.min(MULTI_COLUMNS, labels.length || MULTI_COLUMNS) : 1);
   const { LONGEST_CELL, writeWorkbook } = await import("../../report/workbook.ts");
   const items = await itemsOf(corpus, drawn, earlier);
   const cut = items.filter(({ text }) => text.length > LONGEST_CELL).map(({ id }) => id);
@@ -103,17 +107,44 @@ export async function sheet(stated: SheetInput | string, call: CallOptions = {})
     listener.notice(`Some texts are longer than a cell can hold, and are cut short in the sheet: ${listed(cut)}.`);
   await writeWorkbook(path, {
     items,
-    choices: [...labels, ...(count["allow-none"] ? [{ name: "(none)", description: "No label applies." }] : [])],
-    columns: earlier.columns ?? Array.from({ length: width }, (_, i) => (width === 1 ? "label" : `label ${i + 1}`)),
+    lists: fields.length > 0 ? lists : lists.map((list) => ({ ...list, columns: earlier.columns ?? list.columns })),
     record: recordCells(drawn),
   });
   if (source.run) noteInRun(source.run, drawn);
   return { out: path, items: length, added: length - earlier.given.size, needed };
 }
 
-async function readEarlier(path: string, { corpus, run }: SheetSource, warnings: Warnings): Promise<Earlier> {
-  const file = await openGoldFile(path, { file: path }, corpus, warnings);
-  const columns = file.usualGold();
+/** The labels or the form that are named, or else the study's. */
+async function questionsOf(
+  named: z.output<z.ZodObject<typeof sheetShape>>,
+  study: SheetSource["study"],
+  folder: string,
+  warnings: Warnings,
+): Promise<{ lists: AnswerList[]; tier?: Tier | undefined }> {
+  const isNamed = (named.labels ?? named.form) !== undefined;
+  const [options, home] = study && !isNamed ? [study.options, study.folder] : [named, folder];
+  if ("form" in options && options.form !== undefined)
+    return { lists: fieldsOf(await readForm(options.form, home)).map(fieldList) };
+  const written = "labels" in options ? options.labels : undefined;
+  const tier = written === undefined ? undefined : tierOf(await readLabels(written, home, warnings), 1);
+  const saysCount = named.top !== undefined || named.multi || named["allow-none"];
+  const count = study?.options.task === "classify" && !saysCount ? study.options : named;
+  return { tier, lists: [labelList(tier?.labels ?? [], count)] };
+}
+
+async function readEarlier(
+  path: string,
+  { corpus, run }: SheetSource,
+  fields: readonly string[],
+  warnings: Warnings,
+): Promise<Earlier> {
+  const file = await openGoldFile(
+    path,
+    { file: path, gold: fields.length > 0 ? [...fields] : undefined },
+    corpus,
+    warnings,
+  );
+  const columns = fields.length > 0 ? fields : file.usualGold();
   const places = findColumns(file.table, columns);
   const given = new Map<string, string[]>();
   for await (const document of corpus.documents(new Warnings())) {

@@ -6,7 +6,7 @@ import { listed, quoted } from "../../core/words.ts";
 import { type Corpus, type Document, openCorpus } from "../../data/corpus/documents.ts";
 import { selectDocuments } from "../../data/corpus/select.ts";
 import { anchorData, type DataOptions, pathsOf, stemOf } from "../../data/options.ts";
-import type { Warnings } from "../../data/warnings.ts";
+import { Warnings } from "../../data/warnings.ts";
 import { checkUnchanged, openStore, recordIn, storedDatasets } from "../../results/stored-run.ts";
 import { STORE } from "../../store/store.ts";
 import type { Study } from "../../study/schema.ts";
@@ -15,15 +15,17 @@ import type { ClassifyOptions } from "../../tasks/classify/options.ts";
 import { leadOf, systemsOf } from "../../tasks/classify/systems.ts";
 import type { Input, PredictedRow } from "../../tasks/classify/types.ts";
 import { primaryPair } from "../../tasks/comparison/comparison.ts";
+import type { FillOptions } from "../../tasks/fill/options.ts";
+import { openItems } from "../../tasks/fill/prepare.ts";
 
 /** The items that a sheet is drawn from, and the study that they are of, if they are of one. */
 export interface SheetSource {
   readonly corpus: Corpus;
   readonly stem: string;
-  readonly study?: { readonly options: ClassifyOptions; readonly seed: number; readonly folder: string };
+  readonly study?: { readonly options: ClassifyOptions | FillOptions; readonly seed: number; readonly folder: string };
   /** For a run, its folder, and what its leading model and its expert have said. */
   readonly run?: string;
-  labelled?(): Promise<Labelled[]>;
+  readonly labelled?: (() => Promise<Labelled[]>) | undefined;
 }
 
 export interface Labelled {
@@ -33,11 +35,15 @@ export interface Labelled {
 }
 
 /** `data` names texts, a study file or a run's folder. `name` chooses among a study's data sets. */
-export async function openSheetSource(data: DataOptions, name: string | undefined): Promise<SheetSource> {
+export async function openSheetSource(
+  data: DataOptions,
+  name: string | undefined,
+  isForm: boolean,
+): Promise<SheetSource> {
   const [path = "", ...more] = pathsOf(data.file);
   const isRun = existsSync(join(path, STORE));
   if (more.length > 0 || !(isRun || /\.ya?ml$/i.test(path)))
-    return { corpus: await openCorpus(data), stem: stemOf(data) };
+    return { corpus: await openCorpus(data, { patients: isForm }), stem: stemOf(data) };
   const [stray] =
     Object.entries(data).find(([key, value]) => value !== undefined && key !== "file" && key !== "where") ?? [];
   if (stray !== undefined)
@@ -50,13 +56,15 @@ export async function openSheetSource(data: DataOptions, name: string | undefine
 function chosenDataset(
   { datasets }: Study,
   name: string | undefined,
-): { options: ClassifyOptions; index: number; stem: string } {
+): { options: ClassifyOptions | FillOptions; index: number; stem: string } {
   const names = datasets.map((dataset) => dataset.name ?? stemOf(dataset.data));
   const index = name === undefined && names.length === 1 ? 0 : names.indexOf(name ?? "");
   const options = datasets[index];
   if (options === undefined) throw new InputError(`Choose the data set with \`name\`: ${listed(names.map(quoted))}.`);
-  if (options.task !== "classify")
-    throw new InputError(`A sheet is for labelling texts, and this study's task is ${options.task}.`);
+  if (options.task !== "classify" && options.task !== "fill")
+    throw new InputError(
+      `A sheet is for labelling texts or filling in forms, and this study's task is ${options.task}.`,
+    );
   return { options, index, stem: (names[index] ?? "").replace(/[/\\]/g, "-") };
 }
 
@@ -64,8 +72,11 @@ async function itemsOfStudy(study: Study, folder: string, name: string | undefin
   const { options, stem } = chosenDataset(study, name);
   const { seed } = study;
   const data = anchorData(options.data, folder);
-  const whole = await openCorpus(data, { answers: options.pred });
-  const selected = await selectDocuments(whole, { ...options, data }, { seed, folder });
+  const whole = await openCorpus(data, options.task === "fill" ? { patients: true } : { answers: options.pred });
+  const selected =
+    options.task === "fill"
+      ? await openItems(whole, { ...options, data }, { seed, folder }, new Warnings())
+      : await selectDocuments(whole, { ...options, data }, { seed, folder });
   async function* documents(warnings: Warnings): AsyncIterable<Document> {
     for await (const { document, left } of selected.documents(warnings)) if (!left) yield document;
   }
@@ -96,7 +107,7 @@ function itemsOfRun(out: string, name: string | undefined): Promise<SheetSource>
       stem,
       study: { options, seed: run.study.seed, folder: out },
       run: out,
-      labelled: () => labelledIn(out, index),
+      labelled: options.task === "classify" ? () => labelledIn(out, index) : undefined,
     };
   });
 }

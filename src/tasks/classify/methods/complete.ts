@@ -2,9 +2,9 @@ import { at } from "../../../core/at.ts";
 import { InputError } from "../../../core/errors.ts";
 import type { LanguageHandle, Prompt, Rough } from "../../../core/model.ts";
 import { quoted } from "../../../core/words.ts";
+import { endingsOf } from "../../labels/endings.ts";
 import { choose, type RawScores, rollUp } from "../rules/score-rule.ts";
 import { type ClassifyMethod, tierFor } from "../types.ts";
-import { endingsOf } from "./endings.ts";
 
 export interface CompleteQuestion {
   readonly method: "complete";

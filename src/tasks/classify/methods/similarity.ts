@@ -1,14 +1,12 @@
 import { at } from "../../../core/at.ts";
 import type { Encoder, EncoderHandle, Tokens } from "../../../core/model.ts";
-import { inner, setApart } from "../../../stats/linear.ts";
-import { depthOf, type Label, tierOf } from "../../labels/label-set.ts";
+import { inner } from "../../../stats/linear.ts";
+import { directionsOf, type LabelPhrases, meanDirection, phrasesOf, sentencesOf } from "../../labels/directions.ts";
+import { depthOf, tierOf } from "../../labels/label-set.ts";
 import { BLEND_METHODS, blendRule } from "../rules/blend-rule.ts";
 import { type RawScores, scoreRule } from "../rules/score-rule.ts";
 import type { ClassifyMethod, ScoredRow } from "../types.ts";
-import { meanDirection, packed } from "./text-vector.ts";
-
-/** A label's name, and the phrases whose mean direction stands for it. */
-type LabelPhrases = readonly [name: string, phrases: readonly string[]];
+import { packed } from "./text-vector.ts";
 
 export interface SimilarityQuestion {
   readonly method: "similarity";
@@ -27,14 +25,15 @@ export interface Cosines {
 }
 
 const BEST_SENTENCES = 2;
-const segmenter = new Intl.Segmenter("en", { granularity: "sentence" });
 
 export const similarity: ClassifyMethod<SimilarityQuestion, Cosines> = {
   kind: "encoder",
   questions({ set, options }) {
     // Blending comes after the store, so it shares its answers with sentences.
     const style = options.similarity === "plain" ? "plain" : "sentences";
-    const tiers = Array.from({ length: depthOf(set) }, (_, i) => phrasesOf(tierOf(set, i + 1).labels, style));
+    const tiers = Array.from({ length: depthOf(set) }, (_, i) =>
+      phrasesOf(tierOf(set, i + 1).labels, { namesOnly: style === "plain" }),
+    );
     return ({ text }) => [
       { method: "similarity", style, tiers, text, ...(options.prefix && { prefix: options.prefix }) },
     ];
@@ -52,37 +51,12 @@ export const similarity: ClassifyMethod<SimilarityQuestion, Cosines> = {
   ],
 };
 
-/** Sorted, so that the order of the labels changes neither a score nor an answer's key. */
-function phrasesOf(labels: readonly Label[], style: SimilarityQuestion["style"]): LabelPhrases[] {
-  const phrases = ({ name, aliases, description = "" }: Label): string[] =>
-    style === "plain" ? [name] : [name, ...aliases, ...description.split(";").flatMap(sentencesOf)];
-  return labels.map((label): LabelPhrases => [label.name, phrases(label)]).sort(([a], [b]) => (a < b ? -1 : 1));
-}
-
-/** A lone line end is taken for wrapping, and a blank line for a border. */
-function sentencesOf(text: string): string[] {
-  const sentences = text
-    .split(/\n\s*\n/)
-    .flatMap((paragraph) =>
-      Array.from(segmenter.segment(paragraph.replace(/\s+/g, " ")), ({ segment }) => segment.trim()),
-    );
-  return sentences.filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
-}
-
-const embedded = new WeakMap<Encoder, WeakMap<object, Promise<number[][][]>>>();
-
 /** Each label's cosine with the whole text, or the mean of its cosines with the two sentences that match it best. */
 async function cosinesOf(question: SimilarityQuestion, encoder: Encoder, spent?: Tokens): Promise<Cosines> {
-  const known = embedded.get(encoder) ?? new WeakMap();
-  embedded.set(encoder, known);
-  const directions = known.get(question.tiers) ?? labelDirections(question, encoder);
-  known.set(question.tiers, directions);
-  // A server that failed once may not fail the next item.
-  const tiers: number[][][] = await directions.catch((error: unknown) => {
-    known.delete(question.tiers);
-    throw error;
+  const tiers = await directionsOf(encoder, question.tiers, {
+    prefix: question.prefix,
+    apart: question.style !== "plain",
   });
-
   const sentences = question.style === "plain" ? [] : sentencesOf(question.text);
   const vectors = await encoder.embed(sentences.length > 0 ? sentences : [question.text], spent, question.prefix);
   const cosines = question.tiers.map((phrased, tier) =>
@@ -93,14 +67,4 @@ async function cosinesOf(question: SimilarityQuestion, encoder: Encoder, spent?:
     }),
   );
   return { cosines, vector: packed(meanDirection(vectors)) };
-}
-
-async function labelDirections({ tiers, style, prefix }: SimilarityQuestion, encoder: Encoder): Promise<number[][][]> {
-  const directions: number[][][] = [];
-  for (const phrased of tiers) {
-    const means: number[][] = [];
-    for (const [, phrases] of phrased) means.push(meanDirection(await encoder.embed(phrases, undefined, prefix)));
-    directions.push(style === "plain" || means.length === 0 ? means : setApart(means));
-  }
-  return directions;
 }

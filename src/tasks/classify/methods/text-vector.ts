@@ -1,9 +1,4 @@
-import { at } from "../../../core/at.ts";
 import { unit } from "../../../stats/linear.ts";
-
-/** The direction of some vectors' mean. */
-export const meanDirection = (vectors: readonly Float32Array[]): number[] =>
-  unit(Array.from(at(vectors, 0), (_, i) => vectors.reduce((sum, vector) => sum + at(vector, i), 0)));
 
 /** A direction as the store keeps it: a signed byte for each number, in base 64. */
 export function packed(direction: readonly number[]): string {

@@ -1,4 +1,4 @@
-import type { Label } from "../../labels/label-set.ts";
+import type { Label } from "./label-set.ts";
 
 /** Punctuation and small words, which part a description's phrases. */
 const BETWEEN =

@@ -1,0 +1,63 @@
+// The text of a PDF or a Word file. unpdf is pinned, since its later versions need Node.js 22.
+import { readFile } from "node:fs/promises";
+import { messageOf, unreadable } from "../../core/errors.ts";
+import { listed } from "../../core/words.ts";
+
+export const DOCUMENT = /\.(pdf|docx)$/i;
+
+export interface DocumentText {
+  readonly text: string;
+  /** Why there is none. */
+  readonly fault?: string;
+  /** What the text lacks. */
+  readonly gap?: string;
+}
+
+/** A scanned page may have this many letters all the same, from a stamp or a fax's header. */
+const STAMP = 200;
+
+const NEEDS_OCR = "Run OCR on it first, as with Acrobat or OCRmyPDF.";
+
+async function pdfText(bytes: Uint8Array): Promise<DocumentText> {
+  const { extractText, getDocumentProxy, getResolvedPDFJS } = await import("unpdf");
+  const { OPS } = await getResolvedPDFJS();
+  const pdf = await getDocumentProxy(bytes, { verbosity: 0 });
+  try {
+    const { text: pages } = await extractText(pdf);
+    const scanned: number[] = [];
+    for (const [i, text] of pages.entries()) {
+      if (text.trim().length >= STAMP) continue;
+      const page = await pdf.getPage(i + 1);
+      const { fnArray, argsArray } = await page.getOperatorList();
+      // A logo is an image too, but not one of a page's size.
+      const [, , width = 0, height = 0] = page.view;
+      const isScan = (op: number, j: number): boolean =>
+        (op === OPS.paintImageXObject && argsArray[j][1] * argsArray[j][2] >= (width * height) / 2) ||
+        op === OPS.paintImageMaskXObject;
+      if (fnArray.some(isScan)) scanned.push(i + 1);
+    }
+    const text = pages.join("\n\n").trim();
+    if (text === "" || scanned.length === pages.length)
+      return { text: "", fault: `It is a scanned PDF, with no text layer. ${NEEDS_OCR}` };
+    return scanned.length > 0 ? { text, gap: `page ${listed(scanned, 3)}` } : { text };
+  } finally {
+    await pdf.loadingTask.destroy();
+  }
+}
+
+async function wordText(buffer: Buffer): Promise<DocumentText> {
+  const { value } = await (await import("mammoth")).default.extractRawText({ buffer });
+  return value.trim() === ""
+    ? { text: "", fault: `It has no text. If it holds a scan: ${NEEDS_OCR}` }
+    : { text: value.trim() };
+}
+
+/** One damaged file among thousands is left out with its reason, and stops nothing. */
+export async function readDocument(path: string): Promise<DocumentText> {
+  const bytes = await readFile(path).catch((error: unknown) => Promise.reject(unreadable(path, error)));
+  try {
+    return await (/\.pdf$/i.test(path) ? pdfText(new Uint8Array(bytes)) : wordText(bytes));
+  } catch (error) {
+    return { text: "", fault: `It is damaged, or has a password: ${messageOf(error).replace(/\.$/, "")}.` };
+  }
+}

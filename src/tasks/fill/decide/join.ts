@@ -1,0 +1,137 @@
+// One field of one document: from the form's words and a model's opinion to a value.
+import { grouped } from "../../../core/grouped.ts";
+import { fold } from "../../../core/words.ts";
+import { type Field, NOT_STATED } from "../form.ts";
+import type { Filled, Mention, Opinion, Place } from "../types.ts";
+import { inferred } from "../words/mentions.ts";
+
+/** A value that only the model gives needs this chance. */
+export const SURE = 0.8;
+
+/** Against 1 for a plain mention: the weights of a value that the form's words don't find, and of "not stated". */
+const [UNMENTIONED, UNSTATED] = [0.05, 0.5];
+
+/** A small model is too sure of itself, so its chance is taken to this power. */
+const DAMPING = 0.5;
+
+/** The score of a value that a rule infers. */
+const INFERRED = 0.7;
+
+const LEAST_CHANCE = 1e-9;
+const MOST_EVIDENCE = 3;
+
+export interface Reading {
+  readonly field: Field;
+  readonly text: string;
+  readonly document: number;
+  readonly mentions: readonly Mention[];
+  readonly opinion: Opinion | undefined;
+}
+
+/** A possible value, with all that speaks for it. */
+interface Candidate {
+  readonly value: string | number | null;
+  readonly mentions: readonly Mention[];
+  readonly weight: number;
+  readonly chance: number;
+}
+
+const sum = (values: Iterable<number>): number => [...values].reduce((total, value) => total + value, 0);
+const rounded = (score: number): number => Math.round(score * 1e4) / 1e4;
+const strength = (weight: number, chance: number): number => weight * Math.max(chance, LEAST_CHANCE) ** DAMPING;
+
+function evidenceOf({ document }: Reading, places: readonly Place[]): Filled["evidence"] {
+  return places
+    .slice(0, MOST_EVIDENCE)
+    .map(({ start, end }) => ({ start, end, document }))
+    .sort((a, b) => a.start - b.start);
+}
+
+function candidatesOf({ field, mentions, opinion }: Reading): Candidate[] {
+  const keyOf = ({ value, option }: Pick<Mention, "value" | "option">): string =>
+    value === null ? `?${option}` : fold(String(value));
+  const byValue = grouped(mentions, keyOf);
+  const chanceOf = (names: Iterable<string>): number =>
+    opinion ? sum([...new Set(names)].map((name) => opinion.chances.get(name) ?? 0)) : 1;
+  const said =
+    field.type === "number" || field.type === "date"
+      ? []
+      : [...(opinion?.chances.keys() ?? [])].filter((name) => name !== NOT_STATED);
+  const mentioned = [...byValue].map(([key, own]): Candidate => {
+    const weights = own.map(({ weight }) => weight);
+    const chanceAt = ({ option = "" }: Mention): number => opinion?.chances.get(option) ?? 0;
+    return {
+      value: own[0]?.value ?? null,
+      mentions: own.toSorted((a, b) => b.weight - a.weight || chanceAt(b) - chanceAt(a)),
+      // A size that recurs is no likelier to be the one that is asked for.
+      weight: field.choices.length > 0 ? sum(weights) : Math.max(...weights),
+      chance: chanceOf([...own.flatMap(({ option }) => option ?? []), ...said.filter((name) => fold(name) === key)]),
+    };
+  });
+  const unmentioned = said.filter((value) => !byValue.has(keyOf({ value })));
+  return [...mentioned, ...unmentioned.map((value) => ({ value, mentions: [], weight: 0, chance: chanceOf([value]) }))];
+}
+
+/** The words' weight and the model's chance multiply. */
+function oneValue(reading: Reading): Filled {
+  const { field, text, opinion } = reading;
+  const candidates = candidatesOf(reading);
+  const strengthOf = ({ weight, chance }: Candidate): number => strength(weight + (opinion ? UNMENTIONED : 0), chance);
+  const unstated = strength(UNSTATED, opinion ? (opinion.chances.get(NOT_STATED) ?? 0) : 1);
+  const total = sum(candidates.map(strengthOf)) + unstated;
+  const likeliest = Math.max(...candidates.map(({ chance }) => chance), opinion?.chances.get(NOT_STATED) ?? 0);
+  const placesOf = ({ value, mentions }: Candidate): readonly Place[] =>
+    mentions.length > 0 ? mentions : [opinion?.placeOf(String(value)) ?? []].flat();
+  const [best] = candidates
+    .filter(
+      (own) =>
+        (own.weight > 0 || (opinion && own.chance >= SURE)) && strengthOf(own) > unstated && placesOf(own).length > 0,
+    )
+    .sort((a, b) => strengthOf(b) - strengthOf(a));
+
+  // The form's own rule goes before a model's guess.
+  const implied = best?.weight && best.weight >= 1 ? undefined : inferred(field, text);
+  if (implied && (opinion?.chances.get(implied.value) ?? 1) > LEAST_CHANCE)
+    return { value: implied.value, evidence: evidenceOf(reading, implied.places), score: INFERRED, source: "rule" };
+  if (best === undefined) return { value: null, evidence: [], score: opinion ? rounded(unstated / total) : 0 };
+  const places = placesOf(best);
+  return {
+    value: best.value,
+    evidence: evidenceOf(reading, field.choices.length > 0 ? places : places.slice(0, 1)),
+    score: best.value === null ? 0 : rounded(strengthOf(best) / total),
+    source: best.weight === 0 ? "model" : opinion && best.chance === likeliest ? "both" : "words",
+    doubt: best.mentions[0]?.doubt,
+  };
+}
+
+/** Each choice is settled by itself, and the field is as sure as the least sure of them. */
+function severalValues(reading: Reading): Filled {
+  const { field, mentions, opinion } = reading;
+  const judged = field.choices.map(({ name }) => {
+    const own = mentions.filter(({ value }) => value === name);
+    const [weight, chance] = [sum(own.map(({ weight }) => weight)), opinion?.chances.get(name) ?? 0.5];
+    const [pro, contra] = [strength(weight + UNMENTIONED, chance), strength(UNSTATED, 1 - chance)];
+    const places = own.length > 0 ? own : [opinion?.placeOf(name) ?? []].flat();
+    const source = weight === 0 ? "model" : chance > 0.5 ? "both" : "words";
+    return {
+      name,
+      places,
+      source,
+      applies: pro > contra && places.length > 0,
+      score: Math.max(pro, contra) / (pro + contra),
+    } as const;
+  });
+  const applying = judged.filter(({ applies }) => applies);
+  const [source, other] = new Set(applying.map(({ source }) => source));
+  return {
+    value: applying.length > 0 ? applying.map(({ name }) => name) : null,
+    evidence: applying
+      .flatMap(({ places }) => evidenceOf(reading, places.slice(0, 1)))
+      .sort((a, b) => a.start - b.start),
+    score: applying.length > 0 || opinion ? rounded(Math.min(...judged.map(({ score }) => score))) : 0,
+    source: other ? "both" : source,
+  };
+}
+
+export const filledFrom = (reading: Reading): Filled =>
+  reading.field.type === "choices" ? severalValues(reading) : oneValue(reading);

@@ -1,0 +1,186 @@
+import { basename, resolve } from "node:path";
+import { parse } from "yaml";
+import { z } from "zod";
+import { InputError, messageOf } from "../../core/errors.ts";
+import { oneOrMore, word } from "../../core/schema.ts";
+import { fold, listed, quoted, suggestion } from "../../core/words.ts";
+import { readText } from "../../data/files/text-source.ts";
+import { isRecord } from "../../data/formats/records.ts";
+import { type Label, tierOf } from "../labels/label-set.ts";
+import { parseLabels } from "../labels/parse-labels.ts";
+
+export const NOT_STATED = "not stated";
+
+const TYPES = ["choice", "choices", "yes-no", "number", "date", "text"] as const;
+const SPELLINGS: Readonly<Record<string, string>> = {
+  "yes/no": "yes-no",
+  yesno: "yes-no",
+  boolean: "yes-no",
+  multi: "choices",
+  string: "text",
+};
+
+const phrases = oneOrMore(word).default([]);
+/** A list matches where any of its patterns does. */
+const patterns = oneOrMore(z.string().trim().min(1)).transform((sources) => sources.join("|"));
+
+const fieldShape = {
+  question: z.string().trim().min(1),
+  type: word.optional(),
+  choices: z.unknown().optional(),
+  multi: z.union([z.boolean(), z.stringbool()]).optional(),
+  yes: phrases,
+  no: phrases,
+  unit: word.optional(),
+  tolerance: z.coerce.number().min(0).default(0),
+  lead: z.string().trim().min(1).optional(),
+  pattern: patterns.optional(),
+  infer: oneOrMore(z.strictObject({ value: word, if: patterns, unless: patterns.optional() })).default([]),
+  gold: word.optional(),
+};
+
+export interface Field {
+  readonly name: string;
+  readonly type: (typeof TYPES)[number];
+  readonly question: string;
+  /** The start of a sentence that the answer ends. */
+  readonly lead: string;
+  /** Those of a yes-no field are yes and no, with the phrases that say so as their aliases. */
+  readonly choices: readonly Label[];
+  readonly unit: string | undefined;
+  /** How far a number or a date, in days, may be from the expert's and still be right. */
+  readonly tolerance: number;
+  readonly pattern: RegExp | undefined;
+  /** Values that the text implies, for where it states none. */
+  readonly infer: readonly { readonly value: string; readonly if: RegExp; readonly unless: RegExp | undefined }[];
+  /** The column of the expert's values, if the table has it. */
+  readonly gold: string;
+  readonly isGoldNamed: boolean;
+}
+
+/** The form as it is written, checked, so that a saved study holds it whole. */
+export async function readForm(
+  stated: string | Record<string, unknown>,
+  folder: string,
+): Promise<Record<string, unknown>> {
+  if (typeof stated !== "string") return stated;
+  const text = await readText(resolve(folder, stated));
+  try {
+    // The failsafe schema keeps choices such as 007 and "no" as they are written.
+    const form: unknown = parse(text, { schema: "failsafe", customTags: ["null"], logLevel: "error" });
+    if (!isRecord(form)) throw new InputError('A form is a map that starts with "fields:".');
+    fieldsOf(form);
+    return form;
+  } catch (error) {
+    const fault =
+      error instanceof InputError ? `: ${error.message}` : ` can't be parsed: ${messageOf(error).split("\n")[0]}`;
+    throw new InputError(basename(stated) + fault, { cause: error });
+  }
+}
+
+export function fieldsOf(form: string | Record<string, unknown>): Field[] {
+  const written = isRecord(form) ? form.fields : undefined;
+  if (!isRecord(written) || Object.keys(written).length === 0)
+    throw new InputError('The form has no fields. Under "fields:", give each one\'s name, with its question.');
+  const names = Object.keys(written);
+  const twice = names.find((name, i) => names.map(fold).indexOf(fold(name)) < i);
+  if (twice !== undefined) throw new InputError(`Two fields are named ${quoted(twice)}; case doesn't count.`);
+  return Object.entries(written).map(([name, keys]) => {
+    try {
+      return fieldOf(name, keys);
+    } catch (error) {
+      throw error instanceof InputError
+        ? new InputError(`The field ${quoted(name)}: ${error.message}`, { cause: error })
+        : error;
+    }
+  });
+}
+
+function checkedKeys(keys: unknown): z.output<z.ZodObject<typeof fieldShape>> {
+  const known = Object.keys(fieldShape);
+  if (!isRecord(keys)) throw new InputError("it needs a question, and choices or a type.");
+  const stray = Object.keys(keys).find((key) => !known.includes(key));
+  if (stray !== undefined)
+    throw new InputError(
+      `unknown key ${quoted(stray)}.${keys[stray] === null ? " A question with a comma in it needs quotes." : suggestion(stray, known)} Its keys can be ${known.join(", ")}.`,
+    );
+  const { data, error } = z.object(fieldShape).safeParse(keys);
+  if (data) return data;
+  const [key = "", ...inner] = error.issues[0]?.path ?? [];
+  throw new InputError(
+    keys[String(key)] === undefined
+      ? `it has no ${String(key)}.`
+      : `${[key, ...inner].join(".")}: ${error.issues[0]?.message}.`,
+  );
+}
+
+function typeOf({ type, choices, multi, unit }: ReturnType<typeof checkedKeys>): Field["type"] {
+  const implied = choices !== undefined ? "choice" : unit !== undefined ? "number" : undefined;
+  const wanted = type === undefined ? implied : (SPELLINGS[fold(type)] ?? fold(type));
+  const found = TYPES.find((own) => own === (multi && wanted === "choice" ? "choices" : wanted));
+  if (found) return found;
+  const fault =
+    type === undefined ? "it needs choices or a type." : `there is no type ${quoted(type)}.${suggestion(type, TYPES)}`;
+  throw new InputError(`${fault} The types: ${TYPES.join(", ")}.`);
+}
+
+function fieldOf(name: string, written: unknown): Field {
+  const keys = checkedKeys(written);
+  const { question, unit, tolerance, yes, no } = keys;
+  const type = typeOf(keys);
+  const isChosen = type === "choice" || type === "choices";
+  const misfit = Object.entries({
+    choices: keys.choices !== undefined && !isChosen,
+    multi: keys.multi && !isChosen,
+    unit: unit !== undefined && type !== "number",
+    tolerance: tolerance > 0 && type !== "number" && type !== "date",
+    "yes or no": yes.length + no.length > 0 && type !== "yes-no",
+    infer: keys.infer.length > 0 && type !== "choice" && type !== "yes-no",
+  }).find(([, isMisfit]) => isMisfit);
+  if (misfit) throw new InputError(`a field of the type ${type} takes no ${misfit[0]}.`);
+  if (isChosen && !keys.choices) throw new InputError("it has no choices.");
+
+  const listedChoices = typeof keys.choices === "string" ? keys.choices.split(",") : keys.choices;
+  const answers = [
+    { name: "yes", aliases: yes },
+    { name: "no", aliases: no },
+  ];
+  const tier = tierOf(
+    isChosen || type === "yes-no" ? parseLabels(isChosen ? listedChoices : answers) : { labels: [] },
+    1,
+  );
+  if (tier.find(NOT_STATED)) throw new InputError(`every field may be "${NOT_STATED}" already. Leave that choice out.`);
+  const infer = keys.infer.map((rule) => {
+    const value = tier.find(rule.value);
+    if (value === undefined)
+      throw new InputError(`infer gives ${quoted(rule.value)}, which is none of ${listed(tier.names)}.`);
+    return { value, if: patternOf(rule.if), unless: rule.unless === undefined ? undefined : patternOf(rule.unless) };
+  });
+  return {
+    name,
+    type,
+    question,
+    lead: keys.lead?.replace(/\s*(\.{3}|…|_+)$/, "") ?? leadFor(question),
+    choices: tier.labels,
+    unit,
+    tolerance,
+    pattern: keys.pattern === undefined ? undefined : patternOf(keys.pattern),
+    infer,
+    gold: keys.gold ?? name,
+    isGoldNamed: keys.gold !== undefined,
+  };
+}
+
+/** A small model answers best by ending a sentence that restates the question. */
+function leadFor(question: string): string {
+  const [, verb, subject] = /^(?:what|which|when|where) (is|was|are|were) the (.+?)\??$/i.exec(question) ?? [];
+  return subject && /^wh(at|ich)/i.test(question) ? `The ${subject} ${verb}` : "Answer:";
+}
+
+function patternOf(source: string): RegExp {
+  try {
+    return new RegExp(source.trim(), "dgi");
+  } catch (error) {
+    throw new InputError(`${messageOf(error)}.`, { cause: error });
+  }
+}

@@ -1,0 +1,91 @@
+// A filled form as a line of predictions.jsonl, and as cells of the user's table.
+import { at } from "../../core/at.ts";
+import type { PredictionRecord } from "../../core/item.ts";
+import { offsetsOf } from "../../core/units.ts";
+import { oneLine } from "../../core/words.ts";
+import { contenders } from "../comparison/comparison.ts";
+import type { AnswerColumns, TableCell } from "../task.ts";
+import type { Design } from "./evaluation/measure.ts";
+import { type Filled, type Input, type PredictedRow, textsOf, type Value } from "./types.ts";
+import { textOf } from "./values.ts";
+
+/** Offsets count code points, in the document that they name. */
+function evidenceOf(
+  { evidence }: Filled,
+  input: Input,
+): { start: number; end: number; text: string; document?: string | undefined }[] {
+  return evidence.map(({ start, end, document }) => {
+    const whole = at(textsOf(input), document);
+    const { toPoints } = offsetsOf(whole);
+    return {
+      start: toPoints(start),
+      end: toPoints(end),
+      text: whole.slice(start, end),
+      document: input.documents?.[document]?.id,
+    };
+  });
+}
+
+function written(filled: Filled, input: Input): object {
+  const { value, score, source, doubt, conflicts } = filled;
+  return {
+    value,
+    evidence: evidenceOf(filled, input),
+    score,
+    source,
+    doubt,
+    conflicts: conflicts?.map((other) => written(other, input)),
+  };
+}
+
+export function recordsOf(
+  { item: { id, group, input, gold }, arms }: PredictedRow,
+  design: Design,
+): PredictionRecord[] {
+  return contenders(design).map((i) => {
+    const [said, arm] = [at(arms, i), at(design.systems, i).name];
+    if (said.status !== "ok") return { id, arm, ...said, fields: {}, group };
+    const fields = Object.fromEntries(
+      design.fields.map(({ name }, place) => [name, written(at(said.fields, place), input)]),
+    );
+    return { id, arm, status: "ok", fields, excerpted: said.excerpted || undefined, group, gold };
+  });
+}
+
+/** "Not stated" is blank, so that any statistics program takes it as unknown. */
+const cellOf = (value: Value | undefined): TableCell =>
+  typeof value === "number" ? value : value ? textOf(value) : undefined;
+
+export function answerColumns(design: Design): AnswerColumns<PredictedRow> {
+  const { fields, lead, options } = design;
+  // An expert's values that came in another file are not among the user's own columns.
+  const isJoined = options.data["gold-file"] !== undefined;
+  const parts = ["score", "source", "evidence", ...(isJoined ? ["expert", "final"] : [])];
+  return {
+    names: [
+      ...fields.map(({ name }) => name),
+      "to_check",
+      ...fields.flatMap(({ name }) => parts.map((part) => `${name}_${part}`)),
+    ],
+    cells({ item: { input, gold }, arms }) {
+      const said = at(arms, lead);
+      const filled = fields.map((field, i) => ({ field, own: said.status === "ok" ? said.fields[i] : undefined }));
+      const doubts = filled.flatMap(({ field: { name, unit }, own }) => [
+        ...(own?.conflicts
+          ? [`${name}: another document says ${own.conflicts.map(({ value }) => textOf(value, unit)).join(" or ")}.`]
+          : []),
+        ...(own?.doubt ? [`${name}: ${own.doubt}`] : []),
+      ]);
+      const details = filled.flatMap(({ field: { name }, own }) => {
+        const quotes = own ? evidenceOf(own, input).map(({ text }) => oneLine(text)) : [];
+        const expert = gold?.[name];
+        const joined = [
+          expert === null ? textOf(null) : cellOf(expert),
+          cellOf(expert === undefined ? own?.value : expert),
+        ];
+        return [own?.score, own?.source, [...new Set(quotes)].join(" | "), ...(isJoined ? joined : [])];
+      });
+      return [...filled.map(({ own }) => cellOf(own?.value)), doubts.join(" "), ...details];
+    },
+  };
+}

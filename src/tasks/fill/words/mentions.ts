@@ -1,0 +1,103 @@
+// What the form's own words find in a document, with no model.
+import { oneLine } from "../../../core/words.ts";
+import type { DateOrder } from "../../../data/table/values.ts";
+import type { Field } from "../form.ts";
+import type { Mention, Place } from "../types.ts";
+import { choiceFinder, isCode, isDenied } from "./choices.ts";
+import { datesIn } from "./dates.ts";
+import { keyWordsOf, sharedWords } from "./passages.ts";
+import { quantityFinder } from "./quantities.ts";
+
+export type Finder = (text: string) => Mention[];
+
+/** Against 1 for a plain mention. */
+const PATTERN_WEIGHT = 3;
+
+/** So many characters before a number or a date, and half as many after it, tell what it is of. */
+const NEAR = 50;
+
+/** Where the pattern matches: its first group, or else all of it. */
+function placesOf(pattern: RegExp | undefined, text: string): Place[] {
+  return Array.from(pattern ? text.matchAll(pattern) : [], ({ indices = [] }) => {
+    const [start = 0, end = 0] = indices.slice(1).find(Boolean) ?? indices[0] ?? [];
+    return { start, end };
+  }).filter(({ start, end }) => text.slice(start, end).trim() !== "");
+}
+
+export function finderOf(field: Field, dateOrder: DateOrder | undefined): Finder {
+  const find = plainFinder(field, dateOrder);
+  if (field.pattern === undefined) return find;
+  if (field.type === "text" || field.type === "yes-no")
+    return (text) => [...find(text), ...placesOf(field.pattern, text).map((place) => matched(field, text, place))];
+  return (text) => {
+    const places = placesOf(field.pattern, text);
+    const isMatched = ({ start, end }: Place): boolean =>
+      places.some((place) => place.start < end && start < place.end);
+    // Where a pattern says how the value is written, the rest counts for nothing by itself.
+    const found = find(text).map((mention) => ({
+      ...mention,
+      weight: isMatched(mention) ? Math.max(PATTERN_WEIGHT, mention.weight) : 0,
+    }));
+    const unread = places.filter((place) => !found.some(({ start, end }) => place.start < end && start < place.end));
+    return [...withoutLesserMeasures(found), ...unread.flatMap((place) => readAlone(field, text, place))];
+  };
+}
+
+function matched({ type }: Field, text: string, place: Place): Mention {
+  const value = type === "text" ? oneLine(text.slice(place.start, place.end)) : isDenied(text, place) ? "no" : "yes";
+  return { ...place, value, weight: PATTERN_WEIGHT };
+}
+
+/** A group such as the 2 of "grade (\d)" is a number in the field's unit, or the end of a choice's name. */
+function readAlone({ type, choices }: Field, text: string, place: Place): Mention[] {
+  const words = text.slice(place.start, place.end).trim();
+  const ending = choices.filter(({ name }) => name.toLowerCase().replace(/^\D+/, "") === words.toLowerCase());
+  const [number] = type === "number" ? quantityFinder(undefined)(words) : [];
+  const value = number?.value ?? (ending.length === 1 ? ending[0]?.name : undefined);
+  return value === undefined ? [] : [{ ...place, value, weight: PATTERN_WEIGHT, ...(number && { option: words }) }];
+}
+
+/** Only a model can pick a block's smaller measures. */
+const withoutLesserMeasures = (mentions: readonly Mention[]): Mention[] =>
+  mentions.map((mention, i) => (mentions[i - 1]?.start === mention.start ? { ...mention, weight: 0 } : mention));
+
+function plainFinder(field: Field, dateOrder: DateOrder | undefined): Finder {
+  const { type, choices } = field;
+  if (type === "text") return () => [];
+  if (type === "number" || type === "date") {
+    const find: Finder = type === "date" ? (text) => datesIn(text, dateOrder) : quantityFinder(field.unit);
+    const keyWords = keyWordsOf(field);
+    return (text) =>
+      withoutLesserMeasures(
+        find(text).map((mention) => {
+          const before = text
+            .slice(Math.max(0, mention.start - NEAR), mention.start)
+            .split(/\n|(?<=\d[^\d]{0,20})[.;] /)
+            .at(-1);
+          const after = text.slice(mention.start, mention.end + NEAR / 2).split(/\n|[.;,] /)[0];
+          // One shared word is too few by itself, unless the question has no other.
+          const shared = sharedWords(keyWords, `${before} ${after}`);
+          return { ...mention, weight: shared ** 2 / (keyWords.size > 1 ? 2 : 1) };
+        }),
+      );
+  }
+  const find = choiceFinder(choices, { byName: type !== "yes-no" });
+  if (type === "yes-no")
+    return (text) =>
+      find(text).flatMap((own) => (!isDenied(text, own) ? own : own.value === "yes" ? { ...own, value: "no" } : []));
+  // "pN0: no metastasis" denies nothing of the code.
+  const codes = new Set<Mention["value"]>(choices.filter(isCode).map(({ name }) => name));
+  return (text) => find(text).filter((own) => codes.has(own.value) || !isDenied(text, own));
+}
+
+/** The first of a field's rules that holds. */
+export function inferred({ infer }: Field, text: string): { value: string; places: Place[] } | undefined {
+  const wholly = (pattern: RegExp): Place[] =>
+    Array.from(text.matchAll(pattern), ({ index, 0: whole }) => ({ start: index, end: index + whole.length }));
+  return infer
+    .map((rule) => ({
+      value: rule.value,
+      places: rule.unless && wholly(rule.unless).length > 0 ? [] : wholly(rule.if),
+    }))
+    .find(({ places }) => places.length > 0);
+}

@@ -1,0 +1,66 @@
+import { zipSync } from "fflate";
+import { quoteForm } from "../src/core/quotes.ts";
+import { chooseOptions } from "../src/models/choose-options.ts";
+import { matcherOf } from "./quoting.ts";
+import { scripted } from "./scripted.ts";
+
+/** Spells letter by letter under the real constraint, and wants these words. */
+function spelling(wanted) {
+  const letters = [...`${wanted}\n`];
+  return {
+    tokenize: async (option) => [...option],
+    more: [";"],
+    stop: ["\n"],
+    begin: async () => {},
+    odds: async (answer, allowed) =>
+      allowed.map((token) => ([...answer, token].every((own, i) => own === letters[i]) ? 1 : 1e-6)),
+  };
+}
+
+/** A language model that wants to say what `wants` gives for a question and a report, and quotes `evidence`. */
+export function formReader(wants, evidence = wants) {
+  return scripted("language", (model) => ({
+    model: {
+      choose(prompt, options, count) {
+        model.seen.push(prompt);
+        return chooseOptions(spelling(wants(prompt.tail, prompt.item) ?? "not stated"), options, count);
+      },
+      async quote({ tail }, wanted) {
+        const { grammar, parse } = quoteForm(wanted);
+        const tries = [evidence(tail, wanted.passage), ...wanted.passage.match(/\p{L}+/gu)];
+        const allows = await matcherOf(grammar);
+        return parse(tries.find((words) => words && allows(words)));
+      },
+    },
+  }));
+}
+
+/** A PDF with these pages: each a line of text, or null for a picture of a page. */
+export function pdf(...pages) {
+  const stream = (keys, data) => `<< ${keys} /Length ${data.length} >>\nstream\n${data}\nendstream`;
+  const objects = [
+    "<< /Type /Catalog /Pages 2 0 R >>",
+    `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, i) => `${5 + 2 * i} 0 R`).join(" ")}] >>`,
+    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+    stream("/Subtype /Image /Width 600 /Height 800 /ColorSpace /DeviceGray /BitsPerComponent 1", "U".repeat(60_000)),
+    ...pages.flatMap((text, i) => [
+      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents ${6 + 2 * i} 0 R /Resources << /Font << /F 3 0 R >> /XObject << /I 4 0 R >> >> >>`,
+      stream("", text === null ? "595 0 0 842 0 0 cm /I Do" : `BT /F 11 Tf 50 780 Td (${text}) Tj ET`),
+    ]),
+  ];
+  let body = "%PDF-1.4\n";
+  const offsets = objects.map((object, i) => {
+    const offset = body.length;
+    body += `${i + 1} 0 obj\n${object}\nendobj\n`;
+    return `${String(offset).padStart(10, "0")} 00000 n \n`;
+  });
+  const size = objects.length + 1;
+  return `${body}xref\n0 ${size}\n0000000000 65535 f \n${offsets.join("")}trailer\n<< /Size ${size} /Root 1 0 R >>\nstartxref\n${body.length}\n%%EOF\n`;
+}
+
+export const docx = (...paragraphs) =>
+  zipSync({
+    "word/document.xml": Buffer.from(
+      `<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>${paragraphs.map((text) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`).join("")}</w:body></w:document>`,
+    ),
+  });
