@@ -3,6 +3,8 @@ import { defineConfig } from "vitest/config";
 const realModels = "test/real-models.test.ts";
 const services = [
   "services",
+  "app",
+  "app-page",
   "manual",
   "papers",
   "vocabularies",

@@ -198,7 +198,7 @@ test("a patient's documents make one row, and a conflict is flagged", async () =
     ]),
   ).toEqual([
     ["A", "lung", "T2", null],
-    ["B", "breast", "T3", "stage: another document says T1."],
+    ["B", "breast", "T3", "stage: Another document says T1."],
   ]);
 });
 

@@ -1,16 +1,11 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
 import { SaxesParser } from "saxes";
 import { expect, test } from "vitest";
+import { browserTest, launch } from "./browser.ts";
 import { mentionReader, runScripted, wordEncoder } from "./scripted.ts";
 import { csv, folder } from "./support.ts";
-
-const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-  process.env.PATH.split(delimiter).map((path) => join(path, name)),
-);
-const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
 
 const markup = (place) => `</svg><script>${place}()</script>&lt`;
 const labels = [markup("label"), "skin"];
@@ -30,46 +25,40 @@ function run(
   return runScripted(dir, study, { words: wordEncoder(), lm: mentionReader({ reply: () => markup("reply") }) });
 }
 
-test.skipIf(!executablePath && !process.env.CI)(
-  "the report needs no network, has no errors, and shows markup as text",
-  async () => {
-    const url = pathToFileURL((await run()).report).href;
-    const browser = await chromium.launch({
-      executablePath,
-      args: ["--disable-background-networking", "--disable-component-update"],
-    });
-    try {
-      const page = await browser.newPage({ viewport: { width: 390, height: 800 } });
-      const [requests, errors] = [[], []];
-      page.on("request", (request) => requests.push(request.url()));
-      page.on("console", (message) => errors.push(message.text()));
-      page.on("pageerror", (error) => errors.push(error.message));
-      await page.goto(url);
+browserTest("the report needs no network, has no errors, and shows markup as text", async () => {
+  const url = pathToFileURL((await run()).report).href;
+  const browser = await launch();
+  try {
+    const page = await browser.newPage({ viewport: { width: 390, height: 800 } });
+    const [requests, errors] = [[], []];
+    page.on("request", (request) => requests.push(request.url()));
+    page.on("console", (message) => errors.push(message.text()));
+    page.on("pageerror", (error) => errors.push(error.message));
+    await page.goto(url);
 
-      expect(await page.locator("h2:visible").allInnerTexts()).toEqual([
-        "What was found",
-        "How far to trust it",
-        "Details",
-      ]);
-      expect(await page.locator("table:visible").count()).toBe(0);
-      for (const summary of await page.locator(".section > summary").all()) await summary.click();
-      const text = await page.locator("body").innerText();
-      for (const place of ["title", "id", "text", "label", "group", "reply"]) expect(text).toContain(markup(place));
-      expect(await page.locator("svg text").allTextContents()).toContain(markup("label"));
-      expect(await page.locator("script").count()).toBe(1);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    expect(await page.locator("h2:visible").allInnerTexts()).toEqual([
+      "What was found",
+      "How far to trust it",
+      "Details",
+    ]);
+    expect(await page.locator("table:visible").count()).toBe(0);
+    for (const summary of await page.locator(".section > summary").all()) await summary.click();
+    const text = await page.locator("body").innerText();
+    for (const place of ["title", "id", "text", "label", "group", "reply"]) expect(text).toContain(markup(place));
+    expect(await page.locator("svg text").allTextContents()).toContain(markup("label"));
+    expect(await page.locator("script").count()).toBe(1);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 
-      const ids = () => page.locator(".items tbody tr:visible td:first-child").allInnerTexts();
-      expect((await ids()).slice(0, 2)).toEqual([markup("id"), "1"]);
-      expect(text.split("Names in the files")[0]).not.toMatch(/\barms?\b|pool:|baseline:|lm\/direct/i);
-      await page.getByRole("searchbox").fill("RASH");
-      expect(await ids()).toEqual(["1"]);
-      expect([requests, errors]).toEqual([[url], []]);
-    } finally {
-      await browser.close();
-    }
-  },
-);
+    const ids = () => page.locator(".items tbody tr:visible td:first-child").allInnerTexts();
+    expect((await ids()).slice(0, 2)).toEqual([markup("id"), "1"]);
+    expect(text.split("Names in the files")[0]).not.toMatch(/\barms?\b|pool:|baseline:|lm\/direct/i);
+    await page.getByRole("searchbox").fill("RASH");
+    expect(await ids()).toEqual(["1"]);
+    expect([requests, errors]).toEqual([[url], []]);
+  } finally {
+    await browser.close();
+  }
+});
 
 test("each figure is also a well-formed SVG and a PNG, and a later run removes those that it doesn't draw", async () => {
   const { out } = await run();

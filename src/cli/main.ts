@@ -3,6 +3,7 @@ import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError } from "commander";
 import { codeOf, InputError, messageOf, OutsideError } from "../core/errors.ts";
 import { version } from "../core/package.ts";
+import { addApp } from "./app.ts";
 import { addClassify } from "./classify.ts";
 import { addExtract } from "./extract.ts";
 import { addFill } from "./fill.ts";
@@ -30,6 +31,7 @@ const program = new Command("coldread")
   .hook("preAction", (_, command) => speakFor(command))
   .exitOverride();
 for (const add of [
+  addApp,
   addClassify,
   addExtract,
   addFill,

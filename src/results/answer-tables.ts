@@ -8,6 +8,7 @@ import type { Listener } from "../core/listener.ts";
 import { replaceFile } from "../core/replace-file.ts";
 import { headOf, UserTable } from "../report/user-table.ts";
 import type { SourceRow, Store } from "../store/store.ts";
+import { Corrections } from "./corrections.ts";
 import type { StoredDataset } from "./stored-run.ts";
 
 /** A hidden list of the tables as they were written, a digest and a name on each line. People work on in such a table. */
@@ -18,17 +19,27 @@ class AnswerTable {
   readonly table: UserTable;
   readonly #dataset: StoredDataset;
   readonly #source: Iterator<SourceRow>;
+  readonly #corrections: Corrections;
 
   constructor(store: Store, dataset: StoredDataset, stem: string) {
     const { columns = ["id", "text"], task, index } = dataset;
     this.table = new UserTable(stem, headOf(columns, [...task.table.names, "note"]));
     this.#dataset = dataset;
+    this.#corrections = new Corrections(store.folder, task.review);
     this.#source = (dataset.columns ? store.sourceRows(index) : itemsAsRows(dataset))[Symbol.iterator]();
   }
 
   add(row: ItemResults, records: readonly PredictionRecord[]): void {
     const reasons = new Set(records.flatMap(({ reason }) => reason ?? []));
-    this.table.add([...this.nextItem(), ...this.#dataset.task.table.cells(row), [...reasons].join(" ")]);
+    const { table, review } = this.#dataset.task;
+    const cells = [...table.cells(row)];
+    const corrected = this.#corrections.of(row.item);
+    for (const { name, corrects, blank } of review.questions.filter(({ name }) => corrected?.[name])) {
+      const value = corrected?.[name]?.join("; ");
+      cells[table.names.indexOf(corrects)] = value === blank ? undefined : value;
+      reasons.add(`${corrects} was corrected by someone who saw the model's answer.`);
+    }
+    this.table.add([...this.nextItem(), ...cells, [...reasons].join(" ")]);
   }
 
   /** Writes the rows that were left out, up to the next item or to the end, and gives that item's cells. */

@@ -2,6 +2,7 @@ import type { Evaluation } from "../core/evaluation.ts";
 import type { AnsweredItem, Arm, EditableFiles, Entry, Item, ItemResults, PredictionRecord } from "../core/item.ts";
 import type { Listener } from "../core/listener.ts";
 import type { ModelKind } from "../core/model.ts";
+import type { Review } from "../core/review.ts";
 import type { Asker } from "./method.ts";
 
 /** What a task knows of the study around it. */
@@ -116,6 +117,8 @@ export interface Task<Input = unknown, Gold = unknown, Prediction = unknown> {
   records(row: ItemResults<Input, Gold, Prediction>): PredictionRecord[];
   /** What the user's own table gains. */
   readonly table: AnswerColumns<ItemResults<Input, Gold, Prediction>>;
+  /** How a person reads through its items. */
+  readonly review: Review<Input, Gold>;
   /** Files for the user to edit, where a task has any. */
   files?(row: ItemResults<Input, Gold, Prediction>): EditableFiles[];
   /** The fields that `records` adds, in the order of their columns. */

@@ -1,10 +1,11 @@
 // How the items of an expert's sheet were chosen. Each item has a lot between 0 and 1, and a draw takes the lowest.
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
 import { fractionOf } from "../../core/hash.ts";
+import { replaceFile } from "../../core/replace-file.ts";
 import { openTable } from "../formats/open-table.ts";
 import { RECORD_SHEET } from "../options.ts";
 import type { Table } from "../table/table.ts";
@@ -68,6 +69,11 @@ export function noteInRun(out: string, sample: RecordedSample): void {
   appendFileSync(join(out, RECORD_FILE), `${packed(sample)}\n`);
 }
 
+/** A gold file that is no workbook may have its record in a hidden file beside it. */
+const besideOf = (file: string): string => join(dirname(file), `.${basename(file)}.sample`);
+
+export const noteBeside = (file: string, sample: RecordedSample): void => replaceFile(besideOf(file), [packed(sample)]);
+
 async function recordInWorkbook(file: string, table: Table): Promise<RecordedSample | undefined> {
   if (!table.sheets?.includes(RECORD_SHEET)) return undefined;
   const record = await openTable({ file, sheet: RECORD_SHEET, columns: ["record"] });
@@ -93,6 +99,7 @@ export async function recordedSample(
   gold: { readonly file: string; readonly table: Table; readonly ids: ReadonlySet<string> },
   out: string | undefined,
 ): Promise<RecordedSample | undefined> {
+  if (existsSync(besideOf(gold.file))) return unpacked(readFileSync(besideOf(gold.file), "utf8"), besideOf(gold.file));
   return (
     (await recordInWorkbook(gold.file, gold.table)) ?? (out === undefined ? undefined : recordInRun(out, gold.ids))
   );

@@ -1,12 +1,10 @@
 import { at } from "../../core/at.ts";
 import { contenders } from "../comparison/comparison.ts";
+import { NO_LABEL } from "../labels/label-set.ts";
 import type { AnswerColumns } from "../task.ts";
 import type { Design } from "./evaluation/coded-labels.ts";
 import { isScored } from "./systems.ts";
 import type { PredictedRow, Prediction } from "./types.ts";
-
-/** It is what an expert's sheet calls that, so the column reads back as gold. */
-const NO_LABEL = "(none)";
 
 const textOf = (labels: readonly string[]): string => labels.join("; ") || NO_LABEL;
 const labelsOf = (said: Prediction): string | undefined => (said.status === "ok" ? textOf(said.labels) : undefined);

@@ -16,6 +16,7 @@ import { joinGold } from "./gold.ts";
 import { classifyMethods } from "./methods/index.ts";
 import type { ClassifyOptions } from "./options.ts";
 import { prepare } from "./prepare.ts";
+import { reviewOf } from "./review.ts";
 import { isScored, leadOf, systemsOf, variantsOf } from "./systems.ts";
 import {
   type ClassifyMethod,
@@ -82,6 +83,7 @@ function create(options: ClassifyOptions, context: TaskContext): Task<Input, Gol
     decide: (rows, progress) => decide(rows, planOf, systems, progress),
     records,
     table: answerColumns(design),
+    review: reviewOf(design, tierOf(set, 1).labels),
     fields: ["labels", "scores", "gold", "group", "via", "reply"],
     flags: reasoningFlags,
     evaluate: (rows) => evaluate(rows, design),

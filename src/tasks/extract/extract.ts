@@ -12,18 +12,8 @@ import { JOINING, joinedArms } from "./join-dictionary.ts";
 import { extractMethods } from "./methods/index.ts";
 import { type ExtractOptions, givenNames, metricNames } from "./options.ts";
 import { joinGold, prepare } from "./prepare.ts";
+import { reviewOf, termsByType } from "./review.ts";
 import type { Gold, Input, PredictedRow, Prediction } from "./types.ts";
-
-/** For each type, the different words that were marked as it. */
-function termsByType(text: string, said: Prediction, types: readonly string[]): string[] {
-  const [points, entities] = [[...text], said.status === "ok" ? said.entities : []];
-  return types.map((type) => {
-    const terms = entities
-      .filter((own) => own.type === type)
-      .map(({ start, end }) => points.slice(start, end).join(""));
-    return [...new Set(terms)].join("; ");
-  });
-}
 
 function create(options: ExtractOptions, context: TaskContext): Task<Input, Gold, Prediction> {
   const { labels, source } = parseLabels(options.types);
@@ -85,8 +75,15 @@ function create(options: ExtractOptions, context: TaskContext): Task<Input, Gold
       names: contenders(rules).flatMap((i, _, { length }) =>
         types.map((type) => (length > 1 ? `${type}: ${at(systems, i).name}` : type)),
       ),
-      cells: (row) => contenders(rules).flatMap((i) => termsByType(row.item.input.text, at(row.arms, i), types)),
+      cells: ({ item, arms }) =>
+        contenders(rules).flatMap((i) => {
+          const said = at(arms, i);
+          return termsByType(item.input.text, said.status === "ok" ? said.entities : [], types).map((terms) =>
+            terms.join("; "),
+          );
+        }),
     },
+    review: reviewOf(contenders(rules).map((i) => at(systems, i).name)[0], types),
     files,
     fields: ["entities", "looped", "group"],
     flags: {

@@ -9,6 +9,7 @@ import { fillMethods } from "./methods/index.ts";
 import type { FillOptions } from "./options.ts";
 import { answerColumns, recordsOf } from "./outputs.ts";
 import { joinGold, prepare } from "./prepare.ts";
+import { reviewOf } from "./review.ts";
 import type { Gold, Input, Plan, Prediction } from "./types.ts";
 
 function create(options: FillOptions, context: TaskContext): Task<Input, Gold, Prediction> {
@@ -44,6 +45,7 @@ function create(options: FillOptions, context: TaskContext): Task<Input, Gold, P
     decide: (rows) => decide(rows, plan, arms),
     records: (row) => recordsOf(row, design),
     table: answerColumns(design),
+    review: reviewOf(design),
     fields: ["fields", "excerpted", "group"],
     flags: {},
     evaluate: (rows) => evaluate(rows, design),

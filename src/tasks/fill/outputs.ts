@@ -6,14 +6,17 @@ import { oneLine } from "../../core/words.ts";
 import { contenders } from "../comparison/comparison.ts";
 import type { AnswerColumns, TableCell } from "../task.ts";
 import type { Design } from "./evaluation/measure.ts";
+import type { Field } from "./form.ts";
 import { type Filled, type Input, type PredictedRow, textsOf, type Value } from "./types.ts";
 import { textOf } from "./values.ts";
 
+export interface WrittenValue extends Omit<Filled, "evidence" | "conflicts"> {
+  readonly evidence: readonly { start: number; end: number; text: string; document?: string | undefined }[];
+  readonly conflicts?: readonly WrittenValue[] | undefined;
+}
+
 /** Offsets count code points, in the document that they name. */
-function evidenceOf(
-  { evidence }: Filled,
-  input: Input,
-): { start: number; end: number; text: string; document?: string | undefined }[] {
+function evidenceOf({ evidence }: Filled, input: Input): WrittenValue["evidence"] {
   return evidence.map(({ start, end, document }) => {
     const whole = at(textsOf(input), document);
     const { toPoints } = offsetsOf(whole);
@@ -26,7 +29,7 @@ function evidenceOf(
   });
 }
 
-function written(filled: Filled, input: Input): object {
+function written(filled: Filled, input: Input): WrittenValue {
   const { value, score, source, doubt, conflicts } = filled;
   return {
     value,
@@ -56,11 +59,20 @@ export function recordsOf(
 const cellOf = (value: Value | undefined): TableCell =>
   typeof value === "number" ? value : value ? textOf(value) : undefined;
 
+/** An expert's values that came in another file are not among the user's own columns. */
+const isJoined = ({ options }: Design): boolean => options.data["gold-file"] !== undefined;
+
+/** The column with a field's best value. */
+export const finalColumn = (name: string, design: Design): string => (isJoined(design) ? `${name}_final` : name);
+
+export function doubtsIn({ unit }: Field, { conflicts, doubt }: Filled | WrittenValue): string[] {
+  const others = conflicts?.map(({ value }) => textOf(value, unit)).join(" or ");
+  return [others && `Another document says ${others}.`, doubt].flatMap((sentence) => sentence || []);
+}
+
 export function answerColumns(design: Design): AnswerColumns<PredictedRow> {
-  const { fields, lead, options } = design;
-  // An expert's values that came in another file are not among the user's own columns.
-  const isJoined = options.data["gold-file"] !== undefined;
-  const parts = ["score", "source", "evidence", ...(isJoined ? ["expert", "final"] : [])];
+  const { fields, lead } = design;
+  const parts = ["score", "source", "evidence", ...(isJoined(design) ? ["expert", "final"] : [])];
   return {
     names: [
       ...fields.map(({ name }) => name),
@@ -70,12 +82,9 @@ export function answerColumns(design: Design): AnswerColumns<PredictedRow> {
     cells({ item: { input, gold }, arms }) {
       const said = at(arms, lead);
       const filled = fields.map((field, i) => ({ field, own: said.status === "ok" ? said.fields[i] : undefined }));
-      const doubts = filled.flatMap(({ field: { name, unit }, own }) => [
-        ...(own?.conflicts
-          ? [`${name}: another document says ${own.conflicts.map(({ value }) => textOf(value, unit)).join(" or ")}.`]
-          : []),
-        ...(own?.doubt ? [`${name}: ${own.doubt}`] : []),
-      ]);
+      const doubts = filled.flatMap(({ field, own }) =>
+        (own ? doubtsIn(field, own) : []).map((doubt) => `${field.name}: ${doubt}`),
+      );
       const details = filled.flatMap(({ field: { name }, own }) => {
         const quotes = own ? evidenceOf(own, input).map(({ text }) => oneLine(text)) : [];
         const expert = gold?.[name];
@@ -83,7 +92,7 @@ export function answerColumns(design: Design): AnswerColumns<PredictedRow> {
           expert === null ? textOf(null) : cellOf(expert),
           cellOf(expert === undefined ? own?.value : expert),
         ];
-        return [own?.score, own?.source, [...new Set(quotes)].join(" | "), ...(isJoined ? joined : [])];
+        return [own?.score, own?.source, [...new Set(quotes)].join(" | "), ...(isJoined(design) ? joined : [])];
       });
       return [...filled.map(({ own }) => cellOf(own?.value)), doubts.join(" "), ...details];
     },

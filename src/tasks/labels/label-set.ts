@@ -1,6 +1,9 @@
 import { InputError } from "../../core/errors.ts";
 import { fold, quoted, suggestion, withoutStop } from "../../core/words.ts";
 
+/** What an expert, or a table that may be read back as gold, says where no label applies. */
+export const NO_LABEL = "(none)";
+
 export interface Label {
   readonly name: string;
   readonly description?: string | undefined;

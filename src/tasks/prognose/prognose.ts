@@ -12,6 +12,7 @@ import { prognoseMethods } from "./methods/index.ts";
 import { isDescriptive, NOTHING_TO_READ, nameOf, type PrognoseOptions } from "./options.ts";
 import { planOf, setsOf } from "./plan.ts";
 import { prepare } from "./reading/prepare.ts";
+import { reviewOf } from "./review.ts";
 import type { Gold, Input, PredictedRow, Prediction, Value } from "./types.ts";
 
 const givenArms = ({ pred }: PrognoseOptions): string[] => pred.map(nameOf);
@@ -72,6 +73,7 @@ function create(options: PrognoseOptions, context: TaskContext): Task<Input, Gol
           at(arms, i).flatMap((said) => (said.status === "ok" ? [said.risk, said.score] : [undefined, undefined])),
         ),
     },
+    review: reviewOf(contenders(plan).map((i) => at(plan.systems, i).name)[0], plan),
     fields: [
       ...["endpoint", "risk", "score", "rationale", "flagged"],
       ...(options.explain ? ["influence"] : []),

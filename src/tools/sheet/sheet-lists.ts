@@ -1,7 +1,7 @@
 // The columns that an expert fills in, and what their drop-downs offer.
 import type { AnswerList } from "../../report/workbook.ts";
 import { type Field, NOT_STATED } from "../../tasks/fill/form.ts";
-import type { Label } from "../../tasks/labels/label-set.ts";
+import { type Label, NO_LABEL } from "../../tasks/labels/label-set.ts";
 
 const MULTI_COLUMNS = 5;
 
@@ -16,7 +16,7 @@ export function labelList(labels: readonly Label[], count: LabelCount): AnswerLi
   const width = count.top ?? (several ? Math.min(MULTI_COLUMNS, labels.length || MULTI_COLUMNS) : 1);
   return {
     columns: Array.from({ length: width }, (_, i) => (width === 1 ? "label" : `label ${i + 1}`)),
-    choices: [...labels, ...(count["allow-none"] ? [{ name: "(none)", description: "No label applies." }] : [])],
+    choices: [...labels, ...(count["allow-none"] ? [{ name: NO_LABEL, description: "No label applies." }] : [])],
   };
 }
 

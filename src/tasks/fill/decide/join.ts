@@ -14,6 +14,9 @@ const [UNMENTIONED, UNSTATED] = [0.05, 0.5];
 /** A small model is too sure of itself, so its chance is taken to this power. */
 const DAMPING = 0.5;
 
+/** A code such as pT2, or a pattern's match, weighs this much. A small model often calls those "not stated", and is not heard. */
+const EXPLICIT = 2;
+
 /** The score of a value that a rule infers. */
 const INFERRED = 0.7;
 
@@ -77,7 +80,8 @@ function oneValue(reading: Reading): Filled {
   const { field, text, opinion } = reading;
   const candidates = candidatesOf(reading);
   const strengthOf = ({ weight, chance }: Candidate): number => strength(weight + (opinion ? UNMENTIONED : 0), chance);
-  const unstated = strength(UNSTATED, opinion ? (opinion.chances.get(NOT_STATED) ?? 0) : 1);
+  const isStated = reading.mentions.some(({ weight }) => weight >= EXPLICIT);
+  const unstated = isStated ? 0 : strength(UNSTATED, opinion ? (opinion.chances.get(NOT_STATED) ?? 0) : 1);
   const total = sum(candidates.map(strengthOf)) + unstated;
   const likeliest = Math.max(...candidates.map(({ chance }) => chance), opinion?.chances.get(NOT_STATED) ?? 0);
   const placesOf = ({ value, mentions }: Candidate): readonly Place[] =>
@@ -93,12 +97,17 @@ function oneValue(reading: Reading): Filled {
   const implied = best?.weight && best.weight >= 1 ? undefined : inferred(field, text);
   if (implied && (opinion?.chances.get(implied.value) ?? 1) > LEAST_CHANCE)
     return { value: implied.value, evidence: evidenceOf(reading, implied.places), score: INFERRED, source: "rule" };
-  if (best === undefined) return { value: null, evidence: [], score: opinion ? rounded(unstated / total) : 0 };
+  if (best === undefined)
+    return { value: null, evidence: [], score: opinion && unstated > 0 ? rounded(unstated / total) : 0 };
   const places = placesOf(best);
+  const [share, firmness] = [
+    strengthOf(best) / total,
+    isStated ? (best.weight + UNSTATED) / (best.weight + 2 * UNSTATED) : 1,
+  ];
   return {
     value: best.value,
     evidence: evidenceOf(reading, field.choices.length > 0 ? places : places.slice(0, 1)),
-    score: best.value === null ? 0 : rounded(strengthOf(best) / total),
+    score: best.value === null ? 0 : rounded(share * firmness),
     source: best.weight === 0 ? "model" : opinion && best.chance === likeliest ? "both" : "words",
     doubt: best.mentions[0]?.doubt,
   };

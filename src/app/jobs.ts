@@ -1,0 +1,81 @@
+// Long work runs in a process that outlives the app. The two speak through files, so any later app can take over.
+import { spawn } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { InputError } from "../core/errors.ts";
+import type { Progress } from "../core/listener.ts";
+import { replaceFile } from "../core/replace-file.ts";
+import { changedAt, type Project, stateFile } from "./projects.ts";
+
+/** An `update` takes the experts' answers and the corrections into a finished run's outputs. */
+const KINDS = ["trial", "run", "update"] as const;
+export type JobKind = (typeof KINDS)[number];
+
+export interface Job {
+  readonly state: "running" | "done" | "stopped" | "failed";
+  readonly pid?: number | undefined;
+  readonly step?: (Progress & { readonly secondsLeft: number | undefined }) | undefined;
+  /** How long the models took for an item, if they read any. */
+  readonly secondsEach?: number | undefined;
+  readonly notices: readonly string[];
+  readonly fault?: string | undefined;
+}
+
+/** In milliseconds. A process that is silent for so long is another that has been given the same number. */
+const LONGEST_SILENCE = 600_000;
+const [PATIENCE, PAUSE] = [15_000, 100];
+
+export function readState<T>(project: Project, name: string): T | undefined {
+  const path = stateFile(project, `${name}.json`);
+  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined;
+}
+
+export function writeState(project: Project, name: string, value: unknown): void {
+  mkdirSync(stateFile(project, ""), { recursive: true });
+  replaceFile(stateFile(project, `${name}.json`), [JSON.stringify(value)]);
+}
+
+function isAlive(pid: number | undefined): boolean {
+  try {
+    return pid !== undefined && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+export function jobOf(project: Project, kind: JobKind): Job | undefined {
+  const job = readState<Job>(project, kind);
+  if (job?.state !== "running") return job;
+  if (isAlive(job.pid) && Date.now() - changedAt(stateFile(project, `${kind}.json`)) < LONGEST_SILENCE) return job;
+  // It may have ended well just now.
+  const last = readState<Job>(project, kind);
+  return last?.state === "running" ? { ...last, state: "stopped" } : last;
+}
+
+export const runningJob = (project: Project): JobKind | undefined =>
+  KINDS.find((kind) => jobOf(project, kind)?.state === "running");
+
+export const isToStop = (project: Project): boolean => existsSync(stateFile(project, "stop"));
+
+export function startJob(project: Project, kind: JobKind, { allowRemote = false } = {}): void {
+  if (runningJob(project)) throw new InputError("This study is at work. Wait for that to end, or stop it.");
+  rmSync(stateFile(project, "stop"), { force: true });
+  const worker = fileURLToPath(new URL("worker.js", import.meta.url));
+  const child = spawn(process.execPath, [worker, project.root, project.id, kind, String(allowRemote)], {
+    detached: true,
+    stdio: "ignore",
+    windowsHide: true,
+  });
+  child.on("error", ({ message }) =>
+    writeState(project, kind, { state: "failed", notices: [], fault: message } satisfies Job),
+  );
+  child.unref();
+  writeState(project, kind, { state: "running", pid: child.pid, notices: [] } satisfies Job);
+}
+
+/** The job ends itself, so that no other process can be hit. */
+export async function stopJob(project: Project): Promise<void> {
+  if (runningJob(project)) writeFileSync(stateFile(project, "stop"), "");
+  for (let waited = 0; waited < PATIENCE && runningJob(project); waited += PAUSE) await setTimeout(PAUSE);
+}

@@ -1,0 +1,133 @@
+// Where a study stands, and the list of studies.
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { ExpertQuestion } from "../core/review.ts";
+import { isServer, parseAddress, whatLeaves } from "../models/server/address.ts";
+import type { MetricRow } from "../report/tables.ts";
+import { expertsOf } from "./expert-file.ts";
+import { type Job, jobOf, readState, runningJob } from "./jobs.ts";
+import { changedAt, openProject, type Project, projectIds, STUDY, stateFile } from "./projects.ts";
+import { type ShownRun, shownRun } from "./shown-run.ts";
+import { otherGold, type Standing, wishesOf } from "./updates.ts";
+import { wordedFault } from "./wording.ts";
+
+export interface Listed {
+  readonly id: string;
+  readonly title: string;
+  readonly task?: string | undefined;
+  readonly state: "draft" | "running" | "stopped" | "failed" | "finished" | "unreadable";
+  readonly items?: number | undefined;
+  readonly changed: number;
+  readonly fault?: string | undefined;
+}
+
+export interface Results {
+  readonly columns: readonly string[];
+  readonly reference: string;
+  readonly questions: readonly ExpertQuestion[];
+  /** It changes whenever the outputs do. */
+  readonly version: number;
+}
+
+export interface Overview extends Listed {
+  readonly folder: string;
+  readonly hasSeveralDatasets: boolean;
+  /** Whether the study file has changed since the run. */
+  readonly isOutdated: boolean;
+  /** What would leave this machine. */
+  readonly leaving: string | undefined;
+  readonly jobs: {
+    readonly run?: Job | undefined;
+    readonly trial?: Job | undefined;
+    readonly update?: Job | undefined;
+  };
+  readonly results: Results | undefined;
+  readonly trial: Results | undefined;
+  readonly downloads: readonly string[];
+  readonly experts: readonly string[];
+  readonly otherGold: string | undefined;
+  readonly learning: "impossible" | "possible" | "on";
+  readonly figures: readonly MetricRow[];
+}
+
+function listedOf(project: Project, run: ShownRun | undefined): Listed {
+  const { id, folder, draft, out } = project;
+  const job = jobOf(project, "run")?.state;
+  const idle = run?.isFinished ? "finished" : job === "failed" ? "failed" : run || job ? "stopped" : "draft";
+  return {
+    id,
+    title: draft.text("title") ?? basename(folder),
+    task: draft.text("task"),
+    state: job === "running" ? "running" : idle,
+    items: run?.items,
+    changed: Math.max(changedAt(join(folder, STUDY)), changedAt(join(out, "report.html"))),
+  };
+}
+
+/** The latest first. A run's folder has a study file too, and is listed only where no other study leads to it. */
+export function listStudies(root: string): Listed[] {
+  const outs = new Set<string>();
+  const studies = projectIds(root).map((id): Listed => {
+    try {
+      const project = openProject(root, id);
+      if (project.out !== project.folder) outs.add(project.out);
+      return listedOf(project, shownRun(project.out));
+    } catch (error) {
+      return { id, title: id, state: "unreadable", changed: 0, fault: wordedFault(error, { folder: root }) };
+    }
+  });
+  return studies.filter(({ id }) => !outs.has(join(root, id))).sort((a, b) => b.changed - a.changed);
+}
+
+function resultsOf(run: ShownRun | undefined): Results | undefined {
+  if (!run?.isFinished) return undefined;
+  const { columns, reference, questions } = run.review;
+  return { columns, reference, questions, version: changedAt(join(run.out, "report.html")) };
+}
+
+/** The files of a run that the page serves. Of several tables, the latest is first. */
+export function downloadsOf({ out }: Project): string[] {
+  const namesIn = (folder: string): string[] =>
+    existsSync(join(out, folder)) ? readdirSync(join(out, folder)).sort() : [];
+  const tables = namesIn("").filter((name) => /^table.*\.(xlsx|csv)$/.test(name));
+  return [
+    ...tables.sort((a, b) => changedAt(join(out, b)) - changedAt(join(out, a))),
+    ...namesIn("").filter((name) => /^(report\.html|(metrics|predictions|excluded)\.csv)$/.test(name)),
+    ...namesIn("figures").flatMap((name) => (/^[^.].*\.(png|svg)$/.test(name) ? `figures/${name}` : [])),
+  ];
+}
+
+function leavingOf({ draft }: Project): string | undefined {
+  const pools = Object.values(draft.get("pools") ?? {}).flat();
+  const servers = [...draft.list("models"), ...draft.list("blend"), ...pools].map(String).filter(isServer);
+  try {
+    return servers.flatMap((name) => whatLeaves(parseAddress(name)) ?? []).join(" ") || undefined;
+  } catch {
+    // An address that is half typed. A run says what it lacks.
+    return undefined;
+  }
+}
+
+export function overviewOf(project: Project): Overview {
+  const run = shownRun(project.out);
+  const { learn, replaceGold } = wishesOf(project);
+  const canLearn = run?.hasEncoder && run.options.task === "classify";
+  return {
+    ...listedOf(project, run),
+    folder: project.folder,
+    hasSeveralDatasets: project.draft.keys.includes("datasets"),
+    isOutdated:
+      run !== undefined &&
+      changedAt(join(project.folder, STUDY)) > Date.parse(run.started) &&
+      project.out !== project.folder,
+    leaving: leavingOf(project),
+    jobs: { run: jobOf(project, "run"), trial: jobOf(project, "trial"), update: jobOf(project, "update") },
+    results: resultsOf(run),
+    trial: runningJob(project) === "trial" ? undefined : resultsOf(shownRun(stateFile(project, "trial"))),
+    downloads: downloadsOf(project),
+    experts: expertsOf(project),
+    otherGold: run && !replaceGold ? otherGold(project, run) : undefined,
+    learning: canLearn ? (learn ? "on" : "possible") : "impossible",
+    figures: readState<Standing>(project, "standing")?.figures ?? [],
+  };
+}

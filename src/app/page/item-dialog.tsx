@@ -1,0 +1,138 @@
+import type { VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { ItemEvidence, PersonsAnswers } from "../../core/review.ts";
+import type { Results } from "../overview.ts";
+import type { TableRow } from "../result-table.ts";
+import { AnswerFields } from "./answer-fields.tsx";
+import { Fault } from "./parts.tsx";
+import type { TableProps } from "./result-table.tsx";
+import { call, useAction, useCall } from "./server.ts";
+
+export function Answer({ row, column, results }: { row: TableRow; column: number; results: Results }): VNode {
+  const [said = [], expert] = [row.answers[column], row.expert[column]];
+  const { name = "", blank } = results.questions[column] ?? {};
+  const corrected = row.corrected?.[name];
+  const isSame = expert?.toSorted().join() === said.toSorted().join();
+  return (
+    <>
+      <span class={said[0] === blank ? "quiet" : ""}>{said.join("; ") || "–"}</span>
+      {expert && (
+        <small class={row.differs && !isSame ? "differs" : ""}>
+          {isSame ? "✓ as the expert" : `${results.reference}: ${expert.join("; ") || "none"}`}
+        </small>
+      )}
+      {corrected && <small class="corrected">Corrected: {corrected.join("; ")}</small>}
+    </>
+  );
+}
+
+/** Marks may overlap, so the text is cut wherever one starts or ends. */
+function Marked({ text, marks, isNamed }: { text: string; marks: ItemEvidence["marks"]; isNamed: boolean }): VNode {
+  const cuts = [...new Set([0, text.length, ...marks.flatMap(({ start, end }) => [start, end])])].sort((a, b) => a - b);
+  const pieces = cuts.slice(1).map((end, i) => {
+    const start = cuts[i] ?? 0;
+    const own = marks.filter((mark) => mark.start <= start && end <= mark.end);
+    if (own.length === 0) return text.slice(start, end);
+    const ending = own.filter((mark) => isNamed && mark.end === end).map(({ label }) => label);
+    return (
+      <mark key={start} title={own.map(({ label }) => label).join(", ")}>
+        {text.slice(start, end)}
+        {ending.length > 0 && <small>{ending.join(", ")}</small>}
+      </mark>
+    );
+  });
+  return <p class="text">{pieces}</p>;
+}
+
+function Correction({
+  row,
+  results: { questions },
+  onSave,
+}: {
+  row: TableRow;
+  results: Results;
+  onSave(answers: PersonsAnswers): void;
+}): VNode {
+  const standing = Object.fromEntries(questions.map(({ name }, i) => [name, row.expert[i] ?? row.answers[i] ?? []]));
+  const [changed, setChanged] = useState<PersonsAnswers>(row.corrected ?? {});
+  return (
+    <details>
+      <summary>Correct this answer</summary>
+      <p class="quiet">
+        A correction changes the table that you download. You have seen the model's answer, so it counts in no score.
+      </p>
+      <AnswerFields
+        questions={questions}
+        answers={{ ...standing, ...changed }}
+        onChange={(name, values) => setChanged({ ...changed, [name]: values })}
+      />
+      <div class="actions">
+        <button type="button" class="primary" onClick={() => onSave(changed)}>
+          Save the correction
+        </button>
+        {row.corrected && (
+          <button type="button" onClick={() => onSave({})}>
+            Take it back
+          </button>
+        )}
+      </div>
+    </details>
+  );
+}
+
+export function ItemDialog({
+  study,
+  results,
+  isTrial,
+  id,
+  onClose,
+  onCorrected,
+}: TableProps & { id: string; onClose(): void; onCorrected(): Promise<void> }): VNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const { value: item, fault } = useCall("item", { study, isTrial, id });
+  const action = useAction();
+  useEffect(() => dialog.current?.showModal(), []);
+  const close = (): void => dialog.current?.close();
+  const save = (answers: PersonsAnswers): unknown =>
+    action.attempt(() => call("correct", { study, id, answers }).then(onCorrected).then(close));
+  return (
+    <dialog ref={dialog} onClose={onClose} aria-label={`Item ${id}`}>
+      <div class="title">
+        <h2>{id}</h2>
+        <button type="button" onClick={close}>
+          Close
+        </button>
+      </div>
+      <Fault>{fault ?? action.fault ?? item?.fault}</Fault>
+      {item && (
+        <div class="sides">
+          <div>
+            <Marked text={item.text} marks={item.marks} isNamed={results.columns.length > 1} />
+            {item.marks.length > 0 && <p class="quiet">{item.caption}</p>}
+          </div>
+          <div>
+            <dl>
+              {results.columns.map((name, column) => (
+                <div key={name}>
+                  <dt>{name}</dt>
+                  <dd>
+                    <Answer row={item} column={column} results={results} />
+                  </dd>
+                </div>
+              ))}
+            </dl>
+            {!isTrial && results.questions.length > 0 && <Correction row={item} results={results} onSave={save} />}
+            <dl class="quiet">
+              {item.notes.map(([about, note]) => (
+                <div key={about}>
+                  <dt>{about}</dt>
+                  <dd>{note}</dd>
+                </div>
+              ))}
+            </dl>
+          </div>
+        </div>
+      )}
+    </dialog>
+  );
+}

@@ -1,0 +1,173 @@
+import type { VNode } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ExpertQuestion, PersonsAnswers } from "../../core/review.ts";
+import type { Turn } from "../labelling.ts";
+import { AnswerFields, afterPicking, Choices, choicesOf, KEYS } from "./answer-fields.tsx";
+import { Empty, Fault, TextField } from "./parts.tsx";
+import { call, useAction } from "./server.ts";
+import { Standing } from "./standing.tsx";
+import type { StudyProps } from "./study.tsx";
+
+type Props = StudyProps & { readonly questions: readonly ExpertQuestion[] };
+
+function Welcome({ overview: { experts }, onName }: Props & { onName(name: string): void }): VNode {
+  const [name, setName] = useState("");
+  return (
+    <form
+      class="panel narrow"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onName(name);
+      }}
+    >
+      <h2>Label a random sample</h2>
+      <p>
+        You see one text at a time, without the model's answer. Your labels show how often the model is right. Aim for
+        100; wherever you stop, they are a random sample. Label before you read the table, so that the model doesn't
+        sway you.
+      </p>
+      <TextField label="Your name" hint="Each expert's answers are kept apart." value={name} onChange={setName} />
+      <div class="actions">
+        <button type="submit" class="primary" disabled={name.trim() === ""}>
+          Start labelling
+        </button>
+        {experts.map((expert) => (
+          <button key={expert} type="button" onClick={() => onName(expert)}>
+            Go on as {expert}
+          </button>
+        ))}
+      </div>
+    </form>
+  );
+}
+
+function Item({
+  questions,
+  turn,
+  onAnswer,
+  onUndo,
+}: {
+  questions: Props["questions"];
+  turn: Turn;
+  onAnswer(answers: PersonsAnswers): void;
+  onUndo(): void;
+}): VNode {
+  const [answers, setAnswers] = useState(turn.undone ?? {});
+  const text = useRef<HTMLElement>(null);
+  const only = questions.length === 1 && questions[0]?.choices.length ? questions[0] : undefined;
+  const isBlank = Object.values(answers).flat().join("") === "";
+  const pick = (name: string, values: string[]): void =>
+    only?.kind === "one" ? onAnswer({ [name]: values }) : setAnswers({ ...answers, [name]: values });
+  const save = (): unknown => isBlank || onAnswer(answers);
+
+  function onKey(event: KeyboardEvent): void {
+    const { key, target, repeat, ctrlKey, metaKey, altKey } = event;
+    const isIn = (controls: string): boolean => target instanceof Element && target.matches(controls);
+    if (repeat || ctrlKey || metaKey || altKey) return;
+    // Enter presses any other button or link that has the focus.
+    const isFree =
+      key === "Enter"
+        ? !isIn("a, summary, button:not([aria-pressed])") && !(only?.kind === "one" && isIn("button"))
+        : !isIn("input[type=text], select");
+    const choice = only && choicesOf(only)[KEYS.indexOf(key.toLowerCase())];
+    const actions: Record<string, () => unknown> = { enter: save, s: () => onAnswer({}), u: onUndo };
+    const act =
+      only && choice
+        ? () => pick(only.name, afterPicking(only, answers[only.name] ?? [], choice.name))
+        : actions[key.toLowerCase()];
+    if (!isFree || act === undefined) return;
+    event.preventDefault();
+    act();
+  }
+  useLayoutEffect(() => {
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  });
+  useEffect(() => text.current?.focus({ preventScroll: true }), []);
+
+  return (
+    <div class="sides">
+      {turn.item ? (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to take the focus
+        <article ref={text} class="panel text reading" aria-label={`Text ${turn.done + 1}`} tabIndex={0}>
+          {turn.item.text}
+        </article>
+      ) : (
+        <Empty title="That was the last one">You have seen every item.</Empty>
+      )}
+      <div>
+        {turn.item && (
+          <div class="asked">
+            {only ? (
+              <Choices
+                hasKeys
+                question={only}
+                values={answers[only.name] ?? []}
+                onChange={(values) => pick(only.name, values)}
+              />
+            ) : (
+              <AnswerFields questions={questions} answers={answers} onChange={pick} />
+            )}
+          </div>
+        )}
+        <div class="actions">
+          {only?.kind !== "one" && (
+            <button type="button" class="primary" disabled={isBlank} onClick={save}>
+              Save <kbd>Enter</kbd>
+            </button>
+          )}
+          <button type="button" disabled={!turn.item} onClick={() => onAnswer({})}>
+            Skip <kbd>S</kbd>
+          </button>
+          <button type="button" disabled={turn.done === 0} onClick={onUndo}>
+            Undo <kbd>U</kbd>
+          </button>
+        </div>
+      </div>
+    </div>
+  );
+}
+
+export function Labelling(props: Props): VNode {
+  const { study, questions, refresh } = props;
+  const [turn, setTurn] = useState<Turn>();
+  const { attempt, fault } = useAction();
+  async function go(ask: () => Promise<Turn>): Promise<void> {
+    let next = turn;
+    await attempt(async () => {
+      next = await ask();
+    });
+    // Only now, so that a key pressed for the new item is never taken for a second press on the old.
+    setTurn(next);
+    await refresh();
+  }
+  if (turn === undefined)
+    return (
+      <>
+        <Fault>{fault}</Fault>
+        <Welcome {...props} onName={(expert) => go(() => call("turn", { study, expert }))} />
+      </>
+    );
+  const { expert, done, item } = turn;
+  return (
+    <>
+      <div class="actions who">
+        <span role="status">
+          <strong>{expert}</strong> has done {done}. Each answer is saved at once.
+        </span>
+        <button type="button" class="link" onClick={() => setTurn(undefined)}>
+          Someone else
+        </button>
+      </div>
+      <Fault>{fault}</Fault>
+      <Item
+        key={done}
+        questions={questions}
+        turn={turn}
+        onAnswer={(answers) => item && go(() => call("answer", { study, expert, id: item.id, answers }))}
+        onUndo={() => go(() => call("undo", { study, expert }))}
+      />
+      <Standing {...props} />
+    </>
+  );
+}

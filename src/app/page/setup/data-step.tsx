@@ -1,0 +1,141 @@
+import type { VNode } from "preact";
+import { Checks, DropZone, Fault, Notices, Select, TextField, Wide } from "../parts.tsx";
+import { upload, useAction } from "../server.ts";
+import { counted } from "../words.ts";
+import type { StepProps } from "./use-setup.ts";
+
+/** The choices after which the file is read again. */
+export const READING_CHOICES = ["id", "text", "gold", "group", "sheet", "headerRow", "encoding", "dateOrder"];
+
+const MOST_SHOWN = 30;
+
+function Preview({ setup, reading: { columns, rows, understood } }: StepProps): VNode {
+  const roleOf = (column: string): string | undefined =>
+    column === (setup.id || understood?.id)
+      ? "id"
+      : setup.task !== "prognose" && understood?.text.includes(column)
+        ? "text"
+        : undefined;
+  return (
+    <Wide label="The first rows">
+      <table class="preview">
+        <thead>
+          <tr>
+            {columns.slice(0, MOST_SHOWN).map((column, i) => (
+              <th key={i}>
+                {column || "(no name)"} {roleOf(column) && <span class="state finished">{roleOf(column)}</span>}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((cells, row) => (
+            <tr key={row}>
+              {columns.slice(0, MOST_SHOWN).map((_, i) => (
+                <td key={i}>{cells[i]}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Wide>
+  );
+}
+
+export function DataStep({
+  study,
+  onReplaced,
+  ...props
+}: StepProps & { study: string; onReplaced(): Promise<void> }): VNode {
+  const { setup, reading, change } = props;
+  const { files, columns, sheets, understood, notices, fault } = reading;
+  const action = useAction();
+  const replace = (dropped: File[]): unknown => action.attempt(() => upload(study, dropped, () => {}).then(onReplaced));
+  const zone = (
+    <DropZone
+      title={
+        files.length > 0 ? "Use other files: drop them here, or choose them" : "Drop your files here, or choose them"
+      }
+      status={action.isBusy ? "Copying…" : undefined}
+      onFiles={replace}
+    />
+  );
+  if (files.length === 0)
+    return (
+      <>
+        <Fault>{action.fault}</Fault>
+        {zone}
+      </>
+    );
+  return (
+    <>
+      <p>
+        <strong>{files.join(", ")}</strong>
+        {understood && `: ${counted(understood.items, "row")}, with ${counted(columns.length, "column")}`}
+      </p>
+      <Fault>{action.fault ?? fault}</Fault>
+      {columns.length > 0 && <Preview {...props} />}
+      <Notices notices={notices} />
+      <div class="row">
+        <TextField label="The study's name" value={setup.title} onChange={(title) => change({ title })} />
+        <Select
+          label="Id column"
+          options={[["", "Guess it"], ...columns]}
+          value={setup.id}
+          onChange={(id) => change({ id })}
+        />
+        <Select
+          label="Compare by"
+          hint="Such as the year or the hospital"
+          options={[["", "Nothing"], ...columns]}
+          value={setup.group}
+          onChange={(group) => change({ group })}
+        />
+      </div>
+      {setup.task !== "prognose" && (
+        <Checks
+          label="Text to read"
+          options={columns}
+          value={setup.text.length > 0 ? setup.text : (understood?.text ?? [])}
+          onChange={(text) => change({ text: [...text] })}
+        />
+      )}
+      <details open={fault !== undefined}>
+        <summary>Is the file read wrongly?</summary>
+        <div class="row">
+          {sheets.length > 1 && (
+            <Select
+              label="Sheet"
+              options={[["", "Guess it"], ...sheets]}
+              value={setup.sheet}
+              onChange={(sheet) => change({ sheet })}
+            />
+          )}
+          <TextField
+            label="Row of the column names"
+            placeholder="Guess it"
+            value={setup.headerRow}
+            onChange={(row) => change({ headerRow: row.replace(/\D/g, "") })}
+          />
+          <Select
+            label="Encoding"
+            options={[["", "Guess it"], "utf-8", "windows-1252", "windows-1251", "utf-16le", "shift_jis", "gb18030"]}
+            value={setup.encoding}
+            onChange={(encoding) => change({ encoding })}
+          />
+          <Select
+            label="Dates"
+            options={[
+              ["", "As the file shows"],
+              ["dmy", "dmy: the day first"],
+              ["mdy", "mdy: the month first"],
+            ]}
+            value={setup.dateOrder}
+            onChange={(dateOrder) => change({ dateOrder })}
+          />
+        </div>
+        {zone}
+      </details>
+    </>
+  );
+}

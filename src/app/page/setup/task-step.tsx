@@ -1,0 +1,209 @@
+import type { VNode } from "preact";
+import { Check, Checks, Select } from "../parts.tsx";
+import { TASKS, type TaskName } from "../words.ts";
+import { SUGGESTED } from "./model-step.tsx";
+import { type Column, RowsEditor } from "./rows-editor.tsx";
+import type { StepProps } from "./use-setup.ts";
+
+const PASTE = "You can paste a list, or cells from a spreadsheet.";
+
+const LABELS: readonly Column[] = [
+  { key: "name", title: "Label", example: "Treatment" },
+  { key: "description", title: "Description", example: "drugs, surgery, therapy, clinical trials", isWide: true },
+];
+const TYPES: readonly Column[] = [
+  { key: "name", title: "Kind of term", example: "Symptom" },
+  { key: "description", title: "Description", example: "something that the patient feels", isWide: true },
+  { key: "examples", title: "Examples", example: "headache, nausea, itching" },
+];
+const FIELD_TYPES = [
+  ["choice", "One choice"],
+  ["choices", "Several choices"],
+  ["yes-no", "Yes or no"],
+  ["number", "Number"],
+  ["date", "Date"],
+  ["text", "Text"],
+] as const;
+const FIELDS: readonly Column[] = [
+  { key: "name", title: "Field", example: "t_stage" },
+  { key: "question", title: "Question", example: "What is the T stage?", isWide: true },
+  { key: "type", title: "Answer", options: FIELD_TYPES },
+  { key: "options", title: "Choices, or unit", example: "T1, T2, T3, T4" },
+];
+
+const ExpertColumn = ({ setup, reading, change }: StepProps): VNode => (
+  <Select
+    label="Expert's answers"
+    hint="If your file has them already"
+    options={[["", "None"], ...reading.columns]}
+    value={setup.gold.join(", ")}
+    onChange={(gold) => change({ gold: gold ? [gold] : [] })}
+  />
+);
+
+function Classify(props: StepProps): VNode {
+  const { setup, change } = props;
+  return (
+    <>
+      <RowsEditor
+        title="Labels"
+        hint={`Describe each in short phrases, in the words that your texts use. ${PASTE}`}
+        columns={LABELS}
+        rows={setup.labels}
+        onChange={(labels) => change({ labels })}
+      />
+      <div class="checks">
+        <Check
+          label="A text can have several labels"
+          value={setup.multi}
+          onChange={(multi) => change({ multi, allowNone: false, lead: "" })}
+        />
+        {setup.multi && (
+          <Check
+            label="A text can have no label"
+            value={setup.allowNone}
+            onChange={(allowNone) => change({ allowNone })}
+          />
+        )}
+      </div>
+      <div class="row">
+        <ExpertColumn {...props} />
+      </div>
+    </>
+  );
+}
+
+const Extract = (props: StepProps): VNode => (
+  <>
+    <RowsEditor
+      title="What to mark"
+      hint={`A small model needs a few examples of each kind. ${PASTE}`}
+      columns={TYPES}
+      rows={props.setup.types}
+      onChange={(types) => props.change({ types })}
+    />
+    <div class="row">
+      <ExpertColumn {...props} />
+    </div>
+  </>
+);
+
+const Fill = ({ setup, reading, change }: StepProps): VNode => (
+  <>
+    <RowsEditor
+      title="The form"
+      hint={`Any field may also be “not stated”. A column with a field's name is taken for the expert's answers. ${PASTE}`}
+      columns={FIELDS}
+      rows={setup.fields}
+      onChange={(fields) => change({ fields })}
+    />
+    <div class="row">
+      <Select
+        label="Patient column"
+        hint="To join several reports into one row"
+        options={[["", "One row for each report"], ...reading.columns]}
+        value={setup.by}
+        onChange={(by) => change({ by })}
+      />
+    </div>
+  </>
+);
+
+function Prognose({ setup, reading: { columns }, change }: StepProps): VNode {
+  const options = [["", "None"] as const, ...columns];
+  const outcomes: readonly Column[] = [
+    { key: "name", title: "Outcome", example: "death" },
+    { key: "event", title: "Column that says who had it", options },
+    { key: "time", title: "Column with the time or the date", options },
+  ];
+  return (
+    <>
+      <Checks
+        label="What the model reads"
+        hint="Only what was known at the start. Never an outcome."
+        options={columns}
+        value={setup.variables}
+        onChange={(variables) => change({ variables: [...variables] })}
+      />
+      <RowsEditor
+        title="Outcomes"
+        hint="The model never sees these. Its calls are checked against them."
+        columns={outcomes}
+        rows={setup.endpoints}
+        onChange={(endpoints) => change({ endpoints })}
+      />
+      <div class="row">
+        <Select
+          label="Risk within"
+          options={[
+            ["1y", "1 year"],
+            ["2y", "2 years"],
+            ["3y", "3 years"],
+            ["5y", "5 years"],
+            ["10y", "10 years"],
+          ]}
+          value={setup.horizon || "5y"}
+          onChange={(horizon) => change({ horizon })}
+        />
+        <Select
+          label="Compare with"
+          hint="A known predictor, such as the stage"
+          options={options}
+          value={setup.baseline}
+          onChange={(baseline) => change({ baseline })}
+        />
+        <Select
+          label="Start date"
+          hint="If the times are dates"
+          options={options}
+          value={setup.start}
+          onChange={(start) => change({ start })}
+        />
+        <Select
+          label="Last follow-up"
+          hint="If the times are dates"
+          options={options}
+          value={setup.last}
+          onChange={(last) => change({ last })}
+        />
+      </div>
+    </>
+  );
+}
+
+const DETAILS: Readonly<Record<TaskName, (props: StepProps) => VNode>> = {
+  classify: Classify,
+  extract: Extract,
+  fill: Fill,
+  prognose: Prognose,
+};
+
+export function TaskStep(props: StepProps): VNode {
+  const { setup, change } = props;
+  const Details = setup.task && DETAILS[setup.task];
+  /** The study file has only its task's keys, so what was typed for this one is sent again. */
+  function choose(task: TaskName): void {
+    const { labels, multi, allowNone, types, fields, by, variables, endpoints, horizon, start, last, baseline } = setup;
+    const own = {
+      classify: { labels, multi, allowNone },
+      extract: { types },
+      fill: { fields, by, gold: [] },
+      prognose: { variables, endpoints, horizon, start, last, baseline, gold: [], text: [] },
+    };
+    change({ task, model: SUGGESTED[task], lead: "", ...own[task] });
+  }
+  return (
+    <>
+      <fieldset class="cards" aria-label="The task">
+        {Object.entries(TASKS).map(([task, { title, about }]) => (
+          <label key={task} class="card">
+            <input type="radio" name="task" checked={setup.task === task} onChange={() => choose(task as TaskName)} />
+            <strong>{title}</strong>
+            <small>{about}</small>
+          </label>
+        ))}
+      </fieldset>
+      {Details && <Details {...props} />}
+    </>
+  );
+}

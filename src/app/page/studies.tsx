@@ -1,0 +1,95 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { Listed } from "../overview.ts";
+import { DropZone, Fault, Heading } from "./parts.tsx";
+import { call, upload, useAction, useCall } from "./server.ts";
+import { addressOf, counted, TASKS, type TaskName } from "./words.ts";
+
+const STATES: Readonly<Record<Listed["state"], string>> = {
+  draft: "Not run yet",
+  running: "Running",
+  stopped: "Not finished",
+  failed: "Needs attention",
+  finished: "Finished",
+  unreadable: "Can't be opened",
+};
+const EXAMPLES: Readonly<Record<TaskName, string>> = {
+  classify: "hallmarks",
+  fill: "pathology",
+  extract: "entities",
+  prognose: "prognosis",
+};
+
+export const State = ({ state }: Pick<Listed, "state">): VNode => <span class={`state ${state}`}>{STATES[state]}</span>;
+
+function Entry({ id, title, task, state, items, changed, fault }: Listed): VNode {
+  const facts = [
+    TASKS[task as TaskName]?.title,
+    items !== undefined && counted(items, task === "prognose" ? "patient" : "item"),
+    changed > 0 && new Date(changed).toLocaleDateString(undefined, { dateStyle: "medium" }),
+  ];
+  return (
+    <li>
+      <div>
+        {fault ? <strong>{title}</strong> : <a href={addressOf(id)}>{title}</a>}
+        <small>{fault ?? facts.filter(Boolean).join(" · ")}</small>
+      </div>
+      <State state={state} />
+    </li>
+  );
+}
+
+export function Studies(): VNode {
+  const { value, fault } = useCall("studies", {}, { every: 3000 });
+  const action = useAction();
+  const [sent, setSent] = useState("");
+
+  const begin = (files: File[]): unknown =>
+    action.attempt(async () => {
+      const study = await call("create", { title: files[0]?.name.replace(/(\.\w+)?(\.gz)?$/, "") || "Study" });
+      await upload(study, files, (done) => setSent(`Copying file ${done + 1} of ${files.length}…`));
+      location.hash = addressOf(study, "setup");
+    });
+  const openExample = (name: string): unknown =>
+    action.attempt(async () => {
+      location.hash = addressOf(await call("example", { name }), "setup");
+    });
+
+  return (
+    <>
+      <Heading>Your studies</Heading>
+      <p class="lead">
+        A language model reads your texts on this computer. Then you see how far it agrees with an expert.
+      </p>
+      <Fault>{fault ?? action.fault}</Fault>
+      <DropZone
+        title="Start a study: drop your files here, or choose them"
+        status={(action.isBusy && sent) || undefined}
+        onFiles={begin}
+      >
+        <small>A spreadsheet, a CSV file, exports from PubMed or Embase, or reports as PDF, Word or text files</small>
+      </DropZone>
+      {value && value.studies.length > 0 && (
+        <ul class="studies" aria-label="Studies">
+          {value.studies.map((study) => (
+            <Entry key={study.id} {...study} />
+          ))}
+        </ul>
+      )}
+      <h2>
+        {value?.studies.length === 0
+          ? "No study yet. Or try an example, with made-up data"
+          : "Examples, with made-up data"}
+      </h2>
+      <div class="cards">
+        {Object.entries(EXAMPLES).map(([task, name]) => (
+          <button key={name} type="button" class="card" onClick={() => openExample(name)}>
+            <strong>{TASKS[task as TaskName].title}</strong>
+            <small>{TASKS[task as TaskName].about}</small>
+          </button>
+        ))}
+      </div>
+      {value && <p class="quiet">Each study is a folder in {value.root}</p>}
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+// Keeps a finished run's outputs up with the experts' answers and the corrections. The page's figures are the report's own.
+import { dirname, join } from "node:path";
+import { digestOf } from "../core/hash.ts";
+import { listed } from "../core/words.ts";
+import { pathsOf } from "../data/options.ts";
+import type { MetricRow } from "../report/tables.ts";
+import { CORRECTIONS } from "../results/corrections.ts";
+import type { RunResult } from "../results/write-outputs.ts";
+import type { NewGold } from "../run/joined-gold.ts";
+import { ExpertFile, expertsFolder, expertsOf } from "./expert-file.ts";
+import { jobOf, readState, runningJob, startJob, writeState } from "./jobs.ts";
+import { changedAt, type Project } from "./projects.ts";
+import { type ShownRun, shownRun } from "./shown-run.ts";
+
+/** What the user has asked for. */
+export interface Wishes {
+  readonly learn?: boolean;
+  /** To score against the page's experts, though the run has other gold. */
+  readonly replaceGold?: boolean;
+}
+
+interface Update {
+  /** Of all that the outputs depend on. */
+  readonly digest: string;
+  readonly gold?: NewGold | undefined;
+  readonly learn: boolean;
+}
+
+/** The leading model's figures, as of the last update. */
+export interface Standing {
+  readonly digest: string;
+  readonly figures: readonly MetricRow[];
+}
+
+export const wishesOf = (project: Project): Wishes => readState<Wishes>(project, "wishes") ?? {};
+
+/** Where the run's gold is from, if that is not the page's experts. */
+export function otherGold(project: Project, { options: { data } }: ShownRun): string | undefined {
+  const files = pathsOf(data["gold-file"]);
+  if (files.length > 0)
+    return files.some((file) => dirname(file) !== expertsFolder(project)) ? "a file of its own" : undefined;
+  const columns = data.gold ?? Object.values(data.experts ?? {}).flat();
+  return columns.length > 0 ? `its column ${listed(columns)}` : undefined;
+}
+
+export function pendingUpdate(project: Project): Update | undefined {
+  const run = shownRun(project.out);
+  if (!run?.isFinished) return undefined;
+  const { learn = false, replaceGold } = wishesOf(project);
+  const experts =
+    run.review.questions.length > 0 && (replaceGold || !otherGold(project, run)) ? expertsOf(project) : [];
+  // A form has one expert. Otherwise an item is scored against the first who answered it.
+  const paths = experts
+    .map((name) => new ExpertFile(project, name))
+    .sort((a, b) => b.answered.length - a.answered.length)
+    .slice(0, run.options.task === "fill" ? 1 : undefined)
+    .map(({ path }) => path);
+  const changes = [...paths, join(project.out, CORRECTIONS)].map(changedAt);
+  const digest = digestOf([run.started, learn, changes]);
+  if ((!learn && changes.every((time) => time === 0)) || readState<Standing>(project, "standing")?.digest === digest)
+    return undefined;
+  const columns = run.options.task === "fill" ? undefined : run.review.questions.map(({ name }) => name);
+  return { digest, learn, gold: paths.length > 0 ? { "gold-file": paths, "gold-id": "id", gold: columns } : undefined };
+}
+
+/** One that failed is recorded too, so that it isn't tried again until something changes. */
+export function recordUpdate(project: Project, { digest }: Update, result: RunResult | undefined): void {
+  const lead = shownRun(project.out)?.review.arm;
+  const figures = (result?.metrics ?? []).filter(
+    ({ arm, group, versus, metric }) =>
+      arm === lead && !group && !versus && /^(accuracy|(raw_)?prevalence)$/.test(metric),
+  );
+  writeState(project, "standing", { digest, figures } satisfies Standing);
+}
+
+/** An update that died is not started again unasked, lest it die in a loop. */
+export function updateIfDue(project: Project, { isAsked }: { isAsked: boolean }): void {
+  const hasDied =
+    jobOf(project, "update")?.state === "stopped" &&
+    readState<{ state: string }>(project, "update")?.state === "running";
+  if (!runningJob(project) && (isAsked || !hasDied) && pendingUpdate(project)) startJob(project, "update");
+}

@@ -1,0 +1,88 @@
+// The process of one job. Its arguments: the app's folder, the project, the kind of job, and whether texts may leave.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Listener } from "../core/listener.ts";
+import { counted } from "../core/words.ts";
+import { type RunResult, report, run } from "../index.ts";
+import { isToStop, type Job, type JobKind, writeState } from "./jobs.ts";
+import { openProject, STUDY, stateFile } from "./projects.ts";
+import { pendingUpdate, recordUpdate } from "./updates.ts";
+import { worded, wordedFault } from "./wording.ts";
+
+const TRIAL_ROWS = 5;
+const MOST_NOTICES = 30;
+/** In milliseconds. */
+const BEAT = 300;
+
+const [root = "", id = "", kind = "", allowRemote] = process.argv.slice(2);
+const project = openProject(root, id);
+let job: Job = { state: "running", pid: process.pid, notices: [] };
+let saidAt = 0;
+
+function end(changes: Partial<Job>): never {
+  writeState(project, kind, { ...job, ...changes });
+  process.exit();
+}
+
+/** Every finished answer is committed, so the process can end at any time. */
+function beat(): void {
+  if (Date.now() - saidAt < BEAT) return;
+  if (isToStop(project)) end({ state: "stopped" });
+  writeState(project, kind, job);
+  saidAt = Date.now();
+}
+
+let begun = { name: "", done: 0, at: 0 };
+const listener: Listener = {
+  notice(message) {
+    job = { ...job, notices: [...new Set([...job.notices, worded(message, project)])].slice(-MOST_NOTICES) };
+  },
+  progress(step) {
+    // The first item also waits for the model to load, so the clock starts after it.
+    if (begun.name !== step.name) begun = { name: step.name, done: step.done, at: 0 };
+    else if (begun.at === 0) begun = { ...begun, done: step.done, at: Date.now() };
+    const each = step.done > begun.done ? (Date.now() - begun.at) / 1000 / (step.done - begun.done) : undefined;
+    const isModel = step.unit === "items" && step.name.includes("/");
+    job = {
+      ...job,
+      step: { ...step, secondsLeft: each && each * (step.total - step.done) },
+      secondsEach: (isModel ? each : undefined) ?? job.secondsEach,
+    };
+    beat();
+  },
+};
+
+async function answer(override: { limit?: number; out?: string } = {}): Promise<void> {
+  const { failed } = await run(join(project.folder, STUDY), {
+    listener,
+    allowRemote: allowRemote === "true",
+    override,
+  });
+  if (failed > 0)
+    end({
+      state: "failed",
+      fault: `${counted(failed, "answer")} failed. The table says why. Running again tries only those.`,
+    });
+}
+
+const jobs: Record<JobKind, () => Promise<void>> = {
+  async trial() {
+    rmSync(stateFile(project, "trial"), { recursive: true, force: true });
+    await answer({ limit: TRIAL_ROWS, out: stateFile(project, "trial") });
+  },
+  run: answer,
+  async update() {
+    for (let update = pendingUpdate(project); update; update = pendingUpdate(project)) {
+      let result: RunResult | undefined;
+      try {
+        result = await report(project.out, { listener, gold: update.gold, learn: update.learn });
+      } finally {
+        recordUpdate(project, update, result);
+      }
+    }
+  },
+};
+
+setInterval(beat, BEAT + 10);
+await jobs[kind as JobKind]().catch((error: unknown) => end({ state: "failed", fault: wordedFault(error, project) }));
+end({ state: "done" });

@@ -1,0 +1,55 @@
+// How a person reads through a run's items, and answers for them.
+import type { Item, PredictionRecord } from "./item.ts";
+
+/** What an expert is asked of an item. */
+export interface ExpertQuestion {
+  /** Its column in a gold file. */
+  readonly name: string;
+  readonly question: string;
+  readonly kind: "one" | "several" | "number" | "date" | "text";
+  readonly choices: readonly { readonly name: string; readonly description?: string | undefined }[];
+  readonly unit?: string | undefined;
+  /** The answer that says that there is no value, where that is allowed. */
+  readonly none?: string | undefined;
+  /** The column of the user's table that a correction replaces. */
+  readonly corrects: string;
+  /** The answer for which that column is left blank. */
+  readonly blank?: string;
+}
+
+/** By question. Only `several` has more than one value. */
+export type PersonsAnswers = Readonly<Record<string, readonly string[]>>;
+
+/** An item at a glance. Each list follows the review's columns. */
+export interface ItemSummary {
+  readonly answers: readonly (readonly string[])[];
+  /** Null where the expert said nothing. */
+  readonly expert: readonly (readonly string[] | null)[];
+  readonly differs: boolean;
+  /** The higher, the surer or the riskier. */
+  readonly score: number | undefined;
+}
+
+export interface ItemEvidence {
+  /** In UTF-16 offsets of the item's text. */
+  readonly marks: readonly { readonly start: number; readonly end: number; readonly label: string }[];
+  /** What the marks are. */
+  readonly caption: string;
+  readonly notes: readonly (readonly [about: string, note: string])[];
+}
+
+/** It works from the lines of `predictions.jsonl` that its one arm has for an item, so nothing is decided again. */
+export interface Review<Input = unknown, Gold = unknown> {
+  readonly arm: string | undefined;
+  readonly columns: readonly string[];
+  /** Such as "Expert" or "Outcome". */
+  readonly reference: string;
+  /** One for each column, or none where the task takes no answers from a person. */
+  readonly questions: readonly ExpertQuestion[];
+  textOf(input: Input): string;
+  summary(item: Item<Input, Gold>, records: readonly PredictionRecord[]): ItemSummary;
+  evidence(item: Item<Input, Gold>, records: readonly PredictionRecord[]): ItemEvidence;
+}
+
+export const isSameSet = (a: readonly string[], b: readonly string[]): boolean =>
+  a.every((value) => b.includes(value)) && b.every((value) => a.includes(value));

@@ -1,0 +1,48 @@
+// What a person changed while seeing the model's answer. It goes into the user's table, and is never gold.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { InputError } from "../core/errors.ts";
+import { digestOf } from "../core/hash.ts";
+import type { Item } from "../core/item.ts";
+import { replaceFile } from "../core/replace-file.ts";
+import type { PersonsAnswers, Review } from "../core/review.ts";
+
+export const CORRECTIONS = "corrections.json";
+
+/** `text` is a digest, so that a correction never passes to another text that comes to have its id. */
+const fileSchema = z.array(
+  z.object({ id: z.string(), text: z.string(), answers: z.record(z.string(), z.array(z.string())) }),
+);
+type Correction = z.output<typeof fileSchema>[number];
+
+export class Corrections {
+  readonly #path: string;
+  readonly #review: Review;
+  readonly #byId: Map<string, Correction>;
+
+  constructor(out: string, review: Review) {
+    this.#path = join(out, CORRECTIONS);
+    this.#review = review;
+    try {
+      const all = existsSync(this.#path) ? fileSchema.parse(JSON.parse(readFileSync(this.#path, "utf8"))) : [];
+      this.#byId = new Map(all.map((own) => [own.id, own]));
+    } catch (error) {
+      throw new InputError(`${this.#path} has been changed, and can't be read. Restore it from a copy, or move it.`, {
+        cause: error,
+      });
+    }
+  }
+
+  of({ id, input }: Item): PersonsAnswers | undefined {
+    const own = this.#byId.get(id);
+    return own && own.text === digestOf(this.#review.textOf(input)) ? own.answers : undefined;
+  }
+
+  /** With no answers, the item's correction is taken back. */
+  save({ id, input }: Item, answers: Correction["answers"]): void {
+    if (Object.keys(answers).length === 0) this.#byId.delete(id);
+    else this.#byId.set(id, { id, text: digestOf(this.#review.textOf(input)), answers });
+    replaceFile(this.#path, [JSON.stringify([...this.#byId.values()], undefined, 1)]);
+  }
+}

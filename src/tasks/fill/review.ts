@@ -1,0 +1,85 @@
+import { at } from "../../core/at.ts";
+import { decimal } from "../../core/evaluation.ts";
+import type { PredictionRecord } from "../../core/item.ts";
+import type { ExpertQuestion, Review } from "../../core/review.ts";
+import { offsetsOf } from "../../core/units.ts";
+import type { Design } from "./evaluation/measure.ts";
+import { type Field, NOT_STATED } from "./form.ts";
+import { doubtsIn, finalColumn, type WrittenValue } from "./outputs.ts";
+import type { Filled, Gold, Input, Value } from "./types.ts";
+import { isSame } from "./values.ts";
+
+interface Written extends PredictionRecord {
+  readonly fields?: Readonly<Record<string, WrittenValue>>;
+}
+
+const KINDS: Readonly<Record<Field["type"], ExpertQuestion["kind"]>> = {
+  choice: "one",
+  "yes-no": "one",
+  choices: "several",
+  number: "number",
+  date: "date",
+  text: "text",
+};
+const SOURCES: Readonly<Record<NonNullable<Filled["source"]>, string>> = {
+  words: "the form's words",
+  rule: "the form's rule",
+  model: "the model alone",
+  both: "the form's words and the model",
+};
+
+const listOf = (value: Value): string[] => (value === null ? [NOT_STATED] : [value].flat().map(String));
+
+function marksOf({ text, documents }: Input, label: string, { evidence }: WrittenValue) {
+  return evidence.map(({ start, end, document }) => {
+    const from = documents?.find(({ id }) => id === document)?.start ?? 0;
+    const { toUtf16 } = offsetsOf(text.slice(from));
+    return { start: from + toUtf16(start), end: from + toUtf16(end), label };
+  });
+}
+
+export function reviewOf(design: Design): Review<Input, Gold> {
+  const { fields, systems, lead } = design;
+  const filledIn = (record: Written | undefined): { field: Field; own: WrittenValue }[] =>
+    fields.flatMap((field) => [record?.fields?.[field.name] ?? []].flat().map((own) => ({ field, own })));
+  return {
+    arm: at(systems, lead).name,
+    columns: fields.map(({ name, unit }) => (unit ? `${name} (${unit})` : name)),
+    reference: "Expert",
+    questions: fields.map(({ name, question, type, choices, unit }) => ({
+      name,
+      question,
+      kind: KINDS[type],
+      choices: choices.map(({ name, description }) => ({ name, description })),
+      unit,
+      none: NOT_STATED,
+      blank: NOT_STATED,
+      corrects: finalColumn(name, design),
+    })),
+    textOf: ({ text }) => text,
+    summary({ gold = {} }, [record]) {
+      const filled = filledIn(record);
+      const scores = filled.flatMap(({ own }) => (own.value === null ? [] : own.score));
+      return {
+        answers: filled.map(({ own }) => listOf(own.value)),
+        expert: fields.map(({ name }) => (gold[name] === undefined ? null : listOf(gold[name]))),
+        differs: filled.some(
+          ({ field, own }) => field.name in gold && !isSame(field, own.value, gold[field.name] ?? null),
+        ),
+        score: scores.length > 0 ? Math.min(...scores) : undefined,
+      };
+    },
+    evidence({ input }, [record]) {
+      const filled = filledIn(record);
+      const notes = filled.map(({ field, own }) => {
+        const origin = own.source ? [`From ${SOURCES[own.source]}, with a score of ${decimal(own.score)}.`] : [];
+        return [field.name, [...origin, ...doubtsIn(field, own)].join(" ")] as const;
+      });
+      return {
+        marks: filled.flatMap(({ field, own }) => marksOf(input, field.name, own)),
+        caption: "The marks are the words that each value rests on.",
+        notes: notes.filter(([, note]) => note),
+      };
+    },
+  };
+}

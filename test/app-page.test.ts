@@ -1,0 +1,260 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import AxeBuilder from "@axe-core/playwright";
+import { expect, onTestFinished } from "vitest";
+import { abstracts, appIn, encoder, mock, TOPICS, topicOf } from "./app-support.ts";
+import { browserTest, launch } from "./browser.ts";
+import { docx, pdf } from "./forms.ts";
+import { rowsOf } from "./sheets.ts";
+import { coldread, file, folder, readCsv, readPredictions, root } from "./support.ts";
+
+/** A small laptop's window, with every error and every request to elsewhere counted as a fault. */
+async function visit(app) {
+  const browser = await launch();
+  const page = await (await browser.newContext({ viewport: { width: 1280, height: 720 } })).newPage();
+  const faults = [];
+  page.on("pageerror", ({ message }) => faults.push(message));
+  page.on("console", (line) => /Content Security/.test(line.text()) && faults.push(line.text()));
+  page.on(
+    "request",
+    (request) => /^(data:|about:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || faults.push(request.url()),
+  );
+  onTestFinished(async () => {
+    await browser.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(app.address);
+  return page;
+}
+
+async function checkScreen(page, name) {
+  for (const colorScheme of ["dark", "light"]) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+    expect(serious.map(({ id, nodes }) => `${name}, ${colorScheme}: ${id} at ${nodes[0].html}`)).toEqual([]);
+    if (process.env.COLDREAD_SCREENSHOTS)
+      await page.screenshot({
+        path: join(process.env.COLDREAD_SCREENSHOTS, `${name}-${colorScheme}.png`),
+        fullPage: true,
+      });
+  }
+  expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), name).toBe(true);
+}
+
+const press = (page, name) => page.getByRole("button", { name }).click();
+const openTab = (page, name) => page.getByRole("link", { name, exact: true }).click();
+const fillIn = (page, label, value) => page.getByLabel(label, { exact: true }).fill(value);
+
+async function begin(page, files, task) {
+  await page.getByLabel("Start a study").setInputFiles(files);
+  await page.getByRole("radio", { name: task }).check();
+}
+
+async function serveWith(page, model) {
+  await page.getByRole("radio", { name: "A server" }).check();
+  await page.getByLabel("The server's address").fill(model);
+}
+
+async function runAll(page) {
+  await press(page, "Run it on");
+  const report = page.frameLocator("iframe").locator("body");
+  await report.getByRole("heading", { level: 1 }).waitFor({ timeout: 120_000 });
+  return report.innerText();
+}
+
+const paste = (page, label, text) =>
+  page.getByLabel(label, { exact: true }).evaluate((input, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text", text);
+    input.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  }, text);
+
+browserTest("texts go from a file to a report, through a trial, a stop, a search and a correction", async () => {
+  const home = folder();
+  const app = await appIn(home);
+  const page = await visit(app);
+  await page.getByText("No study yet").waitFor();
+  expect(page.url()).not.toContain("token");
+  await checkScreen(page, "no-studies");
+  await begin(page, file(abstracts(60), "papers.csv"), "Sort texts");
+  await serveWith(page, mock.model);
+  await press(page, "Try it on five");
+  expect(await page.getByRole("alert").innerText()).toContain("“Labels”");
+  await paste(page, "Label 1", "lung: the airways\nskin\tthe dermis\nbone");
+  await press(page, "Try it on five");
+  await page.getByRole("button", { name: "Open 4" }).waitFor();
+  expect(await page.getByRole("button", { name: /^Open / }).count()).toBe(5);
+  await checkScreen(page, "set-up-classify");
+
+  let release;
+  const held = new Promise((done) => {
+    release = done;
+  });
+  const asked = mock.bodies.length;
+  mock.gate = () => mock.bodies.length > asked + 30 && held;
+  await press(page, "Run it on all 60 rows");
+  await page.getByText(/Read by mock: [1-9]\d of 60/).waitFor();
+  await checkScreen(page, "running");
+  await press(page, "Stop");
+  await page.getByRole("button", { name: "Resume" }).waitFor();
+  await checkScreen(page, "stopped");
+  release();
+  await press(page, "Resume");
+  await page.frameLocator("iframe").getByRole("heading", { name: "papers" }).waitFor();
+  await checkScreen(page, "report");
+
+  await openTab(page, "Table");
+  await page.getByText("1 to 25 of 60 items").waitFor();
+  await checkScreen(page, "table");
+  await fillIn(page, "Search the texts", "#10# ASPIRIN");
+  await page.getByText("1 item", { exact: true }).waitFor();
+  await press(page, "Open 10");
+  expect(await page.locator("dialog .text").innerText()).toContain("the bone, and on <b>aspirin</b>");
+  await page.getByText("Correct this answer").click();
+  await page.getByLabel("Which label fits best?").selectOption("skin");
+  await checkScreen(page, "item");
+  await press(page, "Save the correction");
+  await page.getByText("Corrected: skin").waitFor();
+
+  await app.settled("papers");
+  await openTab(page, "Downloads");
+  const [download] = await Promise.all([page.waitForEvent("download"), openTab(page, "Your table, for Excel")]);
+  expect((await rowsOf(await download.path()))[10]).toMatchObject({ final_label: "skin", model_label: "bone" });
+  await checkScreen(page, "downloads");
+  const out = join(home, "papers/study-results");
+  expect(readPredictions(out).filter(({ gold }) => gold)).toEqual([]);
+
+  // The command goes on with the page's work, and has nothing left to compute.
+  const { stdout } = await coldread(["run", "study.yaml", "--json"], { cwd: join(home, "papers") });
+  expect(JSON.parse(stdout).computed).toBe(0);
+  expect(readCsv(out, "table.csv")[10].final_label).toBe("skin");
+  await openTab(page, "All studies");
+  await page.getByText("Finished").waitFor();
+  await checkScreen(page, "studies");
+});
+
+browserTest("terms go from a file to a report", async () => {
+  const page = await visit(await appIn(folder()));
+  await begin(page, file(abstracts(6), "notes.csv"), "Mark terms");
+  await fillIn(page, "Kind of term 1", "Drug");
+  await serveWith(page, mock.model);
+  await checkScreen(page, "set-up-extract");
+  expect(await runAll(page)).toContain("Drug");
+  await openTab(page, "Table");
+  await press(page, "Open 3");
+  expect(await page.locator("dialog mark").innerText()).toBe("aspirin");
+});
+
+browserTest("a form goes from PDF and Word files to a report, and an expert fills one in", async () => {
+  const [home, reports] = [
+    folder(),
+    folder({ "a.pdf": pdf("Lung, pT2, with a size of 3 cm."), "b.docx": docx("Skin, pT1."), "scan.pdf": pdf(null) }),
+  ];
+  const app = await appIn(home);
+  const page = await visit(app);
+  await begin(
+    page,
+    ["a.pdf", "b.docx", "scan.pdf"].map((name) => join(reports, name)),
+    "Fill in a form",
+  );
+  await paste(page, "Field 1", "stage\tWhat is the T stage?\tchoice\tT1, T2\nsize\tWhat is the size?\tnumber\tmm");
+  await serveWith(page, encoder);
+  await checkScreen(page, "set-up-fill");
+  expect(await runAll(page)).toContain("2 fields for 2 documents");
+  await openTab(page, "Table");
+  await press(page, "Open a");
+  await page.locator("dialog mark").first().waitFor();
+  expect(await page.locator("dialog mark").allInnerTexts()).toEqual(["pT2stage", "3 cmsize"]);
+  await checkScreen(page, "item-fill");
+  await page.keyboard.press("Escape");
+
+  await openTab(page, "Label a sample");
+  await fillIn(page, "Your name", "Ann");
+  await page.keyboard.press("Enter");
+  await page.getByLabel("What is the T stage?").selectOption("T2");
+  await page.getByLabel("What is the size?").fill("30");
+  await checkScreen(page, "label-fill");
+  await page.keyboard.press("Enter");
+  await page.getByText("has done 1.").waitFor();
+  await app.settled("a");
+  const filled = readCsv(join(home, "a/study-results"), "table.csv").filter(({ stage_expert }) => stage_expert);
+  expect(filled).toMatchObject([{ stage_expert: "T2", size_expert: "30" }]);
+});
+
+browserTest("a cohort goes from a file to a report", async () => {
+  const page = await visit(await appIn(folder()));
+  await begin(page, join(root, "examples/prognosis/cohort.csv"), "Judge patients' risk");
+  for (const name of ["Age", "T"]) await page.getByRole("checkbox", { name, exact: true }).check();
+  await fillIn(page, "Outcome 1", "death");
+  await page.getByLabel("who had it 1").selectOption("Died");
+  await page.getByLabel("or the date 1").selectOption("Days to death");
+  await page.getByLabel("Compare with").selectOption("Stage");
+  await serveWith(page, mock.model);
+  await checkScreen(page, "set-up-prognose");
+  expect(await runAll(page)).toMatch(/48 patients/);
+  await checkScreen(page, "report-prognose");
+  await openTab(page, "Table");
+  await press(page, "Open P02");
+  await page.getByText("The stage decides it.").waitFor();
+  expect(await page.locator("dialog").innerText()).toContain("event after 680 days");
+});
+
+browserTest("a sample is labelled by keyboard through a restart, with no answer lost, and is learnt from", async () => {
+  const study = `task: classify\ndata: papers.csv\nlabels: [${TOPICS}]\nmodel: "${encoder}"\n`;
+  const home = folder({ "review/papers.csv": abstracts(90), "review/study.yaml": study });
+  expect((await coldread(["run", "review/study.yaml"], { cwd: home })).code).toBe(0);
+  const given = [];
+  async function label(page, count) {
+    for (let i = 0; i < count; i++) {
+      const id = /#(\d+)#/.exec(await page.getByLabel(`Text ${given.length + 1}`, { exact: true }).innerText())[1];
+      await page.keyboard.press(String(1 + (id % 3)));
+      given.push(id);
+      await page.getByText(`has done ${given.length}.`).waitFor();
+    }
+  }
+
+  const first = await appIn(home);
+  const page = await visit(first);
+  await openTab(page, "review");
+  await openTab(page, "Label a sample");
+  await fillIn(page, "Your name", "Ann Öst");
+  await checkScreen(page, "label-welcome");
+  await page.keyboard.press("Enter");
+  await label(page, 12);
+  await page.keyboard.press("u");
+  const undone = given.pop();
+  await page.getByText("has done 11.").waitFor();
+  await first.kill();
+  await page.getByText("The app has been closed").waitFor();
+  await checkScreen(page, "closed");
+
+  const second = await appIn(home);
+  await page.goto(`${second.address}#/study/review/label`);
+  await press(page, "Go on as Ann Öst");
+  await label(page, 19);
+  expect(given[11]).toBe(undone);
+  const saved = readFileSync(join(home, "review/experts/Ann Öst.jsonl"), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(saved.map(({ id, label }) => [id, label])).toEqual(given.map((id) => [id, topicOf(id)]));
+
+  const agreeing = given.filter((id) => id % 5 !== 0).length;
+  await page.getByText("going by 30 items").waitFor();
+  expect(await page.locator(".standing").innerText()).toContain(`expert in ${Math.round((100 * agreeing) / 30)}% (`);
+  await checkScreen(page, "label");
+  await press(page, "Learn from these labels");
+  await page.getByText("The model learns from each new label").waitFor();
+  await second.settled("review");
+  const shares = readCsv(join(home, "review/study-results"), "metrics.csv").filter(
+    ({ arm, metric }) => `${arm} ${metric}` === "mock/learned prevalence",
+  );
+  expect(shares.map(({ note }) => note)).toEqual(
+    TOPICS.map(() => expect.stringContaining("random sample that is on record")),
+  );
+
+  // They are the very items that the command would have put on a sheet.
+  await coldread(["sheet", "review/study-results", "--sample", "30", "--out", "sheet.xlsx"], { cwd: home });
+  expect((await rowsOf(join(home, "sheet.xlsx"))).map(({ id }) => id).sort()).toEqual(given.toSorted());
+});

@@ -1,0 +1,213 @@
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { parse } from "yaml";
+import { abstracts, appIn, encoder, mock, TOPICS, topicOf } from "./app-support.ts";
+import { coldread, folder, readCsv, readPredictions } from "./support.ts";
+
+const studyWith = (model, more = "") =>
+  `task: classify\ndata: papers.csv\nlabels: [${TOPICS}]\nmodels: ["${model}"]\n${more}`;
+const homeWith = (model, more) => folder({ "s/papers.csv": abstracts(40), "s/study.yaml": studyWith(model, more) });
+
+async function finished(home) {
+  const app = await appIn(home);
+  await app.call("start", { study: "s", kind: "run" });
+  expect((await app.settled("s")).state).toBe("finished");
+  return app;
+}
+
+/** fetch would not send these headers. */
+const statusOf = ({ port }, path, headers, method = "GET") =>
+  new Promise((done, fail) => {
+    const sent = request({ host: "127.0.0.1", port, path, method, headers }, ({ statusCode }) => {
+      done(statusCode);
+      sent.destroy();
+    });
+    sent.on("error", fail).flushHeaders();
+  });
+
+test("every request needs the token, the app's own host and its own origin", async () => {
+  const app = await appIn(homeWith(encoder));
+  const { cookie, origin, port, address } = app;
+  expect(address).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?token=[\w-]{32}$/);
+  for (const path of ["/", "/app.js", "/file?study=s&name=report.html", "/?token=wrong", "/nothing"])
+    expect(await statusOf(app, path, {}), path).toBe(401);
+  expect(await statusOf(app, "/calls/studies", {}, "POST")).toBe(401);
+  expect(await statusOf(app, "/", { cookie: `coldread-${port}=wrong` })).toBe(401);
+  expect(await statusOf(app, "/", { cookie, host: `elsewhere.invalid:${port}` })).toBe(403);
+  expect(await statusOf(app, "/", { cookie, origin: "http://elsewhere.invalid" })).toBe(403);
+  expect(await statusOf(app, "/", { cookie, "sec-fetch-site": "same-site" })).toBe(403);
+  expect(await statusOf(app, "/", { cookie, origin })).toBe(200);
+  const { headers } = await fetch(address);
+  expect(headers.get("set-cookie")).toMatch(/HttpOnly; SameSite=Strict/);
+  expect(headers.get("content-security-policy")).toMatch(/^default-src 'none'; script-src 'self';/);
+  const taken = await coldread(["app", "--no-open", "--port", port]);
+  expect([taken.code, taken.stderr]).toEqual([2, expect.stringContaining("Choose another with --port")]);
+});
+
+test("nothing outside the folder is served, read or written, and a huge upload is refused at once", async () => {
+  const outer = folder({
+    "secret.csv": "id,text\n1,hidden\n",
+    "other/study.yaml": studyWith(encoder),
+    "home/s/papers.csv": abstracts(9),
+    "home/s/study.yaml": studyWith(encoder),
+    "home/far/study.yaml": "task: classify\ndata: ../../secret.csv\n",
+    "home/torn/study.yaml": "a: [",
+  });
+  const home = join(outer, "home");
+  symlinkSync(join(outer, "other"), join(home, "link"));
+  const app = await finished(home);
+  const { studies } = await app.call("studies");
+  expect(studies.map(({ id, state }) => `${id} ${state}`).sort()).toEqual([
+    "far draft",
+    "s finished",
+    "torn unreadable",
+  ]);
+  await expect(app.call("overview", { study: "../other" })).rejects.toThrow("There is no study");
+  expect(await app.call("reading", { study: "far" })).toMatchObject({
+    rows: [],
+    fault: expect.stringContaining("outside"),
+  });
+
+  symlinkSync(join(outer, "secret.csv"), join(home, "s/study-results/table-9.csv"));
+  for (const name of ["../papers.csv", "../../../secret.csv", "run.db", "table-9.csv"])
+    expect((await app.ask(`/file?${new URLSearchParams({ study: "s", name })}`)).ok, name).toBe(false);
+  expect((await app.ask("/file?study=s&name=report.html")).headers.get("content-security-policy")).toMatch(/^sandbox/);
+  await expect(app.call("change", { study: "s", changes: { model: "../../secret.csv" } })).rejects.toThrow(
+    "Choose a model",
+  );
+
+  await app.ask("/upload?study=s&name=../../x.csv", { method: "PUT", body: "a" });
+  expect([readdirSync(join(home, "s/data")).length, existsSync(join(home, "x.csv"))]).toEqual([1, false]);
+  expect(
+    await statusOf(app, "/upload?study=s&name=big.csv", { cookie: app.cookie, "content-length": 2e9 }, "PUT"),
+  ).toBe(413);
+});
+
+test("a model that sends texts away needs consent for each run", async () => {
+  const app = await appIn(homeWith(`${mock.base}#mock:cloud`));
+  expect((await app.call("overview", { study: "s" })).leaving).toContain("not on this machine");
+  const asked = mock.bodies.length;
+  await app.call("start", { study: "s", kind: "trial" });
+  expect((await app.settled("s")).jobs.trial.fault).toContain("Send the texts to that server");
+  expect(mock.bodies.length).toBe(asked);
+  await app.call("start", { study: "s", kind: "trial", allowRemote: true });
+  expect((await app.settled("s")).jobs.trial.state).toBe("done");
+});
+
+test("a run outlives the app, and the next app takes it up", async () => {
+  const home = homeWith(mock.model);
+  let release;
+  const held = new Promise((done) => {
+    release = done;
+  });
+  mock.gate = () => held;
+  const first = await appIn(home);
+  await first.call("start", { study: "s", kind: "run" });
+  await vi.waitUntil(() => mock.busy > 0, { timeout: 60_000 });
+  await first.kill();
+  const second = await appIn(home);
+  expect((await second.call("overview", { study: "s" })).state).toBe("running");
+  await expect(second.call("start", { study: "s", kind: "run" })).rejects.toThrow("at work");
+  release();
+  expect((await second.settled("s")).state).toBe("finished");
+  expect(readPredictions(join(home, "s/study-results"))).toHaveLength(40);
+});
+
+test("an edit keeps what the page doesn't show", async () => {
+  const home = folder();
+  const app = await appIn(home);
+  const [pathology, prognosis] = [
+    await app.call("example", { name: "pathology" }),
+    await app.call("example", { name: "prognosis" }),
+  ];
+  const textOf = (study, name = "study.yaml") => readFileSync(join(home, study, name), "utf8");
+  const { fields } = await app.call("setup", { study: pathology });
+  await app.call("change", {
+    study: pathology,
+    changes: { fields: fields.with(0, { ...fields[0], options: `${fields[0].options}, brain` }) },
+  });
+  const [before, after] = [
+    parse(textOf(pathology, "form.yaml"), { schema: "failsafe" }).fields,
+    parse(textOf(pathology)).form.fields,
+  ];
+  expect(after.site.choices).toEqual([...Object.entries(before.site.choices).map(([name, keys]) => ({ name, ...keys })), "brain"]);
+  for (const name of ["n_stage", "size", "margins_clear"]) expect(after[name]).toMatchObject(before[name]);
+  expect(textOf(pathology)).toContain("# The reports");
+
+  const { endpoints } = await app.call("setup", { study: prognosis });
+  await app.call("change", { study: prognosis, changes: { variables: ["Age", "Stage"], endpoints } });
+  expect(parse(textOf(prognosis))).toMatchObject({
+    variables: [{ column: "Age", unit: "years" }, "Stage"],
+    endpoints: { recurrence: { competing: "death" } },
+  });
+  for (const study of [pathology, prognosis])
+    expect((await coldread(["run", join(home, study, "study.yaml"), "--dry-run"])).code).toBe(0);
+});
+
+test("experts are kept apart, see no model's answer, and can skip and undo", async () => {
+  const home = homeWith(encoder, "multi: true\nallow-none: true\n");
+  const app = await finished(home);
+  const out = join(home, "s/study-results");
+  async function answer(expert, labelsOf) {
+    const turn = await app.call("turn", { study: "s", expert });
+    expect(Object.keys(turn.item)).toEqual(["id", "text"]);
+    await app.call("answer", { study: "s", expert, id: turn.item.id, answers: { label: labelsOf(turn.item.id) } });
+    return turn.item.id;
+  }
+  const goldNow = async () => {
+    expect((await app.settled("s")).jobs.update.fault).toBeUndefined();
+    return Object.fromEntries(readPredictions(out).flatMap(({ id, gold }) => (gold ? [[id, gold]] : [])));
+  };
+  const first = await answer("Ann", () => ["lung", "bone"]);
+  expect(await goldNow()).toEqual({ [first]: ["lung", "bone"] });
+  await expect(app.call("answer", { study: "s", expert: "Ann", id: first, answers: {} })).rejects.toThrow(
+    "no longer next",
+  );
+  expect((await app.call("undo", { study: "s", expert: "ann" })).undone).toEqual({ label: ["lung", "bone"] });
+  expect(await goldNow()).toEqual({});
+
+  await expect(answer("Ann", () => ["liver"])).rejects.toThrow('"liver" is no answer');
+  await expect(answer("../Ann", () => [])).rejects.toThrow("Type a name");
+  const ids = [
+    await answer("Ann", (id) => [topicOf(id)]),
+    await answer("Ann", () => []),
+    await answer("Ann", () => ["(none)"]),
+  ];
+  expect([await answer("Bo", () => ["skin"]), await answer("Bo", () => ["bone"])]).toEqual(ids.slice(0, 2));
+  expect(await goldNow()).toEqual({ [ids[0]]: [topicOf(ids[0])], [ids[1]]: ["bone"], [ids[2]]: [] });
+  expect(
+    readCsv(out, "metrics.csv").some(({ arm, versus }) => /Ann/.test(arm + versus) && /Bo/.test(arm + versus)),
+  ).toBe(true);
+});
+
+test("a study's own gold stays until the page is told to replace it", async () => {
+  const papers = `id,text,gold\n${TOPICS.map((topic, i) => `${i},On the ${topic}.,${topic}`).join("\n")}`;
+  const home = folder({ "s/papers.csv": papers, "s/study.yaml": studyWith(encoder) });
+  const app = await finished(home);
+  const { item } = await app.call("turn", { study: "s", expert: "Ann" });
+  await app.call("answer", { study: "s", expert: "Ann", id: item.id, answers: { label: ["skin"] } });
+  const withGold = () => readPredictions(join(home, "s/study-results")).filter(({ gold }) => gold).length;
+  expect([(await app.settled("s")).otherGold, withGold()]).toEqual(["its column gold", 3]);
+  await app.call("wish", { study: "s", replaceGold: true });
+  expect([(await app.settled("s")).otherGold, withGold()]).toEqual([undefined, 1]);
+});
+
+test("the table filters and sorts, and a correction never passes to another text", async () => {
+  const home = homeWith(encoder);
+  const app = await finished(home);
+  const ids = async (query) => (await app.call("rows", { study: "s", query })).rows.map(({ id }) => Number(id));
+  expect((await ids({ sort: "id", descending: true })).slice(0, 3)).toEqual([39, 38, 37]);
+  expect(await ids({ page: 9 })).toHaveLength(15);
+  expect(await ids({ search: "(.*" })).toEqual([]);
+  expect(await ids({ search: "#1", answer: [0, "lung"] })).toEqual([12, 18]);
+  await app.call("correct", { study: "s", id: "12", answers: { label: ["bone"] } });
+  await app.call("correct", { study: "s", id: "18", answers: { label: ["lung"] } });
+  expect(await ids({ only: "corrected" })).toEqual([12]);
+  await app.settled("s");
+  writeFileSync(join(home, "s/papers.csv"), abstracts(40).replace("#12#", "Twelve"));
+  await app.call("start", { study: "s", kind: "run" });
+  await app.settled("s");
+  expect(readCsv(join(home, "s/study-results"), "table.csv")[12].final_label).toBe("lung");
+});
