@@ -1,22 +1,13 @@
 // What blending costs: beside the time of embedding, and as the corpus grows.
 // Usage: COLDREAD_TEST_DATA=DIR node bench/blend.js
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { parse } from "csv-parse/sync";
-import { check, measure, scratch, writeRows } from "./measure.js";
+import { abstractTable, check, measure, scratch } from "./measure.js";
 
-const { COLDREAD_TEST_DATA: data, THREADS } = process.env;
-if (!data) throw new Error("Set COLDREAD_TEST_DATA to the folder that holds text/hallmarks-of-cancer.");
-const abstracts = parse(readFileSync(join(data, "text/hallmarks-of-cancer/dev.tsv")), {
-  delimiter: "\t",
-  columns: true,
-}).map(({ text }) => text.replaceAll('"', ""));
-const table = (count) =>
-  writeRows(`${count}.csv`, "id,text\n", count, (i) => `${i},"${abstracts[i % abstracts.length]} Study ${i}."\n`);
+const { THREADS } = process.env;
 const keys = { labels: "hallmarks-of-cancer", multi: true };
 
-const classify = ["classify", table(60), "--labels", keys.labels, "--multi", "--model", "minilm"];
+const classify = ["classify", abstractTable(60), "--labels", keys.labels, "--multi", "--model", "minilm"];
 const under = (style) =>
   measure([
     ...classify,
@@ -35,7 +26,7 @@ check(
 const script = fileURLToPath(new URL("scripted-run.js", import.meta.url));
 const [few, many] = [10_000, 100_000].map((count) =>
   measure(
-    [JSON.stringify({ ...keys, data: table(count), models: ["encoder"], out: join(scratch, `${count}`) })],
+    [JSON.stringify({ ...keys, data: abstractTable(count), models: ["encoder"], out: join(scratch, `${count}`) })],
     script,
   ),
 );

@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { parse } from "csv-parse/sync";
 
 export const scratch = mkdtempSync(join(tmpdir(), "coldread-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
@@ -16,6 +17,18 @@ export function writeRows(name, head, count, lineOf) {
   }
   closeSync(file);
   return path;
+}
+
+export function testData(path) {
+  if (process.env.COLDREAD_TEST_DATA) return resolve(process.env.COLDREAD_TEST_DATA, path);
+  throw new Error(`Set COLDREAD_TEST_DATA to the folder that holds ${path}.`);
+}
+
+/** A CSV file of real abstracts, repeated as often as it takes, and each made different. */
+export function abstractTable(count) {
+  const rows = parse(readFileSync(testData("text/hallmarks-of-cancer/dev.tsv")), { delimiter: "\t", columns: true });
+  const texts = rows.map(({ text }) => text.replaceAll('"', ""));
+  return writeRows(`${count}.csv`, "id,text\n", count, (i) => `${i},"${texts[i % texts.length]} Study ${i}."\n`);
 }
 
 /** Runs the built command in a fresh process, and gives its wall time and its peak resident memory. */

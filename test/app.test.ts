@@ -132,7 +132,10 @@ test("an edit keeps what the page doesn't show", async () => {
     parse(textOf(pathology, "form.yaml"), { schema: "failsafe" }).fields,
     parse(textOf(pathology)).form.fields,
   ];
-  expect(after.site.choices).toEqual([...Object.entries(before.site.choices).map(([name, keys]) => ({ name, ...keys })), "brain"]);
+  expect(after.site.choices).toEqual([
+    ...Object.entries(before.site.choices).map(([name, keys]) => ({ name, ...keys })),
+    "brain",
+  ]);
   for (const name of ["n_stage", "size", "margins_clear"]) expect(after[name]).toMatchObject(before[name]);
   expect(textOf(pathology)).toContain("# The reports");
 

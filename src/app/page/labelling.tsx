@@ -86,7 +86,7 @@ function Item({
   useEffect(() => text.current?.focus({ preventScroll: true }), []);
 
   return (
-    <div class="sides">
+    <div class="sides even">
       {turn.item ? (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to take the focus
         <article ref={text} class="panel text reading" aria-label={`Text ${turn.done + 1}`} tabIndex={0}>

@@ -25,9 +25,10 @@ const orNone = (labels: readonly string[]): readonly string[] => (labels.length 
 
 export function reviewOf({ systems, lead, options }: Design, labels: readonly Label[]): Review<Input, Gold> {
   const isSeveral = options.multi || (options.top ?? 1) > 1;
+  const plain = isSeveral ? "Which labels apply?" : "Which label fits best?";
   const question: ExpertQuestion = {
     name: "label",
-    question: options.question ?? (isSeveral ? "Which labels apply?" : "Which label fits best?"),
+    question: options.question?.includes("?") ? options.question : plain,
     kind: isSeveral ? "several" : "one",
     choices: labels.map(({ name, description }) => ({ name, description })),
     none: options["allow-none"] ? NO_LABEL : undefined,

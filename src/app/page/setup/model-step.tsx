@@ -14,7 +14,7 @@ export const SUGGESTED: Readonly<Record<TaskName, string>> = {
 
 /** `seconds` is for 1,000 characters on two cores. The first two are measured, and the rest scaled by their sizes. */
 const MODELS: Readonly<Record<string, { about: string; seconds: number }>> = {
-  minilm: { about: "The quickest. It sees topics, and can learn from your labels.", seconds: 0.12 },
+  minilm: { about: "The quickest. It sees topics, and can learn from your labels.", seconds: 0.19 },
   small: { about: "Good at terms and forms. It can't judge risk.", seconds: 1.3 },
   medium: { about: "For judgements and risk. We have not measured it.", seconds: 14 },
   large: { about: "For a machine with a graphics card. We have not measured it.", seconds: 29 },
