@@ -2,7 +2,19 @@
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-const SPEED = ["models", "forms", "app", "overhead", "blend", "server", "read", "score", "retrieve", "radiomics"];
+const SPEED = [
+  "models",
+  "forms",
+  "app",
+  "overhead",
+  "blend",
+  "server",
+  "read",
+  "score",
+  "retrieve",
+  "radiomics",
+  "texture",
+];
 const STATISTICS = ["coverage", "claims"];
 for (const name of [...SPEED, ...STATISTICS]) {
   console.log(`\n${name}`);

@@ -1,8 +1,8 @@
 // All that the page can ask for. It takes its types from here.
 import { availableParallelism } from "node:os";
 import { z } from "zod";
+import { checked } from "../core/checked.ts";
 import { listModels } from "../models/list-models.ts";
-import { checked } from "../study/parse-study.ts";
 import { readingOf, useUploads } from "./data-files.ts";
 import { ExpertFile } from "./expert-file.ts";
 import { runningJob, startJob, stopJob, writeState } from "./jobs.ts";

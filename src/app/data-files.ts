@@ -2,13 +2,13 @@
 import { createWriteStream, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { checked } from "../core/checked.ts";
 import { InputError } from "../core/errors.ts";
 import { fileNameOf } from "../core/file-name.ts";
 import { clipped } from "../core/words.ts";
 import { openData } from "../data/corpus/open-data.ts";
 import { anchorData, dataSchema } from "../data/options.ts";
 import { sampleRows } from "../data/table/choose-columns.ts";
-import { checked } from "../study/parse-study.ts";
 import { inspect } from "../tools/inspect.ts";
 import { checkedInside, type Project, stateFile } from "./projects.ts";
 import { worded, wordedFault } from "./wording.ts";

@@ -45,7 +45,9 @@ export function withOutcomeFlags(command: Command): Command {
     .option("--variables <columns>", "the columns that models and the logistic baseline read", repeated)
     .option("--feature-set <name=file>", "a table of features, joined by id; each makes an arm (repeatable)", named)
     .option("--feature-where <column=value>", "keep those tables' rows with this value", valuesByName)
-    .option("--feature-id <column>", "their id column");
+    .option("--feature-id <column>", "their id column")
+    .option("--shown-features <names>", "the features that a model sees (default: all, up to 110)", repeated)
+    .option("--cox", "add a penalised Cox baseline (default: where a set has over 32 features)");
 }
 
 /** Flags as the keys of a prognosis. */

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { InputError } from "../core/errors.ts";
 import { counted } from "../core/words.ts";
 import type { CohortResult, ScanResult } from "../index.ts";
-import { type Flags, flagKeys, number, withExample } from "./flags.ts";
+import { type Flags, flagKeys, number, repeated, withExample } from "./flags.ts";
 import { aligned, print, printJson, terminal } from "./terminal.ts";
 
 /** So many numbers, or `none` to switch a preset's off. One number stands for all three of a spacing. */
@@ -19,7 +19,7 @@ function numbers(count: number): (value: string) => number[] | "none" {
 export function addRadiomics(program: Command): void {
   const command = program
     .command("radiomics")
-    .description("compute a tumour's first-order and shape features, and those of the ring around it")
+    .description("compute a tumour's radiomic features, and those of the ring around it")
     .argument("[image]", "a NIfTI, NRRD or MetaImage file, or a folder of DICOM slices")
     .argument("[mask]", "a label image, an RTSTRUCT or a DICOM SEG")
     .optionsGroup("The tumour:")
@@ -28,6 +28,14 @@ export function addRadiomics(program: Command): void {
     .option("--series <n>", "the number of the DICOM series, where the folder has several", number)
     .option("--planning <image>", "the scan that the mask was drawn on; it is registered, and the mask carried over")
     .option("--planning-series <n>", "the number of that scan's DICOM series", number)
+    .optionsGroup("Features:")
+    .option(
+      "--features <set>",
+      "paper (default: shape and first order), all, or classes such as firstorder,glcm",
+      repeated,
+    )
+    .option("--filter <name>", "also those of a filtered image: wavelet, or log:SIGMA in mm (repeatable)", repeated)
+    .option("--params <file>", "take the settings from a PyRadiomics parameter file")
     .optionsGroup("Processing:")
     .option("--preset <name>", "larynx-ct: 1.3 x 1.3 x 3.9 mm and -200 to 400 HU")
     .option("--spacing <x,y,z>", "resample to this spacing, in mm (default: none)", numbers(3))
@@ -35,7 +43,8 @@ export function addRadiomics(program: Command): void {
     .option("--clamp", "limit values to the range instead")
     .option("--margin <mm>", "the ring's width, or 0 for no ring (default: 5)", number)
     .option("--expanded", "measure the ring with the tumour in it")
-    .option("--bin-width <w>", "for Entropy and Uniformity (default: 25)", number)
+    .option("--bin-width <w>", "for texture, Entropy and Uniformity (default: 25)", number)
+    .option("--bin-count <n>", "so many equal bins instead", number)
     .option("--convention <name>", "pyradiomics (default) or ibsi")
     .optionsGroup("A cohort:")
     .option("--cohort <table>", "a table of scans: id, time point, image, mask, roi")
@@ -56,7 +65,6 @@ export function addRadiomics(program: Command): void {
         value === "none" && /^(spacing|range)$/.test(key) ? null : value,
       ]),
     );
-    const { radiomics, radiomicsOfCohort } = await import("../index.ts");
     const options = { listener: terminal };
     if (typeof flags.cohort === "string" && image === undefined) {
       const input = {
@@ -66,10 +74,12 @@ export function addRadiomics(program: Command): void {
         register: register === true,
         threads: threads as number | undefined,
       };
+      const { radiomicsOfCohort } = await import("../radiomics/radiomics.ts");
       return printCohort(await radiomicsOfCohort(input, options), flags);
     }
     if (flags.cohort !== undefined || image === undefined || mask === undefined)
       throw new InputError("Give an image and its mask, or else a table of scans with --cohort.");
+    const { radiomics } = await import("../radiomics/one-scan.ts");
     printScan(await radiomics({ ...keys, image, mask }, options), flags);
   });
 }
@@ -85,8 +95,9 @@ function printScan(result: ScanResult, flags: Flags): void {
     const rows = Object.keys(result.intratumoral).map((name) => [
       name,
       ...regions.map(([, features]) => shown(features.get(name))),
+      result.identifiers[name] ?? "",
     ]);
-    print(aligned([["feature", ...regions.map(([name]) => name)], ...rows]));
+    print(aligned([["feature", ...regions.map(([name]) => name), "IBSI"], ...rows]));
   }
   if (result.registration)
     terminal.notice(

@@ -1,3 +1,4 @@
+import { at } from "../core/at.ts";
 import { InputError } from "../core/errors.ts";
 import type { RoiChoice } from "./choose-roi.ts";
 import { AXES, type Region, type Volume } from "./grid.ts";
@@ -83,9 +84,10 @@ export async function measureScan(job: ScanJob): Promise<MeasuredScan> {
   const patch = patchOf(scan, tumour, settings);
   const around = peritumoralOf(patch, settings);
   const caption = contour === "own" ? "Its own contour." : "Contour carried from the planning scan.";
+  const measured = measure(patch, around ? [patch.tumour, around] : [patch.tumour], settings, notices);
   return {
-    intratumoral: measure(patch.image, patch.tumour, settings),
-    peritumoral: around && measure(patch.image, around, settings),
+    intratumoral: at(measured, 0),
+    peritumoral: measured[1],
     contour,
     registration,
     notices,

@@ -1,11 +1,17 @@
+// A patch's tumour and ring, from their voxels to their features.
 import { counted } from "../core/words.ts";
 import { firstOrderOf } from "./features/first-order.ts";
-import { type Features, featuresOf } from "./features/names.ts";
+import { levelsOf, tooManyLevels } from "./features/levels.ts";
+import { classesOf, type Features, featureNamesOf } from "./features/names.ts";
 import { shapeOf } from "./features/shape.ts";
+import { extentOf, sorted } from "./features/sorted.ts";
+import { filteredValues } from "./filters/filtered.ts";
 import { countOf, type Region, sizeOf, type Volume } from "./grid.ts";
 import { dimensionsOf, eachRun, expanded, inBox, trimmed, voxelCount, without } from "./region.ts";
 import type { Patch } from "./resample.ts";
 import type { Settings } from "./settings.ts";
+import { type Lattice, latticeOf } from "./texture/lattice.ts";
+import { TEXTURES, textureOf } from "./texture/texture.ts";
 
 export type Measurement =
   | { readonly status: "ok"; readonly features: Features; readonly voxels: number; readonly voxelsInRange: number }
@@ -18,29 +24,31 @@ export function peritumoralOf({ tumour }: Patch, settings: Settings): Region | u
   return settings.expanded ? whole : without(whole, tumour);
 }
 
-/** A region's features, or why it has none. PyRadiomics refuses the same regions. */
-export function measure(image: Volume, whole: Region, settings: Settings): Measurement {
-  const { range, clamp, convention } = settings;
-  const region = trimmed(whole);
-  if (region === undefined) return { status: "failed", reason: "It has no voxels at this spacing." };
-  const voxels = voxelCount(region);
-  if (dimensionsOf(region.box) < 2)
-    return {
-      status: "failed",
-      reason: `It is ${voxels === 1 ? "a single voxel" : `a single line of ${voxels} voxels`}, which has no shape.`,
-    };
+/** What the range leaves of a region, with the image's values there. */
+interface Voxels {
+  readonly whole: Region;
+  readonly voxels: number;
+  readonly inRange: Region;
+  readonly values: Float64Array;
+}
+
+/** Or why the region has no features. PyRadiomics refuses the same regions. */
+function voxelsOf(image: Volume, untrimmed: Region, { range, clamp }: Settings): Voxels | string {
+  const whole = trimmed(untrimmed);
+  if (whole === undefined) return "It has no voxels at this spacing.";
+  const voxels = voxelCount(whole);
+  if (dimensionsOf(whole.box) < 2)
+    return `It is ${voxels === 1 ? "a single voxel" : `a single line of ${voxels} voxels`}, which has no shape.`;
 
   const [low, high] = range ?? [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
-  const [[width, height], { box }] = [image.grid.size, region];
+  const [[width, height], { box }] = [image.grid.size, whole];
   const [boxWidth, boxHeight] = sizeOf(box);
   const values = new Float64Array(voxels);
-  const inside = new Uint8Array(region.inside.length);
+  const inside = new Uint8Array(whole.inside.length);
   let [kept, unknown] = [0, 0];
-  eachRun(region, (first, last, y, z) => {
-    const [row, boxRow] = [
-      (z * height + y) * width,
-      ((z - box.low[2]) * boxHeight + y - box.low[1]) * boxWidth - box.low[0],
-    ];
+  eachRun(whole, (first, last, y, z) => {
+    const row = (z * height + y) * width;
+    const boxRow = ((z - box.low[2]) * boxHeight + y - box.low[1]) * boxWidth - box.low[0];
     for (let x = first; x <= last; x++) {
       const value = image.voxels[row + x] ?? 0;
       if (!Number.isFinite(value)) unknown += 1;
@@ -50,15 +58,92 @@ export function measure(image: Volume, whole: Region, settings: Settings): Measu
       }
     }
   });
-  if (unknown > 0)
-    return { status: "failed", reason: `The image has no number at ${counted(unknown, "voxel")} of it.` };
-  const inRange = trimmed({ ...region, inside });
-  if (inRange === undefined || dimensionsOf(inRange.box) < 2) {
-    const reason = `The range ${low} to ${high} leaves ${kept} of its ${voxels} voxels, too few to measure. Is the image in Hounsfield units?`;
-    return { status: "failed", reason };
+  if (unknown > 0) return `The image has no number at ${counted(unknown, "voxel")} of it.`;
+  const inRange = trimmed({ ...whole, inside });
+  if (inRange === undefined || dimensionsOf(inRange.box) < 2)
+    return `The range ${low} to ${high} leaves ${kept} of its ${voxels} voxels, too few to measure. Is the image in Hounsfield units?`;
+  return { whole, voxels, inRange, values: values.subarray(0, kept) };
+}
+
+/** One region's features, as they come in image by image. */
+class Measuring {
+  readonly #own: Voxels;
+  readonly #settings: Settings;
+  readonly #classes: ReadonlySet<string>;
+  readonly #lattice: Lattice | undefined;
+  readonly #found = new Map<string, number>();
+  #fault: string | undefined;
+
+  constructor(own: Voxels, settings: Settings) {
+    const { whole, inRange, values } = own;
+    const { convention } = settings;
+    this.#own = own;
+    this.#settings = settings;
+    this.#classes = classesOf(settings);
+    this.#lattice = TEXTURES.some((name) => this.#classes.has(name)) ? latticeOf(inRange, values.length) : undefined;
+    // PyRadiomics takes the shape from the whole mask, but only after cutting it to the box of what is in range.
+    if (this.#classes.has("shape"))
+      this.#keep("original", { shape: shapeOf(convention === "ibsi" ? whole : inBox(whole, inRange.box), convention) });
+    if (settings.original !== false) this.add("original", values);
   }
-  // PyRadiomics takes the shape from the whole mask, but only after cutting it to the box of what is in range.
-  const shape = shapeOf(convention === "ibsi" ? region : inBox(region, inRange.box), convention);
-  const firstOrder = firstOrderOf(values.subarray(0, kept), countOf(image.grid.spacing), settings);
-  return { status: "ok", features: featuresOf(shape, firstOrder), voxels, voxelsInRange: kept };
+
+  get region(): Region {
+    return this.#own.inRange;
+  }
+
+  #keep(image: string, classes: Readonly<Record<string, object | undefined>>): void {
+    for (const [family, values = {}] of Object.entries(classes))
+      for (const [name, value] of Object.entries(values)) this.#found.set(`${image}_${family}_${name}`, value);
+  }
+
+  /** False if some value is no number, and then that image has no features. */
+  add(image: string, values: Float64Array): boolean {
+    const settings = this.#settings;
+    const extent = extentOf(values);
+    if (Number.isNaN(extent.least)) return false;
+    const grey = levelsOf(values, extent, settings, image === "original" ? settings.range?.[0] : undefined);
+    if (this.#classes.has("firstorder"))
+      this.#keep(image, {
+        firstorder: firstOrderOf(sorted(values, extent), grey.counts, countOf(this.region.grid.spacing), settings),
+      });
+    if (this.#lattice === undefined || this.#fault) return true;
+    this.#fault = tooManyLevels(grey, image);
+    if (!this.#fault)
+      this.#keep(
+        image,
+        textureOf(this.#lattice, grey, this.#classes, { countsLone: settings.convention === "pyradiomics" }),
+      );
+    return true;
+  }
+
+  finish(): Measurement {
+    if (this.#fault) return { status: "failed", reason: this.#fault };
+    const numberFor = (name: string): number | null =>
+      Number.isFinite(this.#found.get(name)) ? (this.#found.get(name) ?? null) : null;
+    const features = Object.fromEntries(
+      featureNamesOf(this.#settings).map((name) => [name, numberFor(name)]),
+    ) as Features;
+    return { status: "ok", features, voxels: this.#own.voxels, voxelsInRange: this.#own.values.length };
+  }
+}
+
+/** Each region's features, or why it has none. The regions share the filtering. */
+export function measure(
+  patch: Patch,
+  regions: readonly Region[],
+  settings: Settings,
+  notices: string[],
+): Measurement[] {
+  const each = regions
+    .map((region) => voxelsOf(patch.image, region, settings))
+    .map((own) => (typeof own === "string" ? own : new Measuring(own, settings)));
+  const measurable = each.filter((own) => typeof own !== "string");
+  const lacking = new Set<string>();
+  for (const [image, own, values] of filteredValues(patch, measurable, settings)) {
+    if (values === undefined) lacking.add(`The image is too thin for ${image}, so its features are blank.`);
+    else if (!own.add(image, values))
+      lacking.add("The image has voxels with no number near the region, so some filtered features are blank.");
+  }
+  notices.push(...lacking);
+  return each.map((own) => (typeof own === "string" ? { status: "failed", reason: own } : own.finish()));
 }

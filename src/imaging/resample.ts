@@ -25,19 +25,24 @@ import type { Settings } from "./settings.ts";
 export interface Patch {
   readonly image: Volume;
   readonly tumour: Region;
+  /** What PyRadiomics would filter: `crop` of an image, in which the patch starts at `offset`. */
+  readonly filtering: { readonly image: Volume; readonly offset: Triple; readonly crop: Box };
 }
+
+type Resampled = Omit<Patch, "filtering">;
 
 /** PyRadiomics keeps this many voxels around a region. */
 const BORDER = 5;
 const MOST_VOXELS = 2 ** 28;
 
-export function patchOf(image: Volume, tumour: Region, { spacing, margin, convention }: Settings): Patch {
+export function patchOf(image: Volume, tumour: Region, settings: Settings): Patch {
+  const { spacing, margin, convention, "pad-distance": pad = BORDER } = settings;
   const { grid, box } = tumour;
   const target = triple((axis) => {
     const flat = convention === "pyradiomics" && box.low[axis] === box.high[axis];
     return spacing === null || flat ? grid.spacing[axis] : spacing[axis];
   });
-  const border = triple((axis) => Math.max(BORDER, reachOf(margin, { spacing: target })[axis] + 2));
+  const border = triple((axis) => Math.max(BORDER, pad, reachOf(margin, { spacing: target })[axis] + 2));
   if (
     spacing === null ||
     AXES.every((axis) => Math.abs(image.grid.spacing[axis] - target[axis]) <= 1e-8 + 1e-5 * target[axis])
@@ -47,6 +52,7 @@ export function patchOf(image: Volume, tumour: Region, { spacing, margin, conven
     return {
       image: cropped(image, around),
       tumour: { grid: cut, box: wholeBox(cut), inside: inBox(tumour, around).inside },
+      filtering: { image, offset: around.low, crop: spacing ? padded(box, [pad, pad, pad], grid) : wholeBox(grid) },
     };
   }
 
@@ -72,10 +78,15 @@ export function patchOf(image: Volume, tumour: Region, { spacing, margin, conven
     throw new InputError(
       `At that spacing the region takes ${fresh.size.join(" × ")} voxels, which is too many. Give a larger \`spacing\`.`,
     );
-  return (convention === "ibsi" ? asIbsi : asPyradiomics)(image, tumour, fresh);
+  const resampled = (convention === "ibsi" ? asIbsi : asPyradiomics)(image, tumour, fresh);
+  const crop = {
+    low: triple((axis) => Math.max(0, Math.floor((box.low[axis] - 0.5) * ratio[axis] - pad) - low[axis])),
+    high: triple((axis) => Math.min(high[axis], Math.ceil((box.high[axis] + 0.5) * ratio[axis] + pad)) - low[axis]),
+  };
+  return { ...resampled, filtering: { image: resampled.image, offset: [0, 0, 0], crop } };
 }
 
-function asPyradiomics(image: Volume, tumour: Region, grid: Grid): Patch {
+function asPyradiomics(image: Volume, tumour: Region, grid: Grid): Resampled {
   // PyRadiomics casts back to the input's type, so integer CT values truncate toward zero.
   const resampled = { grid, voxels: alike(image.voxels, grid.size) };
   fill(resampled, image.grid, linear(image, 0));
@@ -88,7 +99,7 @@ function asPyradiomics(image: Volume, tumour: Region, grid: Grid): Patch {
   return { image: resampled, tumour: { grid, box: wholeBox(grid), inside } };
 }
 
-function asIbsi(image: Volume, tumour: Region, grid: Grid): Patch {
+function asIbsi(image: Volume, tumour: Region, grid: Grid): Resampled {
   const locate = locator(image.grid);
   const { low, high } = boundsOf(wholeBox(grid), 0, (index) => locate(pointOf(grid, index)));
   const source = padded(

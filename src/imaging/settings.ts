@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../core/errors.ts";
-import { word } from "../core/schema.ts";
+import { oneOrMore, word } from "../core/schema.ts";
+import { type Chosen, checkedFeatures, checkedFilters } from "./features/names.ts";
 import type { Triple } from "./grid.ts";
 
 const number = z.coerce.number();
@@ -19,7 +20,27 @@ export const settingsShape = {
   clamp: z.boolean().optional().describe("Limits values to the range, where otherwise voxels outside it are left out."),
   margin: number.min(0).max(100).optional().describe("The width of the peritumoral ring in mm, or 0 for none."),
   expanded: z.boolean().optional().describe("Makes the peritumoral region the ring with the tumour in it."),
-  "bin-width": number.positive().optional().describe("For Entropy and Uniformity."),
+  "bin-width": number.positive().optional().describe("For texture, Entropy and Uniformity."),
+  "bin-count": z
+    .int()
+    .min(1)
+    .optional()
+    .describe("So many equal bins from the least value to the greatest, in place of a width."),
+  features: oneOrMore(word)
+    .optional()
+    .describe("paper, all, PyRadiomics' classes, or single features such as glcm_Contrast."),
+  filter: oneOrMore(word)
+    .optional()
+    .describe("wavelet, or log:SIGMA in mm. Each adds the features of filtered images."),
+  original: z.boolean().optional().describe("False leaves out the unfiltered image's features, but for shape."),
+  "pad-distance": z
+    .int()
+    .min(0)
+    .max(200)
+    .optional()
+    .describe("How many resampled voxels around the tumour a filter sees. By default 5."),
+  shift: number.optional().describe("Is added to each value for Energy, TotalEnergy and RootMeanSquared."),
+  params: z.string().optional().describe("A parameter file of PyRadiomics. Any other key replaces its own."),
   convention: z.enum(["pyradiomics", "ibsi"]).optional().describe("Whom to follow where the two differ."),
 };
 
@@ -36,7 +57,11 @@ export const scanTableShape = {
   register: z.boolean().default(true).describe("False registers only the scans that have no contour of their own."),
 };
 
-export interface Settings {
+/** The optional ones are absent by default, since stored scans are found by a digest of the settings. */
+export interface Settings extends Chosen {
+  readonly "bin-count"?: number | undefined;
+  readonly "pad-distance"?: number | undefined;
+  readonly shift?: number | undefined;
   readonly spacing: Triple | null;
   readonly range: readonly [low: number, high: number] | null;
   readonly clamp: boolean;
@@ -61,6 +86,16 @@ export function settingsOf(stated: z.output<z.ZodObject<typeof settingsShape>>):
   if (range && range[0] >= range[1])
     throw new InputError(`range: ${range[0]} is not below ${range[1]}. Write the lowest value first.`, ["range"]);
   if (clamp && !range) throw new InputError("clamp needs a range, such as `range: -200,400`.", ["clamp"]);
+  if (stated["bin-width"] && stated["bin-count"])
+    throw new InputError("Give `bin-width` or `bin-count`, and not both.", ["bin-count"]);
+  const optional = Object.entries({
+    "bin-count": stated["bin-count"],
+    features: checkedFeatures(stated.features ?? []),
+    filter: checkedFilters(stated.filter ?? []),
+    original: stated.original === false ? false : undefined,
+    "pad-distance": stated["pad-distance"],
+    shift: stated.shift || undefined,
+  });
   return {
     spacing,
     range,
@@ -69,5 +104,6 @@ export function settingsOf(stated: z.output<z.ZodObject<typeof settingsShape>>):
     expanded,
     "bin-width": stated["bin-width"] ?? 25,
     convention: stated.convention ?? "pyradiomics",
+    ...Object.fromEntries(optional.filter(([, value]) => value !== undefined)),
   };
 }

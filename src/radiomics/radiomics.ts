@@ -1,71 +1,18 @@
-import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { checked } from "../core/checked.ts";
 import { InputError } from "../core/errors.ts";
 import { type CallContext, type CallOptions, callContext } from "../core/listener.ts";
 import { stemOf } from "../data/options.ts";
 import { Warnings } from "../data/warnings.ts";
-import type { Features } from "../imaging/features/names.ts";
-import type { Registration } from "../imaging/register/register.ts";
+import { withParameterFile } from "../imaging/parameter-file.ts";
 import { type Settings, settingsOf } from "../imaging/settings.ts";
 import { checkOwnFolder, parseShard, shardFolder } from "../store/shard.ts";
 import { Store } from "../store/store.ts";
-import { checked } from "../study/parse-study.ts";
 import type { MeasuredScans } from "../tasks/task.ts";
-import { type CohortInput, type CohortOptions, cohortSchema, type ScanInput, scanSchema } from "./options.ts";
+import { type CohortInput, type CohortOptions, cohortSchema } from "./options.ts";
 import { copyScans, SCAN_STORE, type ScanRecord, scansIn } from "./scan-store.ts";
 import { readScanTable, type ScanRow } from "./scan-table.ts";
 import { claimFeatureFolder, FEATURES, regionsOf, writeFeatures } from "./write-features.ts";
-
-export interface ScanResult {
-  /** Null for a region that can't be measured, and then `reasons` says why. The ring is also null with a margin of 0. */
-  readonly intratumoral: Features | null;
-  readonly peritumoral: Features | null;
-  readonly reasons: { readonly intratumoral?: string; readonly peritumoral?: string };
-  /** Whether the mask was drawn on this scan, or carried from the planning scan. */
-  readonly contour: "own" | "carried";
-  readonly registration?: Registration | undefined;
-  readonly settings: Settings;
-}
-
-/** Computes one scan's features. A file that can't be used throws; a region that can't be measured is null. */
-export async function radiomics(input: ScanInput, call: CallOptions = {}): Promise<ScanResult> {
-  const { folder, listener } = callContext(call);
-  const { measureScan } = await import("../imaging/measure-scan.ts");
-  const options = checked(scanSchema, input);
-  const { roi, label, series } = options;
-  const settings = settingsOf(options);
-  const out = options.out === undefined ? undefined : resolve(folder, options.out);
-  if (out !== undefined && existsSync(join(out, SCAN_STORE)))
-    throw new InputError(
-      `${out} holds a cohort's results, and this scan's would replace them. Choose another \`out\`.`,
-    );
-  if (out !== undefined) claimFeatureFolder(out);
-  const drawn = { mask: resolve(folder, options.mask), roi, label };
-  const scan = await measureScan({
-    image: resolve(folder, options.image),
-    series,
-    ...(options.planning === undefined
-      ? drawn
-      : { planning: { image: resolve(folder, options.planning), series: options["planning-series"], ...drawn } }),
-    settings,
-    picture: out !== undefined,
-  });
-  for (const notice of scan.notices) listener.notice(notice);
-  const row = { id: "scan", timepoint: scan.contour === "own" ? "pre" : "mid", planning: { timepoint: "pre" } };
-  if (out !== undefined) writeFeatures(out, [[row, { status: "ok", value: scan }]], settings);
-  const { intratumoral, peritumoral, contour, registration } = scan;
-  return {
-    intratumoral: intratumoral.status === "ok" ? intratumoral.features : null,
-    peritumoral: peritumoral?.status === "ok" ? peritumoral.features : null,
-    reasons: {
-      ...(intratumoral.status === "failed" && { intratumoral: intratumoral.reason }),
-      ...(peritumoral?.status === "failed" && { peritumoral: peritumoral.reason }),
-    },
-    contour,
-    registration,
-    settings,
-  };
-}
 
 export interface CohortResult {
   /** The output folder, and the table of features in it. */
@@ -92,41 +39,38 @@ async function scanRows(
   return wanted;
 }
 
-/** The sets that a study's scans give, and their table of features. With no `out`, nothing is measured. */
+/**
+ * The sets that a study's scans give, and their table of features. With no `out`, nothing is measured; with a `shard`,
+ * only its own patients' scans are.
+ */
 export async function studyScans(
   input: CohortInput,
   context: CallContext,
   ids: ReadonlySet<string>,
 ): Promise<MeasuredScans> {
-  if (input.out !== undefined) {
-    const { sets, table } = await cohortRadiomics(input, context, ids);
-    return { sets: Object.keys(sets), table };
-  }
   const options = checked(cohortSchema, input);
   const rows = await scanRows(options, context, ids);
-  return {
-    sets: [
-      ...new Set(
-        rows.flatMap(({ timepoint }) => regionsOf(settingsOf(options)).map((region) => `${timepoint}-${region}`)),
-      ),
-    ],
-  };
+  const regions = regionsOf(settingsOf(options));
+  const sets = [...new Set(rows.flatMap(({ timepoint }) => regions.map((region) => `${timepoint}-${region}`)))];
+  if (options.out === undefined) return { sets };
+  const { table, sets: measured } = await measureRows(options, rows, context, { isOfStudy: true });
+  return { sets, table, part: options.shard ? { sets: Object.keys(measured) } : undefined };
 }
 
 /** Computes the features of a table of scans, and writes them to a folder. Scans already there are not measured again. */
-export function radiomicsOfCohort(input: CohortInput, call: CallOptions = {}): Promise<CohortResult> {
-  return cohortRadiomics(input, callContext(call));
+export async function radiomicsOfCohort(input: CohortInput, call: CallOptions = {}): Promise<CohortResult> {
+  const context = callContext(call);
+  const options = checked(cohortSchema, withParameterFile(checked(cohortSchema, input), context.folder));
+  return measureRows(options, await scanRows(options, context), context, { isOfStudy: false });
 }
 
-/** `ids` limits it to those patients. */
-async function cohortRadiomics(
-  input: CohortInput,
+async function measureRows(
+  options: CohortOptions,
+  rows: readonly ScanRow[],
   context: CallContext,
-  ids?: ReadonlySet<string>,
+  { isOfStudy }: { isOfStudy: boolean },
 ): Promise<CohortResult> {
-  const options = checked(cohortSchema, input);
   const settings = settingsOf(options);
-  const rows = await scanRows(options, context, ids);
   const shard = options.shard === undefined ? undefined : parseShard(options.shard);
   const out = resolve(
     context.folder,
@@ -134,7 +78,8 @@ async function cohortRadiomics(
   );
   const { measureCohort } = await import("./measure-cohort.ts");
   return writeCohort(out, settings, (store) => {
-    checkOwnFolder(out, shard, store.readRun<ScanRecord>());
+    // A study checks its own folder, which this one is in.
+    if (!isOfStudy) checkOwnFolder(out, shard, store.readRun<ScanRecord>());
     const measuring = { settings, register: options.register, threads: options.threads, shard };
     return measureCohort(rows, measuring, context, store);
   });

@@ -6,7 +6,7 @@ import type { Answer } from "../core/item.ts";
 import { version } from "../core/package.ts";
 import { replaceFile } from "../core/replace-file.ts";
 import { withoutRoiName } from "../imaging/choose-roi.ts";
-import { featureNames } from "../imaging/features/names.ts";
+import { featureNamesOf, identifierOf } from "../imaging/features/names.ts";
 import type { MeasuredScan } from "../imaging/measure-scan.ts";
 import { transformText } from "../imaging/register/register.ts";
 import type { Settings } from "../imaging/settings.ts";
@@ -39,6 +39,7 @@ export function writeFeatures(
 ): Record<string, { measured: number; failed: number }> {
   const sets = new Map<string, { measured: number; failed: number }>();
   const ledger = new Ledger(out, LEDGER);
+  const featureNames = featureNamesOf(settings);
   const lines = [BYTE_ORDER_MARK, csvLine([...ABOUT, ...CHECKS, ...featureNames])];
   for (const [{ id, timepoint, planning }, answer] of results) {
     const scan = answer.status === "ok" ? answer.value : undefined;
@@ -69,6 +70,8 @@ export function writeFeatures(
     }
   }
   replaceFile(join(out, FEATURES), lines);
+  const identifiers = featureNames.map((name) => csvLine([name, identifierOf(name) ?? ""]));
+  ledger.write("identifiers", { csv: [csvLine(["feature", "ibsi"]), ...identifiers].join("") }, "identifiers");
   replaceFile(join(out, SETTINGS), [
     `# How coldread ${version} computed ${FEATURES}.\n`,
     stringify(settings, { flowCollectionPadding: false }),

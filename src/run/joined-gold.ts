@@ -1,4 +1,5 @@
 import { at } from "../core/at.ts";
+import { checked } from "../core/checked.ts";
 import { InputError } from "../core/errors.ts";
 import { digestOf } from "../core/hash.ts";
 import type { Item } from "../core/item.ts";
@@ -6,7 +7,6 @@ import type { Listener } from "../core/listener.ts";
 import { listed } from "../core/words.ts";
 import { type DataOptions, dataSchema, pathsOf } from "../data/options.ts";
 import type { Store } from "../store/store.ts";
-import { checked } from "../study/parse-study.ts";
 import type { DatasetRecord, RunRecord } from "../study/run-record.ts";
 import { type Dataset, tasks } from "../study/schema.ts";
 

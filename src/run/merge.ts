@@ -10,6 +10,7 @@ import { checkComplete, SHARDS, type StoredShard, shardText } from "../store/sha
 import { type AnswerKey, STORE, Store, type StoredItem } from "../store/store.ts";
 import { keyOf, type RunRecord } from "../study/run-record.ts";
 import { earlierGold, keepGold } from "./joined-gold.ts";
+import { scanFolder } from "./plan.ts";
 
 const storeIn = (folder: string): string | undefined =>
   [STORE, SCAN_STORE].find((name) => existsSync(join(folder, name)));
@@ -57,6 +58,14 @@ export async function merge(
   }
 
   claimRunFolder(out, record.study);
+  // That also checks that the shards had the same scans.
+  for (const name of [...record.datasets.keys()].map(scanFolder)) {
+    const parts = found.map(({ folder }) => join(folder, name)).filter(storeIn);
+    const records = await Promise.all(
+      parts.map((part) => using(join(part, SCAN_STORE), (store) => store.readRun<ScanRecord>())),
+    );
+    if (records.some((own) => own?.shard)) await merge(parts, join(out, name), call);
+  }
   return new Store(join(out, STORE), "write").using(async (store) => {
     const run = await store.atomically(async () => {
       const joined = earlierGold(store);

@@ -9,6 +9,7 @@ import { stemOf } from "../data/options.ts";
 import { asEncoder, isServer, parseAddress } from "../models/server/address.ts";
 import { anchorSpec } from "../models/spec.ts";
 import { studyScans } from "../radiomics/radiomics.ts";
+import { type Shard, shardText } from "../store/shard.ts";
 import { checkArms, expandArms, methodsNamed, namesOf } from "../study/arms.ts";
 import { parseStudy } from "../study/parse-study.ts";
 import { type DatasetRecord, type IndexInUse, taskOf } from "../study/run-record.ts";
@@ -34,11 +35,14 @@ export interface PlannedDataset {
   readonly task: Task;
 }
 
+/** Where a data set's radiomics go, in the run's folder. */
+export const scanFolder = (dataset: number): string => (dataset === 0 ? "radiomics" : `radiomics-${dataset + 1}`);
+
 /** Checks all that can be checked before a model is fetched, and fills in the study's defaults. */
 export async function planStudy(
   stated: Study,
   context: RunContext,
-  { dry, inside = "" }: { dry: boolean; inside?: string },
+  { dry, inside = "", shard }: { dry: boolean; inside?: string; shard?: Shard | undefined },
 ): Promise<{ study: Study; datasets: PlannedDataset[]; indexes: IndexInUse[]; out: string }> {
   const { folder, models: source, listener } = context;
   const given = stated.datasets.map((dataset) => tasks[dataset.task].givenArms(dataset));
@@ -89,8 +93,12 @@ export async function planStudy(
     if (taken(name)) throw new InputError(`Two data sets are named "${name}".`, ["datasets", i, "name"]);
     const inDataset = (key?: readonly PropertyKey[]) => key && ["datasets", i, ...key];
     const measureScans: PrepareContext["measureScans"] = (keys, ids) => {
-      const place = dry ? undefined : join(out, i === 0 ? "radiomics" : `radiomics-${i + 1}`);
-      return studyScans({ ...keys, out: place, threads: stated.threads }, context, ids);
+      const place = dry ? undefined : join(out, scanFolder(i));
+      return studyScans(
+        { ...keys, out: place, threads: stated.threads, shard: shard && shardText(shard) },
+        context,
+        ids,
+      );
     };
     const prepared = await atKey(inDataset, () =>
       tasks[dataset.task].prepare(

@@ -50,6 +50,7 @@ async function answerStudy<T>(
 ): Promise<T> {
   const { study, datasets, indexes, out } = await planStudy(stated, context, {
     dry: false,
+    shard,
     inside: shard?.nested ? shardFolder(shard) : "",
   });
   claimRunFolder(out, study);
@@ -67,7 +68,8 @@ async function answerStudy<T>(
       const records: DatasetRecord[] = [];
       for (const [index, dataset] of datasets.entries()) {
         const record = await readDataset(dataset, context, (entry, position, cells) => {
-          if (shard) whole.update(JSON.stringify(entry));
+          if (shard)
+            whole.update(JSON.stringify(("input" in entry && dataset.prepared.alikeInShards?.(entry)) || entry));
           if (!isIn(shard, entry.id)) return;
           store.putCells(index, position, cells);
           if ("reason" in entry) return store.putExclusion(index, position, entry);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { checked, explain, type Hint } from "../core/checked.ts";
 import { InputError } from "../core/errors.ts";
 import { quoted, suggestion } from "../core/words.ts";
 import { isRecord } from "../data/formats/records.ts";
@@ -24,15 +25,15 @@ export function parseStudy(input: unknown): Study {
   if (!isRecord(input)) throw new InputError('A study is a map of keys, such as "task: classify".', []);
   const written = respell(migrated(input));
   if (Array.isArray(written.datasets)) {
-    return checked(manyDatasets, {
+    return checkedStudy(manyDatasets, {
       ...written,
       datasets: written.datasets.map((dataset) => (isRecord(dataset) ? respell(dataset) : dataset)),
     });
   }
-  const entries = Object.entries(checked(oneDataset, written));
+  const entries = Object.entries(checkedStudy(oneDataset, written));
   const part = (common: boolean): object =>
     Object.fromEntries(entries.filter(([key]) => key in commonShape === common));
-  return checked(manyDatasets, { ...part(true), datasets: [part(false)] });
+  return checkedStudy(manyDatasets, { ...part(true), datasets: [part(false)] });
 }
 
 /** Validates those of a study's keys that a tool takes. Its other keys are passed over, so that a study can be given whole. */
@@ -40,7 +41,7 @@ export function parseKeys<Shape extends z.ZodRawShape>(shape: Shape, input: Reco
   const isPassedOver = (key: string): boolean =>
     !(key in shape) && [commonShape, ...Object.values(taskShapes)].some((other) => Object.hasOwn(other, key));
   const own = Object.entries(respell(input)).filter(([key]) => !isPassedOver(key));
-  return checked(z.strictObject(shape), Object.fromEntries(own));
+  return checkedStudy(z.strictObject(shape), Object.fromEntries(own));
 }
 
 /** Lets any flag's name stand as a key, inside `data` or beside it. */
@@ -66,63 +67,23 @@ function respell(written: Record<string, unknown>): Record<string, unknown> {
   return { ...Object.fromEntries(outer), data: Object.fromEntries(data) };
 }
 
-export function checked<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
-  const result = schema.safeParse(value, { error: explain });
-  if (result.success) return result.data;
-  // A misspelt key is the likeliest cause of a missing one.
-  const issues = result.error.issues.map(innermost);
-  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
-  const key = [...(issue?.path ?? []), ...(issue?.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])];
-  const where = issue?.path.filter((step) => typeof step === "string").join(".");
-  throw new InputError(`${where ? `${where}: ` : ""}${issue?.message}`, key);
-}
+const checkedStudy = <Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> =>
+  checked(schema, value, studyHint);
 
-/** Of a union's branches, the one that came closest to fitting. */
-function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue {
-  if (issue.code !== "invalid_union") return issue;
-  const branches = issue.errors.flatMap((errors) => errors.slice(0, 1).map(innermost));
-  const nearness = (branch: z.core.$ZodIssue): number =>
-    2 * branch.path.length + Number(branch.code !== "invalid_type");
-  const [best] = branches.toReversed().sort((a, b) => nearness(b) - nearness(a));
-  return best ? { ...best, path: [...issue.path, ...best.path] } : issue;
-}
-
-const KINDS: Readonly<Record<string, string>> = {
-  int: "a whole number",
-  number: "a number",
-  boolean: "true or false",
-  string: "text",
-  array: "a list",
-  object: "a map of keys",
-  record: "a map of keys",
-};
-
-function explain(issue: z.core.$ZodRawIssue): string | undefined {
-  const given = typeof issue.input === "string" ? quoted(issue.input) : JSON.stringify(issue.input)?.slice(0, 60);
-  if (issue.code === "unrecognized_keys") {
-    const [key = ""] = issue.keys;
-    if (key === "allow-remote") return "a study can't let data leave the machine. Whoever runs it gives `allowRemote`.";
-    const known = Object.keys((issue.inst as z.ZodObject).shape);
-    const all = [commonShape, ...Object.values(taskShapes), dataSchema.shape].flatMap(Object.keys);
-    const owners = Object.entries(taskShapes).flatMap(([task, shape]) => (Object.hasOwn(shape, key) ? [task] : []));
-    if (known.includes("task") && owners.length > 0)
-      return `"${key}" is a key of ${owners.join(" and ")}, not of this task.`;
-    if (all.includes(key))
-      return `"${key}" belongs ${key in commonShape ? "at the top of the study" : "with a data set's own keys"}, not here.`;
-    return `unknown key ${quoted(key)}.${suggestion(key, known) || suggestion(key, all) || ` The keys here: ${known.join(", ")}.`}`;
-  }
+/** A key that is wrong here may be right elsewhere in a study. */
+const studyHint: Hint = (issue) => {
   if (issue.code === "invalid_union" && issue.discriminator === "task" && isRecord(issue.input))
     return explain({ code: "invalid_value", input: issue.input.task, values: Object.keys(taskShapes) });
-  if (issue.code === "invalid_value") {
-    const choices = issue.values.map(String);
-    return `${given === undefined ? "it is missing" : `${given} is not known`}.${suggestion(String(issue.input), choices)} It can be ${choices.join(", ")}.`;
-  }
-  if (issue.code === "invalid_type") {
-    return given === undefined
-      ? "it is missing."
-      : `expected ${KINDS[issue.expected] ?? issue.expected}, but found ${given === "null" ? "nothing" : given}.`;
-  }
-  if (issue.code === "too_small")
-    return typeof issue.input === "number" ? `it must be at least ${issue.minimum}, not ${given}.` : "it is empty.";
-  return issue.code === "too_big" ? `it must be at most ${issue.maximum}, not ${given}.` : undefined;
-}
+  if (issue.code !== "unrecognized_keys") return undefined;
+  const [key = ""] = issue.keys;
+  if (key === "allow-remote") return "a study can't let data leave the machine. Whoever runs it gives `allowRemote`.";
+  const known = Object.keys((issue.inst as z.ZodObject).shape);
+  const all = [commonShape, ...Object.values(taskShapes), dataSchema.shape].flatMap(Object.keys);
+  const owners = Object.entries(taskShapes).flatMap(([task, shape]) => (Object.hasOwn(shape, key) ? [task] : []));
+  if (known.includes("task") && owners.length > 0)
+    return `"${key}" is a key of ${owners.join(" and ")}, not of this task.`;
+  if (all.includes(key))
+    return `"${key}" belongs ${key in commonShape ? "at the top of the study" : "with a data set's own keys"}, not here.`;
+  const elsewhere = suggestion(key, known) ? "" : suggestion(key, all);
+  return elsewhere ? `unknown key ${quoted(key)}.${elsewhere}` : undefined;
+};

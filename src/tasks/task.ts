@@ -28,6 +28,8 @@ export interface Prepared<Options, Input = unknown, Gold = unknown> {
   readonly columns: readonly string[];
   /** Every input row. */
   entries(): AsyncIterable<Entry<Input, Gold>>;
+  /** Where shards read an item differently, what they all have of it. */
+  alikeInShards?(item: Item<Input, Gold>): unknown;
   /** Guesses and oddities. Complete once `entries` has ended. */
   notices(): string[];
 }
@@ -55,6 +57,8 @@ export interface MeasuredScans {
   readonly sets: readonly string[];
   /** The file of features. A dry run has none. */
   readonly table?: string;
+  /** In a shard, the table has only these of the sets. */
+  readonly part?: { readonly sets: readonly string[] } | undefined;
 }
 
 /** A model, as a task may need to know it. */

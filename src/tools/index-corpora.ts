@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
+import { checked } from "../core/checked.ts";
 import { InputError } from "../core/errors.ts";
 import type { Passage } from "../core/model.ts";
 import { oneOrMore } from "../core/schema.ts";
@@ -17,7 +18,6 @@ import { encoderOfIndex } from "../retrieval/index-file.ts";
 import { type RunOptions, runContext } from "../run/calls.ts";
 import { loadEncoder } from "../run/indexes.ts";
 import type { RunContext } from "../run/plan.ts";
-import { checked } from "../study/parse-study.ts";
 import { commonShape } from "../study/schema.ts";
 
 const readingShape = dataSchema.omit({

@@ -1,28 +1,27 @@
 import { at } from "../../core/at.ts";
 import { quantile } from "../../core/quantile.ts";
 import type { Settings } from "../settings.ts";
-import type { FirstOrderName } from "./names.ts";
+import type { ValuesOf } from "./classes.ts";
 
-/** The 18 first-order features. Sorts `values`. */
+/** The 18 first-order features of sorted values. `counts` are those of their grey levels. */
 export function firstOrderOf(
   values: Float64Array,
+  counts: Float64Array,
   voxelVolume: number,
   settings: Settings,
-): Record<FirstOrderName, number> {
-  const { length } = values.sort();
+): ValuesOf<"firstorder"> {
+  const { length } = values;
   const [least, most] = [at(values, 0), at(values, length - 1)];
   const [p10, p90] = [quantile(values, 0.1), quantile(values, 0.9)];
-  const { mean, deviation, m2, m3, m4, energy } = momentsOf(values);
+  const { mean, deviation, m2, m3, m4, energy: squares } = momentsOf(values);
   const middle = values.subarray(
     values.findIndex((value) => value >= p10),
     values.findLastIndex((value) => value <= p90) + 1,
   );
   const ibsi = settings.convention === "ibsi";
-  const width = settings["bin-width"];
-  const shares = binShares(
-    values,
-    ibsi ? (value) => Math.floor((value - (settings.range?.[0] ?? least)) / width) : edgedBins(least, width),
-  );
+  const shares = [...counts.subarray(1)].map((count) => count / length);
+  const { shift } = settings;
+  const energy = shift ? values.reduce((sum, value) => sum + (value + shift) ** 2, 0) : squares;
   return {
     "10Percentile": p10,
     "90Percentile": p90,
@@ -47,7 +46,12 @@ export function firstOrderOf(
 
 function momentsOf(values: Float64Array): Record<"mean" | "deviation" | "m2" | "m3" | "m4" | "energy", number> {
   const { length } = values;
-  let [sum, energy, deviation, m2, m3, m4] = [0, 0, 0, 0, 0, 0];
+  let sum = 0;
+  let energy = 0;
+  let deviation = 0;
+  let m2 = 0;
+  let m3 = 0;
+  let m4 = 0;
   for (let i = 0; i < length; i++) sum += values[i] ?? 0;
   const mean = sum / length;
   for (let i = 0; i < length; i++) {
@@ -60,27 +64,4 @@ function momentsOf(values: Float64Array): Record<"mean" | "deviation" | "m2" | "
     m4 += square * square;
   }
   return { mean, energy, deviation: deviation / length, m2: m2 / length, m3: m3 / length, m4: m4 / length };
-}
-
-/** Bins at multiples of the width, whose edges are rounded as by NumPy's `arange`. That shows with a width such as 0.1. */
-function edgedBins(least: number, width: number): (value: number) => number {
-  const rest = least % width;
-  const low = least - (rest < 0 ? rest + width : rest);
-  const step = low + width - low;
-  return (value) => {
-    const near = Math.round((value - low) / step);
-    return value >= low + near * step ? near : near - 1;
-  };
-}
-
-/** The share of the sorted values in each bin that has any. */
-function binShares(values: Float64Array, bin: (value: number) => number): number[] {
-  const shares: number[] = [];
-  const binOf = (i: number): number => bin(values[i] ?? Number.NaN);
-  for (let i = 1, first = 0; i <= values.length; i++) {
-    if (binOf(i) === binOf(first)) continue;
-    shares.push((i - first) / values.length);
-    first = i;
-  }
-  return shares;
 }

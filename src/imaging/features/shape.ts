@@ -3,12 +3,12 @@ import { at } from "../../core/at.ts";
 import { AXES, type Region, sizeOf, triple } from "../grid.ts";
 import { eachRun, inBox } from "../region.ts";
 import type { Settings } from "../settings.ts";
+import type { ValuesOf } from "./classes.ts";
 import { diametersOf } from "./diameters.ts";
 import { meshOf } from "./mesh.ts";
-import type { ShapeName } from "./names.ts";
 
 /** The 14 shape features of a region in its smallest box. */
-export function shapeOf(region: Region, convention: Settings["convention"]): Record<ShapeName, number> {
+export function shapeOf(region: Region, convention: Settings["convention"]): ValuesOf<"shape"> {
   const { spacing } = region.grid;
   const { low, high } = region.box;
   const { inside, box } = inBox(region, {

@@ -48,52 +48,67 @@ export interface Case {
   readonly x: readonly number[];
 }
 
+/** Fits to some patients, and gives the way from another's inputs to their reading. */
+export type Fit = (training: readonly Case[], horizon: number) => ((x: readonly number[]) => Reading) | undefined;
+
+/** Events are known sooner than their absence, so complete cases overstate how common they are. */
+export function sharesOf(cases: readonly Case[], horizon: number): { complete: number; incidence: number } {
+  const outcomes = cases.map(({ outcome }) => outcome);
+  const labels = outcomes.map((outcome) => classOf(outcome, horizon));
+  const weights = censoringWeights(outcomes, horizon)(cases.map(() => 1));
+  return {
+    complete: labels.filter((label) => label === 1).length / labels.filter((label) => label >= 0).length,
+    incidence: labels.reduce<number>((sum, label, i) => sum + (label === 1 ? at(weights, i) : 0), 0) / cases.length,
+  };
+}
+
+/** Patients whose class is not known take no part in it. */
+export const logisticFit =
+  (lambda: number): Fit =>
+  (cases, horizon) => {
+    const training = cases.filter(({ outcome }) => classOf(outcome, horizon) >= 0);
+    const scale = scalerFor(training.map(({ x }) => x));
+    const beta = fitLogistic(
+      training.map(({ x }) => scale(x)),
+      training.map(({ outcome }) => classOf(outcome, horizon)),
+      lambda,
+    );
+    if (beta === undefined) return undefined;
+    const { complete: share, incidence } = sharesOf(cases, horizon);
+    return (x) => {
+      const odds = inner([1, ...scale(x)], beta);
+      const chance = { all: expit(odds + logit(incidence) - logit(share)), complete: expit(odds) };
+      return { status: "ok", risk: chance.complete > share ? "high" : "low", score: chance.complete, chance };
+    };
+  };
+
 /**
- * Gives each patient the risk from a logistic regression that never saw them, or undefined if a class is too small.
- * Patients are sorted by id and numbered within their class, and that number mod 5 is their fold. Those whose class is
- * not known are given risks, and take no part in a fit.
+ * Gives each patient the reading of a fit that never saw them, or undefined if a class is too small. Patients are
+ * sorted by id and numbered within their class, and that number mod 5 is their fold.
  */
 export function crossValidate(
   unsorted: readonly Case[],
   horizon: number,
-  lambda: number,
-  onFold: (done: number) => void = () => {},
+  fit: Fit,
+  onFold: (done: number) => void,
 ): Map<string, Reading> | undefined {
   const counts = new Map<number, number>();
   const cases = unsorted.toSorted(byId).map((own) => {
     const label = classOf(own.outcome, horizon);
     const number = counts.get(label) ?? 0;
     counts.set(label, number + 1);
-    return { ...own, label, fold: number % FOLDS };
+    return { ...own, fold: number % FOLDS };
   });
   if ([0, 1].some((label) => (counts.get(label) ?? 0) < FEWEST)) return undefined;
   const readings = new Map<string, Reading>();
   for (let held = 0; held < FOLDS; held++) {
     onFold(held);
-    const rest = cases.filter(({ fold }) => fold !== held);
-    const training = rest.filter(({ label }) => label >= 0);
-    const scale = scalerFor(training.map(({ x }) => x));
-    const beta = fitLogistic(
-      training.map(({ x }) => scale(x)),
-      training.map(({ label }) => label),
-      lambda,
+    const read = fit(
+      cases.filter(({ fold }) => fold !== held),
+      horizon,
     );
-    if (beta === undefined) return undefined;
-    const share = training.filter(({ label }) => label === 1).length / training.length;
-    // Events are known sooner than their absence, so complete cases overstate how common they are.
-    const outcomes = rest.map(({ outcome }) => outcome);
-    const weights = censoringWeights(outcomes, horizon)(rest.map(() => 1));
-    const incidence = rest.reduce((sum, { label }, i) => sum + (label === 1 ? at(weights, i) : 0), 0) / rest.length;
-    for (const { id, x } of cases.filter(({ fold }) => fold === held)) {
-      const odds = inner([1, ...scale(x)], beta);
-      const chance = { all: expit(odds + logit(incidence) - logit(share)), complete: expit(odds) };
-      readings.set(id, {
-        status: "ok",
-        risk: chance.complete > share ? "high" : "low",
-        score: chance.complete,
-        chance,
-      });
-    }
+    if (read === undefined) return undefined;
+    for (const { id, x } of cases.filter(({ fold }) => fold === held)) readings.set(id, read(x));
   }
   onFold(FOLDS);
   return readings;

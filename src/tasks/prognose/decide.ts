@@ -3,9 +3,10 @@ import type { Answer, AnsweredItem, Arm } from "../../core/item.ts";
 import type { Listener } from "../../core/listener.ts";
 import { logit } from "../../stats/logistic.ts";
 import { unfounded } from "./check-numbers.ts";
-import { type Case, crossValidate, encoded, FEWEST, FOLDS } from "./cross-validation.ts";
+import { coxFit } from "./cox-baseline.ts";
+import { type Case, crossValidate, encoded, FEWEST, type Fit, FOLDS, logisticFit } from "./cross-validation.ts";
 import { groupsOf, questionsOf } from "./methods/prompts.ts";
-import type { Plan, PrognoseSystem } from "./plan.ts";
+import { isRegression, type Plan, type PrognoseSystem } from "./plan.ts";
 import type { Datum, Gold, Input, Patient, PredictedRow, Prediction, Reading, Silence, Value } from "./types.ts";
 
 type Rows = () => Iterable<AnsweredItem<Input, Gold, Value>>;
@@ -35,16 +36,16 @@ export function* decide(
   };
 
   // The first pass keeps, for each system that is fitted and each endpoint, what its fit reads.
-  const isFitted = ({ source }: PrognoseSystem): boolean =>
-    source === "logistic" ||
-    (options.recalibrate && (source === "model" || (source === "given" && !options.calibrated)));
+  const isFitted = (system: PrognoseSystem): boolean =>
+    isRegression(system) ||
+    (options.recalibrate && (system.source === "model" || (system.source === "given" && !options.calibrated)));
   const data = systems.map(() => endpoints.map((): (Omit<Case, "x"> & { x: readonly Datum[] })[] => []));
   for (const { item, answers } of systems.some(isFitted) ? rows() : []) {
     for (const [i, system] of systems.entries()) {
       if (!isFitted(system)) continue;
       const features = system.set === undefined ? [] : at(item.input.sets, system.set);
       if ("status" in features) continue;
-      const said = system.source === "logistic" ? undefined : saidOf(item, answers, i);
+      const said = isRegression(system) ? undefined : saidOf(item, answers, i);
       for (const [e, { outcome }] of (item.gold?.endpoints ?? []).entries()) {
         const x = said ? scoreAsInput(at(said, e), system) : [...item.input.values, ...features];
         if (outcome && x) at(at(data, i), e).push({ id: item.id, outcome, x });
@@ -52,23 +53,27 @@ export function* decide(
     }
   }
   const fitted = systems.map(
-    ({ source, name }, i): Fitted =>
+    (system, i): Fitted =>
       at(data, i).map((cases, e) => {
-        const step = { name: `Fitting ${name} for ${at(endpoints, e).name}`, unit: "steps", total: FOLDS } as const;
+        const step = {
+          name: `Fitting ${system.name} for ${at(endpoints, e).name}`,
+          unit: "steps",
+          total: FOLDS,
+        } as const;
         const x = encoded(cases.map((own) => own.x));
         return crossValidate(
           cases.map((own, j) => ({ ...own, x: at(x, j) })),
           horizon.days,
-          source === "logistic" ? BASELINE_PENALTY : SLIGHT_PENALTY,
+          fitFor(system, plan),
           (done) => progress({ ...step, done }),
         );
       }),
   );
 
   for (const { item, answers } of rows()) {
-    const predictions = systems.map(({ source }, i): Prediction => {
+    const predictions = systems.map((system, i): Prediction => {
       const fits = at(fitted, i);
-      if (source === "logistic")
+      if (isRegression(system))
         return fits.map(
           (fit) =>
             fit?.get(item.id) ?? {
@@ -83,6 +88,11 @@ export function* decide(
     });
     yield { item, arms: predictions };
   }
+}
+
+function fitFor({ source, set }: PrognoseSystem, { sets }: Plan): Fit {
+  if (source === "cox") return coxFit(set === undefined ? 0 : at(sets, set).features.length);
+  return logisticFit(source === "logistic" ? BASELINE_PENALTY : SLIGHT_PENALTY);
 }
 
 function scoreAsInput(said: Reading | Silence, { source }: PrognoseSystem): number[] | undefined {

@@ -8,12 +8,13 @@ import type { TaskContext } from "../task.ts";
 import { byId } from "./cross-validation.ts";
 import { TOO_FEW } from "./decide.ts";
 import { analyseGroups } from "./evaluation/by-group.ts";
+import { addNetBenefits } from "./evaluation/decisions.ts";
 import { discriminate, judge } from "./evaluation/discrimination.ts";
 import { lopsidedArms } from "./evaluation/median-split.ts";
 import { type Kept, lacking, Sample } from "./evaluation/sample.ts";
 import { analyseSurvival } from "./evaluation/survival.ts";
 import { giveaways } from "./giveaways.ts";
-import type { Plan } from "./plan.ts";
+import { isRegression, type Plan } from "./plan.ts";
 import { Cards, RESEARCH_USE } from "./report/cards.ts";
 import { cohortSection, doubtSection, influenceSection } from "./report/cohort-tables.ts";
 import { curves } from "./report/figures.ts";
@@ -68,8 +69,9 @@ export function evaluate(
     const sample = new Sample(plan, e, patients);
     const pairs = discriminate(sample, context, plan.primary?.endpoint === e ? plan.primary.pair : undefined);
     analyseSurvival(sample);
-    for (const [i, { source }] of plan.systems.entries())
-      if (source === "logistic" && !sample.systems.includes(i)) sample.add(i, "auc", lacking(TOO_FEW), 0);
+    addNetBenefits(sample);
+    for (const [i, system] of plan.systems.entries())
+      if (isRegression(system) && !sample.systems.includes(i)) sample.add(i, "auc", lacking(TOO_FEW), 0);
     return [{ sample, pairs }];
   });
   const results = judge(compared).map((pairs, i) => ({ sample: at(compared, i).sample, pairs }));

@@ -86,17 +86,21 @@ const tableKeys = {
 
 const keptValues = z.record(z.string(), oneOrMore(word)).optional();
 
+const shown = oneOrMore(word).optional().describe("The features that a model sees. By default all, up to 110.");
+
 const featureSet = orJust("file", {
   ...tableKeys,
   where: keptValues.describe("Keeps rows that have one of these values."),
   missing: dataSchema.shape.missing,
   columns: oneOrMore(word).optional().describe("The features. By default, the columns with PyRadiomics' names."),
+  shown,
 });
 export type FeatureSet = z.output<typeof featureSet>;
 
 const scans = orJust("file", {
   ...tableKeys,
   sets: oneOrMore(word).optional().describe("Such as pre-intratumoral. By default, all that the scans give."),
+  shown,
   ...scanTableShape,
 });
 
@@ -133,6 +137,8 @@ export const prognoseShape = {
   "feature-sets": z.record(z.string(), featureSet).default({}).describe("Tables of features. Each makes an arm."),
   "feature-where": keptValues.describe("The where of each feature set that has none."),
   "feature-id": word.optional().describe("The id of each feature set that has none."),
+  "shown-features": shown.describe("The shown of each feature set, and of the scans, where they have none."),
+  cox: z.boolean().optional().describe("Adds a penalised Cox baseline. By default, where a set has over 32 features."),
   scans: scans.optional().describe("A table of scans, whose radiomics are computed and become feature sets."),
   rationales: z
     .union([z.boolean(), z.int().min(0)])

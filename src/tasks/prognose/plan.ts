@@ -2,7 +2,8 @@ import { at } from "../../core/at.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Arm } from "../../core/item.ts";
 import { counted, fold, quoted, suggestion } from "../../core/words.ts";
-import { featureNames } from "../../imaging/features/names.ts";
+import { featureNamesOf } from "../../imaging/features/names.ts";
+import { settingsOf } from "../../imaging/settings.ts";
 import { primaryPair, type System } from "../comparison/comparison.ts";
 import { type Endpoint, type HeadlineMetric, hasOutcomes, nameOf, type PrognoseOptions, UNITS } from "./options.ts";
 
@@ -28,8 +29,11 @@ export function horizonOf(stated = "5y"): Horizon {
 export interface PrognoseSystem extends System {
   /** The place of its feature set. */
   readonly set?: number | undefined;
-  readonly source: "model" | "given" | "logistic" | "column";
+  readonly source: "model" | "given" | "logistic" | "cox" | "column";
 }
+
+/** A baseline that is fitted to the variables and features. */
+export const isRegression = ({ source }: PrognoseSystem): boolean => source === "logistic" || source === "cox";
 
 export interface PlannedEndpoint extends Endpoint {
   readonly name: string;
@@ -44,7 +48,12 @@ export interface Plan {
   readonly horizon: Horizon;
   readonly origin: string;
   readonly endpoints: readonly PlannedEndpoint[];
-  readonly sets: readonly { readonly name: string; readonly features: readonly string[] }[];
+  /** `shown` are the features that go into a prompt, if not all do. */
+  readonly sets: readonly {
+    readonly name: string;
+    readonly features: readonly string[];
+    readonly shown: readonly string[] | undefined;
+  }[];
   /** The models' arms, the given columns and then the baselines. */
   readonly systems: readonly PrognoseSystem[];
   readonly metric: HeadlineMetric;
@@ -52,9 +61,10 @@ export interface Plan {
 }
 
 export function setsOf({ "feature-sets": tables, scans }: PrognoseOptions): Plan["sets"] {
+  const features = scans ? featureNamesOf(settingsOf(scans)) : [];
   return [
-    ...Object.entries(tables).map(([name, { columns = [] }]) => ({ name, features: columns })),
-    ...(scans?.sets ?? []).map((name) => ({ name, features: featureNames })),
+    ...Object.entries(tables).map(([name, { columns = [], shown }]) => ({ name, features: columns, shown })),
+    ...(scans?.sets ?? []).map((name) => ({ name, features, shown: scans?.shown })),
   ];
 }
 
@@ -93,16 +103,16 @@ export function planOf(options: PrognoseOptions, arms: readonly Arm[]): Plan {
   const sets = setsOf(options);
   const setOf = (variant: string | undefined): number | undefined =>
     variant === undefined ? undefined : sets.findIndex(({ name }) => name === variant);
-  const logistic = [...(options.variables.length > 0 ? [undefined] : []), ...sets.map(({ name }) => name)];
+  const regressionsOf = (source: "logistic" | "cox"): PrognoseSystem[] =>
+    [...(options.variables.length > 0 ? [undefined] : []), ...sets.map(({ name }) => name)].map((set) => ({
+      name: `baseline:${source}${set ? `/${set}` : ""}`,
+      role: "baseline",
+      source,
+      set: setOf(set),
+    }));
   const baselines: PrognoseSystem[] = [
-    ...logistic.map((set): PrognoseSystem => {
-      return {
-        name: `baseline:logistic${set ? `/${set}` : ""}`,
-        role: "baseline",
-        source: "logistic",
-        set: setOf(set),
-      };
-    }),
+    ...regressionsOf("logistic"),
+    ...(options.cox ? regressionsOf("cox") : []),
     ...(options.baseline
       ? [{ name: `baseline:${nameOf(options.baseline)}`, role: "baseline", source: "column" } as const]
       : []),

@@ -8,6 +8,7 @@ import type { Standing } from "../../comparison/standing.ts";
 import type { TaskContext } from "../../task.ts";
 import { FEWEST } from "../cross-validation.ts";
 import type { HeadlineMetric, PrognoseOptions } from "../options.ts";
+import { isRegression } from "../plan.ts";
 import { type Scorer, scorerOf } from "./at-horizon.ts";
 import { highsOf, lacking, type Member, type Sample, scoresOf } from "./sample.ts";
 
@@ -159,7 +160,7 @@ export function judge(all: readonly { sample: Sample; pairs: readonly Pair[] }[]
       const adjusted = adjustedPs[family.indexOf(pair)];
       if (adjusted !== undefined)
         own.sample.add(a, `${metric}_p_holm`, adjusted, n, { versus: own.sample.nameOf(b), note });
-      const fitted = [a, b].some((i) => own.sample.plan.systems[i]?.source === "logistic");
+      const fitted = [a, b].some((i) => isRegression(at(own.sample.plan.systems, i)));
       const real =
         difference.defined &&
         (difference.low ?? 0) * (difference.high ?? 0) > 0 &&

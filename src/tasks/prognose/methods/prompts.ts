@@ -56,8 +56,11 @@ export function clinicalLines({ options }: Plan, { values, written, notes }: Inp
 export function featureText({ sets }: Plan, input: Input, set: number): string {
   const values = at(input.sets, set);
   if ("status" in values) return values.reason;
-  return at(sets, set)
-    .features.map((name, i) => `${name.replace(/^original_/, "")}: ${shown(values[i])}`)
+  const { features, shown: wanted } = at(sets, set);
+  return features
+    .flatMap((name, i) =>
+      wanted && !wanted.includes(name) ? [] : `${name.replace(/^original_/, "")}: ${shown(values[i])}`,
+    )
     .join("\n");
 }
 

@@ -6,12 +6,13 @@ import { numberReader, placeOf, type Sheet } from "../../../data/table/column-re
 import { pairRespeltIds, respeltNotice } from "../../../data/table/ids.ts";
 import { columnKey, findColumn, findColumns, type Row } from "../../../data/table/table.ts";
 import { isUnknown } from "../../../data/table/values.ts";
-import { featureNames } from "../../../imaging/features/names.ts";
+import { paperFeatures } from "../../../imaging/features/names.ts";
 import type { FeatureSet } from "../options.ts";
-import type { Input } from "../types.ts";
+import type { Input, Silence } from "../types.ts";
 import { badCell, type Cohort } from "./cohort.ts";
 import { warnOfHindsight } from "./leaks.ts";
 import { patientColumns } from "./patient-ids.ts";
+import { namedAmong, shownByDefault } from "./shown-features.ts";
 
 export interface ReadSet {
   readonly name: string;
@@ -33,17 +34,17 @@ const isBlank = (cell: string): boolean => isUnknown(cell) || /^[-+]?inf(inity)?
 const PYRADIOMICS = /^(?!diagnostics)[\w.-]+_(shape(2D)?|firstorder|glcm|glrlm|glszm|gldm|ngtdm)_\w+$/i;
 
 const RANKS = new Map(
-  featureNames
+  paperFeatures
     .flatMap((name, rank) => [name, name.split("_").at(-1) ?? ""].map((key) => [fold(key), rank] as const))
     .reverse(),
 );
 
 /** A feature's place in PyRadiomics' order, under its whole name or the last part of it. */
-const rankOf = (column: string): number => RANKS.get(fold(column)) ?? featureNames.length;
+const rankOf = (column: string): number => RANKS.get(fold(column)) ?? paperFeatures.length;
 
 /** Reads a table of features. One of our own may hold several sets, and gives them all unless `name` is one of them. */
 export async function readFeatureSets(name: string, stated: FeatureSet, joining: Joining): Promise<ReadSet[]> {
-  const { columns: _, ...opening } = stated;
+  const { columns: _, shown: __, ...opening } = stated;
   const table = await openTable({ ...opening, hints: [stated.id ?? joining.id, ...Object.keys(stated.where ?? {})] });
   for (const notice of table.notices) joining.cohort.warnings.add(notice);
   let rows: Row[] = [];
@@ -71,6 +72,11 @@ export async function readFeatureSets(name: string, stated: FeatureSet, joining:
   );
 }
 
+export const withoutFeatures = (set: string, why = ""): Silence => ({
+  status: "excluded",
+  reason: `The patient has no features in ${set}. ${why}`.trim(),
+});
+
 function readSet(name: string, stated: FeatureSet, sheet: Sheet, joining: Joining): ReadSet {
   const { table, rows } = sheet;
   const { cohort } = joining;
@@ -97,17 +103,18 @@ function readSet(name: string, stated: FeatureSet, sheet: Sheet, joining: Joinin
       return read(cell) ?? null;
     });
     if (values.some((value) => value !== null)) return values;
-    return {
-      status: "excluded",
-      reason: `The patient has no features in ${name}. ${row?.cells[reason ?? -1] ?? ""}`.trim(),
-    };
+    return withoutFeatures(name, row?.cells[reason ?? -1]);
   }
   const missing = [...wanted].filter((patient) => "status" in of(patient));
   if (missing.length > 0)
     cohort.warnings.add(
       `The feature set ${name} lacks ${counted(missing.length, "patient")} of ${wanted.size}, who get no risk from it: ${listed(missing, 20)}.`,
     );
-  return { name, source: { ...stated, id: nameOf(id), columns: columns.map(nameOf) }, of };
+  const features = columns.map(nameOf);
+  // A study that lists the columns has chosen them.
+  const fewer = stated.columns || stated.shown ? undefined : shownByDefault(features, name, cohort.warnings);
+  const shown = stated.shown ? namedAmong(features, stated.shown, name) : fewer;
+  return { name, source: { ...stated, id: nameOf(id), columns: features, shown }, of };
 }
 
 /** A column's cells that are neither blank nor numbers, and how many numbers it has. */
@@ -132,7 +139,7 @@ function chooseFeatures(name: string, stated: FeatureSet, sheet: Sheet, id: numb
   const nameOf = (column: number): string => table.columns[column] ?? "";
   const others = [...table.columns.keys()].filter((column) => column !== id);
   const isKnown = (column: number): boolean =>
-    PYRADIOMICS.test(nameOf(column)) || rankOf(nameOf(column)) < featureNames.length;
+    PYRADIOMICS.test(nameOf(column)) || rankOf(nameOf(column)) < paperFeatures.length;
   const known = others.filter(isKnown);
   const numeric = stated.columns ? [] : others.filter((column) => !isKnown(column) && isNumeric(sheet, column));
   const columns = stated.columns

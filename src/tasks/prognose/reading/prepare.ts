@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { atKey, InputError } from "../../../core/errors.ts";
 import type { Entry } from "../../../core/item.ts";
-import { quoted } from "../../../core/words.ts";
 import type { Document } from "../../../data/corpus/documents.ts";
 import { selectDocuments } from "../../../data/corpus/select.ts";
 import { anchorData } from "../../../data/options.ts";
@@ -9,7 +8,8 @@ import { generalMarks } from "../../../data/table/stated-marks.ts";
 import { findColumns } from "../../../data/table/table.ts";
 import { isMissing } from "../../../data/table/values.ts";
 import { Warnings } from "../../../data/warnings.ts";
-import { featureNames } from "../../../imaging/features/names.ts";
+import { paperFeatures } from "../../../imaging/features/names.ts";
+import { withParameterFile } from "../../../imaging/parameter-file.ts";
 import type { PrepareContext, Prepared } from "../../task.ts";
 import { readTemplates } from "../../templates.ts";
 import { giveaways } from "../giveaways.ts";
@@ -19,11 +19,12 @@ import { horizonOf } from "../plan.ts";
 import type { Gold, Input, Patient } from "../types.ts";
 import type { Cohort } from "./cohort.ts";
 import { settleEndpoints } from "./endpoints.ts";
-import { type Joining, type ReadSet, readFeatureSets } from "./feature-sets.ts";
+import { type ReadSet, readFeatureSets } from "./feature-sets.ts";
 import { checkLeaks } from "./leaks.ts";
 import { readOutcomes } from "./outcomes.ts";
 import { checkIds, openCohort } from "./patient-ids.ts";
 import { readBaseline, readGiven } from "./risk-columns.ts";
+import { scanSets } from "./scan-sets.ts";
 import { readVariables } from "./variables.ts";
 
 export async function prepare(
@@ -100,7 +101,8 @@ export async function prepare(
     adjust: covariates.map(({ variable }) => variable),
     time: { ...stated.time, unit: outcomes.unit },
     "feature-sets": Object.fromEntries(tables.map(({ name, source }) => [name, source])),
-    scans: stated.scans && { ...stated.scans, sets: scanned.map(({ name }) => name) },
+    scans: stated.scans && { ...stated.scans, sets: scanned.map(({ name }) => name), shown: scanned[0]?.source.shown },
+    cox: stated.cox ?? (sets.some(({ source }) => (source.columns?.length ?? 0) > paperFeatures.length) || undefined),
     baseline: baseline?.stated,
     pred: given.map((column) => column.stated),
   };
@@ -128,7 +130,12 @@ export async function prepare(
   // The report warns of these too, but by then a model may have spent hours on them.
   for (const warning of giveaways(options, kept.map(patientOf))) warnings.add(warning);
   const entries = all.map(({ document }, i) => exclusions[i] ?? { ...patientOf(document), cells: document.cells });
-  return { ...result, options, entries: () => streamed(entries) };
+  // A shard has only its own patients' scans.
+  const alikeInShards = (item: Patient): Patient => ({
+    ...item,
+    input: { ...item.input, sets: item.input.sets.slice(0, tables.length) },
+  });
+  return { ...result, options, entries: () => streamed(entries), alikeInShards };
 }
 
 async function* streamed<T>(entries: readonly T[]): AsyncIterable<T> {
@@ -145,7 +152,14 @@ function settle(written: PrognoseOptions, folder: string, warnings: Warnings): P
       "data",
       foreign,
     ]);
-  const { horizon, "time-unit": unit, "feature-where": where, "feature-id": id, ...longForms } = written;
+  const {
+    horizon,
+    "time-unit": unit,
+    "feature-where": where,
+    "feature-id": id,
+    "shown-features": shown,
+    ...longForms
+  } = written;
   const { events, competing, including, censoring, ...rest } = longForms;
   const endpoints = settleEndpoints(written, warnings);
   if (written.pred.length > 0 && !Object.values(endpoints).some(hasOutcomes))
@@ -167,11 +181,16 @@ function settle(written: PrognoseOptions, folder: string, warnings: Warnings): P
           file: resolve(folder, set.file),
           id: set.id ?? id,
           where: set.where ?? where,
+          shown: set.shown ?? shown,
           missing: set.missing ?? generalMarks(rest.data.missing),
         },
       ]),
     ),
-    scans: scans && { ...scans, file: resolve(folder, scans.file) },
+    scans: scans && {
+      ...withParameterFile(scans, folder),
+      file: resolve(folder, scans.file),
+      shown: scans.shown ?? shown,
+    },
   };
 }
 
@@ -188,27 +207,4 @@ function namedColumns(stated: PrognoseOptions): { inputs: string[]; others: stri
     inputs: [...inputs, ...notes, ...score].flatMap((names) => [names, ...names.split(",")]),
     others: [...outcomes, time.start, time.last].flatMap((name) => name ?? []),
   };
-}
-
-async function scanSets(
-  { scans }: PrognoseOptions,
-  joining: Joining,
-  { measureScans }: PrepareContext,
-): Promise<ReadSet[]> {
-  if (scans === undefined) return [];
-  const { file, sets: wanted, ...settings } = scans;
-  const ids = new Set(joining.cohort.kept.map(({ id }) => id));
-  const { sets, table } = await measureScans({ ...settings, cohort: file }, ids);
-  const read: ReadSet[] = [];
-  for (const name of wanted ?? sets) {
-    if (!sets.includes(name))
-      throw new InputError(`The scans give no set ${quoted(name)}. Their sets: ${sets.join(", ")}.`);
-    const source = { file: table ?? "", id: "id", where: { set: [name] }, columns: [...featureNames] };
-    read.push(
-      ...(table
-        ? await readFeatureSets(name, source, joining)
-        : [{ name, source, of: () => featureNames.map(() => null) }]),
-    );
-  }
-  return read;
 }

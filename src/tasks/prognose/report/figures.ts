@@ -12,6 +12,7 @@ import { incidence, stepAt } from "../../../stats/survival/curves.ts";
 import { atRiskAt } from "../../../stats/survival/outcome.ts";
 import type { TaskContext } from "../../task.ts";
 import { scorerOf } from "../evaluation/at-horizon.ts";
+import { benefitOf } from "../evaluation/decisions.ts";
 import { RULES } from "../evaluation/discrimination.ts";
 import type { Member, Sample } from "../evaluation/sample.ts";
 import { competes, withRisk } from "../evaluation/sample.ts";
@@ -95,13 +96,47 @@ export function curves(sample: Sample, system: number, folded: boolean): CurvesB
   return { ...figure, folded };
 }
 
-/** The systems with the highest AUC, if there are many. */
-export function roc(sample: Sample, context: TaskContext): LinesBlock[] {
-  const { horizon, options, systems } = sample.plan;
+/** The systems with the highest AUC, if there are many, in their own order. */
+function bestOf(sample: Sample): number[] {
   const areaOf = (i: number): number => sample.value(i, "auc") || sample.value(i, "balanced_accuracy") || 0;
   const best = sample.systems.toSorted((a, b) => areaOf(b) - areaOf(a)).slice(0, MOST_ROCS);
-  const series = sample.systems
-    .filter((i) => best.includes(i))
+  return sample.systems.filter((i) => best.includes(i));
+}
+
+export function decisionCurves(sample: Sample): LinesBlock[] {
+  const { horizon, systems } = sample.plan;
+  const best = bestOf(sample);
+  const members = sample.inAll(...best);
+  const rate = benefitOf(sample, members)(0);
+  if (!rate) return [];
+  const [last, floor] = [Math.min(90, 10 * Math.ceil(20 * rate) + 10), -rate / 5];
+  const thresholds = Array.from({ length: last }, (_, i) => (i + 1) / 100);
+  function pointsOf(system?: number): { x: number; value: number }[] {
+    const values = thresholds.map(benefitOf(sample, members, system));
+    const end = values.findIndex((value) => value === undefined || value < floor);
+    return values.slice(0, end < 0 ? undefined : end).map((value = 0, i) => ({ x: at(thresholds, i), value }));
+  }
+  const series = [
+    ...best.map((i) => ({ label: sample.nameOf(i), points: pointsOf(i) })),
+    { label: "Treat everyone", quiet: true, points: pointsOf() },
+    { label: "Treat nobody", quiet: true, points: [0, last / 100].map((x) => ({ x, value: 0 })) },
+  ];
+  const figure: LinesBlock = {
+    kind: "lines",
+    name: `decision-curves-${sample.endpoint.name}`,
+    title: `Decision curves for ${sample.endpoint.name} at ${horizon.text}`,
+    caption: `At the risk from which you would act, a model is of use where its line is above both grey ones. One that gives no risks treats those whom it calls high. The curves are of ${members.length} patients, allow for censoring, and have no intervals. A line ends where it leaves the plot, or where nobody treated was followed that long.${best.length < systems.length ? ` At most the best ${MOST_ROCS} are drawn.` : ""}`,
+    x: { label: "Risk from which a patient would be treated", domain: [0, last / 100], percent: true },
+    y: { label: "Net benefit", domain: [floor, 1.1 * rate] },
+    series: series.filter(({ points }) => points.length > 0),
+  };
+  return [figure];
+}
+
+export function roc(sample: Sample, context: TaskContext): LinesBlock[] {
+  const { horizon, options, systems } = sample.plan;
+  const best = bestOf(sample);
+  const series = best
     .map((i) => ({
       label: sample.nameOf(i),
       quiet: at(systems, i).role === "baseline",

@@ -40,6 +40,10 @@ export function methodsOf(
     `${compared.join(" and ")} were compared by Kaplan–Meier curves with log-log bands, the log-rank test and Cox regression with Efron's rule for ties${options.adjust.length > 0 ? `, also adjusted for ${options.adjust.map(nameOf).join(", ")}` : ""}. Proportional hazards were checked by a score test, and follow-up was measured by reverse Kaplan–Meier.`,
     systems.some(({ source }) => source === "logistic") &&
       `The baseline was a ridge logistic regression (λ = 1) on the same variables and features, fitted to complete cases under stratified ${FOLDS}-fold cross-validation, with mean imputation and scaling inside the folds.`,
+    systems.some(({ source }) => source === "cox") &&
+      `Another was a Cox regression under the same folds, with a lasso penalty on the features and a ridge (λ = 1) on the variables. The penalty was chosen by an inner ${FOLDS}-fold cross-validation of the partial likelihood, so no selection saw a held-out patient.`,
+    systems.length > 0 &&
+      "Net benefit at the horizon allowed for censoring, by the cumulative incidence among those who would be treated.",
     systems.some(({ role }) => role === "baseline") &&
       `What a call added to a baseline was judged by a Cox model that held the baseline's variables themselves, with a term for each grade and three-knot splines where there were ${EVENTS_PER_TERM} events for each term, or else with straight lines.`,
     options.baseline &&

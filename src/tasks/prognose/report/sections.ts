@@ -9,7 +9,7 @@ import type { Sample } from "../evaluation/sample.ts";
 import { competes } from "../evaluation/sample.ts";
 import { metricNames } from "../options.ts";
 import { RISKS } from "../types.ts";
-import { calibration, curves, mcnemarMap, roc } from "./figures.ts";
+import { calibration, curves, decisionCurves, mcnemarMap, roc } from "./figures.ts";
 import { atHorizon, dashed } from "./words.ts";
 
 const MOST_OPEN_CURVES = 4;
@@ -211,6 +211,7 @@ export function endpointSections(
     scoreBars(sample),
     callTable(sample),
     ...roc(sample, context),
+    ...decisionCurves(sample),
     scoreTable(sample, ""),
     ...(plan.options.censored === "drop" ? [] : [{ ...scoreTable(sample, "_complete"), folded: true }]),
     ...(pairs.length > 0

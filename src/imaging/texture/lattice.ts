@@ -1,0 +1,72 @@
+// Where a region's voxels are, and which have neighbours. That is the same for every filtered image.
+import { countOf, type Region, sizeOf, type Triple, triple } from "../grid.ts";
+import { eachRun } from "../region.ts";
+
+/** The region's box with an empty voxel on every side, so that no step needs a check. */
+export interface Lattice {
+  readonly size: Triple;
+  /** Each voxel's place in it, in the order of memory. */
+  readonly places: Int32Array;
+  /** For each of the 13 directions, the distance back to a neighbour. */
+  readonly steps: Int32Array;
+  /** Whether some line in that direction holds two voxels, adjacent or not. */
+  readonly hasLine: readonly boolean[];
+  /** For each voxel, how many of its 26 neighbours are in the region. */
+  readonly neighbours: Int32Array;
+}
+
+/** Those of the 26 that lead forward in memory. */
+const DIRECTIONS = Array.from(
+  { length: 13 },
+  (_, i): Triple => triple((axis) => (Math.floor((i + 14) / 3 ** axis) % 3) - 1),
+);
+
+export function latticeOf(region: Region, voxels: number): Lattice {
+  const size = triple((axis) => sizeOf(region.box)[axis] + 2);
+  const [[width, height], [left, top, front]] = [size, region.box.low];
+  const places = new Int32Array(voxels);
+  let count = 0;
+  eachRun(region, (first, last, y, z) => {
+    const row = ((z - front + 1) * height + y - top + 1) * width + 1 - left;
+    for (let x = first; x <= last; x++) places[count++] = row + x;
+  });
+  return {
+    size,
+    places,
+    steps: Int32Array.from(DIRECTIONS, ([x, y, z]) => (z * height + y) * width + x),
+    hasLine: DIRECTIONS.map((direction) => sharesLine(places, size, direction)),
+    neighbours: sumsAround({ size, places }, new Int32Array(voxels).fill(1)),
+  };
+}
+
+function sharesLine(places: Int32Array, [width, height]: Triple, direction: Triple): boolean {
+  const lines = new Set<string>();
+  return places.some((place) => {
+    const point: Triple = [place % width, Math.floor(place / width) % height, Math.floor(place / width / height)];
+    const along = point[direction.lastIndexOf(1)] ?? 0;
+    const known = lines.size;
+    return lines.add(triple((axis) => point[axis] - along * direction[axis]).join()).size === known;
+  });
+}
+
+/** For each voxel, the sum of its 26 neighbours' values. */
+export function sumsAround({ size, places }: Pick<Lattice, "size" | "places">, values: Int32Array): Int32Array {
+  const rows = new Int32Array(countOf(size));
+  for (let i = 0; i < places.length; i++) {
+    const place = places[i] ?? 0;
+    const value = values[i] ?? 0;
+    rows[place - 1] = (rows[place - 1] ?? 0) + value;
+    rows[place] = (rows[place] ?? 0) + value;
+    rows[place + 1] = value;
+  }
+  const width = size[0] | 0;
+  const plane = (width * size[1]) | 0;
+  const inPlane = (place: number): number =>
+    (rows[place - width] ?? 0) + (rows[place] ?? 0) + (rows[place + width] ?? 0);
+  const sums = new Int32Array(places.length);
+  for (let i = 0; i < places.length; i++) {
+    const place = places[i] ?? 0;
+    sums[i] = inPlane(place - plane) + inPlane(place) + inPlane(place + plane) - (values[i] ?? 0);
+  }
+  return sums;
+}

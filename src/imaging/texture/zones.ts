@@ -1,0 +1,52 @@
+import type { Levels } from "../features/levels.ts";
+import type { Lattice } from "./lattice.ts";
+import { SizeMatrix } from "./size-matrix.ts";
+
+const DIRECTION_BITS = (1 << 13) - 1;
+
+/** Zones under this size, which are nearly all, are counted in a table. */
+const SMALL = 64;
+
+/** Joins each voxel to those that it is linked to. A zone's root holds its size, negated; any other voxel, a way to the root. */
+function joined(places: Int32Array, steps: Int32Array, links: Int32Array): Int32Array {
+  const parents = new Int32Array(links.length);
+  for (let i = 0; i < places.length; i++) {
+    const here = places[i] ?? 0;
+    let root = here;
+    parents[here] = -1;
+    for (let bits = (links[here] ?? 0) & DIRECTION_BITS; bits !== 0; bits &= bits - 1) {
+      const neighbour = here - (steps[31 - Math.clz32(bits & -bits)] ?? 0);
+      if (parents[neighbour] === root) continue;
+      let other = neighbour;
+      while ((parents[other] ?? 0) > 0) other = parents[other] ?? 0;
+      if (other !== neighbour) parents[neighbour] = other;
+      if (other === root) continue;
+      const larger = (parents[other] ?? 0) <= (parents[root] ?? 0) ? other : root;
+      parents[larger] = (parents[other] ?? 0) + (parents[root] ?? 0);
+      parents[other + root - larger] = larger;
+      root = larger;
+    }
+    if (root !== here) parents[here] = root;
+  }
+  return parents;
+}
+
+/** The zones of one level, connected through any of the 26 neighbours. */
+export function zonesOf({ places, steps }: Lattice, links: Int32Array, { ranks, levels }: Levels): SizeMatrix {
+  const parents = joined(places, steps, links);
+  const width = levels.length;
+  const small = new Int32Array(SMALL * width);
+  const large = new Map<number, number>();
+  for (let i = 0; i < places.length; i++) {
+    const size = -(parents[places[i] ?? 0] ?? 0);
+    if (size <= 0) continue;
+    const cell = size * width + (ranks[i] ?? 0);
+    if (size < SMALL) small[cell] = (small[cell] ?? 0) + 1;
+    else large.set(cell, (large.get(cell) ?? 0) + 1);
+  }
+  const matrix = new SizeMatrix(levels);
+  const add = (count: number, cell: number): void => matrix.add(cell % width, Math.floor(cell / width), count);
+  small.forEach(add);
+  large.forEach(add);
+  return matrix;
+}
