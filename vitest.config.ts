@@ -13,6 +13,7 @@ const services = [
   "corpora",
   "cohorts",
   "radiomics",
+  "many-features",
   "shards",
   "servers",
   "prognose",

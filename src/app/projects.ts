@@ -32,7 +32,7 @@ const realPath = (path: string): string =>
   existsSync(path) ? realpathSync(path) : join(realPath(dirname(path)), basename(path));
 
 /** Links are followed. */
-export function isInside(root: string, path: string): boolean {
+function isInside(root: string, path: string): boolean {
   const way = relative(realPath(root), realPath(path));
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }

@@ -116,13 +116,11 @@ class Measuring {
     return true;
   }
 
-  finish(): Measurement {
+  finish(names: readonly string[]): Measurement {
     if (this.#fault) return { status: "failed", reason: this.#fault };
     const numberFor = (name: string): number | null =>
       Number.isFinite(this.#found.get(name)) ? (this.#found.get(name) ?? null) : null;
-    const features = Object.fromEntries(
-      featureNamesOf(this.#settings).map((name) => [name, numberFor(name)]),
-    ) as Features;
+    const features = Object.fromEntries(names.map((name) => [name, numberFor(name)])) as Features;
     return { status: "ok", features, voxels: this.#own.voxels, voxelsInRange: this.#own.values.length };
   }
 }
@@ -145,5 +143,6 @@ export function measure(
       lacking.add("The image has voxels with no number near the region, so some filtered features are blank.");
   }
   notices.push(...lacking);
-  return each.map((own) => (typeof own === "string" ? { status: "failed", reason: own } : own.finish()));
+  const names = featureNamesOf(settings);
+  return each.map((own) => (typeof own === "string" ? { status: "failed", reason: own } : own.finish(names)));
 }

@@ -39,8 +39,7 @@ export function eachRun(
   { box, inside }: Region,
   visit: (first: number, last: number, y: number, z: number) => void,
 ): void {
-  const [width, height, depth] = sizeOf(box);
-  const [left, top, front] = box.low;
+  const [width = 0, height = 0, depth = 0, left = 0, top = 0, front = 0] = Int32Array.of(...sizeOf(box), ...box.low);
   for (let z = 0, row = 0; z < depth; z++) {
     for (let y = 0; y < height; y++, row += width) {
       for (let x = 0; x < width; x++) {

@@ -6,7 +6,6 @@ import { InputError } from "../core/errors.ts";
 import { type CallOptions, callContext } from "../core/listener.ts";
 import { type Features, featureNamesOf, identifierOf } from "../imaging/features/names.ts";
 import { measureScan } from "../imaging/measure-scan.ts";
-import { withParameterFile } from "../imaging/parameter-file.ts";
 import type { Registration } from "../imaging/register/register.ts";
 import { type Settings, settingsOf } from "../imaging/settings.ts";
 import { type ScanInput, scanSchema } from "./options.ts";
@@ -28,7 +27,10 @@ export interface ScanResult {
 /** Computes one scan's features. A file that can't be used throws; a region that can't be measured is null. */
 export async function radiomics(input: ScanInput, call: CallOptions = {}): Promise<ScanResult> {
   const { folder, listener } = callContext(call);
-  const options = checked(scanSchema, withParameterFile(checked(scanSchema, input), folder));
+  const stated = checked(scanSchema, input);
+  const options = stated.params
+    ? checked(scanSchema, (await import("../imaging/parameter-file.ts")).withParameterFile(stated, folder))
+    : stated;
   const { roi, label, series } = options;
   const settings = settingsOf(options);
   const out = options.out === undefined ? undefined : resolve(folder, options.out);

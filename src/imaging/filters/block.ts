@@ -1,5 +1,5 @@
 // A filter runs along the first axis and writes that axis last, so three passes bring a block back to its own order.
-import { AXES, type Axis, type Box, countOf, type Triple, triple, type Volume } from "../grid.ts";
+import { type Axis, type Box, countOf, type Triple, type Volume } from "../grid.ts";
 
 export interface Block {
   readonly size: Triple;
@@ -20,20 +20,19 @@ export function turned({ size: [, height, depth] }: Block, kept: number): Block 
 }
 
 /** The voxels at these indexes of each axis. */
-export function gathered(
-  { image: { grid, voxels }, limits: [low, high] }: Source,
-  indexesOn: (axis: Axis) => number[],
-): Block {
-  const [xs = [], ys = [], zs = []] = AXES.map((axis) => Int32Array.from(indexesOn(axis)));
-  const size = triple((axis) => [xs, ys, zs][axis]?.length ?? 0);
+export function gathered({ image: { grid, voxels }, limits }: Source, indexesOn: (axis: Axis) => number[]): Block {
+  const xs = Int32Array.from(indexesOn(0));
+  const [ys, zs] = [indexesOn(1), indexesOn(2)];
+  const size = [xs.length, ys.length, zs.length] as const;
+  const [low, high] = [+limits[0], +limits[1]];
   const values = new Float64Array(countOf(size));
   let next = 0;
   for (const z of zs) {
     for (const y of ys) {
-      const row = (z * grid.size[1] + y) * grid.size[0];
+      const row = ((z * grid.size[1] + y) * grid.size[0]) | 0;
       for (let x = 0; x < xs.length; x++) {
         const value = voxels[row + (xs[x] ?? 0)] ?? 0;
-        values[next++] = value < low ? low : value > high ? high : value;
+        values[next++] = value < low || value > high ? Math.min(high, Math.max(low, value)) : value;
       }
     }
   }

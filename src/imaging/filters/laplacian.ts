@@ -12,6 +12,8 @@ const WAVES = [
 const SMOOTHING: Weights = [1.353, 1.8151, -0.3531, 0.0902];
 const CURVATURE: Weights = [-1.3563, 5.2318, 0.3446, -2.2355];
 
+const NOTHING = new Float64Array(0);
+
 /** In sigmas. Further away, a voxel has under a billionth of its weight. */
 const REACH = 16;
 
@@ -21,16 +23,16 @@ const wavesAt = (offset: number, scale: number): number[] =>
     [Math.cos, Math.sin].map((wave) => wave((frequency * offset) / scale) * Math.exp((-damping * offset) / scale)),
   );
 
+/** Each wave is a recursion of its own on the last two states, and a kernel is a sum of those four states. */
 interface Kernels {
-  /** What one step multiplies each wave by, as two complex numbers. */
-  readonly poles: Float64Array;
+  readonly feedback: Float64Array;
   readonly smoothing: Float64Array;
   readonly curvature: Float64Array;
 }
 
 /** `scale` is sigma in voxels. Smoothing keeps a constant; curvature takes it to 0, and a square to twice scale squared. */
 function kernelsOf(scale: number): Kernels {
-  const waves = span(0, Math.ceil(3 * REACH * scale)).map((offset) => wavesAt(offset, scale));
+  const waves = span(0, Math.ceil(2 * REACH * scale)).map((offset) => wavesAt(offset, scale));
   const moment = (weights: ArrayLike<number>, power: number): number =>
     waves.reduce(
       (sum, own, offset) =>
@@ -39,69 +41,85 @@ function kernelsOf(scale: number): Kernels {
     );
   const smoothing = Float64Array.from(SMOOTHING, (weight) => weight / moment(SMOOTHING, 0));
   const level = Float64Array.from(CURVATURE, (weight, i) => weight - moment(CURVATURE, 0) * (smoothing[i] ?? 0));
+  const curvature = level.map((weight) => (weight * 2 * scale ** 2) / moment(level, 2));
+  const [p = 0, q = 0, r = 0, t = 0] = wavesAt(1, scale);
+  const onStates = ([a = 0, b = 0, c = 0, d = 0]: Float64Array): Float64Array =>
+    Float64Array.of(a, b * q - a * p, c, d * t - c * r);
   return {
-    poles: Float64Array.from(wavesAt(1, scale)),
-    smoothing,
-    curvature: level.map((weight) => (weight * 2 * scale ** 2) / moment(level, 2)),
+    feedback: Float64Array.of(2 * p, -(p * p + q * q), 2 * r, -(r * r + t * t)),
+    smoothing: onStates(smoothing),
+    curvature: onStates(curvature),
   };
 }
 
-/** Adds what comes from one side of each voxel, with half of its own part. Beyond the line's end, the edge repeats. */
-function sweep(
-  values: Float64Array,
-  first: number,
-  last: number,
-  kernels: Kernels,
-  smooth: Float64Array,
-  curved: Float64Array,
-): void {
-  const { poles, smoothing: s, curvature: c } = kernels;
-  const [p, q, r, t] = [poles[0] ?? 0, poles[1] ?? 0, poles[2] ?? 0, poles[3] ?? 0];
-  const [s0, s1, s2, s3, c0, c1, c2, c3] = [
-    s[0] ?? 0,
-    s[1] ?? 0,
-    s[2] ?? 0,
-    s[3] ?? 0,
-    c[0] ?? 0,
-    c[1] ?? 0,
-    c[2] ?? 0,
-    c[3] ?? 0,
-  ];
-  const [edge, step, origin] = [values[first] ?? 0, first <= last ? 1 : -1, Math.min(first, last)];
-  let cosine = (edge * (1 - p)) / ((1 - p) * (1 - p) + q * q);
-  let sine = (edge * q) / ((1 - p) * (1 - p) + q * q);
-  let fastCosine = (edge * (1 - r)) / ((1 - r) * (1 - r) + t * t);
-  let fastSine = (edge * t) / ((1 - r) * (1 - r) + t * t);
-  for (let i = first; i !== last + step; i += step) {
-    const value = values[i] ?? 0;
-    const slow = p * cosine - q * sine + value / 2;
-    const fast = r * fastCosine - t * fastSine + value / 2;
-    sine = q * cosine + p * sine;
-    fastSine = t * fastCosine + r * fastSine;
-    cosine = slow + value / 2;
-    fastCosine = fast + value / 2;
-    smooth[i - origin] = (smooth[i - origin] ?? 0) + s0 * slow + s1 * sine + s2 * fast + s3 * fastSine;
-    curved[i - origin] = (curved[i - origin] ?? 0) + c0 * slow + c1 * sine + c2 * fast + c3 * fastSine;
-  }
-}
-
-/** Adds each line's smoothed and curved values, from `start` on, to the blocks that want them. */
+/**
+ * Adds each line's smoothed and curved values, starting at `from`, to the blocks that want them. It runs along the line
+ * and then back, as if the edges went on for ever. Both ways take in a voxel's own part, so that is taken off once.
+ */
 function pass(
-  { size: [width, height, depth], values }: Block,
-  kernels: Kernels,
-  start: number,
+  { size, values }: Block,
+  { feedback, smoothing, curvature }: Kernels,
+  from: number,
   into: { smooth?: Block; curved?: Block },
 ): void {
-  const [smooth, curved, lines] = [new Float64Array(width), new Float64Array(width), height * depth];
-  function addTo(target: Float64Array, line: number, own: Float64Array): void {
-    for (let to = line, from = start; to < target.length; to += lines)
-      target[to] = (target[to] ?? 0) + (own[from++] ?? 0);
-  }
+  // One by one, and whole numbers marked as such, or V8 would keep them boxed.
+  const width = size[0] | 0;
+  const lines = (size[1] * size[2]) | 0;
+  const start = from | 0;
+  const end = (start + ((into.smooth ?? into.curved)?.size[2] ?? 0)) | 0;
+  const smooth = into.smooth?.values ?? NOTHING;
+  const curved = into.curved?.values ?? NOTHING;
+  const a1 = feedback[0] ?? 0;
+  const a2 = feedback[1] ?? 0;
+  const b1 = feedback[2] ?? 0;
+  const b2 = feedback[3] ?? 0;
+  const s0 = smoothing[0] ?? 0;
+  const s1 = smoothing[1] ?? 0;
+  const s2 = smoothing[2] ?? 0;
+  const s3 = smoothing[3] ?? 0;
+  const c0 = curvature[0] ?? 0;
+  const c1 = curvature[1] ?? 0;
+  const c2 = curvature[2] ?? 0;
+  const c3 = curvature[3] ?? 0;
+  const [slows, fasts] = [new Float64Array(width + 1), new Float64Array(width + 1)];
   for (let line = 0; line < lines; line++) {
-    sweep(values, line * width, (line + 1) * width - 1, kernels, smooth.fill(0), curved.fill(0));
-    sweep(values, (line + 1) * width - 1, line * width, kernels, smooth, curved);
-    if (into.smooth) addTo(into.smooth.values, line, smooth);
-    if (into.curved) addTo(into.curved.values, line, curved);
+    const row = line * width;
+    let slow = (values[row] ?? 0) / (1 - a1 - a2);
+    let fast = (values[row] ?? 0) / (1 - b1 - b2);
+    let slowBefore = slow;
+    let fastBefore = fast;
+    slows[0] = slow;
+    fasts[0] = fast;
+    for (let i = 0; i < end; i++) {
+      const value = values[row + i] ?? 0;
+      const nextSlow = value + a2 * slowBefore + a1 * slow;
+      const nextFast = value + b2 * fastBefore + b1 * fast;
+      slowBefore = slow;
+      fastBefore = fast;
+      slows[i + 1] = slow = nextSlow;
+      fasts[i + 1] = fast = nextFast;
+    }
+    slow = slowBefore = (values[row + width - 1] ?? 0) / (1 - a1 - a2);
+    fast = fastBefore = (values[row + width - 1] ?? 0) / (1 - b1 - b2);
+    for (let i = width - 1; i >= start; i--) {
+      const value = values[row + i] ?? 0;
+      const nextSlow = value + a2 * slowBefore + a1 * slow;
+      const nextFast = value + b2 * fastBefore + b1 * fast;
+      slowBefore = slow;
+      fastBefore = fast;
+      slow = nextSlow;
+      fast = nextFast;
+      if (i >= end) continue;
+      const slowHere = slow + (slows[i + 1] ?? 0) - value;
+      const slowBeside = slowBefore + (slows[i] ?? 0);
+      const fastHere = fast + (fasts[i + 1] ?? 0) - value;
+      const fastBeside = fastBefore + (fasts[i] ?? 0);
+      const to = (i - start) * lines + line;
+      if (smooth !== NOTHING)
+        smooth[to] = (smooth[to] ?? 0) + s0 * slowHere + s1 * slowBeside + s2 * fastHere + s3 * fastBeside;
+      if (curved !== NOTHING)
+        curved[to] = (curved[to] ?? 0) + c0 * slowHere + c1 * slowBeside + c2 * fastHere + c3 * fastBeside;
+    }
   }
 }
 

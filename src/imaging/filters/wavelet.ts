@@ -13,10 +13,13 @@ const C5 = -0.07273261951252645;
 const [BEFORE, AFTER] = [2, 3];
 
 function lowAndHigh(block: Block): [Block, Block] {
-  const [width, height, depth] = block.size;
+  const width = block.size[0] | 0;
+  const lines = (block.size[1] * block.size[2]) | 0;
   const kept = width - BEFORE - AFTER;
   const [low, high] = [turned(block, kept), turned(block, kept)];
-  const [values, lows, highs, lines] = [block.values, low.values, high.values, height * depth];
+  const { values } = block;
+  const lows = low.values;
+  const highs = high.values;
   for (let line = 0; line < lines; line++) {
     let from = line * width;
     let a = values[from++] ?? 0;

@@ -100,16 +100,14 @@ function settle(
   }
 }
 
-/** From the least penalty that drops every column it can, down to a tenth of that. */
+/** From one that drops every column it can, down to a tenth of the least that does. */
 export function penaltiesOf(design: Design): number[] {
   const { outcomes, columns, kept } = design;
   const [beta = new Float64Array(0)] = lassoPath(design, [Number.POSITIVE_INFINITY]);
   const { residuals } = residualsOf(outcomes, momentsOf(outcomes), predictorOf(columns, beta, outcomes.length));
   const most = columns.slice(kept).reduce((largest, column) => Math.max(largest, Math.abs(dot(column, residuals))), 0);
-  return [
-    Number.POSITIVE_INFINITY,
-    ...Array.from({ length: STEPS }, (_, i) => (most / outcomes.length) * LAST_SHARE ** ((i + 1) / STEPS)),
-  ];
+  const lower = Array.from({ length: STEPS }, (_, i) => (most / outcomes.length) * LAST_SHARE ** ((i + 1) / STEPS));
+  return [Number.POSITIVE_INFINITY, ...lower];
 }
 
 /** The coefficients under each penalty in turn. Each fit starts from the last. */

@@ -1,5 +1,5 @@
 import { incidence, stepAt } from "./curves.ts";
-import type { Outcome } from "./outcome.ts";
+import { atRiskAt, type Outcome } from "./outcome.ts";
 
 /**
  * For each patient, the events that are treated, less those treated in vain at the odds of the threshold (Vickers et
@@ -15,6 +15,6 @@ export function netBenefit(
   const treated = outcomes.filter((_, i) => (risks[i] ?? 0) >= threshold);
   if (treated.length === 0) return 0;
   const rate = stepAt(incidence(treated), horizon, 0);
-  if (!rate.defined) return undefined;
+  if (!rate.defined || atRiskAt(treated, horizon) === 0) return undefined;
   return (treated.length / outcomes.length) * (rate.value - ((1 - rate.value) * threshold) / (1 - threshold));
 }

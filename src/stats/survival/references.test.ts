@@ -10,6 +10,7 @@ import { cox } from "./cox.ts";
 import { incidence, kaplanMeier, medianOf, reversed } from "./curves.ts";
 import { censoringWeights, classOf } from "./horizon.ts";
 import { logRank } from "./log-rank.ts";
+import { netBenefit } from "./net-benefit.ts";
 import { atRiskAt } from "./outcome.ts";
 
 const cases = (name) => fixture(`statistics/${name}.json`).cases;
@@ -167,5 +168,23 @@ test("Harrell's C is what a count of every pair gives", () => {
         pairs.length > 0 ? pairs.reduce((a, b) => a + b) / pairs.length : null,
       );
     }),
+  );
+});
+
+test.each(cases("net-benefit").filter(({ expected }) => expected))("net benefit: $name", ({ input, expected }) => {
+  const { probability, event, time = event.map((had) => (had ? 0.5 : 2)), thresholds, horizon = 1 } = input;
+  const benefits = (risks) =>
+    thresholds.map((threshold) => netBenefit(outcomesOf({ time, event }), risks, threshold, horizon));
+  const near = (actual, wanted) =>
+    wanted === null ? expect(actual).toBeUndefined() : expect(actual).toBeCloseTo(wanted, 11);
+  expectAll(benefits(probability), expected.netBenefit, near);
+  expectAll(benefits(ones(event)), expected.treatAll, near);
+});
+
+test("net benefit is unknown past follow-up, and a competing event is no event", () => {
+  expect(netBenefit(outcomesOf({ time: [4, 3], event: [0, 1] }), [1, 1], 0.2, 5)).toBeUndefined();
+  expect(netBenefit(outcomesOf({ time: [1, 2, 9, 9], status: [2, 1, 0, 0] }), [1, 1, 1, 1], 0.2, 5)).toBeCloseTo(
+    0.25 - 0.75 / 4,
+    12,
   );
 });

@@ -90,7 +90,7 @@ function differenceTable(sample: Sample, pairs: readonly JudgedPair[]): TableBlo
   return {
     kind: "table",
     title: "Paired differences",
-    caption: `Each is on the patients who are scored by both. Holm's adjustment covers these comparisons for all endpoints together. A dash means that a class is too small, or that the two never differ. The verdict ignores a difference from a logistic baseline of under ${FOLD_NOISE}, which other folds could undo.`,
+    caption: `Each is on the patients who are scored by both. Holm's adjustment covers these comparisons for all endpoints together. A dash means that a class is too small, or that the two never differ. The verdict ignores a difference from a fitted baseline of under ${FOLD_NOISE}, which other folds could undo.`,
     folded: pairs.length > 15,
     head: ["Model", "Against", "Patients", "Score", "Difference", "p / Holm p"],
     rows: pairs.map(({ a, b, planned, n, metric, difference, p, adjusted }) => [
