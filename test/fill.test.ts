@@ -169,6 +169,14 @@ test("a denial is a no, silence is not stated, and a rule says that it is one", 
   ]);
 });
 
+test.each([
+  ["Bone invasion is not seen. Liver deposits: present.", ["liver"]],
+  ["Bone marrow spread: absent. No liver or brain deposits.", null],
+  ["It is in bone and nodes are negative.", ["bone"]],
+])("a denial may come after the term: %j", async (text, spread) => {
+  expect(valuesOf(await filled(reports(text), { form: only("spread") }), "spread")).toEqual([spread]);
+});
+
 test("a date that can be read two ways has no value until its order is given", async () => {
   const rows = reports("It was signed 3/4/2020.");
   const open = await filled(rows, { form: only("signed") });

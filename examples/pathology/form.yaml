@@ -90,6 +90,7 @@ fields:
     question: When was the report signed?
     lead: The report was signed on
     type: date
+    pattern: '(?:signed|reported|date of report)(?: out)?(?: on)?:? (\w+)'
 
   histology:
     question: What is the histological type?

@@ -16,9 +16,14 @@ export function Answer({ row, column, results }: { row: TableRow; column: number
   return (
     <>
       <span class={said[0] === blank ? "quiet" : ""}>{said.join("; ") || "–"}</span>
-      {expert && (
-        <small class={row.differs && !isSame ? "differs" : ""}>
-          {isSame ? "✓ as the expert" : `${results.reference}: ${expert.join("; ") || "none"}`}
+      {isSame && (
+        <span class="agrees" role="img" aria-label="as the expert" title="The expert says the same">
+          ✓
+        </span>
+      )}
+      {expert && !isSame && (
+        <small class={row.differs ? "differs" : ""}>
+          {results.reference}: {expert.join("; ") || "none"}
         </small>
       )}
       {corrected && <small class="corrected">Corrected: {corrected.join("; ")}</small>}

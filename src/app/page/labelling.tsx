@@ -97,7 +97,7 @@ function Item({
       )}
       <div>
         {turn.item && (
-          <div class="asked">
+          <div class={only ? "asked" : ""}>
             {only ? (
               <Choices
                 hasKeys

@@ -67,12 +67,13 @@ function phraseFinder(phrase: string, value: string): (text: string) => Mention[
 
 const DENIED_BEFORE =
   /\b(?:no|not|without|negative for|free (?:of|from)|absence of|neither|nor)\b(?:(?!\b(?:but|however|with|shows?)\b)[^.;:\n()]){0,50}$/i;
+/** The term may go on for a word or two, as in "perineural invasion is not seen". */
 const DENIED_AFTER =
-  /^\s?(?:[:–-]\s*|(?:is|are|was|were) )?(?:absent|negative|none|no(?=\s*(?:[.;,\n]|$))|not (?:identified|seen|present|found|detected|involved))\b/i;
+  /^(?: (?!and\b|or\b|with\b)[a-z]+){0,2}\s?(?:[:–-]\s*|(?:is|are|was|were) )?(?:absent|negative|none|no(?=\s*(?:[.;,\n]|$))|not (?:identified|seen|present|found|detected|involved))\b/i;
 
 /** Whether English words around it say that it isn't there. */
 export const isDenied = (text: string, { start, end }: Place): boolean =>
-  DENIED_BEFORE.test(text.slice(Math.max(0, start - 70), start)) || DENIED_AFTER.test(text.slice(end, end + 30));
+  DENIED_BEFORE.test(text.slice(Math.max(0, start - 70), start)) || DENIED_AFTER.test(text.slice(end, end + 50));
 
 /** Where two overlap, the longer counts: "small cell" is not found in "non-small cell". */
 export function choiceFinder(choices: readonly Label[], { byName }: { byName: boolean }): (text: string) => Mention[] {
