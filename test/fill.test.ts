@@ -155,7 +155,7 @@ test("a denial is a no, silence is not stated, and a rule says that it is one", 
   };
   const result = await filled(
     reports(
-      "No vascular invasion. The nodes are clear.",
+      "No vascular invasion. The nodes\u00a0are clear.",
       "Vascular invasion: present. pN1",
       "All nodes are clear but one.",
     ),

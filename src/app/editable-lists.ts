@@ -5,7 +5,7 @@ import { InputError } from "../core/errors.ts";
 import { fold, quoted } from "../core/words.ts";
 import { isRecord } from "../data/formats/records.ts";
 import { readForm } from "../tasks/fill/form.ts";
-import type { Label } from "../tasks/labels/label-set.ts";
+import type { Label, LabelSet } from "../tasks/labels/label-set.ts";
 import { parseLabels } from "../tasks/labels/parse-labels.ts";
 import { readLabels } from "../tasks/labels/read-labels.ts";
 import { checkedInside, type Project } from "./projects.ts";
@@ -43,24 +43,26 @@ function stated(project: Project, key: string): unknown {
 const keysOfLabel = ({ tier, ...label }: Label): Keys => withoutBlanks({ ...label, tier: tier > 1 ? tier : undefined });
 
 function labelList(key: "labels" | "types"): EditableList {
-  async function labelsIn(project: Project): Promise<readonly Label[]> {
+  async function setIn(project: Project): Promise<LabelSet> {
     const value = stated(project, key);
-    return value === undefined ? [] : (await readLabels(value, project.folder, undefined, 1)).labels;
+    return value === undefined ? { labels: [] } : readLabels(value, project.folder, undefined, 1);
   }
   return {
     read: async (project) =>
-      (await labelsIn(project)).map(({ name, description = "", examples }) => ({
+      (await setIn(project)).labels.map(({ name, description = "", examples }) => ({
         name,
         description,
         examples: textOf(examples),
       })),
     async write(project, rows) {
-      const earlier = new Map((await labelsIn(project)).map((label) => [label.name, keysOfLabel(label)]));
+      const { labels, source, question } = await setIn(project);
+      const earlier = new Map(labels.map((label) => [label.name, keysOfLabel(label)]));
       const entries = rows.map(({ name = "", description, examples }) =>
         withoutBlanks({ ...earlier.get(name.trim()), name: name.trim(), description, examples: split(examples) }),
       );
       if (entries.length > 0) parseLabels(entries);
-      project.draft.set(key, entries.length > 0 ? entries : undefined);
+      const set = (source ?? question) ? { source, question, labels: entries } : entries;
+      project.draft.set(key, entries.length > 0 ? set : undefined);
     },
   };
 }

@@ -70,14 +70,14 @@ test("an accent far into the file decides the encoding", async () => {
 
 test("a folder of text files has an item for each", async () => {
   const { items, warnings } = await read("", {
-    file: folder({ "10.txt": "Ten", "2.txt": "Two\r\n", "sub/a.TXT": "A", "x.pdf": "", ".hidden.txt": "" }),
+    file: folder({ "10.txt": "Ten", "2.txt": "Two\r\n", "sub/a.TXT": "A", "x.png": "", ".hidden.txt": "" }),
   });
   expect(items).toEqual([
     { id: "2", text: "Two" },
     { id: "10", text: "Ten" },
     { id: "sub/a", text: "A" },
   ]);
-  expect(warnings).toContain("x.pdf");
+  expect(warnings).toContain("x.png");
 });
 
 test("a table with no header keeps its first row", async () => {

@@ -13,6 +13,13 @@ export interface Lattice {
   readonly hasLine: readonly boolean[];
   /** For each voxel, how many of its 26 neighbours are in the region. */
   readonly neighbours: Int32Array;
+  /** A cell for each place. Each image works in the same arrays, since new ones are slow to get. */
+  readonly room: {
+    readonly ranks: Uint16Array;
+    readonly runs: Uint16Array;
+    readonly links: Int32Array;
+    readonly spare: Int32Array;
+  };
 }
 
 /** Those of the 26 that lead forward in memory. */
@@ -30,12 +37,20 @@ export function latticeOf(region: Region, voxels: number): Lattice {
     const row = ((z - front + 1) * height + y - top + 1) * width + 1 - left;
     for (let x = first; x <= last; x++) places[count++] = row + x;
   });
+  const cells = countOf(size);
+  const room = {
+    ranks: new Uint16Array(cells),
+    runs: new Uint16Array(cells),
+    links: new Int32Array(cells),
+    spare: new Int32Array(cells),
+  };
   return {
+    room,
     size,
     places,
     steps: Int32Array.from(DIRECTIONS, ([x, y, z]) => (z * height + y) * width + x),
     hasLine: DIRECTIONS.map((direction) => sharesLine(places, size, direction)),
-    neighbours: sumsAround({ size, places }, new Int32Array(voxels).fill(1)),
+    neighbours: sumsAround({ size, places, room }, new Int32Array(voxels).fill(1)),
   };
 }
 
@@ -50,8 +65,11 @@ function sharesLine(places: Int32Array, [width, height]: Triple, direction: Trip
 }
 
 /** For each voxel, the sum of its 26 neighbours' values. */
-export function sumsAround({ size, places }: Pick<Lattice, "size" | "places">, values: Int32Array): Int32Array {
-  const rows = new Int32Array(countOf(size));
+export function sumsAround(
+  { size, places, room }: Pick<Lattice, "size" | "places" | "room">,
+  values: Int32Array,
+): Int32Array {
+  const rows = room.spare.fill(0);
   for (let i = 0; i < places.length; i++) {
     const place = places[i] ?? 0;
     const value = values[i] ?? 0;

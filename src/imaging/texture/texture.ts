@@ -1,7 +1,6 @@
 // The five classes of texture. One walk along each direction feeds four of them.
 import type { ValuesOf } from "../features/classes.ts";
 import type { Levels } from "../features/levels.ts";
-import { countOf } from "../grid.ts";
 import { glcmOf } from "./glcm.ts";
 import type { Lattice } from "./lattice.ts";
 import { ngtdmOf } from "./ngtdm.ts";
@@ -86,9 +85,9 @@ export function textureOf(
   wanted: ReadonlySet<string>,
   { countsLone }: { countsLone: boolean },
 ): Textures {
-  const { size, places, steps, hasLine } = lattice;
-  const [cells, width] = [countOf(size), grey.levels.length];
-  const walked = { ranks: new Uint16Array(cells), runs: new Uint16Array(cells), links: new Int32Array(cells) };
+  const { size, places, steps, hasLine, room: walked } = lattice;
+  const width = grey.levels.length;
+  walked.links.fill(0);
   for (let i = 0; i < places.length; i++) walked.ranks[places[i] ?? 0] = grey.ranks[i] ?? 0;
   const [pairs, reached] = [new Int32Array(width * width), new Int32Array(width * Math.max(...size))];
   const glcm: ValuesOf<"glcm">[] = [];
@@ -104,7 +103,7 @@ export function textureOf(
     glcm: averaged(glcm),
     glrlm: averaged(glrlm),
     gldm: wanted.has("gldm") ? asGldm(dependenceOf(walked, places, grey).summary()) : undefined,
-    glszm: wanted.has("glszm") ? asGlszm(zonesOf(lattice, walked.links, grey).summary()) : undefined,
+    glszm: wanted.has("glszm") ? asGlszm(zonesOf(lattice, grey).summary()) : undefined,
     ngtdm: wanted.has("ngtdm") ? ngtdmOf(lattice, grey, countsLone) : undefined,
   };
 }

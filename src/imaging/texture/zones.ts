@@ -8,8 +8,7 @@ const DIRECTION_BITS = (1 << 13) - 1;
 const SMALL = 64;
 
 /** Joins each voxel to those that it is linked to. A zone's root holds its size, negated; any other voxel, a way to the root. */
-function joined(places: Int32Array, steps: Int32Array, links: Int32Array): Int32Array {
-  const parents = new Int32Array(links.length);
+function joined({ places, steps, room: { links, spare: parents } }: Lattice): Int32Array {
   for (let i = 0; i < places.length; i++) {
     const here = places[i] ?? 0;
     let root = here;
@@ -31,9 +30,9 @@ function joined(places: Int32Array, steps: Int32Array, links: Int32Array): Int32
   return parents;
 }
 
-/** The zones of one level, connected through any of the 26 neighbours. */
-export function zonesOf({ places, steps }: Lattice, links: Int32Array, { ranks, levels }: Levels): SizeMatrix {
-  const parents = joined(places, steps, links);
+/** The zones of one level, connected through any of the 26 neighbours. The walks have to have left their links. */
+export function zonesOf(lattice: Lattice, { ranks, levels }: Levels): SizeMatrix {
+  const [{ places }, parents] = [lattice, joined(lattice)];
   const width = levels.length;
   const small = new Int32Array(SMALL * width);
   const large = new Map<number, number>();

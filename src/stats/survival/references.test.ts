@@ -172,7 +172,7 @@ test("Harrell's C is what a count of every pair gives", () => {
 });
 
 test.each(cases("net-benefit").filter(({ expected }) => expected))("net benefit: $name", ({ input, expected }) => {
-  const { probability, event, time = event.map((had) => (had ? 0.5 : 2)), thresholds, horizon = 1 } = input;
+  const { probability, event, time = event.map((had) => (had ? 1 : 2)), thresholds, horizon = 1 } = input;
   const benefits = (risks) =>
     thresholds.map((threshold) => netBenefit(outcomesOf({ time, event }), risks, threshold, horizon));
   const near = (actual, wanted) =>

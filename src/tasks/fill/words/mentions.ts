@@ -24,7 +24,15 @@ function placesOf(pattern: RegExp | undefined, text: string): Place[] {
   }).filter(({ start, end }) => text.slice(start, end).trim() !== "");
 }
 
+/** A no-break space is a space to a pattern. Offsets stay as they are. */
+const plainSpaced = (text: string): string => text.replace(/\p{Zs}/gu, " ");
+
 export function finderOf(field: Field, dateOrder: DateOrder | undefined): Finder {
+  const find = patternFinder(field, dateOrder);
+  return (text) => find(plainSpaced(text));
+}
+
+function patternFinder(field: Field, dateOrder: DateOrder | undefined): Finder {
   const find = plainFinder(field, dateOrder);
   if (field.pattern === undefined) return find;
   if (field.type === "text" || field.type === "yes-no")
@@ -93,7 +101,10 @@ function plainFinder(field: Field, dateOrder: DateOrder | undefined): Finder {
 /** The first of a field's rules that holds. */
 export function inferred({ infer }: Field, text: string): { value: string; places: Place[] } | undefined {
   const wholly = (pattern: RegExp): Place[] =>
-    Array.from(text.matchAll(pattern), ({ index, 0: whole }) => ({ start: index, end: index + whole.length }));
+    Array.from(plainSpaced(text).matchAll(pattern), ({ index, 0: whole }) => ({
+      start: index,
+      end: index + whole.length,
+    }));
   return infer
     .map((rule) => ({
       value: rule.value,
