@@ -3,7 +3,9 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { EigenvalueDecomposition } from "ml-matrix";
 import { describe, expect, test } from "vitest";
-import { extentOf, sorted } from "../src/imaging/features/sorted.ts";
+import { quantile } from "../src/core/quantile.ts";
+import { extentOf } from "../src/imaging/features/levels.ts";
+import { quantilesOf } from "../src/imaging/features/quantiles.ts";
 import { spectralRadius } from "../src/imaging/texture/spectral-radius.ts";
 import { radiomics } from "../src/index.ts";
 import { coldread, file, folder, outside, outsideTest, readCsv, root } from "./support.ts";
@@ -139,13 +141,16 @@ test("what can't be computed says why", async () => {
   );
 });
 
-test("the bucket sort is a sort", () => {
+test("quantiles by buckets are those of the sorted values", () => {
   const value = fc.oneof(fc.integer({ min: -3, max: 3 }), fc.double({ min: -1e9, max: 1e9, noNaN: true }));
-  const sorts = (list) => {
+  const shares = [0, 0.1, 0.25, 0.5, 0.75, 0.9, 1];
+  const agrees = (list) => {
     const values = Float64Array.from(list, (one) => one + 0);
-    expect(sorted(values, extentOf(values))).toEqual(values.toSorted());
+    expect(quantilesOf(values, extentOf(values), shares)).toEqual(
+      shares.map((share) => quantile(values.toSorted(), share)),
+    );
   };
-  fc.assert(fc.property(fc.array(value, { minLength: 1, maxLength: 200, size: "max" }), sorts), { seed: 1 });
+  fc.assert(fc.property(fc.array(value, { minLength: 1, maxLength: 200, size: "max" }), agrees), { seed: 1 });
 });
 
 test("the spectral radius is that of a general solver", () => {

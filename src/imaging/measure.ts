@@ -1,10 +1,9 @@
 // A patch's tumour and ring, from their voxels to their features.
 import { counted } from "../core/words.ts";
 import { firstOrderOf } from "./features/first-order.ts";
-import { levelsOf, tooManyLevels } from "./features/levels.ts";
+import { extentOf, levelsOf, tooManyLevels } from "./features/levels.ts";
 import { classesOf, type Features, featureNamesOf } from "./features/names.ts";
 import { shapeOf } from "./features/shape.ts";
-import { extentOf, sorted } from "./features/sorted.ts";
 import { filteredValues } from "./filters/filtered.ts";
 import { countOf, type Region, sizeOf, type Volume } from "./grid.ts";
 import { dimensionsOf, eachRun, expanded, inBox, trimmed, voxelCount, without } from "./region.ts";
@@ -100,11 +99,11 @@ class Measuring {
   add(image: string, values: Float64Array): boolean {
     const settings = this.#settings;
     const extent = extentOf(values);
-    if (Number.isNaN(extent.least)) return false;
+    if (!Number.isFinite(extent.mean)) return false;
     const grey = levelsOf(values, extent, settings, image === "original" ? settings.range?.[0] : undefined);
     if (this.#classes.has("firstorder"))
       this.#keep(image, {
-        firstorder: firstOrderOf(sorted(values, extent), grey.counts, countOf(this.region.grid.spacing), settings),
+        firstorder: firstOrderOf(values, extent, grey.counts, countOf(this.region.grid.spacing), settings),
       });
     if (this.#lattice === undefined || this.#fault) return true;
     this.#fault = tooManyLevels(grey, image);

@@ -108,13 +108,15 @@ function asIbsi(image: Volume, tumour: Region, grid: Grid): Resampled {
     image.grid,
   );
   const near = cropped(image, source);
+  const interpolated = (voxels: Voxels): Float64Array => {
+    const target = { grid, voxels: new Float64Array(countOf(grid.size)) };
+    fill(target, near.grid, linear({ grid: near.grid, voxels }));
+    return target.voxels;
+  };
+  const values = interpolated(near.voxels);
   // Hounsfield units are whole numbers, and are rounded to stay so. Other scans' values are left as they are.
-  const [values, round] = [linear(near), near.voxels.every(Number.isInteger)];
-  const resampled = { grid, voxels: new Float64Array(countOf(grid.size)) };
-  fill(resampled, near.grid, (x, y, z) => (round ? Math.round(values(x, y, z)) : values(x, y, z)));
-  const share = linear({ grid: near.grid, voxels: inBox(tumour, source).inside });
-  const inside = new Uint8Array(countOf(grid.size));
-  fill({ grid, voxels: inside }, near.grid, (x, y, z) => Number(share(x, y, z) >= 0.5 - 1e-9));
+  const resampled = { grid, voxels: near.voxels.every(Number.isInteger) ? values.map(Math.round) : values };
+  const inside = new Uint8Array(interpolated(inBox(tumour, source).inside).map((share) => Number(share >= 0.5 - 1e-9)));
   return { image: resampled, tumour: { grid, box: wholeBox(grid), inside } };
 }
 

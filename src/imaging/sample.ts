@@ -1,19 +1,20 @@
 import { type Grid, locator, pointOf, type Triple, type Volume } from "./grid.ts";
 
-/** A volume's value at a continuous index. */
-export type Sampler = (x: number, y: number, z: number) => number;
+/** Fills a row with a volume's values at even steps from one continuous index to just short of another. */
+type Sampler = (row: Float64Array, from: Triple, to: Triple) => void;
 
 /** Halves round up. Outside the volume the value is 0. */
-export function nearest({ grid, voxels }: Volume, from: Triple = [0, 0, 0]): Sampler {
-  const [width, height, depth] = grid.size;
-  const [left, top, front] = from;
-  return (x, y, z) => {
-    const i = Math.floor(x + 0.5) - left;
-    const j = Math.floor(y + 0.5) - top;
-    const k = Math.floor(z + 0.5) - front;
-    return i < 0 || j < 0 || k < 0 || i >= width || j >= height || k >= depth
-      ? 0
-      : (voxels[(k * height + j) * width + i] ?? 0);
+export function nearest({ grid, voxels }: Volume, low: Triple = [0, 0, 0]): Sampler {
+  const [width = 0, height = 0, depth = 0, left = 0, top = 0, front = 0] = Int32Array.of(...grid.size, ...low);
+  return (row, from, to) => {
+    for (let n = 0; n < row.length; n++) {
+      const share = n / row.length;
+      const i = Math.floor(mix(from[0], to[0], share) + 0.5) - left;
+      const j = Math.floor(mix(from[1], to[1], share) + 0.5) - top;
+      const k = Math.floor(mix(from[2], to[2], share) + 0.5) - front;
+      const isOutside = i < 0 || j < 0 || k < 0 || i >= width || j >= height || k >= depth;
+      row[n] = isOutside ? 0 : (voxels[(k * height + j) * width + i] ?? 0);
+    }
   };
 }
 
@@ -22,25 +23,31 @@ export function nearest({ grid, voxels }: Volume, from: Triple = [0, 0, 0]): Sam
  * value is `outside`, or if that is undefined, still the edge's.
  */
 export function linear({ grid, voxels }: Volume, outside?: number): Sampler {
-  const [width, height, depth] = grid.size;
-  return (x, y, z) => {
-    if (
-      outside !== undefined &&
-      !(x >= -0.5 && y >= -0.5 && z >= -0.5 && x < width - 0.5 && y < height - 0.5 && z < depth - 0.5)
-    )
-      return outside;
-    const i = Math.max(0, Math.min(width - 1, Math.floor(x)));
-    const j = Math.max(0, Math.min(height - 1, Math.floor(y)));
-    const k = Math.max(0, Math.min(depth - 1, Math.floor(z)));
-    const right = x > i && i + 1 < width ? 1 : 0;
-    const down = y > j && j + 1 < height ? width : 0;
-    const back = z > k && k + 1 < depth ? width * height : 0;
-    const at = (k * height + j) * width + i;
-    const a = mix(voxels[at] ?? 0, voxels[at + right] ?? 0, x - i);
-    const b = mix(voxels[at + down] ?? 0, voxels[at + down + right] ?? 0, x - i);
-    const c = mix(voxels[at + back] ?? 0, voxels[at + back + right] ?? 0, x - i);
-    const d = mix(voxels[at + back + down] ?? 0, voxels[at + back + down + right] ?? 0, x - i);
-    return mix(mix(a, b, y - j), mix(c, d, y - j), z - k);
+  const [width = 0, height = 0, depth = 0] = Int32Array.of(...grid.size);
+  return (row, from, to) => {
+    for (let n = 0; n < row.length; n++) {
+      const share = n / row.length;
+      const x = mix(from[0], to[0], share);
+      const y = mix(from[1], to[1], share);
+      const z = mix(from[2], to[2], share);
+      const isInside = x >= -0.5 && y >= -0.5 && z >= -0.5 && x < width - 0.5 && y < height - 0.5 && z < depth - 0.5;
+      if (!isInside && outside !== undefined) {
+        row[n] = outside;
+        continue;
+      }
+      const i = Math.max(0, Math.min(width - 1, x | 0));
+      const j = Math.max(0, Math.min(height - 1, y | 0));
+      const k = Math.max(0, Math.min(depth - 1, z | 0));
+      const right = x > i && i + 1 < width ? 1 : 0;
+      const down = y > j && j + 1 < height ? width : 0;
+      const back = z > k && k + 1 < depth ? width * height : 0;
+      const at = (k * height + j) * width + i;
+      const a = mix(voxels[at] ?? 0, voxels[at + right] ?? 0, x - i);
+      const b = mix(voxels[at + down] ?? 0, voxels[at + down + right] ?? 0, x - i);
+      const c = mix(voxels[at + back] ?? 0, voxels[at + back + right] ?? 0, x - i);
+      const d = mix(voxels[at + back + down] ?? 0, voxels[at + back + down + right] ?? 0, x - i);
+      row[n] = mix(mix(a, b, y - j), mix(c, d, y - j), z - k);
+    }
   };
 }
 
@@ -60,14 +67,11 @@ export function fill(
 ): void {
   const [width, height, depth] = grid.size;
   const locate = locator(source);
-  for (let k = 0, at = 0; k < depth; k++) {
+  const row = new Float64Array(width);
+  for (let k = 0; k < depth; k++) {
     for (let j = 0; j < height; j++) {
-      const [x, y, z] = locate(move(pointOf(grid, [0, j, k])));
-      const [x1, y1, z1] = locate(move(pointOf(grid, [width, j, k])));
-      for (let i = 0; i < width; i++) {
-        const share = i / width;
-        voxels[at++] = sample(x + share * (x1 - x), y + share * (y1 - y), z + share * (z1 - z));
-      }
+      sample(row, locate(move(pointOf(grid, [0, j, k]))), locate(move(pointOf(grid, [width, j, k]))));
+      voxels.set(row, (k * height + j) * width);
     }
   }
 }

@@ -12,6 +12,21 @@ export interface Levels {
 export interface Extent {
   readonly least: number;
   readonly most: number;
+  /** Not finite if some value is not. */
+  readonly mean: number;
+}
+
+export function extentOf(values: Float64Array): Extent {
+  let least = Number.POSITIVE_INFINITY;
+  let most = Number.NEGATIVE_INFINITY;
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i] ?? 0;
+    if (value < least) least = value;
+    if (value > most) most = value;
+    sum += value;
+  }
+  return { least, most, mean: sum / values.length };
 }
 
 /** With more bins than this, those that occur are found by sorting. */

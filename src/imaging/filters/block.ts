@@ -11,21 +11,33 @@ export interface Source {
   readonly image: Volume;
   readonly crop: Box;
   readonly limits: readonly [low: number, high: number];
+  /** The memory of each slot's block. New memory is slow to get, so a block lasts until its slot is taken again. */
+  readonly slots: Float64Array[];
 }
 
-/** A block for what a pass keeps of each line. */
-export function turned({ size: [, height, depth] }: Block, kept: number): Block {
-  const size = [height, depth, kept] as const;
-  return { size, values: new Float64Array(countOf(size)) };
+function blockIn({ slots }: Source, slot: number, size: Triple): Block {
+  const [known, count] = [slots[slot], countOf(size)];
+  const memory = known && known.length >= count ? known : new Float64Array(count);
+  slots[slot] = memory;
+  return { size, values: memory.subarray(0, count) };
 }
 
-/** The voxels at these indexes of each axis. */
-export function gathered({ image: { grid, voxels }, limits }: Source, indexesOn: (axis: Axis) => number[]): Block {
+/** A block for what a pass keeps of each line. It holds old values. */
+export function turned(source: Source, slot: number, { size: [, height, depth] }: Block, kept: number): Block {
+  return blockIn(source, slot, [height, depth, kept]);
+}
+
+/** The voxels at these indexes of each axis, in slot 0. */
+export function gathered(source: Source, indexesOn: (axis: Axis) => number[]): Block {
+  const {
+    image: { grid, voxels },
+    limits,
+  } = source;
   const xs = Int32Array.from(indexesOn(0));
   const [ys, zs] = [indexesOn(1), indexesOn(2)];
   const size = [xs.length, ys.length, zs.length] as const;
   const [low, high] = [+limits[0], +limits[1]];
-  const values = new Float64Array(countOf(size));
+  const { values } = blockIn(source, 0, size);
   let next = 0;
   for (const z of zs) {
     for (const y of ys) {

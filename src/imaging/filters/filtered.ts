@@ -54,7 +54,7 @@ export function* filteredValues<Part extends { readonly region: Region }>(
   };
   for (const [fits, own] of filter.length > 0 ? grouped(parts, isInCrop) : []) {
     const box = around(own.map(({ region }) => region.box));
-    const source = { image, crop: fits ? crop : wholeBox(image.grid), limits };
+    const source = { image, crop: fits ? crop : wholeBox(image.grid), limits, slots: [] };
     const pickers = own.map((part) => [part, pickerOf(part.region, box)] as const);
     for (const name of filter)
       for (const [imageName, block] of imagesOf(source, moved(box, offset), name))

@@ -135,7 +135,13 @@ export function laplacianOf(source: Source, box: Box, sigma: number): Block | un
   let curved: Block | undefined;
   for (const axis of AXES) {
     const [kernels, start, kept] = [kernelsOf(scales[axis]), box.low[axis] - first[axis], sizeOf(box)[axis]];
-    const next = { curved: turned(smooth, kept), ...(axis < 2 && { smooth: turned(smooth, kept) }) };
+    const free = axis === 1 ? 0 : 2;
+    const next = {
+      curved: turned(source, free + 1, smooth, kept),
+      ...(axis < 2 && { smooth: turned(source, free, smooth, kept) }),
+    };
+    next.curved.values.fill(0);
+    next.smooth?.values.fill(0);
     pass(smooth, kernels, start, next);
     if (curved) pass(curved, kernels, start, { smooth: next.curved });
     [smooth, curved] = [next.smooth ?? smooth, next.curved];

@@ -12,11 +12,11 @@ const C5 = -0.07273261951252645;
 /** A value takes in so many voxels before it, and after it. */
 const [BEFORE, AFTER] = [2, 3];
 
-function lowAndHigh(block: Block): [Block, Block] {
+function lowAndHigh(source: Source, slot: number, block: Block): [Block, Block] {
   const width = block.size[0] | 0;
   const lines = (block.size[1] * block.size[2]) | 0;
   const kept = width - BEFORE - AFTER;
-  const [low, high] = [turned(block, kept), turned(block, kept)];
+  const [low, high] = [turned(source, slot, block, kept), turned(source, slot + 1, block, kept)];
   const { values } = block;
   const lows = low.values;
   const highs = high.values;
@@ -41,11 +41,11 @@ function lowAndHigh(block: Block): [Block, Block] {
   return [low, high];
 }
 
-function* bands(block: Block, letters: string): Iterable<[string, Block]> {
+function* bands(source: Source, block: Block, letters: string): Iterable<[string, Block]> {
   if (letters.length === 3) return yield [`wavelet-${letters}`, block];
-  const [low, high] = lowAndHigh(block);
-  yield* bands(low, `${letters}L`);
-  yield* bands(high, `${letters}H`);
+  const [low, high] = lowAndHigh(source, 1 + 2 * letters.length, block);
+  yield* bands(source, low, `${letters}L`);
+  yield* bands(source, high, `${letters}H`);
 }
 
 /** The eight images within `box`, one at a time. The crop wraps around, and an axis of odd length first gets its first slice again. */
@@ -58,5 +58,5 @@ export function waveletsOf(source: Source, box: Box): Iterable<[string, Block]> 
       (index) => low[axis] + (((index - low[axis] + period) % period) % length),
     );
   });
-  return bands(block, "");
+  return bands(source, block, "");
 }

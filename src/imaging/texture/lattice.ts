@@ -13,20 +13,24 @@ export interface Lattice {
   readonly hasLine: readonly boolean[];
   /** For each voxel, how many of its 26 neighbours are in the region. */
   readonly neighbours: Int32Array;
-  /** A cell for each place. Each image works in the same arrays, since new ones are slow to get. */
+  /** Each image works in the same arrays, since new ones are slow to get. */
   readonly room: {
+    /** These three have a cell for each place. Rank 0 is outside the region. */
     readonly ranks: Uint16Array;
-    readonly runs: Uint16Array;
+    /** A bit for each direction in which the neighbour behind has the same level. */
     readonly links: Int32Array;
     readonly spare: Int32Array;
+    /** How many steps each direction's run has come: 16 cells for each of the latest places, a power of two of them. */
+    readonly runs: Uint16Array;
   };
 }
 
 /** Those of the 26 that lead forward in memory. */
-const DIRECTIONS = Array.from(
+export const DIRECTIONS = Array.from(
   { length: 13 },
   (_, i): Triple => triple((axis) => (Math.floor((i + 14) / 3 ** axis) % 3) - 1),
 );
+export const DIRECTION_BITS = (1 << DIRECTIONS.length) - 1;
 
 export function latticeOf(region: Region, voxels: number): Lattice {
   const size = triple((axis) => sizeOf(region.box)[axis] + 2);
@@ -40,9 +44,9 @@ export function latticeOf(region: Region, voxels: number): Lattice {
   const cells = countOf(size);
   const room = {
     ranks: new Uint16Array(cells),
-    runs: new Uint16Array(cells),
     links: new Int32Array(cells),
     spare: new Int32Array(cells),
+    runs: new Uint16Array(16 * 2 ** Math.ceil(Math.log2(width * height + width + 2))),
   };
   return {
     room,

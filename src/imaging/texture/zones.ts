@@ -1,8 +1,17 @@
 import type { Levels } from "../features/levels.ts";
-import type { Lattice } from "./lattice.ts";
+import { AXES } from "../grid.ts";
+import { DIRECTION_BITS, DIRECTIONS, type Lattice } from "./lattice.ts";
 import { SizeMatrix } from "./size-matrix.ts";
 
-const DIRECTION_BITS = (1 << 13) - 1;
+/** For each neighbour behind, the bits of those that it doesn't touch. If it touches a like one, they are joined already. */
+const APART = Int32Array.from(DIRECTIONS, (own) =>
+  DIRECTIONS.reduce(
+    (bits, other, way) => (AXES.some((axis) => Math.abs(own[axis] - other[axis]) > 1) ? bits | (1 << way) : bits),
+    0,
+  ),
+);
+/** The neighbour straight behind, in the slice before, which touches all the others. */
+const MIDDLE = 1 << APART.indexOf(0);
 
 /** Zones under this size, which are nearly all, are counted in a table. */
 const SMALL = 64;
@@ -13,8 +22,12 @@ function joined({ places, steps, room: { links, spare: parents } }: Lattice): In
     const here = places[i] ?? 0;
     let root = here;
     parents[here] = -1;
-    for (let bits = (links[here] ?? 0) & DIRECTION_BITS; bits !== 0; bits &= bits - 1) {
-      const neighbour = here - (steps[31 - Math.clz32(bits & -bits)] ?? 0);
+    let bits = (links[here] ?? 0) & DIRECTION_BITS;
+    if (bits & MIDDLE) bits = MIDDLE;
+    while (bits !== 0) {
+      const way = 31 - Math.clz32(bits & -bits);
+      const neighbour = here - (steps[way] ?? 0);
+      bits &= APART[way] ?? 0;
       if (parents[neighbour] === root) continue;
       let other = neighbour;
       while ((parents[other] ?? 0) > 0) other = parents[other] ?? 0;
@@ -30,7 +43,7 @@ function joined({ places, steps, room: { links, spare: parents } }: Lattice): In
   return parents;
 }
 
-/** The zones of one level, connected through any of the 26 neighbours. The walks have to have left their links. */
+/** The zones of one level, connected through any of the 26 neighbours. The links have to be set. */
 export function zonesOf(lattice: Lattice, { ranks, levels }: Levels): SizeMatrix {
   const [{ places }, parents] = [lattice, joined(lattice)];
   const width = levels.length;
