@@ -138,7 +138,14 @@ browserTest("terms go from a file to a report", async () => {
   const page = await visit(await appIn(folder()));
   await begin(page, file(abstracts(6), "notes.csv"), "Mark terms");
   await fillIn(page, "Kind of term 1", "Drug");
+  await serveWith(page, "localhost");
+  await page.getByText("which starts with http").waitFor();
   await serveWith(page, mock.model);
+  await page.getByRole("radio", { name: "Sort texts" }).check();
+  await page.getByLabel("Label 1", { exact: true }).waitFor();
+  await page.reload();
+  await page.getByRole("radio", { name: "Mark terms" }).check();
+  await expect.poll(() => page.getByLabel("Kind of term 1", { exact: true }).inputValue()).toBe("Drug");
   await checkScreen(page, "set-up-extract");
   expect(await runAll(page)).toContain("Drug");
   await openTab(page, "Table");
@@ -222,6 +229,10 @@ browserTest("a sample is labelled by keyboard through a restart, with no answer 
   await checkScreen(page, "label-welcome");
   await page.keyboard.press("Enter");
   await label(page, 12);
+  await page.getByRole("button", { name: "lung" }).dblclick({ delay: 100 });
+  await page.getByText("has done 13.").waitFor();
+  await page.keyboard.press("u");
+  await page.getByText("has done 12.").waitFor();
   await page.keyboard.press("u");
   const undone = given.pop();
   await page.getByText("has done 11.").waitFor();

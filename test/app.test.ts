@@ -17,6 +17,16 @@ async function finished(home) {
   return app;
 }
 
+async function runAgain(app) {
+  await app.call("start", { study: "s", kind: "run" });
+  return app.settled("s");
+}
+
+async function label(app, expert, answers) {
+  const { item } = await app.call("turn", { study: "s", expert });
+  await app.call("answer", { study: "s", expert, id: item.id, answers });
+}
+
 /** fetch would not send these headers. */
 const statusOf = ({ port }, path, headers, method = "GET") =>
   new Promise((done, fail) => {
@@ -168,7 +178,8 @@ test("experts are kept apart, see no model's answer, and can skip and undo", asy
   await expect(app.call("answer", { study: "s", expert: "Ann", id: first, answers: {} })).rejects.toThrow(
     "no longer next",
   );
-  expect((await app.call("undo", { study: "s", expert: "ann" })).undone).toEqual({ label: ["lung", "bone"] });
+  await expect(app.call("undo", { study: "s", expert: "Ann", done: 0 })).rejects.toThrow("another tab");
+  expect((await app.call("undo", { study: "s", expert: "ann", done: 1 })).undone).toEqual({ label: ["lung", "bone"] });
   expect(await goldNow()).toEqual({});
 
   await expect(answer("Ann", () => ["liver"])).rejects.toThrow('"liver" is no answer');
@@ -195,6 +206,59 @@ test("a study's own gold stays until the page is told to replace it", async () =
   expect([(await app.settled("s")).otherGold, withGold()]).toEqual(["its column gold", 3]);
   await app.call("wish", { study: "s", replaceGold: true });
   expect([(await app.settled("s")).otherGold, withGold()]).toEqual([undefined, 1]);
+  await app.call("leaveLabels", { study: "s", isSetAside: false });
+  expect([(await runAgain(app)).otherGold, withGold()]).toEqual(["its column gold", 3]);
+});
+
+test("labels never pass to other texts, and can be set aside", async () => {
+  const home = homeWith(encoder);
+  const app = await finished(home);
+  await label(app, "Ann", { label: ["skin"] });
+  await app.settled("s");
+  writeFileSync(join(home, "s/papers.csv"), abstracts(40).replaceAll("Paper", "Letter"));
+  expect((await runAgain(app)).jobs.run.fault).toMatch(/set those labels aside. Ann.jsonl labels another text/);
+  await app.call("leaveLabels", { study: "s", isSetAside: true });
+  expect(await runAgain(app)).toMatchObject({ state: "finished", experts: [], jobs: { run: { state: "done" } } });
+  expect(readPredictions(join(home, "s/study-results")).filter(({ gold }) => gold)).toEqual([]);
+  expect(existsSync(join(home, "s/experts-earlier-1/Ann.jsonl"))).toBe(true);
+});
+
+test("a form's own gold stays, skips are no work, and an expert's number keeps its unit", async () => {
+  const studyIn = (unit) =>
+    `task: fill\ndata: { file: r.csv, text: text }\nmodels: ["${encoder}"]\nform: { fields: { size: { question: "What is the size?", unit: ${unit} } } }`;
+  const home = folder({
+    "s/r.csv": "id,text,size\n1,Size 3 cm.,\n2,Its size is 3 cm.,",
+    "s/study.yaml": studyIn("mm"),
+  });
+  const app = await finished(home);
+  await label(app, "Ann", { size: ["30"] });
+  for (const _ of [1, 2]) await label(app, "Bo", {});
+  expect((await app.settled("s")).otherGold).toBe("its own columns");
+  await app.call("wish", { study: "s", replaceGold: true });
+  await app.settled("s");
+  writeFileSync(join(home, "s/study.yaml"), studyIn("cm"));
+  await runAgain(app);
+  expect(readCsv(join(home, "s/study-results"), "table.csv").flatMap((row) => row.size_expert || [])).toEqual(["3"]);
+  expect((await app.call("undo", { study: "s", expert: "Ann", done: 1 })).done).toBe(0);
+});
+
+test("a task that is left keeps its set-up, and another model keeps the rest", async () => {
+  const home = homeWith(encoder, "methods: [blend]\nmulti: true\n");
+  const app = await appIn(home);
+  const stored = () => parse(readFileSync(join(home, "s/study.yaml"), "utf8"));
+  const change = (changes) => app.call("change", { study: "s", changes });
+  await change({ model: `${encoder}2` });
+  const before = stored();
+  expect(before.methods).toEqual(["blend"]);
+  await change({ task: "extract" });
+  expect(stored()).toEqual({
+    task: "extract",
+    data: { file: "papers.csv" },
+    models: ["small"],
+    methods: ["sentences"],
+  });
+  await change({ task: "classify" });
+  expect(stored()).toEqual(before);
 });
 
 test("the table filters and sorts, and a correction never passes to another text", async () => {
@@ -213,4 +277,11 @@ test("the table filters and sorts, and a correction never passes to another text
   await app.call("start", { study: "s", kind: "run" });
   await app.settled("s");
   expect(readCsv(join(home, "s/study-results"), "table.csv")[12].final_label).toBe("lung");
+
+  await app.call("correct", { study: "s", id: "18", answers: { label: ["bone"] } });
+  await app.settled("s");
+  await app.call("change", { study: "s", changes: { labels: ["lung", "skin", "bones"].map((name) => ({ name })) } });
+  await runAgain(app);
+  const { final_label, model_label, note } = readCsv(join(home, "s/study-results"), "table.csv")[18];
+  expect([final_label, note]).toEqual([model_label, expect.stringContaining("(label: bone) no longer fits")]);
 });

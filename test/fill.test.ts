@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
+import writeExcel from "write-excel-file/node";
 import { report, sheet } from "../src/index.ts";
 import { docx, formReader, pdf } from "./forms.ts";
 import { runScripted, wordEncoder } from "./scripted.ts";
@@ -171,7 +172,7 @@ test("a denial is a no, silence is not stated, and a rule says that it is one", 
 
 test.each([
   ["Bone invasion is not seen. Liver deposits: present.", ["liver"]],
-  ["Bone marrow spread: absent. No liver or brain deposits.", null],
+  ["Bone marrow spread: absent. No liver or brain deposits.", []],
   ["It is in bone and nodes are negative.", ["bone"]],
 ])("a denial may come after the term: %j", async (text, spread) => {
   expect(valuesOf(await filled(reports(text), { form: only("spread") }), "spread")).toEqual([spread]);
@@ -192,6 +193,7 @@ test("a patient's documents make one row, and a conflict is flagged", async () =
     ["B", "Breast, pT1."],
     ["A", "Resection: pT2."],
     ["B", "Review: pT3. It is pT3."],
+    ["A", ""],
   ];
   const result = await filled(rows, { form: only("site", "stage"), by: "patient" });
   expect(result.lines[1].fields.stage.conflicts).toMatchObject([
@@ -208,6 +210,32 @@ test("a patient's documents make one row, and a conflict is flagged", async () =
     ["A", "lung", "T2", null],
     ["B", "breast", "T3", "stage: Another document says T1."],
   ]);
+});
+
+test("a patient's row keeps each document's doubts and denials, and an expert may say none", async () => {
+  const rows = [
+    ["patient", "report", "spread"],
+    ["A", "It was signed 3/4/2020. Bone deposits.", "bone"],
+    ["A", "It was signed 2020-08-01. No bone deposits.", ""],
+    ["B", "No bone, liver or brain deposits.", "None"],
+  ];
+  const result = await filled(rows, { form: only("signed", "spread"), by: "patient" });
+  const [a, b] = await rowsOf(join(result.out, "table.xlsx"));
+  expect(a.to_check).toMatch(/3\/4\/2020 could have.*denies bone/);
+  expect(b.spread_coldread).toBe("none");
+  expect(metric(result, "baseline:lexical", "accuracy", { label: "spread" })).toMatchObject({ value: 1, n: 2 });
+});
+
+test("a percentage that Excel may have stored as a fraction is refused", async () => {
+  const home = folder();
+  await writeExcel([
+    ["report", "share"],
+    ["Its share is 55%.", 0.55],
+  ]).toFile(join(home, "reports.xlsx"));
+  const form = { fields: { share: { question: "What is the share?", unit: "%" } } };
+  await expect(runScripted(home, { task: "fill", data: "reports.xlsx", form }, silent())).rejects.toThrow(
+    /row 2: 0.55 under "share"/,
+  );
 });
 
 test("fields are scored as by hand", async () => {
@@ -236,6 +264,7 @@ test.each([
   [{ size: { question: "How big?", type: "numbr" } }, /"size": there is no type "numbr".*number/],
   [{ size: { question: "How big?", type: "date", unit: "mm" } }, /takes no unit/],
   [{ site: { choices: ["a"] } }, /has no question/],
+  [{ size: { question: "How big?", unit: "mm", tolerance: "1 mm" } }, /tolerance: give a number/],
   [{ site: { question: "Where?", choices: ["a", "not stated"] } }, /already/],
   [{ site: { question: "Where?", type: "text", pattern: "(" } }, /"site": Invalid regular expression/],
 ])("a wrong form is refused with its field: %j", async (own, message) => {
@@ -275,7 +304,7 @@ test("an expert fills in the form's sheet, which is extended and joined", async 
 test("a folder of PDFs and Word files is read, and a scan is left out for OCR", async () => {
   const home = folder({
     "reports/a.pdf": pdf("Lung tumour, pT2."),
-    "reports/b.docx": docx("Breast tumour,", "pT1."),
+    "reports/b.docx": docx("Breast tumour,", "block 2</w:t><w:br/><w:t>pT1."),
     "reports/c.txt": "Kidney tumour, pT3.",
     "reports/scan.pdf": pdf(null),
     "reports/torn.pdf": "%PDF-1.4\n",

@@ -118,6 +118,50 @@ test("oversampled positives are weighted in the share, and left out of the score
   expect([shareOf(result, "expert_prevalence").n, metric(result, "said", "accuracy").n]).toEqual([50, 50]);
 });
 
+test("an oversampled sheet keeps its design when its labels come back in parts, in a whole table, or with a row lost", async () => {
+  const { dir, first, truth, make, joined } = await rareRun();
+  const file = await make("a.xlsx", { sample: 100, oversample: "yes" });
+  await sheet({ data: first.out, out: join(dir, "all.xlsx") });
+  const wanted = shareOf(await joined(file));
+  const ids = (await rowsOf(file)).map(({ id }) => Number(id));
+  function written(name, own, labelOf = truth) {
+    writeFileSync(join(dir, name), csv([["id", "label"], ...own.map((id) => [id, labelOf(id)])]));
+    return join(dir, name);
+  }
+  const parts = [0, 1, 2].map((part) =>
+    written(
+      `${part}.csv`,
+      ids.filter((_, i) => i % 3 === part),
+    ),
+  );
+  const whole = written("whole.csv", [...Array(1000).keys()], (id) => (ids.includes(id) ? truth(id) : ""));
+  expect([shareOf(await joined(parts)), shareOf(await joined(whole))]).toEqual([wanted, wanted]);
+  const extended = (extend, name) => make(name, { extend, sample: 120 }).then(joined);
+  expect(shareOf(await extended(written("less.csv", ids.slice(3)), "b.xlsx"))).toEqual(
+    shareOf(await extended(file, "c.xlsx")),
+  );
+});
+
+test("the first half of a sample's sheet is spread over the corpus, and part of a whole sheet is no recorded sample", async () => {
+  const { dir, first, truth, make, joined } = await rareRun();
+  const half = (await rowsOf(await make("a.xlsx", { sample: 200 }))).slice(0, 100);
+  expect(half.filter(({ id }) => id >= 500).length).toBeGreaterThan(30);
+  const { out } = await sheet({ data: first.out, out: join(dir, "all.xlsx") });
+  const { datasets } = await joined(await fillSheet(out, (id) => (id < 600 ? truth(id) : "")));
+  expect(datasets[0].verdict.join(" ")).toContain("They are the first in the file");
+});
+
+test("a stray cell among years counts as blank, also after many rows", async () => {
+  const yearAt = (id) => ({ 600: "in press", 601: "2020 Mar", 602: "2019//" })[id] ?? 2018 + (id % 3);
+  const rows = Array.from({ length: 700 }, (_, id) => [id, "A text", "yes", yearAt(id)]);
+  const { metrics } = await scored(
+    folder({ "t.csv": csv([["id", "text", "said", "year"], ...rows]) }),
+    {},
+    { group: "year" },
+  );
+  expect([...new Set(metrics.flatMap(({ group }) => group || []))].sort()).toEqual(["(blank)", "2018", "2019", "2020"]);
+});
+
 test("a wanted precision takes as many labels as the textbook's formula, and fewer once a model has proved good", async () => {
   const { dir, first, make, joined } = await rareRun();
   const needed = async (name) => (await sheet({ data: first.out, precision: 5, out: join(dir, name) })).needed;

@@ -57,6 +57,27 @@ test("a column of many numbers is cut at its quartiles", async () => {
   ]);
 });
 
+test.each([
+  [
+    "decimal commas",
+    (i) => ["0,5", "0,75", "1,125", "1,25", "1,375", "1,5", "2", "2,125", "3"][i % 9],
+    {},
+    ["0.5 to 1.125", "1.25 to 1.375", "1.5 to 2", "2.125 to 3"],
+  ],
+  [
+    "a word among numbers",
+    (i) => (i > 80 ? "<5" : 5 + (i % 9)),
+    {},
+    ["5 to 7", "8 to 9", "10 to 11", "12 to 13", "<5"],
+  ],
+  ["signs", (i) => "+-"[i % 2], {}, ["-", "+"]],
+  ["a map", (i) => ["T1a", "T1b", "T2"][i % 3], { map: { "T1*": "T1" } }, ["T1", "T2"]],
+])("the groups of a column with %s", async (_, cellAt, keys, names) => {
+  const cohort = cohortOf(rows.map(([, dead, days], i) => [cellAt(i), dead, days]));
+  const { datasets } = await runScripted(cohort, { ...study, data: { ...study.data, ...keys } });
+  expect(datasets[0].summary.slice(1).map(([name]) => name)).toEqual(names);
+});
+
 test.each(["score", "prognose"])("%s draws the curves with no model and no --pred", async (command) => {
   const cwd = cohortOf(rows, ["Age"]);
   const { code, stdout } = await coldread(

@@ -42,10 +42,11 @@ fields:
       # Nodes are called clear, and none is called involved.
       - value: N0
         if:
-          - '\b0 ?(/|of|out of) ?[1-9]\d?\b(?!/)'
+          - '\b0 ?(/|of|out of) ?[1-9]\d?\b(?!/| ?HPF| high)'
           - '\bnodes?\b\D{0,90}?(negative|no (evidence of )?(tumou?r|metasta|carcinoma|malignan)|(?<!not )free|benign|reactive|uninvolved)'
           - '(no (evidence of )?(tumou?r|metasta|carcinoma|malignan)|negative|benign|reactive|(tumou?r|carcinoma).free)\D{0,50}?\bnodes?\b'
         unless:
+          - '\bpNX\b'
           - '\([+ ]?[1-9]\d? ?/ ?\d\d? ?\)'
           - '\b([1-9]\d?|one|two|three|four|five|six)\W{1,3}(out )?of\W{1,3}(\w+\W{1,3}){1,2}lymph'
           - '(?<!\b(no|for|of|without)\W{1,3})\bmetastatic\b[^:]{0,70}?\bnodes?\b'
@@ -84,7 +85,7 @@ fields:
     type: number
     unit: mm
     tolerance: 1
-    pattern: '(?:tumou?r|carcinoma|mass|lesion)\b[^.]{0,60}?(?:size|measur\w+|diameter|dimension)\D{0,30}?(\.?\d)'
+    pattern: '(?:tumou?r|carcinoma|mass|lesion)\b[^.]{0,60}?(?:size|measur\w+|diameter|dimension)\D{0,30}?([\d.][\d.,x× ]*[cm]m)'
 
   reported:
     question: When was the report signed?

@@ -12,7 +12,7 @@ import { createFromExample, createProject, openProject, type Project, stateFile 
 import { correct, itemInFull, querySchema, tablePage } from "./result-table.ts";
 import { changeSetup, readSetup, setupSchema } from "./setup.ts";
 import { finishedRun, type ShownRun } from "./shown-run.ts";
-import { updateIfDue, wishesOf } from "./updates.ts";
+import { leaveLabels, updateIfDue, wishesOf } from "./updates.ts";
 
 export interface Call<Input, Output> {
   (root: string, input: unknown): Output | Promise<Output>;
@@ -89,9 +89,13 @@ export const calls = {
   answer: onStudy({ expert: name, id, answers }, (project, input) =>
     thenUpdate(project, answerItem(runOf(project), new ExpertFile(project, input.expert), input.id, input.answers)),
   ),
-  undo: onStudy({ expert: name }, (project, { expert }) =>
-    thenUpdate(project, undoAnswer(runOf(project), new ExpertFile(project, expert))),
+  undo: onStudy({ expert: name, done: z.int() }, (project, { expert, done }) =>
+    thenUpdate(project, undoAnswer(runOf(project), new ExpertFile(project, expert), done)),
   ),
+  leaveLabels: onStudy({ isSetAside: z.boolean() }, async (project, input) => {
+    await stopJob(project);
+    await leaveLabels(project, input);
+  }),
   wish: onStudy({ learn: flag, replaceGold: flag }, (project, wishes) =>
     thenUpdate(project, writeState(project, "wishes", { ...wishesOf(project), ...wishes })),
   ),

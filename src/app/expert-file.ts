@@ -28,6 +28,11 @@ export function expertsOf(project: Project): string[] {
     .filter((name) => NAME.test(name));
 }
 
+const HOW_TO_TYPE: Partial<Record<ExpertQuestion["kind"], string>> = {
+  number: " Type a number alone, with a point for decimals, such as 7.5.",
+  date: " Type the year, month and day, such as 2024-12-31.",
+};
+
 /** Leaves out the questions with no answer. */
 export function checkedAnswers(questions: readonly ExpertQuestion[], given: PersonsAnswers): Record<string, string[]> {
   const entries = questions.flatMap(({ name, kind, choices, none }) => {
@@ -41,7 +46,7 @@ export function checkedAnswers(questions: readonly ExpertQuestion[], given: Pers
     };
     const isNone = values.length === 1 && values[0] === none;
     if (!isNone && (!values.every(fits[kind]) || (values.length > 1 && kind !== "several")))
-      throw new InputError(`${quoted(values.join("; "))} is no answer to ${quoted(name)}.`);
+      throw new InputError(`${quoted(values.join("; "))} is no answer to ${quoted(name)}.${HOW_TO_TYPE[kind] ?? ""}`);
     return values.length > 0 ? [[name, values] as const] : [];
   });
   return Object.fromEntries(entries);
@@ -69,6 +74,12 @@ export class ExpertFile {
       }
     });
     this.answered = parsed.filter(({ undone }) => !undone);
+  }
+
+  /** Skips don't count. */
+  get labelled(): number {
+    return this.answered.filter(({ id, text, ...answers }) => Object.values(answers).some(({ length }) => length > 0))
+      .length;
   }
 
   /** When the only answer is undone, its blank line stays, so that the run can still read the file and drop that gold. */

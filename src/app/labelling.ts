@@ -6,6 +6,7 @@ import { checkedAnswers, type ExpertFile, type Line } from "./expert-file.ts";
 import { lastOnly, type ShownRun, storedItems } from "./shown-run.ts";
 
 const OPENING = 200;
+const OUT_OF_STEP = "That item is no longer next, perhaps because of another tab. Load this page again.";
 
 interface Queued {
   readonly id: string;
@@ -53,20 +54,25 @@ function saved(run: ShownRun, file: ExpertFile, lines: readonly Line[]): Turn {
 /** With no answers, the item is skipped. */
 export function answerItem(run: ShownRun, file: ExpertFile, id: string, given: PersonsAnswers): Turn {
   const { item } = turnOf(run, file, file.answered);
-  if (item?.id !== id)
-    throw new InputError("That item is no longer next, perhaps because of another tab. Load this page again.");
+  if (item?.id !== id) throw new InputError(OUT_OF_STEP);
   const answers = checkedAnswers(run.review.questions, given);
-  const cells = run.review.questions.map(({ name, kind, none }) => {
-    const values = answers[name] ?? [];
+  const cells = run.review.questions.map(({ name, kind, none, unit }) => {
+    // A number keeps its unit, as the form's may change.
+    const values = (answers[name] ?? []).map((value) => (unit && value !== none ? `${value} ${unit}` : value));
     return [name, kind === "several" && values.length > 0 && values[0] !== none ? values : (values[0] ?? "")];
   });
   const opening = [...item.text.slice(0, 2 * OPENING)].slice(0, OPENING).join("");
   return saved(run, file, [...file.answered, { ...Object.fromEntries(cells), id, text: opening }]);
 }
 
-export function undoAnswer(run: ShownRun, file: ExpertFile): Turn {
+/** `done` is the count that the page shows. */
+export function undoAnswer(run: ShownRun, file: ExpertFile, done: number): Turn {
+  if (done !== file.answered.length) throw new InputError(OUT_OF_STEP);
   const last = file.answered.at(-1);
   if (last === undefined) return turnOf(run, file, []);
-  const undone = run.review.questions.map(({ name }) => [name, [last[name] || []].flat()]);
+  const undone = run.review.questions.map(({ name, unit }) => [
+    name,
+    [last[name] || []].flat().map((value) => (unit ? value.replace(` ${unit}`, "") : value)),
+  ]);
   return { ...saved(run, file, file.answered.slice(0, -1)), undone: Object.fromEntries(undone) };
 }

@@ -46,6 +46,8 @@ export interface Overview extends Listed {
   readonly downloads: readonly string[];
   readonly experts: readonly string[];
   readonly otherGold: string | undefined;
+  /** Whether the page's labels stand in for other gold. */
+  readonly hasReplacedGold: boolean;
   readonly learning: "impossible" | "possible" | "on";
   readonly figures: readonly MetricRow[];
 }
@@ -127,6 +129,7 @@ export function overviewOf(project: Project): Overview {
     downloads: downloadsOf(project),
     experts: expertsOf(project),
     otherGold: run && !replaceGold ? otherGold(project, run) : undefined,
+    hasReplacedGold: replaceGold === true,
     learning: canLearn ? (learn ? "on" : "possible") : "impossible",
     figures: readState<Standing>(project, "standing")?.figures ?? [],
   };

@@ -1,8 +1,9 @@
 // The choices that the page offers, and their keys in a study file. No choice can name a file.
 import { z } from "zod";
+import { InputError } from "../core/errors.ts";
 import { isServer } from "../models/server/address.ts";
 import { presets } from "../models/spec.ts";
-import { commonShape, taskShapes } from "../study/schema.ts";
+import { changeTask } from "./change-task.ts";
 import { editableLists, type ListName } from "./editable-lists.ts";
 import type { Project } from "./projects.ts";
 
@@ -29,10 +30,7 @@ export const setupSchema = z.strictObject({
   start: text,
   last: text,
   baseline: text,
-  model: text.refine(
-    (name) => name === "" || presets.has(name) || isServer(name),
-    "Choose a model, or type a server's address.",
-  ),
+  model: text,
   labels: rows,
   types: rows,
   fields: rows,
@@ -81,29 +79,43 @@ function writtenAs(choice: string, value: unknown, earlier: readonly unknown[]):
   if (Array.isArray(value))
     return value.length > 0 ? value.map((name) => earlier.find((own) => nameIn(own) === name) ?? name) : undefined;
   if (!value) return undefined;
-  return choice === "model" ? [value] : choice === "headerRow" ? Number(value) : value;
+  return choice === "headerRow" ? Number(value) : value;
+}
+
+const isEncoder = (model = ""): boolean => presets.get(model)?.kind === "encoder" || model.includes("/embeddings");
+
+/** The page shows the first model alone. Methods go only if they were for another kind of model. */
+function changeModel({ draft }: Project, model: string): void {
+  if (model !== "" && !presets.has(model) && !isServer(model))
+    throw new InputError("Choose a model, or type a server's address, which starts with http.");
+  const [earlier, ...others] = draft.list("models").map(String);
+  const models = [...new Set([model, ...others])].filter(Boolean);
+  // With no address typed yet, there is no telling which of the others is the first.
+  if (model !== "" || others.length === 0) draft.set("models", models.length > 0 ? models : undefined);
+  if (others.length === 0 && isEncoder(earlier) !== isEncoder(model))
+    for (const key of ["methods", "blend"]) draft.set(key, undefined);
+}
+
+/** `small` finds terms well only sentence by sentence. */
+function suitMethod({ draft }: Project): void {
+  if (draft.text("task") !== "extract" || !["", "sentences"].includes(draft.list("methods").join())) return;
+  draft.set("methods", draft.text("models")?.startsWith("small") ? ["sentences"] : undefined);
 }
 
 /** Writes only what has changed, so that all else stays as the user wrote it. */
 export async function changeSetup(
   project: Project,
-  changes: { [Choice in keyof Setup]?: Setup[Choice] | undefined },
+  { task, model, ...changes }: { [Choice in keyof Setup]?: Setup[Choice] | undefined },
 ): Promise<void> {
   const { draft } = project;
+  if (task) changeTask(project, task);
+  if (model !== undefined) changeModel(project, model);
+  if ((task ?? model) !== undefined) suitMethod(project);
   for (const [choice, key] of Object.entries(KEYS))
-    if (choice in changes) draft.set(key, writtenAs(choice, changes[choice as keyof Setup], draft.list(key)));
+    if (choice in changes) draft.set(key, writtenAs(choice, changes[choice as keyof typeof changes], draft.list(key)));
   for (const [name, list] of Object.entries(editableLists)) {
     const edited = changes[name as ListName]?.filter((row) => row.name?.trim());
     if (edited) await list.write(project, edited);
-  }
-  if (changes.task) {
-    const known = { ...commonShape, ...taskShapes[changes.task] };
-    for (const key of draft.keys.filter((own) => !(own in known))) draft.set(key, undefined);
-  }
-  if ((changes.task ?? changes.model) !== undefined) {
-    const findsByLists = draft.text("task") === "extract" && draft.text("models")?.startsWith("small");
-    draft.set("methods", findsByLists ? ["sentences"] : undefined);
-    draft.set("blend", undefined);
   }
   draft.save();
 }

@@ -22,6 +22,7 @@ export interface ShownRun {
   readonly items: number;
   readonly datasets: number;
   readonly hasEncoder: boolean;
+  readonly hasGold: boolean;
   readonly started: string;
   readonly isFinished: boolean;
 }
@@ -41,9 +42,25 @@ function reading<T>(out: string, read: (store: Store) => T): T {
   }
 }
 
+/** In milliseconds. A store this new may not have its tables yet. */
+const MAKING = 2000;
+
+function headOf(out: string): { run?: RunRecord | undefined; first?: Item | undefined } {
+  if (!existsSync(join(out, STORE))) return {};
+  try {
+    return reading(out, (store) => {
+      const [first] = store.items(0);
+      return { run: store.readRun<RunRecord>(), first: first?.item };
+    });
+  } catch (error) {
+    if (error instanceof InputError && Date.now() - changedAt(join(out, STORE)) < MAKING) return {};
+    throw error;
+  }
+}
+
 /** Undefined until a run has read its data. */
 export function shownRun(out: string): ShownRun | undefined {
-  const run = existsSync(join(out, STORE)) ? reading(out, (store) => store.readRun<RunRecord>()) : undefined;
+  const { run, first } = headOf(out);
   if (run === undefined || run.shard) return undefined;
   const [options, { name, arms, items }] = [at(run.study.datasets, 0), at(run.datasets, 0)];
   return {
@@ -55,6 +72,7 @@ export function shownRun(out: string): ShownRun | undefined {
     items,
     datasets: run.datasets.length,
     hasEncoder: run.models.some(({ kind }) => kind === "encoder"),
+    hasGold: first?.gold !== undefined,
     started: run.started,
     isFinished: changedAt(join(out, "report.html")) >= Date.parse(run.started),
   };

@@ -1,14 +1,16 @@
 // Keeps a finished run's outputs up with the experts' answers and the corrections. The page's figures are the report's own.
-import { dirname, join } from "node:path";
+import { existsSync, renameSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { digestOf } from "../core/hash.ts";
 import { listed } from "../core/words.ts";
 import { pathsOf } from "../data/options.ts";
 import type { MetricRow } from "../report/tables.ts";
 import { CORRECTIONS } from "../results/corrections.ts";
+import { openStore } from "../results/stored-run.ts";
 import type { RunResult } from "../results/write-outputs.ts";
-import type { NewGold } from "../run/joined-gold.ts";
+import { forgetJoinedGold, type NewGold } from "../run/joined-gold.ts";
 import { ExpertFile, expertsFolder, expertsOf } from "./expert-file.ts";
-import { jobOf, readState, runningJob, startJob, writeState } from "./jobs.ts";
+import { type Job, jobOf, readState, runningJob, startJob, writeState } from "./jobs.ts";
 import { changedAt, type Project } from "./projects.ts";
 import { type ShownRun, shownRun } from "./shown-run.ts";
 
@@ -35,12 +37,27 @@ export interface Standing {
 export const wishesOf = (project: Project): Wishes => readState<Wishes>(project, "wishes") ?? {};
 
 /** Where the run's gold is from, if that is not the page's experts. */
-export function otherGold(project: Project, { options: { data } }: ShownRun): string | undefined {
+export function otherGold(project: Project, { options: { data }, hasGold }: ShownRun): string | undefined {
   const files = pathsOf(data["gold-file"]);
-  if (files.length > 0)
-    return files.some((file) => dirname(file) !== expertsFolder(project)) ? "a file of its own" : undefined;
+  // The study's folder may have been renamed since.
+  const isOurs = (file: string): boolean =>
+    basename(dirname(file)) === basename(expertsFolder(project)) &&
+    existsSync(join(expertsFolder(project), basename(file)));
+  if (files.length > 0) return files.every(isOurs) ? undefined : "a file of its own";
   const columns = data.gold ?? Object.values(data.experts ?? {}).flat();
-  return columns.length > 0 ? `its column ${listed(columns)}` : undefined;
+  return columns.length > 0 ? `its column ${listed(columns)}` : hasGold ? "its own columns" : undefined;
+}
+
+/** From its next run on, the study is no longer scored against the page's experts. Their files are moved, or else stay. */
+export async function leaveLabels(project: Project, { isSetAside }: { isSetAside: boolean }): Promise<void> {
+  if (shownRun(project.out)) await openStore(project.out, "write").using(forgetJoinedGold);
+  writeState(project, "wishes", {} satisfies Wishes);
+  writeState(project, "standing", { digest: "", figures: [] } satisfies Standing);
+  for (const kind of ["run", "update"]) writeState(project, kind, { state: "done", notices: [] } satisfies Job);
+  if (!isSetAside || !existsSync(expertsFolder(project))) return;
+  let number = 1;
+  while (existsSync(`${expertsFolder(project)}-earlier-${number}`)) number++;
+  renameSync(expertsFolder(project), `${expertsFolder(project)}-earlier-${number}`);
 }
 
 export function pendingUpdate(project: Project): Update | undefined {
@@ -52,7 +69,7 @@ export function pendingUpdate(project: Project): Update | undefined {
   // A form has one expert. Otherwise an item is scored against the first who answered it.
   const paths = experts
     .map((name) => new ExpertFile(project, name))
-    .sort((a, b) => b.answered.length - a.answered.length)
+    .sort((a, b) => b.labelled - a.labelled)
     .slice(0, run.options.task === "fill" ? 1 : undefined)
     .map(({ path }) => path);
   const changes = [...paths, join(project.out, CORRECTIONS)].map(changedAt);

@@ -29,7 +29,10 @@ const CONTROLS: Readonly<Record<string, string>> = {
 };
 
 export function worded(message: string, { folder }: { readonly folder: string }): string {
-  const short = message.replaceAll(folder + sep, "").replace(/^study\.yaml, line \d+: /, "");
+  const short = message
+    .replaceAll(folder + sep, "")
+    .replace(/^study\.yaml, line \d+: /, "")
+    .replace("Choose another `out`, or mend this:", "Take the change back, or set those labels aside.");
   return wordKeys(short, (key, value) => {
     const control = CONTROLS[key.replace(/^(data|time)\./, "")];
     return control ? `“${control}”` : `“${key}${value ? `: ${value}` : ""}” in study.yaml`;

@@ -98,7 +98,7 @@ export function withGoldFlags(command: Command): Command {
     .option("--gold-id <column>", "the gold file's id column")
     .option("--gold-sample <how>", "random or picked: how the items with gold were chosen, if no sheet records it")
     .option("--expert <name=columns>", "one of several experts (repeatable)", valuesByName)
-    .option("--map <old=new>", "rename or merge gold (repeatable)", renamings);
+    .option("--map <old=new>", "rename or merge gold, or the groups of a cohort (repeatable)", renamings);
 }
 
 export function withDataFlags(command: Command): Command {

@@ -23,7 +23,8 @@ export interface Exclusion {
 
 /** An input row, as an item or with the reason that it is left out, and with the user's own cells. */
 export type Entry<Input = unknown, Gold = unknown> = (Item<Input, Gold> | Exclusion) & {
-  readonly cells: readonly string[];
+  /** Absent for a row that is left out, where another row of the user's table stands for it. */
+  readonly cells?: readonly string[] | undefined;
 };
 
 /** A model, a method that suits it, and the task's variant, such as a tier. */

@@ -104,7 +104,7 @@ export async function writeWorkbook(path: string, { items, lists, record }: Labe
 function typedCell(value: string | number | undefined): Cell {
   if (value === undefined || value === "") return null;
   const isNumber =
-    typeof value === "number" || (value.length <= 11 && /^-?\d/.test(value) && String(Number(value)) === value);
+    typeof value === "number" || (/^-?\d{1,11}(\.\d+)?(e-\d+)?$/.test(value) && String(Number(value)) === value);
   return isNumber ? Number(value) : { value: fitted(value), type: String };
 }
 

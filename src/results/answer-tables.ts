@@ -39,6 +39,8 @@ class AnswerTable {
       cells[table.names.indexOf(corrects)] = value === blank ? undefined : value;
       reasons.add(`${corrects} was corrected by someone who saw the model's answer.`);
     }
+    for (const outdated of this.#corrections.outdatedOf(row.item))
+      reasons.add(`An earlier correction (${outdated}) no longer fits the study, and is not used.`);
     this.table.add([...this.nextItem(), ...cells, [...reasons].join(" ")]);
   }
 

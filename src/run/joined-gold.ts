@@ -47,7 +47,7 @@ function itemKey({ id, input }: Item): string {
 /** The keys under which stored gold was worded. */
 function wording(dataset: Dataset): string {
   const keys: Readonly<Record<string, unknown>> = dataset;
-  return digestOf(["task", "labels", "types", "blank-gold"].map((key) => keys[key]));
+  return digestOf(["task", "labels", "types", "form", "blank-gold"].map((key) => keys[key]));
 }
 
 export async function joinGold(store: Store, run: RunRecord, gold: NewGold, listener: Listener): Promise<RunRecord> {
@@ -103,6 +103,13 @@ export function earlierGold(store: Store): EarlierGold[] {
     for (const { item } of store.items(index)) gold.set(itemKey(item), item.gold);
     return [{ dataset: at(run.study.datasets, index), record, gold }];
   });
+}
+
+/** The next run in the store takes over no gold, and the outputs that it has count as out of date. */
+export function forgetJoinedGold(store: Store): void {
+  const run = store.readRun<RunRecord>();
+  const datasets = run?.datasets.map((record) => ({ ...record, goldNotices: undefined, ownGold: undefined }));
+  if (run) store.writeRun({ ...run, datasets, started: new Date().toISOString() });
 }
 
 /** Gives that gold to the new items, unless the study now names other gold than it did. */

@@ -140,7 +140,7 @@ export async function planStudy(
 export async function readDataset(
   { name, prepared, arms, task }: PlannedDataset,
   { listener, signal }: RunContext,
-  keep: (entry: Item | Exclusion, position: number, cells: readonly string[]) => void,
+  keep: (entry: Item | Exclusion, position: number, cells: readonly string[] | undefined) => void,
 ): Promise<DatasetRecord> {
   // An arm may ask nothing of some items.
   const examples = arms.map((): readonly unknown[] => []);

@@ -71,7 +71,7 @@ async function answerStudy<T>(
           if (shard)
             whole.update(JSON.stringify(("input" in entry && dataset.prepared.alikeInShards?.(entry)) || entry));
           if (!isIn(shard, entry.id)) return;
-          store.putCells(index, position, cells);
+          if (cells) store.putCells(index, position, cells);
           if ("reason" in entry) return store.putExclusion(index, position, entry);
           items += 1;
           store.putItem(index, {

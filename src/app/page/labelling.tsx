@@ -44,11 +44,13 @@ function Welcome({ overview: { experts }, onName }: Props & { onName(name: strin
 function Item({
   questions,
   turn,
+  fault,
   onAnswer,
   onUndo,
 }: {
   questions: Props["questions"];
   turn: Turn;
+  fault: string | undefined;
   onAnswer(answers: PersonsAnswers): void;
   onUndo(): void;
 }): VNode {
@@ -70,7 +72,7 @@ function Item({
         ? !isIn("a, summary, button:not([aria-pressed])") && !(only?.kind === "one" && isIn("button"))
         : !isIn("input[type=text], select");
     const choice = only && choicesOf(only)[KEYS.indexOf(key.toLowerCase())];
-    const actions: Record<string, () => unknown> = { enter: save, s: () => onAnswer({}), u: onUndo };
+    const actions: Record<string, () => unknown> = { enter: save, s: () => isBlank && onAnswer({}), u: onUndo };
     const act =
       only && choice
         ? () => pick(only.name, afterPicking(only, answers[only.name] ?? [], choice.name))
@@ -78,15 +80,22 @@ function Item({
     if (!isFree || act === undefined) return;
     event.preventDefault();
     act();
+    document
+      .querySelector(`[aria-keyshortcuts="${CSS.escape(key.toLowerCase())}"]`)
+      ?.scrollIntoView({ block: "nearest" });
   }
   useLayoutEffect(() => {
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   });
-  useEffect(() => text.current?.focus({ preventScroll: true }), []);
+  useEffect(() => {
+    text.current?.focus({ preventScroll: true });
+    if (!only) scrollTo(0, 0);
+  }, []);
 
   return (
-    <div class="sides even">
+    // The second click of a double click would answer for the next text.
+    <div class="sides even" onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}>
       {turn.item ? (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to take the focus
         <article ref={text} class="panel text reading" aria-label={`Text ${turn.done + 1}`} tabIndex={0}>
@@ -110,6 +119,9 @@ function Item({
             )}
           </div>
         )}
+        <div class="pinned">
+          <Fault>{fault}</Fault>
+        </div>
         <div class="actions">
           {only?.kind !== "one" && (
             <button type="button" class="primary" disabled={isBlank} onClick={save}>
@@ -159,13 +171,13 @@ export function Labelling(props: Props): VNode {
           Someone else
         </button>
       </div>
-      <Fault>{fault}</Fault>
       <Item
         key={done}
         questions={questions}
         turn={turn}
+        fault={fault}
         onAnswer={(answers) => item && go(() => call("answer", { study, expert, id: item.id, answers }))}
-        onUndo={() => go(() => call("undo", { study, expert }))}
+        onUndo={() => go(() => call("undo", { study, expert, done }))}
       />
       <Standing {...props} />
     </>

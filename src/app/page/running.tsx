@@ -44,6 +44,25 @@ export function useConsent(leaving: string | undefined): {
   return { allowRemote, isLacking: leaving !== undefined && !allowRemote, question };
 }
 
+/** The way on, where the study has changed so that the experts' labels no longer fit it. */
+export function SetAside({ study, overview: { experts, jobs }, refresh }: StudyProps): VNode | null {
+  const { attempt, fault } = useAction();
+  const faults = `${jobs.run?.fault} ${jobs.update?.fault}`;
+  if (!experts.some((name) => faults.includes(`${name}.jsonl`))) return null;
+  return (
+    <div class="box">
+      <p>If the labels no longer fit the study, you can go on without them. They stay in the study's folder.</p>
+      <button
+        type="button"
+        onClick={() => attempt(() => call("leaveLabels", { study, isSetAside: true }).then(refresh))}
+      >
+        Set the labels aside
+      </button>
+      <Fault>{fault}</Fault>
+    </div>
+  );
+}
+
 export function Running({ study, overview, refresh }: StudyProps): VNode {
   const { state, jobs, leaving } = overview;
   const { attempt, fault, isBusy } = useAction();
@@ -60,6 +79,7 @@ export function Running({ study, overview, refresh }: StudyProps): VNode {
       </h2>
       {jobs.run && (isRunning || jobs.run.step) && <Progress job={jobs.run} />}
       <Fault>{fault ?? jobs.run?.fault}</Fault>
+      <SetAside study={study} overview={overview} refresh={refresh} />
       <p class="quiet">
         {isRunning
           ? "You can close this page, or the app: the run goes on."

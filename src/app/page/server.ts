@@ -17,7 +17,13 @@ async function send(path: string, request: RequestInit): Promise<Response> {
 }
 
 export async function call<N extends Name>(name: N, input: Input<N>): Promise<Output<N>> {
-  const response = await send(`/calls/${name}`, { method: "POST", body: JSON.stringify(input) });
+  const body = JSON.stringify(input);
+  // A browser lets a short request outlive its page.
+  const response = await send(`/calls/${name}`, {
+    method: "POST",
+    body,
+    keepalive: name === "change" && body.length < 20_000,
+  });
   return (await response.json()).result;
 }
 

@@ -63,7 +63,7 @@ function Figures({ figures }: { figures: readonly MetricRow[] }): VNode {
 }
 
 export function Standing({ study, overview, refresh }: StudyProps): VNode {
-  const { figures, otherGold, learning, jobs, task, experts } = overview;
+  const { figures, otherGold, learning, jobs, task, experts, hasReplacedGold } = overview;
   const { attempt, fault } = useAction();
   const wish = (wishes: { learn?: boolean; replaceGold?: boolean }): unknown =>
     attempt(() => call("wish", { study, ...wishes }).then(refresh));
@@ -95,6 +95,14 @@ export function Standing({ study, overview, refresh }: StudyProps): VNode {
             ? "A form is scored against one expert: the one who has done the most."
             : "An item is scored against the expert who has done the most. The report says how far the experts agree."}
         </p>
+      )}
+      {hasReplacedGold && (
+        <button
+          type="button"
+          onClick={() => attempt(() => call("leaveLabels", { study, isSetAside: false }).then(refresh))}
+        >
+          Score against the study's own answers again
+        </button>
       )}
       {learning === "on" && (
         <p>The model learns from each new label. It is scored only on items that it had not seen.</p>

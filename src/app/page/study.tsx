@@ -5,7 +5,7 @@ import { Downloads } from "./downloads.tsx";
 import { Labelling } from "./labelling.tsx";
 import { Empty, Fault, Heading, Notices } from "./parts.tsx";
 import { ResultTable } from "./result-table.tsx";
-import { Running } from "./running.tsx";
+import { Running, SetAside } from "./running.tsx";
 import { fileAddress, useCall } from "./server.ts";
 import { SetUp } from "./setup/set-up.tsx";
 import { State } from "./studies.tsx";
@@ -43,6 +43,7 @@ function Results({ tab, ...props }: StudyProps & { tab: string }): VNode {
         {jobs.update?.fault &&
           `The report lacks your latest labels or corrections, which are saved. ${jobs.update.fault}`}
       </Fault>
+      <SetAside {...props} />
       {overview.isOutdated && (
         <p class="box">The set-up has changed since these results. Run the study again to bring them up to date.</p>
       )}
@@ -54,7 +55,7 @@ function Results({ tab, ...props }: StudyProps & { tab: string }): VNode {
             title="The report"
             src={fileAddress(study, "report.html", { version: String(results.version) })}
           />
-          <Notices notices={jobs.run?.notices ?? []} />
+          <Notices notices={[...new Set([jobs.run, jobs.update].flatMap((job) => job?.notices ?? []))]} />
         </>
       )}
     </>

@@ -12,6 +12,13 @@ export const TASKS = {
 } as const;
 export type TaskName = keyof typeof TASKS;
 
+export const SUGGESTED: Readonly<Record<TaskName, string>> = {
+  classify: "minilm",
+  fill: "small",
+  extract: "small",
+  prognose: "medium",
+};
+
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 

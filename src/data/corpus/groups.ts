@@ -24,7 +24,7 @@ const PERIOD = `(?:${[...MONTHS, ...MONTHS.map((month) => month.slice(0, 3)), "s
 
 /** Journals date an issue as loosely as "2020 Mar-Apr" or "Spring 2020". */
 const LOOSE_DATES = [
-  `^${YEAR}(?:\\.0)?$`,
+  `^${YEAR}(?:\\.0|/+)?$`,
   `^${YEAR}[-/ ](?:${PERIOD}(?![a-z])|(?:0?[1-9]|1[0-2])(?:/+)?$)`,
   `^(?:${PERIOD}(?:[-/]${PERIOD})?|0?[1-9]|1[0-2])[-/, ]+${YEAR}$`,
 ].map((pattern) => new RegExp(pattern));
@@ -35,17 +35,20 @@ export function yearOf(cell: string): string | undefined {
   return date?.slice(0, 4) ?? LOOSE_DATES.map((pattern) => pattern.exec(fold(cell))?.[1]).find(Boolean);
 }
 
-function holdsDates(sample: readonly Row[], column: number): boolean {
+/** What the first rows have in a column. */
+function contentOf(sample: readonly Row[], column: number): "nothing" | "years" | "dates" | "other" {
   const known = sample.map(({ cells }) => cells[column] ?? "").filter((cell) => !isUnknown(cell));
   const dates = known.filter(yearOf);
-  return dates.length >= MOSTLY * known.length && dates.some((cell) => cell !== yearOf(cell));
+  if (known.length === 0) return "nothing";
+  if (dates.length < MOSTLY * known.length) return "other";
+  return dates.some((cell) => cell !== yearOf(cell)) ? "dates" : "years";
 }
 
 /** With no column of that name, "year" is an export's year of publication, or that of the table's one date. */
 function columnFor(table: Table, sample: readonly Row[], name: string): number {
   const isAbsentYear = columnKey(name) === "year" && !table.columns.map(columnKey).includes("year");
   if (!isAbsentYear) return findColumn(table, name);
-  const dates = [...table.columns.keys()].filter((column) => holdsDates(sample, column));
+  const dates = [...table.columns.keys()].filter((column) => contentOf(sample, column) === "dates");
   return citationColumns(table).year ?? (dates.length === 1 ? dates[0] : undefined) ?? findColumn(table, name);
 }
 
@@ -53,8 +56,12 @@ export function openGrouping(table: Table, sample: readonly Row[], options: Data
   if (options.group === undefined) return undefined;
   const column = columnFor(table, sample, options.group);
   const name = quoted(table.columns[column] ?? "");
-  if (options["group-dates"] === "day" || !holdsDates(sample, column))
-    return { column, notices: [], reader: () => byValue(column) };
+  const content = contentOf(sample, column);
+  const isOfTime = content === "nothing" ? /year|date/i.test(name) : content !== "other";
+  // Beside a plus, a minus is a result.
+  const isSigned = sample.some(({ cells }) => /^\++$/.test(cells[column] ?? ""));
+  if (options["group-dates"] === "day" || !isOfTime)
+    return { column, notices: [], reader: () => byValue(column, isSigned) };
   const byYear: Grouping["reader"] = (warnings) => (row, place) => {
     const cell = row.cells[column] ?? "";
     const year = yearOf(cell);
@@ -66,15 +73,16 @@ export function openGrouping(table: Table, sample: readonly Row[], options: Data
     return year ?? BLANK_GROUP;
   };
   const notice = `${table.name}: ${name} is grouped by year. \`group-dates: day\` keeps each date apart.`;
-  return { column, notices: [notice], reader: byYear };
+  return { column, notices: content === "years" ? [] : [notice], reader: byYear };
 }
 
 /** A value keeps the spelling that it first came in. */
-function byValue(column: number): (row: Row) => string {
+function byValue(column: number, isSigned: boolean): (row: Row) => string {
   const spellings = new Map<string, string>();
   return ({ cells }) => {
     const cell = cells[column] ?? "";
-    if (!spellings.has(fold(cell))) spellings.set(fold(cell), isMissing(cell) ? BLANK_GROUP : cell);
+    if (!spellings.has(fold(cell)))
+      spellings.set(fold(cell), isMissing(cell) && !(isSigned && cell === "-") ? BLANK_GROUP : cell);
     return spellings.get(fold(cell)) ?? cell;
   };
 }

@@ -45,8 +45,29 @@ async function pdfText(bytes: Uint8Array): Promise<DocumentText> {
   }
 }
 
+/** A part of a Word file, as mammoth reads it. */
+interface WordPart {
+  readonly type: string;
+  readonly value?: string;
+  readonly children?: readonly WordPart[];
+}
+
+const AFTER: Readonly<Record<string, string>> = { paragraph: "\n\n", tableRow: "\n", break: "\n", tab: "\t" };
+
+/** mammoth's own plain text drops line breaks, and parts a table's cells from their row. */
+function textIn({ type, value = "", children = [] }: WordPart): string {
+  const inner =
+    type === "tableRow" ? children.map((cell) => textIn(cell).trim()).join("\t") : children.map(textIn).join("");
+  return value + inner + (AFTER[type] ?? "");
+}
+
 async function wordText(buffer: Buffer): Promise<DocumentText> {
-  const { value } = await (await import("mammoth")).default.extractRawText({ buffer });
+  let value = "";
+  function transformDocument(document: WordPart): WordPart {
+    value = textIn(document);
+    return { ...document, children: [] };
+  }
+  await (await import("mammoth")).default.convertToHtml({ buffer }, { transformDocument });
   return value.trim() === ""
     ? { text: "", fault: `It has no text. If it holds a scan: ${NEEDS_OCR}` }
     : { text: value.trim() };

@@ -72,6 +72,9 @@ export function noteInRun(out: string, sample: RecordedSample): void {
 /** A gold file that is no workbook may have its record in a hidden file beside it. */
 const besideOf = (file: string): string => join(dirname(file), `.${basename(file)}.sample`);
 
+/** Such a file is written by the app, and not by hand. */
+export const hasRecordBeside = (file: string): boolean => existsSync(besideOf(file));
+
 export const noteBeside = (file: string, sample: RecordedSample): void => replaceFile(besideOf(file), [packed(sample)]);
 
 async function recordInWorkbook(file: string, table: Table): Promise<RecordedSample | undefined> {
@@ -82,25 +85,27 @@ async function recordInWorkbook(file: string, table: Table): Promise<RecordedSam
   return unpacked(text, `The sheet "${RECORD_SHEET}" of ${table.name}`);
 }
 
-/** Of the sheets that were made from a run, the one that is most like these ids, if any is half alike. */
-function recordInRun(out: string, ids: ReadonlySet<string>): RecordedSample | undefined {
-  const path = join(out, RECORD_FILE);
+/** The samples that a run's folder has on record. */
+export function recordsInRun(out: string | undefined): RecordedSample[] {
+  const path = out === undefined ? "" : join(out, RECORD_FILE);
   const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n").filter(Boolean) : [];
-  const rated = lines.map((line) => {
-    const sample = unpacked(line, path);
-    const shared = sample.offered.filter((id) => ids.has(id)).length;
-    return { sample, likeness: shared / (sample.offered.length + ids.size - shared) };
-  });
-  return rated.filter(({ likeness }) => likeness >= 0.5).sort((a, b) => b.likeness - a.likeness)[0]?.sample;
+  return lines.map((line) => unpacked(line, path));
 }
 
-/** How a gold file's items were drawn, if that is on record. `out` is the folder of the run that it is for. */
-export async function recordedSample(
-  gold: { readonly file: string; readonly table: Table; readonly ids: ReadonlySet<string> },
-  out: string | undefined,
-): Promise<RecordedSample | undefined> {
-  if (existsSync(besideOf(gold.file))) return unpacked(readFileSync(besideOf(gold.file), "utf8"), besideOf(gold.file));
-  return (
-    (await recordInWorkbook(gold.file, gold.table)) ?? (out === undefined ? undefined : recordInRun(out, gold.ids))
-  );
+/** The sample that these items are most like. They have to be half alike, or else too many on it to be there by chance. */
+export function likestSample(samples: readonly RecordedSample[], ids: ReadonlySet<string>): RecordedSample | undefined {
+  const rated = samples.map((sample) => {
+    const shared = sample.offered.filter((id) => ids.has(id)).length;
+    const isSmall = sample.draws.every(({ bound, among }) => among || bound <= 0.5);
+    const isPart = isSmall && shared >= Math.max(10, 0.9 * ids.size);
+    return { sample, isPart, likeness: shared / (sample.offered.length + ids.size - shared) };
+  });
+  const fitting = rated.filter(({ likeness, isPart }) => likeness >= 0.5 || isPart);
+  return fitting.sort((a, b) => b.likeness - a.likeness)[0]?.sample;
+}
+
+/** How a gold file's items were drawn, if the file says so. */
+export async function recordOf({ file, table }: { file: string; table: Table }): Promise<RecordedSample | undefined> {
+  const beside = besideOf(file);
+  return existsSync(beside) ? unpacked(readFileSync(beside, "utf8"), beside) : recordInWorkbook(file, table);
 }

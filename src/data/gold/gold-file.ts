@@ -8,14 +8,13 @@ import { generalMarks } from "../table/stated-marks.ts";
 import { columnKey, findColumns, type Row, type Table } from "../table/table.ts";
 import { usualColumns } from "../table/usual-columns.ts";
 import type { Warnings } from "../warnings.ts";
+import { hasRecordBeside } from "./draws.ts";
 import { joinIds, joinKey, type KeyedRow, openingOf } from "./join-ids.ts";
 
 /** A table of gold, joined to a corpus by id. */
 export interface GoldFile {
   readonly file: string;
   readonly table: Table;
-  /** Those of its rows, labelled or not. */
-  readonly ids: ReadonlySet<string>;
   /** The columns that a labelling sheet has, or else one with a usual name. */
   usualGold(): string[];
   rowOf(document: Identified): Row | undefined;
@@ -92,14 +91,13 @@ export async function openGoldFile(
     }
   }
 
-  const keyOf = await joinIds(table, rows, corpus, warnings);
+  const keyOf = await joinIds(table, rows, corpus, warnings, { hasTrueTexts: hasRecordBeside(file) });
   if (corpus.id === undefined && text === undefined) {
     warnings.add(`${corpus.table.name} has no id column, so the ids of ${table.name} are taken as its item numbers.`);
   }
   return {
     file,
     table,
-    ids: new Set(rows.keys()),
     usualGold,
     rowOf: ({ id }) => (disputed.has(keyOf(id)) ? undefined : rows.get(keyOf(id))),
   };

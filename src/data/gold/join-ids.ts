@@ -28,6 +28,7 @@ export async function joinIds(
   rows: Rows,
   corpus: Texts,
   warnings: Warnings,
+  { hasTrueTexts = false } = {},
 ): Promise<(id: string) => string> {
   const exact = await survey(rows, corpus, joinKey);
   const hasLeftovers = exact.unused.size > 0 && exact.lackingCount > 0;
@@ -40,6 +41,8 @@ export async function joinIds(
   const [name, other] = [table.name, corpus.table.name];
   for (const { id, number } of otherTexts) {
     warnings.add(`${name} has other texts than ${other} under the same ids.`, quoted(id));
+    if (hasTrueTexts)
+      throw new InputError(`${name} labels another text than the one that now has the id ${quoted(id)}.`);
     // An id that is only a row's number goes wrong when the rows are sorted, and the text shows it.
     if (corpus.id === undefined) {
       throw new InputError(

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.ts";
 import { counted, fold, listed, quoted, sortedSpellings, suggestion, withoutStop } from "../../core/words.ts";
 import { type Identified, storedTexts, type Texts } from "../../data/corpus/documents.ts";
-import { fatesIn, recordedSample } from "../../data/gold/draws.ts";
+import { fatesIn, likestSample, type RecordedSample, recordOf, recordsInRun } from "../../data/gold/draws.ts";
 import { type Experts, openExperts, type Rater } from "../../data/gold/raters.ts";
 import { pathsOf } from "../../data/options.ts";
 import { Warnings } from "../../data/warnings.ts";
@@ -43,8 +43,8 @@ export async function openGold(
   const set = given ?? labelsFrom(raters, warnings);
   const { find, names } = tierOf(set, 1);
 
-  const samples = await Promise.all(goldFiles.map((file) => recordedSample(file, out)));
-  const fatesOf = samples.some(Boolean) ? fatesIn(samples.flatMap((sample) => sample ?? [])) : undefined;
+  const samples = gold ? await samplesOf(corpus, gold, goldFiles, out) : [];
+  const fatesOf = samples.length > 0 ? fatesIn(samples) : undefined;
   const strays = new Map<string, { places: string[]; count: number }>();
   const files = new Set(raters.map(({ file }) => file));
   const strayFiles = new Set<string>();
@@ -90,6 +90,17 @@ export async function openGold(
       );
     },
   };
+}
+
+/** How the gold was drawn: as its files say, or else as the run's sheet was that has the same items. */
+async function samplesOf(corpus: Texts, gold: Rater, files: Experts["files"], out: string): Promise<RecordedSample[]> {
+  const own = (await Promise.all(files.map(recordOf))).flatMap((sample) => sample ?? []);
+  const known = own.length > 0 ? [] : recordsInRun(out);
+  if (known.length === 0) return own;
+  const labelled = new Set<string>();
+  for await (const document of corpus.documents(new Warnings()))
+    if (gold.rate(document).rating !== undefined) labelled.add(document.id);
+  return [likestSample(known, labelled) ?? []].flat();
 }
 
 export async function joinGold(

@@ -10,6 +10,8 @@ import { type Label, tierOf } from "../labels/label-set.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
 
 export const NOT_STATED = "not stated";
+/** In a field of several choices, the text denies them all. */
+export const NONE = "none";
 
 const TYPES = ["choice", "choices", "yes-no", "number", "date", "text"] as const;
 const SPELLINGS: Readonly<Record<string, string>> = {
@@ -37,6 +39,12 @@ const fieldShape = {
   pattern: patterns.optional(),
   infer: oneOrMore(z.strictObject({ value: word, if: patterns, unless: patterns.optional() })).default([]),
   gold: word.optional(),
+};
+
+const WANTED: Readonly<Record<string, string>> = {
+  question: "write it as text, in quotes if it has a colon",
+  tolerance: "give a number of 0 or more, with no unit",
+  infer: "each rule has a value, a pattern under if, and may have one under unless",
 };
 
 export interface Field {
@@ -82,6 +90,8 @@ export function fieldsOf(form: string | Record<string, unknown>): Field[] {
   const written = isRecord(form) ? form.fields : undefined;
   if (!isRecord(written) || Object.keys(written).length === 0)
     throw new InputError('The form has no fields. Under "fields:", give each one\'s name, with its question.');
+  const stray = Object.entries(form).find(([key, keys]) => key !== "fields" && isRecord(keys) && "question" in keys);
+  if (stray) throw new InputError(`The field ${quoted(stray[0])} is not under "fields:". Indent it as the others are.`);
   const names = Object.keys(written);
   const twice = names.find((name, i) => names.map(fold).indexOf(fold(name)) < i);
   if (twice !== undefined) throw new InputError(`Two fields are named ${quoted(twice)}; case doesn't count.`);
@@ -106,12 +116,9 @@ function checkedKeys(keys: unknown): z.output<z.ZodObject<typeof fieldShape>> {
     );
   const { data, error } = z.object(fieldShape).safeParse(keys);
   if (data) return data;
-  const [key = "", ...inner] = error.issues[0]?.path ?? [];
-  throw new InputError(
-    keys[String(key)] === undefined
-      ? `it has no ${String(key)}.`
-      : `${[key, ...inner].join(".")}: ${error.issues[0]?.message}.`,
-  );
+  const key = String(error.issues[0]?.path[0]);
+  if ((keys[key] ?? "") === "") throw new InputError(`it has no ${key}.`);
+  throw new InputError(`${key}: ${WANTED[key] ?? error.issues[0]?.message}.`);
 }
 
 function typeOf({ type, choices, multi, unit }: ReturnType<typeof checkedKeys>): Field["type"] {

@@ -10,7 +10,7 @@ import { columnKey, findColumn, type Row, type Table } from "../../data/table/ta
 import { isUnknown } from "../../data/table/values.ts";
 import { Warnings } from "../../data/warnings.ts";
 import { tierOf } from "../labels/label-set.ts";
-import { type Field, NOT_STATED } from "./form.ts";
+import { type Field, NONE, NOT_STATED } from "./form.ts";
 import type { Gold, Value } from "./types.ts";
 import { choiceFinder } from "./words/choices.ts";
 import { quantityFinder } from "./words/quantities.ts";
@@ -27,6 +27,16 @@ const MOST_NAMED = 10;
 const hasColumn = ({ columns }: Table, name: string): boolean =>
   columns.some((column) => columnKey(column) === columnKey(name));
 
+/** Excel stores a typed 55% as 0.55, which can't be told from 0.55%. */
+function refuseFractions({ table, rows }: Sheet, column: number, read: (cell: string) => number | undefined): void {
+  const isFraction = (cell = ""): boolean => !cell.includes("%") && Math.trunc(read(cell) || 1) === 0;
+  const row = table.format === "xlsx" ? rows.find(({ cells }) => isFraction(cells[column])) : undefined;
+  if (row)
+    throw new InputError(
+      `${table.name}, ${table.unit} ${row.number}: ${row.cells[column]} under ${quoted(table.columns[column] ?? "")} could be that many percent, or Excel's way to store a hundred times as many. Save the sheet as CSV, or make the column text and type each value with its %.`,
+    );
+}
+
 /** Reads one column's cells. Undefined for one that is no value of the field. */
 function readerOf(field: Field, sheet: Sheet, column: number, data: DataOptions): (cell: string) => Value | undefined {
   const { type, choices, unit } = field;
@@ -37,6 +47,7 @@ function readerOf(field: Field, sheet: Sheet, column: number, data: DataOptions)
   }
   if (type === "number") {
     const [{ read }, find] = [numberReader(sheet, [column]), quantityFinder(unit)];
+    if (unit === "%") refuseFractions(sheet, column, read);
     return (cell) =>
       read(withoutStop(cell)) ??
       find(cell).find(({ start, end }) => end - start >= withoutStop(cell).length)?.value ??
@@ -55,7 +66,9 @@ function readerOf(field: Field, sheet: Sheet, column: number, data: DataOptions)
   }
   if (type !== "choices") return choiceOf;
   return (cell) => {
-    const named = splitLabels(cell, choiceOf, true).map(choiceOf);
+    const orNone = (own: string): string | undefined =>
+      choiceOf(own) ?? (withoutStop(fold(own)) === NONE ? NONE : undefined);
+    const named = splitLabels(cell, orNone, true).map(orNone);
     return named.includes(undefined)
       ? undefined
       : named.length > 0
@@ -78,7 +91,10 @@ async function valuesIn(
     const column = places[i] ?? 0;
     const read = readerOf(field, { table, rows }, column, data);
     const isUnstated = (cell: string): boolean => [NOT_STATED, "(none)"].includes(withoutStop(fold(cell)));
-    const isChoice = (cell: string): boolean => field.choices.some(({ name }) => fold(name) === fold(cell));
+    const isChoice = (cell: string): boolean =>
+      [...field.choices.map(({ name }) => name), ...(field.type === "choices" ? [NONE] : [])].some(
+        (name) => fold(name) === fold(cell),
+      );
     const isBlank = (cell: string): boolean => !isChoice(cell) && isUnknown(renamer(data.map)(cell));
     const valueIn = (cell: string): Value | undefined =>
       isUnstated(cell) ? null : isBlank(cell) ? undefined : read(cell);
@@ -145,6 +161,11 @@ export async function openGold(
   }
   const file = path === undefined ? undefined : await openGoldFile(path, { ...data, gold: columns }, corpus, warnings);
   if (file === undefined) warnings.add(`${table.name}: the expert's values are in ${listed(columns.map(quoted))}.`);
+  const unused = table.columns.filter((name) => !columns.includes(name) && !/^(id|text|undone)$/.test(name));
+  if (file && unused.length > 0)
+    warnings.add(
+      `${table.name} has columns that no field is named after, so they are not scored: ${listed(unused.map(quoted))}.`,
+    );
   const read = await valuesIn(file?.table ?? table, scored, data);
   return { columns, of: (document) => read((file ? file.rowOf(document)?.cells : document.cells) ?? []) };
 }

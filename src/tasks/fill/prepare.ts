@@ -1,6 +1,6 @@
 import { atKey } from "../../core/errors.ts";
 import type { Entry } from "../../core/item.ts";
-import { counted, quoted } from "../../core/words.ts";
+import { counted, fold, quoted } from "../../core/words.ts";
 import { type Corpus, type Document, openCorpus, storedTexts } from "../../data/corpus/documents.ts";
 import { type Selected, selectDocuments } from "../../data/corpus/select.ts";
 import { anchorData } from "../../data/options.ts";
@@ -33,9 +33,15 @@ export async function prepare(
   const gold = await openGold(items.corpus, fields, data, warnings);
 
   async function* entries(): AsyncIterable<Entry<Input, Gold>> {
+    // The table has one row for a patient, however many of their documents are left out.
+    const column = stated.by === undefined ? -1 : findColumn(documents.table, stated.by);
+    const patients = new Set<string>();
     for await (const { document, left } of items.documents(warnings)) {
       const { id, group, text, cells, number } = document;
-      if (left) yield { row: number, id, group, cells, ...left };
+      const patient = fold(cells[column] ?? "");
+      const hasRow = !isMissing(patient) && patients.has(patient);
+      patients.add(patient);
+      if (left) yield { row: number, id, group, cells: hasRow ? undefined : cells, ...left };
       else if (!isPatient(document)) yield { id, group, cells, input: { text }, gold: gold.of(document) };
       else {
         const own = data["gold-file"] ? gold.of(document) : goldOfPatient(document, gold, fields, warnings);

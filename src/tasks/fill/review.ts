@@ -3,11 +3,12 @@ import { decimal } from "../../core/evaluation.ts";
 import type { PredictionRecord } from "../../core/item.ts";
 import type { ExpertQuestion, Review } from "../../core/review.ts";
 import { offsetsOf } from "../../core/units.ts";
+import { fold } from "../../core/words.ts";
 import type { Design } from "./evaluation/measure.ts";
-import { type Field, NOT_STATED } from "./form.ts";
+import { type Field, NONE, NOT_STATED } from "./form.ts";
 import { doubtsIn, finalColumn, type WrittenValue } from "./outputs.ts";
-import type { Filled, Gold, Input, Value } from "./types.ts";
-import { isSame } from "./values.ts";
+import type { Filled, Gold, Input } from "./types.ts";
+import { isSame, partsOf } from "./values.ts";
 
 interface Written extends PredictionRecord {
   readonly fields?: Readonly<Record<string, WrittenValue>>;
@@ -27,8 +28,6 @@ const SOURCES: Readonly<Record<NonNullable<Filled["source"]>, string>> = {
   model: "the model alone",
   both: "the form's words and the model",
 };
-
-const listOf = (value: Value): string[] => (value === null ? [NOT_STATED] : [value].flat().map(String));
 
 function marksOf({ text, documents }: Input, label: string, { evidence }: WrittenValue) {
   return evidence.map(({ start, end, document }) => {
@@ -50,7 +49,12 @@ export function reviewOf(design: Design): Review<Input, Gold> {
       name,
       question,
       kind: KINDS[type],
-      choices: choices.map(({ name, description }) => ({ name, description })),
+      choices: [
+        ...choices.map(({ name, description }) => ({ name, description })),
+        ...(type === "choices" && !choices.some(({ name }) => fold(name) === NONE)
+          ? [{ name: NONE, description: "The text denies them all." }]
+          : []),
+      ],
       unit,
       none: NOT_STATED,
       blank: NOT_STATED,
@@ -61,8 +65,8 @@ export function reviewOf(design: Design): Review<Input, Gold> {
       const filled = filledIn(record);
       const scores = filled.flatMap(({ own }) => (own.value === null ? [] : own.score));
       return {
-        answers: filled.map(({ own }) => listOf(own.value)),
-        expert: fields.map(({ name }) => (gold[name] === undefined ? null : listOf(gold[name]))),
+        answers: filled.map(({ own }) => partsOf(own.value)),
+        expert: fields.map(({ name }) => (gold[name] === undefined ? null : partsOf(gold[name]))),
         differs: filled.some(
           ({ field, own }) => field.name in gold && !isSame(field, own.value, gold[field.name] ?? null),
         ),

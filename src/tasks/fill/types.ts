@@ -13,7 +13,7 @@ export interface Input {
 export const textsOf = ({ text, documents }: Input): string[] =>
   documents?.map(({ start, end }) => text.slice(start, end)) ?? [text];
 
-/** Null is "not stated". A date is `YYYY-MM-DD`. */
+/** Null is "not stated", and no choices at all is "none". A date is `YYYY-MM-DD`. */
 export type Value = string | number | readonly string[] | null;
 
 /** By field. One that the expert left blank is absent. */
@@ -35,6 +35,8 @@ export interface Mention extends Place {
   readonly weight: number;
   /** As a model would say it, where that is not the value. */
   readonly option?: string;
+  /** In a field of several choices, the text says that this one doesn't apply. */
+  readonly isDenied?: boolean;
   readonly doubt?: string | undefined;
 }
 

@@ -2,11 +2,19 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
+import { fractionOf } from "../../core/hash.ts";
 import { type CallOptions, callContext } from "../../core/listener.ts";
-import { counted, listed } from "../../core/words.ts";
+import { counted, listed, quoted } from "../../core/words.ts";
 import type { Corpus } from "../../data/corpus/documents.ts";
 import { selectDocuments } from "../../data/corpus/select.ts";
-import { noteInRun, type RecordedSample, recordCells, recordedSample } from "../../data/gold/draws.ts";
+import {
+  likestSample,
+  noteInRun,
+  type RecordedSample,
+  recordCells,
+  recordOf,
+  recordsInRun,
+} from "../../data/gold/draws.ts";
 import { openGoldFile } from "../../data/gold/gold-file.ts";
 import { anchorData } from "../../data/options.ts";
 import { findColumns } from "../../data/table/table.ts";
@@ -101,7 +109,9 @@ export async function sheet(stated: SheetInput | string, call: CallOptions = {})
     );
 
   const { LONGEST_CELL, writeWorkbook } = await import("../../report/workbook.ts");
-  const items = await itemsOf(corpus, drawn, earlier);
+  const items = await itemsOf(corpus, drawn, earlier, {
+    isShuffled: isPlanned || (study !== undefined && dataset.sample !== undefined),
+  });
   const cut = items.filter(({ text }) => text.length > LONGEST_CELL).map(({ id }) => id);
   if (cut.length > 0)
     listener.notice(`Some texts are longer than a cell can hold, and are cut short in the sheet: ${listed(cut)}.`);
@@ -147,7 +157,9 @@ async function readEarlier(
   const columns = fields.length > 0 ? fields : file.usualGold();
   const places = findColumns(file.table, columns);
   const given = new Map<string, string[]>();
+  const ids = new Set<string>();
   for await (const document of corpus.documents(new Warnings())) {
+    ids.add(document.id);
     const cells = document.duplicate ? undefined : file.rowOf(document)?.cells;
     if (cells)
       given.set(
@@ -155,19 +167,31 @@ async function readEarlier(
         places.map((place) => cells[place] ?? ""),
       );
   }
-  const recorded = await recordedSample(file, run);
-  return { sample: { offered: [...given.keys()], draws: recorded?.draws ?? [] }, columns, given };
+  const added = file.table.columns.filter((name, i) => !places.includes(i) && !/^(id|text)$/.test(name));
+  if (added.length > 0)
+    warnings.add(
+      `The new sheet lacks these columns of ${file.table.name}, so keep that too: ${listed(added.map(quoted))}.`,
+    );
+  const recorded = (await recordOf(file)) ?? likestSample(recordsInRun(run), new Set(given.keys()));
+  // A row that was deleted comes back, since the draw is random only with it.
+  const offered = new Set([...given.keys(), ...(recorded?.offered ?? []).filter((id) => ids.has(id))]);
+  return { sample: { offered: [...offered], draws: recorded?.draws ?? [] }, columns, given };
 }
 
-/** In the corpus's order, so that nothing shows which were the model's positives, and after those of an earlier sheet. */
+/**
+ * After those of an earlier sheet. Shuffled, a sheet that is half done is still a random sample. The lots would show
+ * which items were the model's positives, so the order has nothing to do with them.
+ */
 async function itemsOf(
   corpus: Corpus,
   { offered }: RecordedSample,
   { given }: Earlier,
+  { isShuffled }: { isShuffled: boolean },
 ): Promise<LabellingWorkbook["items"]> {
   const wanted = new Set(offered);
   const items: LabellingWorkbook["items"][number][] = [];
   for await (const { id, text, duplicate } of corpus.documents(new Warnings()))
     if (wanted.has(id) && !duplicate) items.push({ id, text, given: given.get(id) });
-  return items.sort((a, b) => Number(!a.given) - Number(!b.given));
+  const places = new Map(items.map(({ id }) => [id, isShuffled ? fractionOf("order", id) : 0]));
+  return items.sort((a, b) => Number(!a.given) - Number(!b.given) || (places.get(a.id) ?? 0) - (places.get(b.id) ?? 0));
 }

@@ -2,15 +2,8 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { TextField } from "../parts.tsx";
 import { useCall } from "../server.ts";
-import { duration, type TaskName } from "../words.ts";
+import { duration, SUGGESTED, type TaskName } from "../words.ts";
 import type { StepProps } from "./use-setup.ts";
-
-export const SUGGESTED: Readonly<Record<TaskName, string>> = {
-  classify: "minilm",
-  fill: "small",
-  extract: "small",
-  prognose: "medium",
-};
 
 /** `seconds` is for 1,000 characters on two cores. The first two are measured, and the rest scaled by their sizes. */
 const MODELS: Readonly<Record<string, { about: string; seconds: number }>> = {
@@ -26,7 +19,8 @@ const [PATIENT, MOST_CORES] = [6000, 8];
 
 export function ModelStep({ setup, reading, change }: StepProps): VNode {
   const { value } = useCall("models", {});
-  const [isServed, setServed] = useState(/^https?:/i.test(setup.model));
+  const [wantsServer, setServed] = useState(false);
+  const isServed = wantsServer || /^https?:/i.test(setup.model);
   const task = setup.task || "classify";
   const chosen = setup.model || (isServed ? "" : "medium");
   const { items = 0, characters = 0 } = reading.understood ?? {};
@@ -72,7 +66,10 @@ export function ModelStep({ setup, reading, change }: StepProps): VNode {
           label="The server's address, and its model"
           placeholder="http://localhost:11434/v1#qwen3:8b"
           value={setup.model}
-          onChange={(model) => change({ model: model.trim() })}
+          onChange={(model) => {
+            setServed(true);
+            change({ model: model.trim() });
+          }}
         />
       )}
       {task === "classify" && !isEncoder && !setup.multi && (

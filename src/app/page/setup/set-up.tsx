@@ -80,7 +80,7 @@ export function SetUp(props: StudyProps): VNode {
   const { value: reading, fault: readingFault } = useCall("reading", { study }, { version });
   const readAgain = (): void => setVersion((earlier) => earlier + 1);
   const { setup, fault, change, flush, reload } = useSetup(study, (changes) => {
-    if (READING_CHOICES.some((choice) => choice in changes)) readAgain();
+    if (changes.task || READING_CHOICES.some((choice) => choice in changes)) readAgain();
     refresh();
   });
   if (overview.hasSeveralDatasets)
@@ -104,7 +104,7 @@ export function SetUp(props: StudyProps): VNode {
       {setup.task && (
         <>
           <Step title="Which model?">
-            <ModelStep {...steps} />
+            <ModelStep key={setup.task} {...steps} />
           </Step>
           <Step title="Try it, then run it">
             <RunStep {...props} items={reading.understood?.items} flush={flush} />

@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
 import { Check, Checks, Select } from "../parts.tsx";
 import { TASKS, type TaskName } from "../words.ts";
-import { SUGGESTED } from "./model-step.tsx";
 import { type Column, RowsEditor } from "./rows-editor.tsx";
 import type { StepProps } from "./use-setup.ts";
 
@@ -181,23 +180,17 @@ const DETAILS: Readonly<Record<TaskName, (props: StepProps) => VNode>> = {
 export function TaskStep(props: StepProps): VNode {
   const { setup, change } = props;
   const Details = setup.task && DETAILS[setup.task];
-  /** The study file has only its task's keys, so what was typed for this one is sent again. */
-  function choose(task: TaskName): void {
-    const { labels, multi, allowNone, types, fields, by, variables, endpoints, horizon, start, last, baseline } = setup;
-    const own = {
-      classify: { labels, multi, allowNone },
-      extract: { types },
-      fill: { fields, by, gold: [] },
-      prognose: { variables, endpoints, horizon, start, last, baseline, gold: [], text: [] },
-    };
-    change({ task, model: SUGGESTED[task], lead: "", ...own[task] });
-  }
   return (
     <>
       <fieldset class="cards" aria-label="The task">
         {Object.entries(TASKS).map(([task, { title, about }]) => (
           <label key={task} class="card">
-            <input type="radio" name="task" checked={setup.task === task} onChange={() => choose(task as TaskName)} />
+            <input
+              type="radio"
+              name="task"
+              checked={setup.task === task}
+              onChange={() => change({ task: task as TaskName })}
+            />
             <strong>{title}</strong>
             <small>{about}</small>
           </label>

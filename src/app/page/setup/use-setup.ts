@@ -21,22 +21,28 @@ interface Editing {
   reload(): Promise<void>;
 }
 
-/** Each change goes into study.yaml by itself. One that is refused waits to be mended. */
+/** Each change goes into study.yaml by itself. One that is refused waits to be mended, and holds up no other. */
 export function useSetup(study: string, onSaved: (changes: Partial<Setup>) => void): Editing {
   const [setup, setSetup] = useState<Setup>();
   const [fault, setFault] = useState<string>();
   const saving = useRef({ unsaved: {} as Partial<Setup>, last: Promise.resolve(), timer: 0 }).current;
   const show = ({ message }: Error): void => setFault(message);
-  const reload = (): Promise<void> => call("setup", { study }).then(setSetup, show);
+  const stored = (): Promise<Setup> => call("setup", { study });
+  const reload = (): Promise<void> => stored().then((own) => setSetup({ ...own, ...saving.unsaved }), show);
 
-  async function send(): Promise<void> {
-    const changes = saving.unsaved;
-    if (Object.keys(changes).length === 0) return;
+  async function save(choice: keyof Setup): Promise<void> {
+    const changes = { [choice]: saving.unsaved[choice] };
     await call("change", { study, changes });
-    const isSaved = ([choice, value]: [string, unknown]): boolean => changes[choice as keyof Setup] === value;
-    saving.unsaved = Object.fromEntries(Object.entries(saving.unsaved).filter((entry) => !isSaved(entry)));
-    setFault(undefined);
+    if (saving.unsaved[choice] === changes[choice]) delete saving.unsaved[choice];
+    if (choice === "task") await reload();
     onSaved(changes);
+  }
+  async function send(): Promise<void> {
+    const faults: unknown[] = [];
+    for (const choice of Object.keys(saving.unsaved))
+      await save(choice as keyof Setup).catch((error) => faults.push(error));
+    if (faults.length > 0) throw faults[0];
+    setFault(undefined);
   }
   function flush(): Promise<void> {
     clearTimeout(saving.timer);
@@ -44,11 +50,32 @@ export function useSetup(study: string, onSaved: (changes: Partial<Setup>) => vo
     return saving.last;
   }
   function change(changes: Partial<Setup>): void {
-    setSetup((earlier) => earlier && { ...earlier, ...changes });
     saving.unsaved = { ...saving.unsaved, ...changes };
     clearTimeout(saving.timer);
-    saving.timer = window.setTimeout(() => flush().catch(show), PAUSE);
+    saving.timer = window.setTimeout(() => flush().catch(show), changes.task ? 0 : PAUSE);
+    setSetup((earlier) => earlier && { ...earlier, ...changes });
   }
-  useEffect(() => void reload(), []);
+
+  useEffect(() => {
+    reload();
+    // Another tab or an editor may change the study while this tab is away.
+    let onLeaving: Promise<unknown> | undefined;
+    const listeners = Object.entries({
+      blur() {
+        onLeaving = flush().catch(show).then(stored).catch(show);
+      },
+      async focus() {
+        const before = await onLeaving;
+        if (before && JSON.stringify(before) !== JSON.stringify(await stored().catch(() => before))) await reload();
+      },
+      pagehide() {
+        if (Object.keys(saving.unsaved).length > 0) call("change", { study, changes: saving.unsaved }).catch(show);
+      },
+    });
+    for (const [event, listener] of listeners) addEventListener(event, listener);
+    return () => {
+      for (const [event, listener] of listeners) removeEventListener(event, listener);
+    };
+  }, []);
   return { setup, fault, change, flush, reload };
 }

@@ -29,14 +29,16 @@ export function expertSample(items: readonly Candidate[], stated: DataOptions["g
   const draws = [...(items.find(({ fates }) => fates)?.fates?.keys() ?? [])];
   const sound = draws.filter((draw) => items.every(({ fates }) => (fates?.[draw] ?? "missed") !== "missed"));
   const isPartial = sound.length < draws.length;
+  // A sheet of all the items draws nothing, so which of them were labelled is not on record.
+  const isOfAll = sound.some((draw) => items.every(({ fates }) => fates?.[draw] === "drawn"));
   function uniform(basis: ExpertSample["basis"], role: Role): ExpertSample {
     const roles = items.map(({ hasGold }) => (hasGold ? role : "none"));
     return { basis, roles, classes: items.map(() => 0), unlabelled: 0, isPartial };
   }
   if (items.every(({ hasGold }) => hasGold)) return uniform("whole", "random");
   if (stated === "picked" || !items.some(({ hasGold }) => hasGold)) return uniform("none", "picked");
-  if (sound.length === 0 && stated === "random") return uniform("stated", "random");
-  if (draws.length === 0) return uniform("assumed", "random");
+  if ((sound.length === 0 || isOfAll) && stated === "random") return uniform("stated", "random");
+  if (draws.length === 0 || isOfAll) return uniform("assumed", "random");
 
   const oversamples = sound.filter((draw) => items.some(({ fates }) => fates?.[draw] === "outside"));
   const drawnBy = ({ fates }: Candidate): number[] => sound.filter((draw) => fates?.[draw] === "drawn");

@@ -25,14 +25,14 @@ export function sharesFound(findings: Findings): string[] {
   if (coded.sample.basis === "none")
     return [
       `Of ${items}, ${leadName(findings)} labelled ${named(bare)}.${rest}`,
-      "These shares are the model's own, and should not be quoted: its errors can put them far off. An expert's labels for a random sample of about 100 would correct them (coldread sheet).",
+      "These shares are the model's own, and should not be quoted: its errors can put them far off. An expert's labels for a random sample of about 100 would correct them (“Label a sample” in the app, or coldread sheet).",
     ];
   if (coded.sample.basis === "whole")
     return [`The expert labelled all ${items}: ${named(bare)}.${rest}`, ...trendsFound(findings)];
   return [
     `Of ${items}, an estimated ${named((share) => `${shareText(share)} are`)}.${rest}`,
     ...trendsFound(findings),
-    `These are the labels of ${leadName(findings)}, corrected by an expert's for ${countOf(findings, "random", "extra")} of the items. Brackets hold 95% intervals.`,
+    `These are the labels of ${leadName(findings)}, corrected by an expert's for ${countOf(findings, "random", "extra")} of the items. Each is corrected by itself, so they need not add up to 100%. Brackets hold 95% intervals.`,
   ];
 }
 
@@ -78,7 +78,7 @@ export function sampleVerdict(findings: Findings): string[] {
     extra > 0 &&
       `${extra} of them were drawn from the model's positives. The shares are weighted for that, and the scores leave those out.`,
     unlabelled > 0 &&
-      `${counted(unlabelled, "item")} of the sample ${unlabelled === 1 ? "has" : "have"} no label. The shares assume that those are like the rest, which they may not be if they were the hard ones, or the last on the sheet.`,
+      `${counted(unlabelled, "item")} of the sample ${unlabelled === 1 ? "has" : "have"} no label. The shares assume that those are like the rest, which they may not be if they were the hard ones, or the last of a sheet in the file's order.`,
     picked > 0 &&
       `${counted(picked, "item")} with an expert's label ${picked === 1 ? "was" : "were"} not drawn at random from these items, and ${picked === 1 ? "counts" : "count"} in the scores but in no share.`,
     isPartial &&

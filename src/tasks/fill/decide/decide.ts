@@ -9,6 +9,7 @@ import {
   type FillMethod,
   type Gold,
   type Input,
+  type Mention,
   type Opinion,
   type Plan,
   type PredictedRow,
@@ -34,6 +35,7 @@ export function* decide(rows: Rows, plan: Plan, arms: readonly Arm[]): Iterable<
       fields.map((field, i) =>
         merged(
           field,
+          mentions.flatMap((own) => at(own, i)),
           texts.map((text, document) =>
             filledFrom({
               field,
@@ -63,7 +65,7 @@ export function* decide(rows: Rows, plan: Plan, arms: readonly Arm[]): Iterable<
 }
 
 /** A patient's one value: that with the most behind it, with any others as conflicts. Several choices add up. */
-function merged(field: Field, documents: readonly Filled[]): Filled {
+function merged(field: Field, mentions: readonly Mention[], documents: readonly Filled[]): Filled {
   const stated = documents.filter(({ value }) => value !== null).sort((a, b) => b.score - a.score);
   if (documents.length === 1) return at(documents, 0);
   if (stated.length === 0)
@@ -74,14 +76,18 @@ function merged(field: Field, documents: readonly Filled[]): Filled {
         score: Math.min(...documents.map(({ score }) => score)),
       }
     );
+  const doubts = documents.flatMap(({ doubt }) => doubt ?? []);
   const together = (own: readonly Filled[]): Filled => ({
     ...at(own, 0),
     evidence: own.flatMap(({ evidence }) => evidence),
+    doubt: [...new Set(doubts)].join(" ") || undefined,
   });
   if (field.type === "choices") {
     const value = field.choices
       .map(({ name }) => name)
       .filter((name) => stated.some((own) => [own.value].flat().includes(name)));
+    for (const name of value)
+      if (mentions.some((own) => own.isDenied && own.value === name)) doubts.push(`Another passage denies ${name}.`);
     return { ...together(stated), value, score: Math.min(...stated.map(({ score }) => score)) };
   }
   const supportOf = (own: readonly Filled[]): number => own.reduce((sum, { score }) => sum + score, 0);

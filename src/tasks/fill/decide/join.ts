@@ -86,7 +86,7 @@ function oneValue(reading: Reading): Filled {
   const likeliest = Math.max(...candidates.map(({ chance }) => chance), opinion?.chances.get(NOT_STATED) ?? 0);
   const placesOf = ({ value, mentions }: Candidate): readonly Place[] =>
     mentions.length > 0 ? mentions : [opinion?.placeOf(String(value)) ?? []].flat();
-  const [best] = candidates
+  const [best, next] = candidates
     .filter(
       (own) =>
         (own.weight > 0 || (opinion && own.chance >= SURE)) && strengthOf(own) > unstated && placesOf(own).length > 0,
@@ -100,6 +100,12 @@ function oneValue(reading: Reading): Filled {
   if (best === undefined)
     return { value: null, evidence: [], score: opinion && unstated > 0 ? rounded(unstated / total) : 0 };
   const places = placesOf(best);
+  const isTied = next?.value && strengthOf(next) === strengthOf(best) && next.mentions[0]?.start !== places[0]?.start;
+  const doubts = [
+    best.mentions[0]?.doubt,
+    isTied && `${next.value} fits as well.`,
+    dissentOf(candidates, best, opinion),
+  ];
   const [share, firmness] = [
     strengthOf(best) / total,
     isStated ? (best.weight + UNSTATED) / (best.weight + 2 * UNSTATED) : 1,
@@ -109,15 +115,24 @@ function oneValue(reading: Reading): Filled {
     evidence: evidenceOf(reading, field.choices.length > 0 ? places : places.slice(0, 1)),
     score: best.value === null ? 0 : rounded(share * firmness),
     source: best.weight === 0 ? "model" : opinion && best.chance === likeliest ? "both" : "words",
-    doubt: best.mentions[0]?.doubt,
+    doubt: doubts.filter(Boolean).join(" ") || undefined,
   };
+}
+
+function dissentOf(
+  candidates: readonly Candidate[],
+  best: Candidate,
+  opinion: Opinion | undefined,
+): string | undefined {
+  const rival = opinion && candidates.find((own) => own !== best && own.chance >= SURE && best.chance < SURE);
+  return rival?.value === undefined || rival.value === null ? undefined : `The model says ${rival.value}.`;
 }
 
 /** Each choice is settled by itself, and the field is as sure as the least sure of them. */
 function severalValues(reading: Reading): Filled {
   const { field, mentions, opinion } = reading;
   const judged = field.choices.map(({ name }) => {
-    const own = mentions.filter(({ value }) => value === name);
+    const own = mentions.filter(({ value, isDenied }) => value === name && !isDenied);
     const [weight, chance] = [sum(own.map(({ weight }) => weight)), opinion?.chances.get(name) ?? 0.5];
     const [pro, contra] = [strength(weight + UNMENTIONED, chance), strength(UNSTATED, 1 - chance)];
     const places = own.length > 0 ? own : [opinion?.placeOf(name) ?? []].flat();
@@ -126,19 +141,26 @@ function severalValues(reading: Reading): Filled {
       name,
       places,
       source,
+      doubt: own.every(({ doubt }) => doubt) ? own[0]?.doubt : undefined,
+      denial: mentions.find(({ value, isDenied }) => value === name && isDenied),
       applies: pro > contra && places.length > 0,
       score: Math.max(pro, contra) / (pro + contra),
     } as const;
   });
   const applying = judged.filter(({ applies }) => applies);
+  const score = rounded(Math.min(...judged.map(({ score }) => score)));
+  const denials = judged.flatMap(({ denial }) => denial ?? []).sort((a, b) => a.start - b.start);
+  if (applying.length === 0 && denials.length === judged.length)
+    return { value: [], evidence: evidenceOf(reading, denials), score, source: "words" };
   const [source, other] = new Set(applying.map(({ source }) => source));
   return {
     value: applying.length > 0 ? applying.map(({ name }) => name) : null,
     evidence: applying
       .flatMap(({ places }) => evidenceOf(reading, places.slice(0, 1)))
       .sort((a, b) => a.start - b.start),
-    score: applying.length > 0 || opinion ? rounded(Math.min(...judged.map(({ score }) => score))) : 0,
+    score: applying.length > 0 || opinion ? score : 0,
     source: other ? "both" : source,
+    doubt: applying.find(({ doubt }) => doubt)?.doubt,
   };
 }
 

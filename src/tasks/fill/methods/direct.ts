@@ -38,7 +38,9 @@ function questionsFor(field: Field, item: string, mentions: readonly Mention[]):
     prompt: { fixed: OPENING, item, tail: `\n\n${tail}`, lead: own },
     ...keys,
   });
-  const evident = [...new Set(mentions.map(({ value, option }) => option ?? String(value)))];
+  const evident = [
+    ...new Set(mentions.flatMap(({ value, option, isDenied }) => (isDenied ? [] : (option ?? String(value))))),
+  ];
   if (type === "text") return [ask(`${question} Copy the report's words.`, lead, { evident: [] })];
   if (type === "yes-no") return [ask(question, lead, { endings: [...YES_OR_NO, ...UNSTATED], evident })];
   if (type === "choice") return [ask(question, lead, { endings: [...endingsOf(choices), ...UNSTATED], evident })];

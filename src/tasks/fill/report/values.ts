@@ -1,4 +1,5 @@
 // What the forms hold, before any gold.
+
 import { at } from "../../../core/at.ts";
 import { type BarsBlock, type Cell, percent, type TableBlock } from "../../../core/evaluation.ts";
 import { grouped } from "../../../core/grouped.ts";
@@ -7,6 +8,7 @@ import { clipped, counted, fold, listed } from "../../../core/words.ts";
 import { type Design, filledBy, type Kept } from "../evaluation/measure.ts";
 import { type Field, NOT_STATED } from "../form.ts";
 import type { Filled, Value } from "../types.ts";
+import { partsOf } from "../values.ts";
 
 const [MOST_VALUES, MOST_NAMED] = [20, 6];
 
@@ -19,7 +21,7 @@ const statedIn = (filled: readonly Filled[]): NonNullable<Value>[] =>
 
 /** The commonest first. */
 function tallyOf(values: readonly Value[]): { name: string; count: number }[] {
-  const alike = grouped(values.flat().map(String), fold);
+  const alike = grouped(values.flatMap(partsOf), fold);
   return [...alike.values()]
     .map((own) => ({ name: clipped(at(own, 0), 80), count: own.length }))
     .sort((a, b) => b.count - a.count);

@@ -37,10 +37,13 @@ export function datesIn(text: string, order: DateOrder | undefined): Mention[] {
     const [only, other] = new Set([dmy, mdy].filter((date) => date !== undefined));
     if (only === undefined) return [];
     const value = other === undefined ? only : ((settled && { dmy, mdy }[settled]) ?? null);
-    const doubt =
-      value === null
-        ? `${place.option} could have its day or its month first. Give \`date-order: dmy\` or mdy.`
-        : undefined;
-    return { ...place, value, weight: 0, doubt };
+    if (value === null) {
+      const doubt = `${place.option} could have its day or its month first. Give \`date-order: dmy\` or mdy.`;
+      return { ...place, value, weight: 0, doubt };
+    }
+    // In a report, the year 45 is one of birth.
+    const isEarly = /^20[34]/.test(value) && !/\d{4}/.test(place.option);
+    const doubt = isEarly ? `${place.option} is taken to be in the 1900s.` : undefined;
+    return { ...place, value: isEarly ? `19${value.slice(2)}` : value, weight: 0, doubt };
   });
 }

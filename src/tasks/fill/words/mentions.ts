@@ -3,10 +3,11 @@ import { oneLine } from "../../../core/words.ts";
 import type { DateOrder } from "../../../data/table/values.ts";
 import type { Field } from "../form.ts";
 import type { Mention, Place } from "../types.ts";
-import { choiceFinder, isCode, isDenied } from "./choices.ts";
+import { choiceFinder, isCode } from "./choices.ts";
 import { datesIn } from "./dates.ts";
 import { keyWordsOf, sharedWords } from "./passages.ts";
-import { quantityFinder } from "./quantities.ts";
+import { bareNumbersIn, quantityFinder } from "./quantities.ts";
+import { type Stance, stanceOf } from "./stance.ts";
 
 export type Finder = (text: string) => Mention[];
 
@@ -24,6 +25,8 @@ function placesOf(pattern: RegExp | undefined, text: string): Place[] {
   }).filter(({ start, end }) => text.slice(start, end).trim() !== "");
 }
 
+const overlap = (a: Place, b: Place): boolean => a.start < b.end && b.start < a.end;
+
 /** A no-break space is a space to a pattern. Offsets stay as they are. */
 const plainSpaced = (text: string): string => text.replace(/\p{Zs}/gu, " ");
 
@@ -36,33 +39,57 @@ function patternFinder(field: Field, dateOrder: DateOrder | undefined): Finder {
   const find = plainFinder(field, dateOrder);
   if (field.pattern === undefined) return find;
   if (field.type === "text" || field.type === "yes-no")
-    return (text) => [...find(text), ...placesOf(field.pattern, text).map((place) => matched(field, text, place))];
+    return (text) => [...find(text), ...placesOf(field.pattern, text).flatMap((place) => matched(field, text, place))];
   return (text) => {
     const places = placesOf(field.pattern, text);
-    const isMatched = ({ start, end }: Place): boolean =>
-      places.some((place) => place.start < end && start < place.end);
+    const isMatched = (mention: Place): boolean => places.some((place) => overlap(place, mention));
     // Where a pattern says how the value is written, the rest counts for nothing by itself.
     const found = find(text).map((mention) => ({
       ...mention,
       weight: isMatched(mention) ? Math.max(PATTERN_WEIGHT, mention.weight) : 0,
     }));
-    const unread = places.filter((place) => !found.some(({ start, end }) => place.start < end && start < place.end));
-    return [...withoutLesserMeasures(found), ...unread.flatMap((place) => readAlone(field, text, place))];
+    const unread = places.filter((place) => !found.some((mention) => overlap(place, mention)));
+    return [...withoutLesserMeasures(found), ...readAlone(field, text, unread)];
   };
 }
 
-function matched({ type }: Field, text: string, place: Place): Mention {
-  const value = type === "text" ? oneLine(text.slice(place.start, place.end)) : isDenied(text, place) ? "no" : "yes";
-  return { ...place, value, weight: PATTERN_WEIGHT };
+function matched({ type }: Field, text: string, place: Place): Mention[] {
+  const found = { ...place, weight: PATTERN_WEIGHT };
+  if (type === "text") return [{ ...found, value: oneLine(text.slice(place.start, place.end)) }];
+  // The match may be the answer itself, as in "LVI: (\w+)".
+  const own = stanceOf(text.slice(place.start), { start: 0, end: 0 });
+  const isNo = /^(?:no?|false|0|-)$/i.test(text.slice(place.start, place.end));
+  return yesOrNo({ ...found, value: "yes" }, isNo ? "denied" : own === "affirmed" ? stanceOf(text, place) : own);
 }
 
-/** A group such as the 2 of "grade (\d)" is a number in the field's unit, or the end of a choice's name. */
-function readAlone({ type, choices }: Field, text: string, place: Place): Mention[] {
-  const words = text.slice(place.start, place.end).trim();
-  const ending = choices.filter(({ name }) => name.toLowerCase().replace(/^\D+/, "") === words.toLowerCase());
-  const [number] = type === "number" ? quantityFinder(undefined)(words) : [];
-  const value = number?.value ?? (ending.length === 1 ? ending[0]?.name : undefined);
-  return value === undefined ? [] : [{ ...place, value, weight: PATTERN_WEIGHT, ...(number && { option: words }) }];
+const withDoubt = (mention: Mention, stance: Stance): Mention =>
+  stance === "unclear"
+    ? { ...mention, doubt: "A denial comes earlier in its sentence, and is taken not to reach it." }
+    : mention;
+
+/** A denied yes is a no. A denied no says nothing. */
+function yesOrNo(mention: Mention, stance: Stance): Mention[] {
+  if (stance === "denied") return mention.value === "yes" ? [{ ...mention, value: "no" }] : [];
+  return stance === "hedged" ? [] : [withDoubt(mention, stance)];
+}
+
+/** A group such as the 2 of "grade (\d)" marks a number with no unit of its own, or is the end of a choice's name. */
+function readAlone({ type, choices, unit }: Field, text: string, places: readonly Place[]): Mention[] {
+  if (type === "number") {
+    const note = unit && `The text gives no unit, so it is taken to be in ${unit}.`;
+    return bareNumbersIn(text, { inWords: true })
+      .filter((number) => places.some((place) => overlap(place, number)))
+      .map((own) => ({
+        ...own,
+        weight: PATTERN_WEIGHT,
+        doubt: [own.doubt, note].filter(Boolean).join(" ") || undefined,
+      }));
+  }
+  return places.flatMap((place) => {
+    const words = text.slice(place.start, place.end).trim().toLowerCase();
+    const [only, other] = choices.filter(({ name }) => name.toLowerCase().replace(/^\D+/, "") === words);
+    return only && !other ? { ...place, value: only.name, weight: PATTERN_WEIGHT } : [];
+  });
 }
 
 /** Only a model can pick a block's smaller measures. */
@@ -89,13 +116,18 @@ function plainFinder(field: Field, dateOrder: DateOrder | undefined): Finder {
         }),
       );
   }
-  const find = choiceFinder(choices, { byName: type !== "yes-no" });
-  if (type === "yes-no")
-    return (text) =>
-      find(text).flatMap((own) => (!isDenied(text, own) ? own : own.value === "yes" ? { ...own, value: "no" } : []));
+  const find = choiceFinder(choices, { byName: type !== "yes-no", question: field.question });
+  if (type === "yes-no") return (text) => find(text).flatMap((own) => yesOrNo(own, stanceOf(text, own)));
   // "pN0: no metastasis" denies nothing of the code.
   const codes = new Set<Mention["value"]>(choices.filter(isCode).map(({ name }) => name));
-  return (text) => find(text).filter((own) => codes.has(own.value) || !isDenied(text, own));
+  return (text) =>
+    find(text).flatMap((own) => {
+      const stance = codes.has(own.value) ? "affirmed" : stanceOf(text, own);
+      // A hedge leaves a report's topic as it is.
+      if (type === "choice") return stance === "denied" ? [] : own;
+      if (stance === "denied") return { ...own, weight: 0, isDenied: true };
+      return stance === "hedged" ? [] : withDoubt(own, stance);
+    });
 }
 
 /** The first of a field's rules that holds. */

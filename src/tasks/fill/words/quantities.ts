@@ -1,133 +1,181 @@
-// Finds numbers with their units, and converts them.
-import { escapeRegExp, fold } from "../../../core/words.ts";
-import { parseNumber } from "../../../data/table/values.ts";
-import type { Mention } from "../types.ts";
+// Reads numbers with their units, alone or joined as in "3 x 2 cm", and converts them.
+import { at } from "../../../core/at.ts";
+import { fold, oneLine } from "../../../core/words.ts";
+import type { Mention, Place } from "../types.ts";
 import { datesIn } from "./dates.ts";
+import { type Figure, figuresIn } from "./figures.ts";
+import { ANY_UNIT, factorsInto, unitPattern } from "./units.ts";
 
-/** The units of each kind of quantity: their spellings, and their size. */
-const KINDS: readonly Readonly<Record<string, number>>[] = [
-  {
-    "μm um micron microns": 1e-3,
-    "mm millimetre millimeter": 1,
-    "cm centimetre centimeter": 10,
-    "m metre meter": 1000,
-    "inch inches": 25.4,
-  },
-  { "μg ug mcg": 1e-6, "mg milligram": 1e-3, "g gm gr gram": 1, "kg kilogram": 1000, "lb pound": 453.59237 },
-  { "mm3 μl": 1e-3, "ml cc cm3 millilitre milliliter": 1, dl: 100, "l litre liter": 1000 },
-  { day: 1, "week wk": 7, "month mo": 365.25 / 12, "year yr y yo y/o": 365.25 },
-  { cgy: 0.01, "gy gray": 1 },
-  { "pg/ml ng/l": 1e-3, "ng/ml μg/l ug/l": 1, "mg/l μg/ml ug/ml": 1e3, "mg/dl": 1e4, "g/l": 1e6, "g/dl": 1e7 },
-  { "% percent": 1 },
-];
-
-const spellingsOf = (kind: Readonly<Record<string, number>>): Map<string, number> =>
-  new Map(
-    Object.entries(kind).flatMap(([names, size]) =>
-      names
-        .split(" ")
-        .flatMap((name) =>
-          [name, ...(/^[a-z]{2,}$/.test(name) ? [`${name}s`] : [])].map((own) => [own, size] as const),
-        ),
-    ),
-  );
-
-/** Each spelling of a unit that can be turned into this one, with the factor. An unknown unit has only itself. */
-function factorsInto(unit: string): Map<string, number> {
-  const sizes = KINDS.map(spellingsOf).find((kind) => kind.has(fold(unit))) ?? new Map([[fold(unit), 1]]);
-  return new Map([...sizes].map(([name, size]) => [name, size / (sizes.get(fold(unit)) ?? 1)]));
+/** A figure with the unit after it, if it has one of the field's kind. */
+interface Piece extends Figure {
+  readonly unit: string | undefined;
 }
 
-const anyOf = (spellings: Iterable<string>): string =>
-  [...spellings]
-    .sort((a, b) => b.length - a.length)
-    .map((name) => escapeRegExp(name).replace("3", "[3³]"))
-    .join("|");
+/** As in "3.2 (AP) x 1.1 cm". */
+const AXIS = String.raw`(?:\s?\(?(?:AP|TR|TV|CC|SI|ML|LR|RL|transverse|craniocaudal|anteroposterior)\)?)?`;
 
-const FIGURE = String.raw`(?:[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d+(?:[.,]\d+)?|(?<![\p{L}\d])\.\d+)`;
-const NOT_INSIDE = String.raw`(?<![\p{L}\d]|\d[.,])`;
-const LIMIT = String.raw`(?<limit>(?:[<>]=?|[≤≥]|less than|more than|greater than|at least)\s?)?`;
-const SIGN = String.raw`(?<sign>(?<=[\s(=:]|^)[-−](?=\d))?`;
-const COUNTS =
-  "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty".split(
-    " ",
-  );
+/** What may stand between two pieces of one quantity. Scanned text has stray full stops. */
+const JOINS = {
+  block: new RegExp(String.raw`^${AXIS}\.?\s*(?:[x×*]|by)\.?\s*$`, "i"),
+  range: /^\s?(?:[-–]|to)\s?$/i,
+  error: /^\s?(?:±|\+\/?-)\s?$/,
+  slash: /^\/$/,
+  space: /^ $/,
+};
+type Join = keyof typeof JOINS;
 
-/** In running text, a comma before three digits parts thousands. Any other is a decimal mark. */
-const numberOf = (figure: string): number =>
-  parseNumber(figure, ".") ?? parseNumber(figure, ",") ?? COUNTS.indexOf(fold(figure));
+/** Pieces, and what joins each to the next. */
+interface Chain {
+  readonly pieces: Piece[];
+  readonly joins: Join[];
+}
+
+const DOUBTS: Partial<Record<Join, string>> = {
+  range: "The text gives a range or a change, and this is where it ends.",
+  slash: "The text gives two numbers with a slash between them.",
+  space: "The text gives it in two units, and this is their sum.",
+};
 
 /** Takes off the noise of floating point, so that 1.1 cm is 11 mm. */
 const tidy = (value: number): number => Number(value.toPrecision(12));
 
-const doubtOf = (limit: string | undefined, isRange: boolean): string | undefined =>
-  limit
-    ? "The text gives a limit, and this is the limit itself."
-    : isRange
-      ? "The text gives a range, and this is its upper end."
+/** Where a pattern matches at this very place. */
+function matchAt(sticky: RegExp, text: string, index: number): RegExpExecArray | undefined {
+  sticky.lastIndex = index;
+  return sticky.exec(text) ?? undefined;
+}
+
+/** Makes one figure of "1/2" and of "1 1/2". */
+function withFractions(figures: readonly Figure[], text: string): Figure[] {
+  const fraction = /(?<![\d/])(?:(\d\d?) )?([1-7])\/([2348])(?![\d/]|[.,]\d)/y;
+  let taken = 0;
+  return figures.flatMap((figure) => {
+    if (figure.start < taken) return [];
+    const start = figure.end - figure.written.length;
+    const [written = "", whole = 0, over = 0, under = 0] = matchAt(fraction, text, start) ?? [];
+    if (Number(over) >= Number(under)) return figure;
+    taken = start + written.length;
+    return { ...figure, written, end: taken, value: Number(whole) + Number(over) / Number(under) };
+  });
+}
+
+class QuantityReader {
+  readonly #factors: ReadonlyMap<string, number>;
+  readonly #unitAfter: RegExp;
+  /** As in "Size (cm): 2.5", or "aged 61". */
+  readonly #unitBefore: RegExp;
+  readonly #otherUnitAfter = new RegExp(String.raw`\s?${ANY_UNIT}`, "iuy");
+
+  constructor(unit: string) {
+    this.#factors = factorsInto(unit);
+    const UNIT = unitPattern(this.#factors.keys());
+    const inches = this.#factors.has("ft") ? String.raw`|(?<=\d ?(?:ft|feet|foot) \d\d? ?)in\b` : "";
+    const age = this.#factors.has("year") ? String.raw`|\baged?\b` : "";
+    this.#unitAfter = new RegExp(String.raw`(?:${AXIS}[\s-]?|\.\s(?=[cm]m))??(${UNIT}${inches})`, "iuy");
+    this.#unitBefore = new RegExp(String.raw`(?:\((${UNIT})\)${age})[\s:=]{0,4}$`, "iu");
+  }
+
+  #valueOf({ value, unit = "" }: Piece): number {
+    return tidy(value * (this.#factors.get(fold(unit)) ?? this.#factors.get("inch") ?? Number.NaN));
+  }
+
+  #joinOf(text: string, before: Piece, after: Piece): Join | undefined {
+    const between = text.slice(before.end, after.start + Number(after.isNegated));
+    const join =
+      between.length > 20 ? undefined : (Object.keys(JOINS) as Join[]).find((own) => JOINS[own].test(between));
+    if (join !== "space") return join;
+    // 7 lb 8 oz is one weight, and 2 cm 25 mm is two lengths.
+    return before.unit &&
+      after.unit &&
+      this.#valueOf(after) < this.#valueOf({ ...before, value: 1 }) &&
+      before.unit !== after.unit
+      ? join
       : undefined;
+  }
+
+  #chainsIn(text: string): Chain[] {
+    const chains: Chain[] = [];
+    for (const figure of withFractions(figuresIn(text), text)) {
+      const chain = chains.at(-1);
+      const last = chain?.pieces.at(-1);
+      if (last && figure.start < last.end) continue;
+      const [whole = "", unit] = matchAt(this.#unitAfter, text, figure.end) ?? [];
+      const piece = { ...figure, unit, end: figure.end + whole.length };
+      const join = last && this.#joinOf(text, last, piece);
+      if (chain && join) {
+        chain.pieces.push(piece);
+        chain.joins.push(join);
+      } else if (!figure.isInWord) chains.push({ pieces: [piece], joins: [] });
+    }
+    return chains;
+  }
+
+  /** Each piece takes the next unit, or else one that was announced. Those with neither are dropped. */
+  #withUnits(text: string, { pieces, joins }: Chain): Chain & Place {
+    const [first, last] = [at(pieces, 0), at(pieces, pieces.length - 1)];
+    const canBeAnnounced = !pieces.some(({ unit }) => unit) && !matchAt(this.#otherUnitAfter, text, last.end);
+    const lead = canBeAnnounced ? this.#unitBefore.exec(text.slice(Math.max(0, first.start - 24), first.start)) : null;
+    const announced = lead ? (lead[1] ?? "years") : undefined;
+    const kept = pieces
+      .map((piece, i) => ({ ...piece, unit: pieces.slice(i).find(({ unit }) => unit)?.unit ?? announced }))
+      .filter(({ unit }) => unit);
+    const start = first.start - (lead?.[0].length ?? 0);
+    return { pieces: kept, joins: joins.slice(0, kept.length - 1), start, end: kept.at(-1)?.end ?? start };
+  }
+
+  /** The quantity as a whole, and then any other of its measures, which a model may pick instead. */
+  #mentionsOf(text: string, { pieces, joins, start, end }: Chain & Place): Mention[] {
+    const [first] = pieces;
+    if (first === undefined) return [];
+    const values = pieces.map((piece) => this.#valueOf(piece));
+    const value = wholeOf(values, joins);
+    const doubts = new Set([...pieces.map(({ doubt }) => doubt), ...joins.map((join) => DOUBTS[join])]);
+    if (joins.includes("block") && !this.#factors.has("mm"))
+      doubts.add("The text gives a product, and this is its largest factor.");
+    const place = { start, end, weight: 0, doubt: [...doubts].filter(Boolean).join(" ") || undefined };
+    // Before a size or a weight, a dash is only punctuation.
+    const isNegative = first.isNegated && this.#factors.size <= 2 && !this.#factors.has("gy");
+    const option = start < first.start ? `${text.slice(first.start, end)} ${first.unit}` : text.slice(start, end);
+    const others = joins.includes("block") || joins.includes("slash") ? pieces : [];
+    return [
+      { ...place, value: isNegative ? -value : value, option: oneLine(option) },
+      ...others
+        .map((piece, i) => ({ ...place, value: at(values, i), option: `${piece.written} ${piece.unit}` }))
+        .filter((own) => own.value !== value),
+    ];
+  }
+
+  read(text: string): Mention[] {
+    return this.#chainsIn(text).flatMap((chain) => this.#mentionsOf(text, this.#withUnits(text, chain)));
+  }
+}
+
+/** What joined values stand for: a block for its largest, 140/90 and 25 ± 3 for the first, and a range for its end. */
+function wholeOf(values: readonly number[], joins: readonly Join[]): number {
+  if (joins.includes("block")) return Math.max(...values);
+  if (joins.includes("range")) return at(values, joins.lastIndexOf("range") + 1);
+  return joins.includes("space") ? tidy(values.reduce((sum, value) => sum + value)) : at(values, 0);
+}
+
+const HAS_UNIT = new RegExp(String.raw`[.,]\d|\.?[\s-]?${ANY_UNIT}`, "iuy");
+
+function asMention({ start, end, value, isNegated, doubt }: Figure, text: string): Mention {
+  return { start, end, value: isNegated ? -value : value, option: text.slice(start, end), weight: 0, doubt };
+}
+
+/** Numbers with no unit that are no part of a date. Those inside a word, such as A8, count only `inWords`. */
+export function bareNumbersIn(text: string, { inWords = false } = {}): Mention[] {
+  const dates = datesIn(text, undefined);
+  return figuresIn(text)
+    .filter(({ end, isInWord }) => inWords || !(isInWord || /\p{L}/u.test(text[end] ?? "")))
+    .filter(({ end }) => !matchAt(HAS_UNIT, text, end))
+    .filter(({ start }) => !dates.some((date) => date.start <= start && start < date.end))
+    .map((figure) => asMention(figure, text));
+}
 
 /** Every quantity that can be given in the unit, or with no unit every bare number. */
 export function quantityFinder(unit: string | undefined): (text: string) => Mention[] {
-  if (unit === undefined) return bareNumbersIn;
-  const factors = factorsInto(unit);
-  const UNIT = String.raw`(?:${anyOf(factors.keys())})(?![\p{L}\d²³]|/\p{L})`;
-  const part = String.raw`${FIGURE}(?:[\s-]?${UNIT})?`;
-  const written = new RegExp(
-    String.raw`${LIMIT}${SIGN}${NOT_INSIDE}(?<parts>(?:${part}\s*(?:[x×*]|by)\s*){0,2}|(?<range>${part}\s?(?:[-–]|to)\s?))(?<last>${FIGURE}[\s-]?${UNIT})`,
-    "giu",
-  );
-  // As in "Size (cm): 2.5", or "aged 61".
-  const announced = new RegExp(
-    String.raw`(?:\((?<unit>${UNIT})\)${factors.has("year") ? String.raw`|\baged?\b` : ""})[\s:=]{0,4}(?<figure>${FIGURE})(?![\d/]|[.,]\d|\s?[x×]|[\s-]?${UNIT})`,
-    "giu",
-  );
-  const piece = new RegExp(String.raw`(?<figure>${FIGURE})(?:[\s-]?(?<unit>${anyOf(factors.keys())}))?`, "giu");
-  const convert = (figure: string, from: string): number =>
-    tidy(numberOf(figure) * (factors.get(fold(from)) ?? Number.NaN));
-
-  function readWritten({ index: start, 0: whole, groups = {} }: RegExpExecArray): Mention[] {
-    const pieces = Array.from(`${groups.parts}${groups.last}`.matchAll(piece), (match) => match.groups ?? {});
-    const each = pieces.map(({ figure = "", unit: own = pieces.at(-1)?.unit ?? "" }) => ({
-      value: convert(figure, own),
-      option: `${figure} ${own}`,
-    }));
-    const place = {
-      start,
-      end: start + whole.length,
-      weight: 0,
-      doubt: doubtOf(groups.limit, groups.range !== undefined),
-    };
-    const largest = Math.max(...each.map(({ value }) => value));
-    const together = { ...place, value: groups.sign ? -largest : largest, option: whole.replace(/\s+/g, " ") };
-    // The measures of a block stand for the largest, and a model may also pick one of the others.
-    return [
-      together,
-      ...(groups.range ? [] : each.filter(({ value }) => value < largest).map((own) => ({ ...place, ...own }))),
-    ];
-  }
-  function readAnnounced({ index: start, 0: whole, groups = {} }: RegExpExecArray): Mention {
-    const { figure = "", unit: own = "years" } = groups;
-    return { start, end: start + whole.length, value: convert(figure, own), option: `${figure} ${own}`, weight: 0 };
-  }
-  return (text) =>
-    [...[...text.matchAll(written)].flatMap(readWritten), ...[...text.matchAll(announced)].map(readAnnounced)].sort(
-      (a, b) => a.start - b.start,
-    );
-}
-
-const BARE = new RegExp(
-  String.raw`${LIMIT}${SIGN}${NOT_INSIDE}(?<figure>${FIGURE}|${COUNTS.join("|")})(?![\p{L}\d]|[.,]\d|[\s-]?(?:${anyOf(KINDS.flatMap((kind) => [...spellingsOf(kind).keys()]))})(?![\p{L}\d]))`,
-  "giu",
-);
-
-function bareNumbersIn(text: string): Mention[] {
-  const dates = datesIn(text, undefined);
-  return Array.from(
-    text.matchAll(BARE),
-    ({ index: start, 0: whole, groups: { figure = "", sign, limit } = {} }): Mention => {
-      const value = sign ? -numberOf(figure) : numberOf(figure);
-      return { start, end: start + whole.length, value, option: whole, weight: 0, doubt: doubtOf(limit, false) };
-    },
-  ).filter(({ start }) => !dates.some((date) => date.start <= start && start < date.end));
+  if (unit === undefined) return (text) => bareNumbersIn(text);
+  const reader = new QuantityReader(unit);
+  return (text) => reader.read(text);
 }

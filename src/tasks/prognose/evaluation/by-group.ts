@@ -3,7 +3,7 @@ import { at } from "../../../core/at.ts";
 import { grouped } from "../../../core/grouped.ts";
 import { BLANK_GROUP } from "../../../core/item.ts";
 import { quantile } from "../../../core/quantile.ts";
-import { isUnknown, parseNumber } from "../../../data/table/values.ts";
+import { type DecimalMark, isUnknown, parseNumber } from "../../../data/table/values.ts";
 import { logRank } from "../../../stats/survival/log-rank.ts";
 import { parseStage } from "../reading/stages.ts";
 import { respeltLevels } from "../reading/variables.ts";
@@ -30,13 +30,27 @@ const MOST_NUMBERS = 8;
 /** Beyond so many, the rarest values are taken together. */
 const MOST_LEVELS = 20;
 
+/** A column with this share of numbers is cut all the same, and a value such as "<5" is a group of its own. */
+const MOSTLY = 0.9;
+
+/** Reads a column's values with the one decimal mark that suits more of them. NaN for a word. */
+function numbersIn(names: readonly string[]): (name: string | undefined) => number {
+  const suited = (mark: DecimalMark): number => names.filter((name) => parseNumber(name, mark) !== undefined).length;
+  const mark = suited(",") > suited(".") ? "," : ".";
+  return (name = "") => parseNumber(name, mark) ?? Number.NaN;
+}
+
 function levelsOf(known: readonly Member[]): Level[] {
   const respelt = respeltLevels(known.map(({ group = "" }) => group));
   const byName = grouped(known, ({ group = "" }) => respelt.get(group) ?? group);
-  const numberOf = (name = ""): number => parseNumber(name, ".") ?? parseNumber(name, ",") ?? Number.NaN;
-  const names = [...byName.keys()];
-  if (names.length > MOST_NUMBERS && !names.map(numberOf).some(Number.isNaN))
-    return quarters(known, ({ group }) => numberOf(group));
+  const numberOf = numbersIn([...byName.keys()]);
+  const numeric = known.filter(({ group }) => !Number.isNaN(numberOf(group)));
+  const words = [...byName].filter(([name]) => Number.isNaN(numberOf(name)));
+  if (byName.size - words.length > MOST_NUMBERS && numeric.length >= MOSTLY * known.length)
+    return [
+      ...quarters(numeric, ({ group }) => numberOf(group)),
+      ...words.map(([name, members]) => ({ name, members })),
+    ];
 
   const rankOf = (name: string): number =>
     Number.isNaN(numberOf(name)) ? (parseStage(name)?.rank ?? Number.NaN) : numberOf(name);
@@ -66,7 +80,9 @@ function quarters(members: readonly Member[], numberOf: (member: Member) => numb
 export function analyseGroups(sample: Sample): Levels | undefined {
   const column = sample.plan.options.data.group;
   if (column === undefined) return undefined;
-  const known = sample.members.filter(({ group = BLANK_GROUP }) => group !== BLANK_GROUP && !isUnknown(group));
+  const known = sample.members.filter(
+    ({ group = BLANK_GROUP }) => group !== BLANK_GROUP && (group === "-" || !isUnknown(group)),
+  );
   const levels = levelsOf(known);
   for (const { name, members } of levels) describe(sample, members, undefined, { group: name });
 

@@ -25,7 +25,7 @@ export function columnOf({ table }: Pick<Sheet, "table">, name: string, ...key: 
 export const rowName = ({ table }: Cohort, { number, id }: Document): string => `${table.unit} ${number} (${id})`;
 
 /** A key is a value or a comma list of them. Exact ones go first, then those with `*`, in their order. */
-function mapper(map: Readonly<Record<string, string>>): (cell: string) => string | undefined {
+export function mapper(map: Readonly<Record<string, string>>): (cell: string) => string | undefined {
   const pairs = Object.entries(map).flatMap(([from, to]) =>
     [from, ...from.split(",")].map((key) => [fold(key), to] as const),
   );

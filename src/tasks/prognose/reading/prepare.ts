@@ -17,7 +17,7 @@ import { placeholdersOf } from "../methods/prompts.ts";
 import { hasOutcomes, isDescriptive, NOTHING_TO_READ, type PrognoseOptions } from "../options.ts";
 import { horizonOf } from "../plan.ts";
 import type { Gold, Input, Patient } from "../types.ts";
-import type { Cohort } from "./cohort.ts";
+import { type Cohort, mapper } from "./cohort.ts";
 import { settleEndpoints } from "./endpoints.ts";
 import { type ReadSet, readFeatureSets } from "./feature-sets.ts";
 import { checkLeaks } from "./leaks.ts";
@@ -112,9 +112,10 @@ export async function prepare(
   );
   const { rationales } = stated;
   const explained = new Set(kept.slice(0, rationales === true ? undefined : Number(rationales)));
+  const merged = mapper(stated.data.map ?? {});
   const patientOf = (row: Document): Patient => ({
     id: row.id,
-    group: row.group,
+    group: row.group && (merged(row.group) ?? row.group),
     input: {
       values: variables.map(({ of }) => of(row)),
       written: variables.some(({ written }) => written(row)) ? variables.map(({ written }) => written(row)) : undefined,
@@ -144,9 +145,9 @@ async function* streamed<T>(entries: readonly T[]): AsyncIterable<T> {
 
 /** Puts each key that is short for another in its place, and makes paths absolute. */
 function settle(written: PrognoseOptions, folder: string, warnings: Warnings): PrognoseOptions {
-  const foreign = (["gold", "gold-file", "experts", "map", "text"] as const).find(
-    (key) => written.data[key] !== undefined,
-  );
+  const foreign = (
+    ["gold", "gold-file", "experts", ...(written.data.group ? [] : ["map" as const]), "text"] as const
+  ).find((key) => written.data[key] !== undefined);
   if (foreign)
     throw new InputError(`${foreign} is not for prognosis, which has variables, notes and endpoints instead.`, [
       "data",

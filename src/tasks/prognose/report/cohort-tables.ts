@@ -49,6 +49,7 @@ export function medianText(sample: Sample, median: Estimate): string {
     value === undefined
       ? "not reached"
       : decimal((value * UNITS[options.time.unit ?? "days"]) / UNITS[horizon.unit], 1);
+  if (median.defined && median.low === undefined) return shown(median.value);
   return median.defined ? `${shown(median.value)} (${shown(median.low)} to ${shown(median.high)})` : "not reached";
 }
 

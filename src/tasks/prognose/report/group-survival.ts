@@ -23,8 +23,14 @@ export interface GroupSurvival extends Levels {
   readonly sample: Sample;
 }
 
+/** In their own order. */
+function largestOf(levels: Levels["levels"], count: number): Levels["levels"] {
+  const largest = levels.toSorted((a, b) => b.members.length - a.members.length).slice(0, count);
+  return levels.filter((level) => largest.includes(level));
+}
+
 export function groupCurves({ sample, column, levels }: GroupSurvival): CurvesBlock {
-  const largest = levels.toSorted((a, b) => b.members.length - a.members.length).slice(0, MOST_CURVES);
+  const largest = largestOf(levels, MOST_CURVES);
   const test = sample.estimate(undefined, "logrank_p");
   return curvesOf(sample, {
     name: `curves-${sample.endpoint.name}-by-${column}`,
@@ -34,7 +40,7 @@ export function groupCurves({ sample, column, levels }: GroupSurvival): CurvesBl
         ? ` The ${MOST_CURVES} largest of ${levels.length} groups are drawn, and the test is of all.`
         : "",
     notes: test.defined ? [`Log-rank ${pClause(test)}`] : [],
-    groups: levels.filter((level) => largest.includes(level)).map(({ name, members }) => ({ label: name, members })),
+    groups: largest.map(({ name, members }) => ({ label: name, members })),
   });
 }
 
@@ -79,8 +85,9 @@ export function groupsFound({ sample, column, levels, reference }: GroupSurvival
   const test = sample.estimate(undefined, "logrank_p");
   const { metric, heading } = atHorizon(sample);
   if (!test.defined) return [`The groups of ${column} can't be compared for ${sample.endpoint.name}. ${test.reason}`];
+  const largest = largestOf(levels, MOST_NAMED);
   const named = (name: string, text: typeof shareText): string[] =>
-    levels.flatMap(({ name: group }) => {
+    largest.flatMap(({ name: group }) => {
       const estimate = sample.estimate(undefined, name, { group });
       return estimate.defined ? `${text(estimate)} for ${group}` : [];
     });
@@ -88,6 +95,8 @@ export function groupsFound({ sample, column, levels, reference }: GroupSurvival
   return [
     `The risk of ${sample.endpoint.words} ${test.value < 0.05 ? "differs" : "is not shown to differ"} by ${column} (log-rank ${pClause(test)}).`,
     [
+      largest.length < levels.length &&
+        `These are the ${largest.length} largest of ${levels.length} groups; \`map\` merges groups.`,
       shares.length > 0 && `${heading}: ${listed(shares, MOST_NAMED)}.`,
       ratios.length > 0 &&
         `Against ${reference}, the hazard ratio is ${listed(ratios, MOST_NAMED)}. Brackets hold 95% intervals.`,
