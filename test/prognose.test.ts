@@ -320,7 +320,7 @@ describe("evaluating", () => {
     const { out } = await score(rows, { endpoints: { death: "Dead:Months" }, horizon: "3y" });
     const svg = readFileSync(join(out, "figures/curves-death-call.svg"), "utf8");
     const texts = Array.from(svg.matchAll(/<text[^>]*>([^<]+)</g), ([, text]) => text).join("|");
-    expect(texts).toContain("High risk|2|2|2|1|1|0|0|Low risk|Low risk|2|2|1|1|1|1|1|");
+    expect(texts).toContain("High risk|2|2|2|1|1|0|0|Low risk|2|2|1|1|1|1|1|");
   });
 
   test("the adjusted hazard ratio is R's", async () => {

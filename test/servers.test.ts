@@ -116,7 +116,7 @@ describe("faults", () => {
       expect(alarms[0]).toMatch(/^mock\/direct failed on 40 of 40 items, so it has no score.*Content was filtered/);
       expect(verdict.join(" ")).not.toMatch(/worse than|micro-F1/);
       const own = result.metrics.filter(
-        ({ arm, metric }) => arm === "mock/direct" && /f1|kappa|accuracy|_p/.test(metric),
+        ({ arm, metric }) => arm === "mock/direct" && /f1|kappa|accuracy|_p(_|$)|raw_/.test(metric),
       );
       expect(new Set(own.map(({ value }) => value))).toEqual(new Set([null]));
       expect(metric(result, "baseline:majority", "accuracy").value).toBe(14 / 40);

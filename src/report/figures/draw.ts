@@ -30,8 +30,8 @@ export function draw(block: FigureBlock): string {
     color: INK,
   };
   for (const [name, value] of Object.entries(attributes)) svg.setAttribute(name, value);
-  // Plot names its groups "bar" or "rule", which a screen reader would read out. The figure has its own name.
-  for (const group of svg.querySelectorAll("g[aria-label]")) group.removeAttribute("aria-label");
+  // Plot names its marks "bar" or "rule", which a screen reader would read out. The figure has its own name.
+  for (const mark of svg.querySelectorAll("[aria-label]")) mark.removeAttribute("aria-label");
   return svg.outerHTML;
 }
 

@@ -18,6 +18,7 @@ interface Lot {
   readonly items: number;
   readonly drawClass: number;
   readonly role: Role;
+  readonly isAnswered: boolean;
   readonly flagged: boolean;
   readonly positive: boolean;
 }
@@ -64,6 +65,7 @@ function lotsAmong(
       items,
       drawClass,
       role,
+      isAnswered: Boolean(lists[said]),
       flagged: has(said, label),
       positive: has(gold, label),
     }));
@@ -77,6 +79,7 @@ const NOTES: Readonly<Record<ExpertSample["basis"], string | undefined>> = {
   none: undefined,
 };
 
+const UNANSWERED: Estimate = { defined: false, reason: "The model answered none of these items." };
 const UNCHECKED: Estimate = { defined: false, reason: "None of these items is in the expert's random sample." };
 
 function shareRows(
@@ -86,7 +89,9 @@ function shareRows(
   const [n, note] = [itemsIn(lots), NOTES[basis]];
   const raw = {
     metric: "raw_prevalence",
-    estimate: { defined: true, value: itemsIn(lots.filter(({ flagged }) => flagged)) / n } as const,
+    estimate: lots.some(({ isAnswered }) => isAnswered)
+      ? ({ defined: true, value: itemsIn(lots.filter(({ flagged }) => flagged)) / n } as const)
+      : UNANSWERED,
     n,
     note: "The model's own share, errors included. Not to be quoted.",
   };
