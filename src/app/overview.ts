@@ -5,7 +5,7 @@ import type { ExpertQuestion } from "../core/review.ts";
 import { isServer, parseAddress, whatLeaves } from "../models/server/address.ts";
 import type { MetricRow } from "../report/tables.ts";
 import { expertsOf } from "./expert-file.ts";
-import { type Job, jobOf, readState, runningJob } from "./jobs.ts";
+import { type Job, jobOf, readState } from "./jobs.ts";
 import { changedAt, openProject, type Project, projectIds, STUDY, stateFile } from "./projects.ts";
 import { type ShownRun, shownRun } from "./shown-run.ts";
 import { otherGold, type Standing, wishesOf } from "./updates.ts";
@@ -52,9 +52,9 @@ export interface Overview extends Listed {
   readonly figures: readonly MetricRow[];
 }
 
-function listedOf(project: Project, run: ShownRun | undefined): Listed {
+/** The job has to be read before the run, or one that ends between the two would seem to have stopped. */
+function listedOf(project: Project, job: Job["state"] | undefined, run: ShownRun | undefined): Listed {
   const { id, folder, draft, out } = project;
-  const job = jobOf(project, "run")?.state;
   const idle = run?.isFinished ? "finished" : job === "failed" ? "failed" : run || job ? "stopped" : "draft";
   return {
     id,
@@ -73,7 +73,7 @@ export function listStudies(root: string): Listed[] {
     try {
       const project = openProject(root, id);
       if (project.out !== project.folder) outs.add(project.out);
-      return listedOf(project, shownRun(project.out));
+      return listedOf(project, jobOf(project, "run")?.state, shownRun(project.out));
     } catch (error) {
       return { id, title: id, state: "unreadable", changed: 0, fault: wordedFault(error, { folder: root }) };
     }
@@ -111,11 +111,12 @@ function leavingOf({ draft }: Project): string | undefined {
 }
 
 export function overviewOf(project: Project): Overview {
+  const jobs = { run: jobOf(project, "run"), trial: jobOf(project, "trial"), update: jobOf(project, "update") };
   const run = shownRun(project.out);
   const { learn, replaceGold } = wishesOf(project);
   const canLearn = run?.hasEncoder && run.options.task === "classify";
   return {
-    ...listedOf(project, run),
+    ...listedOf(project, jobs.run?.state, run),
     folder: project.folder,
     hasSeveralDatasets: project.draft.keys.includes("datasets"),
     isOutdated:
@@ -123,9 +124,9 @@ export function overviewOf(project: Project): Overview {
       changedAt(join(project.folder, STUDY)) > Date.parse(run.started) &&
       project.out !== project.folder,
     leaving: leavingOf(project),
-    jobs: { run: jobOf(project, "run"), trial: jobOf(project, "trial"), update: jobOf(project, "update") },
+    jobs,
     results: resultsOf(run),
-    trial: runningJob(project) === "trial" ? undefined : resultsOf(shownRun(stateFile(project, "trial"))),
+    trial: jobs.trial?.state === "running" ? undefined : resultsOf(shownRun(stateFile(project, "trial"))),
     downloads: downloadsOf(project),
     experts: expertsOf(project),
     otherGold: run && !replaceGold ? otherGold(project, run) : undefined,
