@@ -1,4 +1,4 @@
-import { inverse, Matrix } from "ml-matrix";
+import { matrices } from "./packages.ts";
 
 export type Triple = readonly [number, number, number];
 export type Axis = 0 | 1 | 2;
@@ -68,7 +68,7 @@ export function pointOf({ origin, spacing, axes }: Grid, index: Triple): Triple 
 
 /** Gives a point's continuous index in a grid. */
 export function locator({ origin, spacing, axes }: Grid): (point: Triple) => Triple {
-  const back = inverse(new Matrix(AXES.map((i) => [...triple((j) => axes[j][i] * spacing[j])])));
+  const back = matrices.inverse(AXES.map((i) => [...triple((j) => axes[j][i] * spacing[j])]));
   const [x, y, z] = [triple((j) => back.get(0, j)), triple((j) => back.get(1, j)), triple((j) => back.get(2, j))];
   return (point) => {
     const offset = minus(point, origin);

@@ -6,7 +6,7 @@ import { type Measurement, measure, peritumoralOf } from "./measure.ts";
 import { placed } from "./place.ts";
 import { readScan, readTumour, withTumour } from "./read.ts";
 import { reachOf } from "./region.ts";
-import { motionOf, type Registration, register } from "./register/register.ts";
+import type { Registration } from "./register/register.ts";
 import { patchOf } from "./resample.ts";
 import type { Settings } from "./settings.ts";
 
@@ -52,6 +52,7 @@ export async function measureScan(job: ScanJob): Promise<MeasuredScan> {
   let registration: Registration | undefined;
   try {
     if (planning) {
+      const { motionOf, register } = await import("./register/register.ts");
       const first = withTumour(
         await readScan(planning.image, planning.series),
         (scan, said) => readTumour(planning.mask, planning, scan, said),

@@ -39,16 +39,19 @@ export function eachRun(
   { box, inside }: Region,
   visit: (first: number, last: number, y: number, z: number) => void,
 ): void {
-  const [width = 0, height = 0, depth = 0, left = 0, top = 0, front = 0] = Int32Array.of(...sizeOf(box), ...box.low);
-  for (let z = 0, row = 0; z < depth; z++) {
-    for (let y = 0; y < height; y++, row += width) {
-      for (let x = 0; x < width; x++) {
-        if (inside[row + x] === 0) continue;
-        const first = x;
-        while (x + 1 < width && inside[row + x + 1] === 1) x++;
-        visit(left + first, left + x, top + y, front + z);
-      }
+  const [width = 0, height = 0, left = 0, top = 0, front = 0] = Int32Array.of(...sizeOf(box).slice(0, 2), ...box.low);
+  // The built-in search is quick from the start, where a loop would first have to be compiled.
+  for (let start = inside.indexOf(1); start >= 0; ) {
+    const gap = inside.indexOf(0, start);
+    const end = gap < 0 ? inside.length : gap;
+    while (start < end) {
+      const row = (start / width) | 0;
+      const next = Math.min(end, (row + 1) * width);
+      const x = left - row * width;
+      visit(x + start, x + next - 1, top + (row % height), front + ((row / height) | 0));
+      start = next;
     }
+    start = inside.indexOf(1, end);
   }
 }
 
@@ -108,8 +111,13 @@ export function expanded(region: Region, margin: number): Region {
 }
 
 export function without(region: Region, hole: Region): Region {
-  const { inside: taken } = inBox(hole, region.box);
-  return { ...region, inside: region.inside.map((value, i) => (taken[i] ? 0 : value)) };
+  const inside = region.inside.slice();
+  const [[width, height], { low }] = [sizeOf(region.box), region.box];
+  eachRun(inBox(hole, region.box), (first, last, y, z) => {
+    const row = ((z - low[2]) * height + y - low[1]) * width - low[0];
+    inside.fill(0, row + first, row + last + 1);
+  });
+  return { ...region, inside };
 }
 
 /** On how many axes a box is more than one voxel wide. */

@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { inflateRawSync } from "node:zlib";
-import dicomParser, { type DataSet } from "dicom-parser";
+import type { DataSet } from "dicom-parser";
 import { InputError } from "../../core/errors.ts";
 import { type Triple, triple } from "../grid.ts";
+import { dicomParser } from "../packages.ts";
 import { hasPreamble, isDicom, startsAt } from "./holds-dicom.ts";
 
 export type { DataSet };
@@ -73,7 +74,7 @@ export function parseDicom(stored: Buffer, path: string): DataSet {
     Buffer.concat([all.subarray(0, start), inflateRawSync(all.subarray(start), { maxOutputLength: 2 ** 31 })]);
   const explicit = /^[A-Z]{2}$/.test(bytes.toString("latin1", 4, 6));
   try {
-    const data = dicomParser.parseDicom(bytes, {
+    const data = dicomParser().parseDicom(bytes, {
       inflater,
       ...(hasPreamble(bytes) ? {} : { TransferSyntaxUID: explicit ? `${IMPLICIT}.1` : IMPLICIT }),
     });

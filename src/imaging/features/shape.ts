@@ -1,6 +1,6 @@
-import { EigenvalueDecomposition } from "ml-matrix";
 import { at } from "../../core/at.ts";
 import { AXES, type Region, sizeOf, triple } from "../grid.ts";
+import { matrices } from "../packages.ts";
 import { eachRun, inBox } from "../region.ts";
 import type { Settings } from "../settings.ts";
 import type { ValuesOf } from "./classes.ts";
@@ -66,6 +66,6 @@ function principalVariances(region: Region, lost: number): { count: number; vari
         (grid.spacing[a] * grid.spacing[b]),
     ),
   );
-  const { realEigenvalues } = new EigenvalueDecomposition(covariance, { assumeSymmetric: true });
+  const { realEigenvalues } = new matrices.EigenvalueDecomposition(covariance, { assumeSymmetric: true });
   return { count, variances: realEigenvalues.map((value) => Math.max(0, value)).sort((a, b) => b - a) };
 }
