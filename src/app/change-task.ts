@@ -7,31 +7,28 @@ import type { Project } from "./projects.ts";
 /** Any task may have these, but each has its own. */
 const OF_EACH = ["models", "methods", "blend", "pools", "primary", "data.gold", "data.text"];
 
-export function changeTask(project: Project, task: TaskName): void {
-  const { draft } = project;
-  const earlier = draft.text("task");
-  if (earlier === task) return;
-  const kept = readState<Record<string, Record<string, unknown>>>(project, "other-tasks") ?? {};
-  const own = earlier
-    ? [
-        ...new Set([
-          ...draft.keys.filter((key) => !(key in commonShape) && key !== "data" && key !== "task"),
-          ...OF_EACH,
-        ]),
-      ]
-    : [];
-  const left = Object.fromEntries(own.map((key) => [key, draft.get(key)]));
-  if (earlier) writeState(project, "other-tasks", { ...kept, [earlier]: left });
-  // How the rows are chosen, and which columns are read, mostly suits the next task too.
-  const carried = Object.entries(left).filter(
-    ([key]) => key in taskShapes[task] && !OF_EACH.includes(key) && key !== "prompt",
-  );
-  const fresh = {
-    ...Object.fromEntries(carried),
+type Keys = Record<string, unknown>;
+
+/** A task that is new to the study keeps the keys that suit it, such as how the rows are chosen. */
+function startOf(task: TaskName, left: Keys, { draft }: Project): Keys {
+  const suits = (key: string): boolean => key in taskShapes[task] && ![...OF_EACH, "prompt"].includes(key);
+  return {
+    ...Object.fromEntries(Object.entries(left).filter(([key]) => suits(key))),
     models: [SUGGESTED[task]],
     "data.text": task === "prognose" ? undefined : draft.get("data.text"),
     "data.gold": task === "prognose" || task === "fill" ? undefined : draft.get("data.gold"),
   };
-  for (const key of own) draft.set(key, undefined);
-  for (const [key, value] of Object.entries({ task, ...(kept[task] ?? fresh) })) draft.set(key, value);
+}
+
+export function changeTask(project: Project, task: TaskName): void {
+  const { draft } = project;
+  const earlier = draft.text("task") ?? "";
+  if (earlier === task) return;
+  const ownKeys = [...draft.keys.filter((key) => !(key in commonShape || key === "data")), ...OF_EACH];
+  const left = Object.fromEntries(ownKeys.map((key) => [key, draft.get(key)]));
+  const kept = readState<Record<string, Keys>>(project, "other-tasks") ?? {};
+  writeState(project, "other-tasks", { ...kept, [earlier]: left });
+  const next = { ...(kept[task] ?? startOf(task, left, project)), task };
+  for (const key of ownKeys.filter((own) => !(own in next))) draft.set(key, undefined);
+  for (const [key, value] of Object.entries(next)) draft.set(key, value);
 }

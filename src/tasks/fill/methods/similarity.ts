@@ -5,7 +5,7 @@ import { inner } from "../../../stats/linear.ts";
 import { directionsOf, type LabelPhrases, phrasesOf } from "../../labels/directions.ts";
 import { type Field, NOT_STATED } from "../form.ts";
 import { type FillMethod, type Opinion, type Place, textsOf } from "../types.ts";
-import { isCode } from "../words/choices.ts";
+import { isCode } from "../words/codes.ts";
 import { finderOf } from "../words/mentions.ts";
 import { excerptOf, passagesOf } from "../words/passages.ts";
 

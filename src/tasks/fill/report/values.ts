@@ -119,21 +119,20 @@ export function sourceTable(items: readonly Kept[], design: Design): TableBlock 
   return { kind: "table", title: `What gave the values of ${at(design.systems, design.lead).name}`, head, rows };
 }
 
-/** Each doubt once for each field, with how many values it touches. */
+/** For each field, why any value could not be read. Then, how many of the rest have a note. */
 export function doubtsOf(items: readonly Kept[], design: Design): string[] {
-  const doubts = design.fields.flatMap(({ name }, i) => {
+  const doubted = design.fields.map(({ name }, i) => {
     const own = filledIn(items, design, i).filter(({ doubt }) => doubt);
     const unread = own.filter(({ value }) => value === null);
-    return [
-      ...(unread.length > 0
-        ? [`${name} has no value in ${counted(unread.length, "case")} where one was found: ${unread[0]?.doubt}`]
-        : []),
-      ...(own.length > unread.length
-        ? [
-            `${name} is from a limit or a range in ${counted(own.length - unread.length, "case")}, as the table's column to_check says.`,
-          ]
-        : []),
-    ];
+    return { name, unread, noted: own.length - unread.length };
   });
-  return doubts.length > MOST_NAMED ? [listed(doubts, MOST_NAMED)] : doubts;
+  const lacking = doubted.flatMap(({ name, unread }) =>
+    unread.length > 0
+      ? `${name} has no value in ${counted(unread.length, "case")} where one was found: ${unread[0]?.doubt}`
+      : [],
+  );
+  const noted = doubted.flatMap(({ name, noted }) => (noted > 0 ? `${noted} of ${name}` : []));
+  return noted.length > 0
+    ? [...lacking, `Some values need a look, and the table's column to_check says why: ${listed(noted)}.`]
+    : lacking;
 }

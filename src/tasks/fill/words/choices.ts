@@ -2,61 +2,7 @@
 import { escapeRegExp, fold } from "../../../core/words.ts";
 import type { Label } from "../../labels/label-set.ts";
 import type { Mention } from "../types.ts";
-
-/** A category such as T2 or N1a. */
-const CODE = /^([A-Z]{1,2})(\d)([a-d]?)$/;
-
-export const isCode = ({ name }: Label): boolean => CODE.test(name);
-
-/** What a scanner makes of a digit. */
-const LOOK_ALIKES: Readonly<Record<string, string>> = { 0: "Oo", 1: "lI" };
-
-/** A TNM category of any kind, which shows that its neighbour is one too. */
-const NEIGHBOUR = "[ycrp]{0,3}[TNM] ?(?:[0-4Xx]|O(?![A-Za-z]))[a-d]?";
-const [AFTER_CODE, BEFORE_CODE] = [new RegExp(`${NEIGHBOUR}[ ,;.]{0,3}$`), new RegExp(`^[ ,;.]{0,3}${NEIGHBOUR}`)];
-
-/** A bare code may as well be a block of tissue, a vertebra or an MRI sequence. */
-const WEIGHTS = { marked: 3, inFormula: 2, bare: 0.3 };
-
-/** Which prefix a question asks for, if it says: c for a clinical category, and p for a pathological one. */
-const basisOf = (question: string): string | undefined =>
-  /\bpatholog/i.test(question) ? "p" : /\bclinical/i.test(question) ? "c" : undefined;
-
-/** The prefix of a formula's first category holds for the rest, as in cT2N1. */
-const PREFIX = /([cp])(?: ?[TN] ?[\dXxO][a-d]?)*$/;
-
-function codeFinder({ name }: Label, basis: string | undefined): (text: string) => Mention[] {
-  const [, letters = "", digit = "", part = ""] = CODE.exec(name) ?? [];
-  const suffix = part ? `[${part}${part.toUpperCase()}]` : "(?:[a-dA-D]\\d?|mic?)?";
-  // It starts a word, or follows other categories that do, as in pT2N0. SYNOPTIC holds no pT1.
-  const pattern = new RegExp(
-    `(?<=(?<![\\p{L}\\p{N}])(?:[ycrp]{0,3}[TNM][\\dXxO][a-d]?){0,2})([yYrR]?[pP] ?|[yr]?c|[yr])?${letters}(?: (?:[Ss]tage|[Cc]ategory):)?( ?${digit}|[${LOOK_ALIKES[digit] ?? digit}])${suffix}(?=[^\\p{L}\\p{N}]|$|[ycrp]{0,2}[NM][\\dXxO])`,
-    "gu",
-  );
-  return (text) =>
-    [...text.matchAll(pattern)].flatMap(({ index: start, 0: whole, 1: prefix = "", 2: written = "" }) => {
-      const end = start + whole.length;
-      const [before, after] = [text.slice(Math.max(0, start - 12), start), text.slice(end, end + 12)];
-      const ownBasis = PREFIX.exec(prefix ? prefix.toLowerCase().trim() : before)?.[1];
-      const isOtherBasis =
-        basis !== undefined &&
-        ownBasis !== undefined &&
-        ownBasis !== basis &&
-        (prefix !== "" || /[\dXxO][a-d]?$/.test(before));
-      const inFormula = whole.includes(":") || AFTER_CODE.test(before) || BEFORE_CODE.test(after);
-      const isMarked = ownBasis === (basis ?? "p") && prefix !== "";
-      const weight = isMarked ? WEIGHTS.marked : inFormula ? WEIGHTS.inFormula : WEIGHTS.bare;
-      // "NO" and "No" are mostly just words, also straight after a formula.
-      const startsSentence = /\W$/.test(before) && /^ \p{L}/u.test(after) && !BEFORE_CODE.test(after);
-      const isWord = written !== digit && !isMarked && (!inFormula || (/o/i.test(written) && startsSentence));
-      const isDecimal = /^ ?\d$/.test(written) && /^[.,]\d/.test(after);
-      const doubt = /^[-/][a-z]?[TN]?\d(?!\d|[/.]\d)/.test(after)
-        ? "The text gives two categories, and this is the first."
-        : undefined;
-      const isSequence = /^[ -](?:weighted|hyperinten|hypointen|signal|flair)/i.test(after);
-      return isWord || isDecimal || isSequence || isOtherBasis ? [] : { start, end, value: name, weight, doubt };
-    });
-}
+import { codeFinder, isCode } from "./codes.ts";
 
 /** It is a stage only after a word such as "stage", and then III is also found in IIIA. */
 const ROMAN = /^(?:I{1,3}|IV)$/;
@@ -69,14 +15,16 @@ function phraseFinder(phrase: string, value: string): (text: string) => Mention[
     .map(escapeRegExp)
     .join("[\\s-]+");
   const isAcronym = phrase.length <= 4 && phrase !== phrase.toLowerCase() && phrase === phrase.toUpperCase();
-  const [before, after] = [
-    /^[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\d]/u.test(phrase),
-    /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\d-]$/u.test(phrase),
-  ];
-  const inText = `${before ? "(?<![\\p{L}\\p{N}]|\\d[.,](?=\\d))" : ""}${words}${after ? "(?:e?s)?(?![\\p{L}\\p{N}]|(?<=\\d)[.,]\\d)" : ""}`;
+  // Some scripts put no space between words. And the 1 of 1.2 is no choice.
+  const start = /^[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\d]/u.test(phrase)
+    ? String.raw`(?<![\p{L}\p{N}]|\d[.,](?=\d))`
+    : "";
+  const end = /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\d-]$/u.test(phrase)
+    ? String.raw`(?:e?s)?(?![\p{L}\p{N}]|(?<=\d)[.,]\d)`
+    : "";
   const pattern = ROMAN.test(phrase)
     ? new RegExp(`(?<=^|(?:stage|grade|group|class|type|figo|nyha):? )${phrase}(?:[a-c]\\d?)?(?![\\p{L}\\p{N}])`, "giu")
-    : new RegExp(inText, isAcronym ? "gu" : "giu");
+    : new RegExp(start + words + end, isAcronym ? "gu" : "giu");
   return (text) =>
     Array.from(text.matchAll(pattern), ({ index, 0: whole }) => ({
       start: index,
@@ -98,7 +46,7 @@ export function choiceFinder(
       ).values(),
     ];
     return [
-      ...(isCode(choice) ? [codeFinder(choice, basisOf(question))] : []),
+      ...(isCode(choice) ? [codeFinder(choice, question)] : []),
       ...phrases.map((phrase) => phraseFinder(phrase, choice.name)),
     ];
   });

@@ -1,0 +1,75 @@
+// Finds a category such as T2 or N1a, however a report writes it.
+import type { Label } from "../../labels/label-set.ts";
+import type { Mention } from "../types.ts";
+
+const CODE = /^([A-Z]{1,2})(\d)([a-d]?)$/;
+
+export const isCode = ({ name }: Label): boolean => CODE.test(name);
+
+/** What a scanner makes of a digit. */
+const LOOK_ALIKES: Readonly<Record<string, string>> = { 0: "Oo", 1: "lI" };
+
+/** A TNM category of any kind, which shows that its neighbour is one too. */
+const NEIGHBOUR = "[ycrp]{0,3}[TNM] ?(?:[0-4Xx]|O(?![A-Za-z]))[a-d]?";
+const [AFTER_CODE, BEFORE_CODE] = [new RegExp(`${NEIGHBOUR}[ ,;.]{0,3}$`), new RegExp(`^[ ,;.]{0,3}${NEIGHBOUR}`)];
+
+/** A bare code may as well be a block of tissue, a vertebra or an MRI sequence. */
+const WEIGHTS = { prefixed: 3, inFormula: 2, bare: 0.3 };
+
+const AROUND = 14;
+
+/** A match, with the text on each side. */
+interface Match {
+  readonly before: string;
+  readonly prefix: string;
+  /** The digit, or what stands for it. */
+  readonly digit: string;
+  readonly after: string;
+  /** As in "N stage: 1". */
+  readonly isSpeltOut: boolean;
+}
+
+function patternOf(name: string): RegExp {
+  const [, letters = "", digit = "", part = ""] = CODE.exec(name) ?? [];
+  // It starts a word, or follows other categories that do, as in pT2N0. SYNOPTIC holds no pT1.
+  const start = String.raw`(?<=(?<![\p{L}\p{N}])(?:[ycrp]{0,3}[TNM][\dXxO][a-d]?){0,2})`;
+  const prefix = "([yYrR]?[pP] ?|[yr]?c|[yr])?";
+  const number = `(?: (?:[Ss]tage|[Cc]ategory):)?( ?${digit}|[${LOOK_ALIKES[digit] ?? digit}])`;
+  const suffix = part ? `[${part}${part.toUpperCase()}]` : String.raw`(?:[a-dA-D]\d?|mic?)?`;
+  const end = String.raw`(?=[^\p{L}\p{N}]|$|[ycrp]{0,2}[NM][\dXxO])`;
+  return new RegExp(start + prefix + letters + number + suffix + end, "gu");
+}
+
+/** c for clinical or p for pathological, if it says. The first prefix of a formula holds for the rest, as in cT2N1. */
+function basisOf({ prefix, before }: Match): string | undefined {
+  return /[cp]/.exec(prefix.toLowerCase())?.[0] ?? /([cp])(?:[TN][\dXxO][a-d]?)+$/.exec(before)?.[1];
+}
+
+/** 0 where it is something else than the category that is asked for. */
+function weightOf(match: Match, wantedBasis: string | undefined): number {
+  const { before, prefix, digit, after, isSpeltOut } = match;
+  const basis = basisOf(match);
+  const isOtherBasis = wantedBasis !== undefined && basis !== undefined && basis !== wantedBasis;
+  const isDecimal = /\d/.test(digit) && /^[.,]\d/.test(after);
+  const isSequence = /^[ -](?:weighted|hyperinten|hypointen|signal|flair)/i.test(after);
+  if (isOtherBasis || isDecimal || isSequence) return 0;
+  if (prefix !== "" && basis === (wantedBasis ?? "p")) return WEIGHTS.prefixed;
+  // "NO" and "No" are mostly just words, also straight after a formula.
+  const startsSentence = /o/i.test(digit) && /\W$/.test(before) && /^ \p{L}/u.test(after);
+  if (isSpeltOut || BEFORE_CODE.test(after) || (AFTER_CODE.test(before) && !startsSentence)) return WEIGHTS.inFormula;
+  return /^\d$/.test(digit) ? WEIGHTS.bare : 0;
+}
+
+export function codeFinder({ name }: Label, question: string): (text: string) => Mention[] {
+  const pattern = patternOf(name);
+  const wantedBasis = /\bpatholog/i.test(question) ? "p" : /\bclinical/i.test(question) ? "c" : undefined;
+  return (text) =>
+    [...text.matchAll(pattern)].flatMap(({ index: start, 0: whole, 1: prefix = "", 2: digit = "" }) => {
+      const end = start + whole.length;
+      const [before, after] = [text.slice(Math.max(0, start - AROUND), start), text.slice(end, end + AROUND)];
+      const weight = weightOf({ before, prefix, digit, after, isSpeltOut: whole.includes(":") }, wantedBasis);
+      const isOfTwo = /^[-/][a-z]?[TN]?\d(?!\d|[/.]\d)/.test(after);
+      const doubt = isOfTwo ? "The text gives two categories, and this is the first." : undefined;
+      return weight > 0 ? { start, end, value: name, weight, doubt } : [];
+    });
+}
