@@ -162,6 +162,11 @@ test("a stray cell among years counts as blank, also after many rows", async () 
   expect([...new Set(metrics.flatMap(({ group }) => group || []))].sort()).toEqual(["(blank)", "2018", "2019", "2020"]);
 });
 
+test("dates that have become Excel's numbers are named as that", async () => {
+  const { notices } = await scored(folder({ "t.csv": "id,text,said,date\n1,A text,yes,43113" }), {}, { group: "date" });
+  expect(notices).toContain("such as 43113, as Excel stores dates");
+});
+
 test("a wanted precision takes as many labels as the textbook's formula, and fewer once a model has proved good", async () => {
   const { dir, first, make, joined } = await rareRun();
   const needed = async (name) => (await sheet({ data: first.out, precision: 5, out: join(dir, name) })).needed;

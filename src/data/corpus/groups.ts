@@ -60,8 +60,14 @@ export function openGrouping(table: Table, sample: readonly Row[], options: Data
   const isOfTime = content === "nothing" ? /year|date/i.test(name) : content !== "other";
   // Beside a plus, a minus is a result.
   const isSigned = sample.some(({ cells }) => /^\++$/.test(cells[column] ?? ""));
+  const serial = sample.map(({ cells }) => cells[column] ?? "").find((cell) => /^[2-5]\d{4}(\.\d+)?$/.test(cell));
+  const ofSerials = `${table.name}: ${name} has numbers such as ${serial}, as Excel stores dates, so each is a group. To group by year, format the column as dates and save it again.`;
   if (options["group-dates"] === "day" || !isOfTime)
-    return { column, notices: [], reader: () => byValue(column, isSigned) };
+    return {
+      column,
+      notices: serial && /date/i.test(name) ? [ofSerials] : [],
+      reader: () => byValue(column, isSigned),
+    };
   const byYear: Grouping["reader"] = (warnings) => (row, place) => {
     const cell = row.cells[column] ?? "";
     const year = yearOf(cell);
