@@ -60,7 +60,10 @@ export const dataSchema = z.strictObject({
     .enum(["random", "picked"])
     .optional()
     .describe("How the items with gold were chosen, where that is not on record. Picked ones correct no share."),
-  map: z.record(z.string(), word).optional().describe("Renames or merges gold labels and entity types."),
+  map: z
+    .record(z.string(), word)
+    .optional()
+    .describe("Renames or merges gold labels, entity types, or the groups of a cohort."),
   group: word.optional().describe("A column by whose values every count and metric is also given."),
   "group-dates": z.enum(["year", "day"]).optional().describe("How a column of dates is grouped. By default, by year."),
   where: z

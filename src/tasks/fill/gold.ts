@@ -111,12 +111,17 @@ async function valuesIn(
     );
 }
 
-function strayError(table: Table, { name, type, choices }: Field, column: number, odd: readonly Row[]): InputError {
+function strayError(
+  table: Table,
+  { name, type, choices, unit }: Field,
+  column: number,
+  odd: readonly Row[],
+): InputError {
   const names = choices.map((choice) => choice.name);
   const places = odd
     .slice(0, MOST_NAMED)
     .map(({ number, cells }) => `${quoted(cells[column] ?? "")} in ${table.unit} ${number}`);
-  const wanted = names.length > 0 ? `one of ${listed(names, 30)}` : `a ${type}`;
+  const wanted = names.length > 0 ? `one of ${listed(names, 30)}` : `a ${type}${unit ? ` in ${unit}` : ""}`;
   return new InputError(
     `${table.name}, column ${quoted(table.columns[column] ?? "")}, holds the expert's values of ${quoted(name)}, and ${counted(odd.length, "cell is", "cells are")} not ${wanted}, "${NOT_STATED}" or blank: ${listed(places, MOST_NAMED, odd.length)}.` +
       `${suggestion(odd[0]?.cells[column] ?? "", names)} Correct them, rename them with \`map: {OLD: NEW}\`, or name marks for unknown with \`missing\`. If the column is something else, rename the field.`,
