@@ -1,5 +1,4 @@
 // What the forms hold, before any gold.
-
 import { at } from "../../../core/at.ts";
 import { type BarsBlock, type Cell, percent, type TableBlock } from "../../../core/evaluation.ts";
 import { grouped } from "../../../core/grouped.ts";
@@ -132,7 +131,10 @@ export function doubtsOf(items: readonly Kept[], design: Design): string[] {
       : [],
   );
   const noted = doubted.flatMap(({ name, noted }) => (noted > 0 ? `${noted} of ${name}` : []));
-  return noted.length > 0
-    ? [...lacking, `Some values need a look, and the table's column to_check says why: ${listed(noted)}.`]
-    : lacking;
+  return [
+    ...(lacking.length > MOST_NAMED ? [listed(lacking, MOST_NAMED)] : lacking),
+    ...(noted.length > 0
+      ? [`Some values need a look, and the table's column to_check says why: ${listed(noted)}.`]
+      : []),
+  ];
 }

@@ -4,7 +4,7 @@ import { fold, oneLine } from "../../../core/words.ts";
 import type { Mention, Place } from "../types.ts";
 import { datesIn } from "./dates.ts";
 import { type Figure, figuresIn } from "./figures.ts";
-import { ANY_UNIT, factorsInto, unitPattern } from "./units.ts";
+import { ANY_UNIT, canBeNegative, factorsInto, unitPattern } from "./units.ts";
 
 /** A figure with the unit after it, if it has one of the field's kind. */
 interface Piece extends Figure {
@@ -61,6 +61,7 @@ function withFractions(figures: readonly Figure[], text: string): Figure[] {
 
 class QuantityReader {
   readonly #factors: ReadonlyMap<string, number>;
+  readonly #canBeNegative: boolean;
   readonly #unitAfter: RegExp;
   /** As in "Size (cm): 2.5", or "aged 61". */
   readonly #unitBefore: RegExp;
@@ -68,6 +69,7 @@ class QuantityReader {
 
   constructor(unit: string) {
     this.#factors = factorsInto(unit);
+    this.#canBeNegative = canBeNegative(unit);
     const UNIT = unitPattern(this.#factors.keys());
     const inches = this.#factors.has("ft") ? String.raw`|(?<=\d ?(?:ft|feet|foot) \d\d? ?)in\b` : "";
     const age = this.#factors.has("year") ? String.raw`|\baged?\b` : "";
@@ -134,7 +136,7 @@ class QuantityReader {
       doubts.add("The text gives a product, and this is its largest factor.");
     const place = { start, end, weight: 0, doubt: [...doubts].filter(Boolean).join(" ") || undefined };
     // Before a size or a weight, a dash is only punctuation.
-    const isNegative = first.isNegated && this.#factors.size <= 2 && !this.#factors.has("gy");
+    const isNegative = first.isNegated && this.#canBeNegative;
     const option = start < first.start ? `${text.slice(first.start, end)} ${first.unit}` : text.slice(start, end);
     const others = joins.includes("block") || joins.includes("slash") ? pieces : [];
     return [

@@ -46,6 +46,9 @@ export function factorsInto(unit: string): Map<string, number> {
   return new Map([...sizes].map(([own, size]) => [own, size / (sizes.get(name) ?? 1)]));
 }
 
+/** A size, a weight, a dose and the like can't. A percentage can, and so may a unit that isn't known. */
+export const canBeNegative = (unit: string): boolean => SIZES.find((kind) => kind.has(fold(unit)))?.has("%") ?? true;
+
 /** A pattern for any of these spellings, as a whole word. */
 export function unitPattern(spellings: Iterable<string>): string {
   const longestFirst = [...spellings].sort((a, b) => b.length - a.length);

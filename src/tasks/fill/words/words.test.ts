@@ -27,6 +27,8 @@ describe("a number is read whole", () => {
     ["g", "3,250 g, at 36.5 weeks", 3250],
     ["µmol/L", "88 umol/l", 88],
     ["mmol/L", "-3.5 mmol/L", -3.5],
+    ["%", "-15%", -15],
+    ["percent", "−15 %", -15],
     [undefined, "thirty-two", 32],
   ])("in %s, %j is %s", (unit, words, value) => {
     const found = read({ question: "Girth?", type: "number", unit }, `Girth ${words}`);
