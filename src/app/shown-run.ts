@@ -22,7 +22,6 @@ export interface ShownRun {
   readonly items: number;
   readonly datasets: number;
   readonly hasEncoder: boolean;
-  readonly hasGold: boolean;
   readonly started: string;
   readonly isFinished: boolean;
 }
@@ -45,22 +44,19 @@ function reading<T>(out: string, read: (store: Store) => T): T {
 /** In milliseconds. A store this new may not have its tables yet. */
 const MAKING = 2000;
 
-function headOf(out: string): { run?: RunRecord | undefined; first?: Item | undefined } {
-  if (!existsSync(join(out, STORE))) return {};
+function recordIn(out: string): RunRecord | undefined {
+  if (!existsSync(join(out, STORE))) return undefined;
   try {
-    return reading(out, (store) => {
-      const [first] = store.items(0);
-      return { run: store.readRun<RunRecord>(), first: first?.item };
-    });
+    return reading(out, (store) => store.readRun<RunRecord>());
   } catch (error) {
-    if (error instanceof InputError && Date.now() - changedAt(join(out, STORE)) < MAKING) return {};
+    if (error instanceof InputError && Date.now() - changedAt(join(out, STORE)) < MAKING) return undefined;
     throw error;
   }
 }
 
 /** Undefined until a run has read its data. */
 export function shownRun(out: string): ShownRun | undefined {
-  const { run, first } = headOf(out);
+  const run = recordIn(out);
   if (run === undefined || run.shard) return undefined;
   const [options, { name, arms, items }] = [at(run.study.datasets, 0), at(run.datasets, 0)];
   return {
@@ -72,7 +68,6 @@ export function shownRun(out: string): ShownRun | undefined {
     items,
     datasets: run.datasets.length,
     hasEncoder: run.models.some(({ kind }) => kind === "encoder"),
-    hasGold: first?.gold !== undefined,
     started: run.started,
     isFinished: changedAt(join(out, "report.html")) >= Date.parse(run.started),
   };
@@ -99,6 +94,14 @@ export function lastOnly<T>(): (key: readonly unknown[], make: () => T) => T {
 
 export const storedItems = (out: string): Item[] =>
   reading(out, (store) => Array.from(store.items(0), ({ item }) => item));
+
+/** Where a run has gold, every item has a place for it. */
+export function hasGold(out: string): boolean {
+  return reading(out, (store) => {
+    const [first] = store.items(0);
+    return first?.item.gold !== undefined;
+  });
+}
 
 async function readItems({ out, name, review }: ShownRun): Promise<ShownItem[]> {
   const byId = new Map<string, PredictionRecord[]>();

@@ -12,7 +12,7 @@ import { forgetJoinedGold, type NewGold } from "../run/joined-gold.ts";
 import { ExpertFile, expertsFolder, expertsOf } from "./expert-file.ts";
 import { type Job, jobOf, readState, runningJob, startJob, writeState } from "./jobs.ts";
 import { changedAt, type Project } from "./projects.ts";
-import { type ShownRun, shownRun } from "./shown-run.ts";
+import { hasGold, type ShownRun, shownRun } from "./shown-run.ts";
 
 /** What the user has asked for. */
 export interface Wishes {
@@ -37,7 +37,7 @@ export interface Standing {
 export const wishesOf = (project: Project): Wishes => readState<Wishes>(project, "wishes") ?? {};
 
 /** Where the run's gold is from, if that is not the page's experts. */
-export function otherGold(project: Project, { options: { data }, hasGold }: ShownRun): string | undefined {
+export function otherGold(project: Project, { options: { data }, out }: ShownRun): string | undefined {
   const files = pathsOf(data["gold-file"]);
   // The study's folder may have been renamed since.
   const isOurs = (file: string): boolean =>
@@ -45,7 +45,7 @@ export function otherGold(project: Project, { options: { data }, hasGold }: Show
     existsSync(join(expertsFolder(project), basename(file)));
   if (files.length > 0) return files.every(isOurs) ? undefined : "a file of its own";
   const columns = data.gold ?? Object.values(data.experts ?? {}).flat();
-  return columns.length > 0 ? `its column ${listed(columns)}` : hasGold ? "its own columns" : undefined;
+  return columns.length > 0 ? `its column ${listed(columns)}` : hasGold(out) ? "its own columns" : undefined;
 }
 
 /** From its next run on, the study is no longer scored against the page's experts. Their files are moved, or else stay. */

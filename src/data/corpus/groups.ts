@@ -3,7 +3,7 @@
 import { BLANK_GROUP } from "../../core/item.ts";
 import { fold, quoted } from "../../core/words.ts";
 import type { DataOptions } from "../options.ts";
-import { parseDateCell } from "../table/column-reader.ts";
+import { isSigned, parseDateCell } from "../table/column-reader.ts";
 import { columnKey, findColumn, type Row, type Table } from "../table/table.ts";
 import { isMissing, isUnknown, MONTHS } from "../table/values.ts";
 import type { Warnings } from "../warnings.ts";
@@ -52,21 +52,27 @@ function columnFor(table: Table, sample: readonly Row[], name: string): number {
   return citationColumns(table).year ?? (dates.length === 1 ? dates[0] : undefined) ?? findColumn(table, name);
 }
 
+function serialNotices(table: Table, sample: readonly Row[], column: number): string[] {
+  const name = quoted(table.columns[column] ?? "");
+  const cells = /date/i.test(name) ? sample.map((row) => row.cells[column] ?? "") : [];
+  const serial = cells.find((cell) => /^[2-5]\d{4}(\.\d+)?$/.test(cell));
+  if (serial === undefined) return [];
+  return [
+    `${table.name}: ${name} has numbers such as ${serial}, as Excel stores dates, so each is a group. To group by year, format the column as dates and save it again.`,
+  ];
+}
+
 export function openGrouping(table: Table, sample: readonly Row[], options: DataOptions): Grouping | undefined {
   if (options.group === undefined) return undefined;
   const column = columnFor(table, sample, options.group);
   const name = quoted(table.columns[column] ?? "");
   const content = contentOf(sample, column);
   const isOfTime = content === "nothing" ? /year|date/i.test(name) : content !== "other";
-  // Beside a plus, a minus is a result.
-  const isSigned = sample.some(({ cells }) => /^\++$/.test(cells[column] ?? ""));
-  const serial = sample.map(({ cells }) => cells[column] ?? "").find((cell) => /^[2-5]\d{4}(\.\d+)?$/.test(cell));
-  const ofSerials = `${table.name}: ${name} has numbers such as ${serial}, as Excel stores dates, so each is a group. To group by year, format the column as dates and save it again.`;
   if (options["group-dates"] === "day" || !isOfTime)
     return {
       column,
-      notices: serial && /date/i.test(name) ? [ofSerials] : [],
-      reader: () => byValue(column, isSigned),
+      notices: serialNotices(table, sample, column),
+      reader: () => byValue(column, isSigned(sample, column)),
     };
   const byYear: Grouping["reader"] = (warnings) => (row, place) => {
     const cell = row.cells[column] ?? "";
@@ -83,12 +89,12 @@ export function openGrouping(table: Table, sample: readonly Row[], options: Data
 }
 
 /** A value keeps the spelling that it first came in. */
-function byValue(column: number, isSigned: boolean): (row: Row) => string {
+function byValue(column: number, signed: boolean): (row: Row) => string {
   const spellings = new Map<string, string>();
   return ({ cells }) => {
     const cell = cells[column] ?? "";
     if (!spellings.has(fold(cell)))
-      spellings.set(fold(cell), isMissing(cell) && !(isSigned && cell === "-") ? BLANK_GROUP : cell);
+      spellings.set(fold(cell), isMissing(cell) && !(signed && cell === "-") ? BLANK_GROUP : cell);
     return spellings.get(fold(cell)) ?? cell;
   };
 }

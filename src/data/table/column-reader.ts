@@ -18,6 +18,10 @@ export function placeOf({ table }: Pick<Sheet, "table">, { number }: Pick<Row, "
   return `${table.name}, ${table.unit} ${number}${name}`;
 }
 
+/** Beside a plus, a minus is a result, and no mark for unknown. */
+export const isSigned = (rows: readonly Pick<Row, "cells">[], column: number): boolean =>
+  rows.some(({ cells }) => /^\++$/.test(cells[column] ?? ""));
+
 /** Of two ways to read some columns, the one that reads more cells. With a tie, also a cell that they differ on. */
 function better({ rows }: Sheet, columns: readonly number[], [first, second]: readonly [CellReader, CellReader]) {
   let lead = 0;

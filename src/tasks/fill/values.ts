@@ -13,6 +13,10 @@ export function partsOf(value: Value): string[] {
 export const textOf = (value: Value, unit?: string): string =>
   partsOf(value).join("; ") + (unit && value !== null ? ` ${unit}` : "");
 
+/** Several doubts as one note, each said once. */
+export const joinedDoubts = (doubts: readonly (string | false | undefined)[]): string | undefined =>
+  [...new Set(doubts)].filter(Boolean).join(" ") || undefined;
+
 /** The same for values that are the same. */
 export const keyOf = (value: Value): string => JSON.stringify(value);
 

@@ -17,7 +17,7 @@ import {
   textsOf,
   type Value,
 } from "../types.ts";
-import { isSame, keyOf } from "../values.ts";
+import { isSame, joinedDoubts, keyOf } from "../values.ts";
 import { finderOf } from "../words/mentions.ts";
 import { filledFrom } from "./join.ts";
 
@@ -76,11 +76,11 @@ function merged(field: Field, mentions: readonly Mention[], documents: readonly 
         score: Math.min(...documents.map(({ score }) => score)),
       }
     );
-  const doubts = documents.flatMap(({ doubt }) => doubt ?? []);
+  const doubts = documents.map(({ doubt }) => doubt);
   const together = (own: readonly Filled[]): Filled => ({
     ...at(own, 0),
     evidence: own.flatMap(({ evidence }) => evidence),
-    doubt: [...new Set(doubts)].join(" ") || undefined,
+    doubt: joinedDoubts(doubts),
   });
   if (field.type === "choices") {
     const value = field.choices

@@ -1,8 +1,10 @@
 // One field of one document: from the form's words and a model's opinion to a value.
+
 import { grouped } from "../../../core/grouped.ts";
 import { fold } from "../../../core/words.ts";
 import { type Field, NOT_STATED } from "../form.ts";
 import type { Filled, Mention, Opinion, Place } from "../types.ts";
+import { joinedDoubts } from "../values.ts";
 import { inferred } from "../words/mentions.ts";
 
 /** A value that only the model gives needs this chance. */
@@ -103,7 +105,7 @@ function oneValue(reading: Reading): Filled {
   const isTied = next?.value && strengthOf(next) === strengthOf(best) && next.mentions[0]?.start !== places[0]?.start;
   const doubts = [
     best.mentions[0]?.doubt,
-    isTied && `${next.value} fits as well.`,
+    isTied ? `${next.value} fits as well.` : undefined,
     dissentOf(candidates, best, opinion),
   ];
   const [share, firmness] = [
@@ -115,7 +117,7 @@ function oneValue(reading: Reading): Filled {
     evidence: evidenceOf(reading, field.choices.length > 0 ? places : places.slice(0, 1)),
     score: best.value === null ? 0 : rounded(share * firmness),
     source: best.weight === 0 ? "model" : opinion && best.chance === likeliest ? "both" : "words",
-    doubt: doubts.filter(Boolean).join(" ") || undefined,
+    doubt: joinedDoubts(doubts),
   };
 }
 

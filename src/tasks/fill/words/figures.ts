@@ -1,7 +1,9 @@
 // Finds numbers in running text, each one whole.
+
 import { fold } from "../../../core/words.ts";
 import { parseNumber } from "../../../data/table/values.ts";
 import type { Place } from "../types.ts";
+import { joinedDoubts } from "../values.ts";
 
 export interface Figure extends Place {
   readonly value: number;
@@ -58,7 +60,7 @@ export function figuresIn(text: string): Figure[] {
       written,
       isNegated: sign !== undefined,
       isInWord: !limit && /\p{L}/u.test(text[start - 1] ?? ""),
-      doubt: doubts.filter(Boolean).join(" ") || undefined,
+      doubt: joinedDoubts(doubts),
     };
   });
 }

@@ -1,8 +1,10 @@
 // What the form's own words find in a document, with no model.
+
 import { oneLine } from "../../../core/words.ts";
 import type { DateOrder } from "../../../data/table/values.ts";
 import type { Field } from "../form.ts";
 import type { Mention, Place } from "../types.ts";
+import { joinedDoubts } from "../values.ts";
 import { choiceFinder } from "./choices.ts";
 import { isCode } from "./codes.ts";
 import { datesIn } from "./dates.ts";
@@ -76,6 +78,7 @@ function yesOrNo(mention: Mention, stance: Stance): Mention[] {
 
 /** A group such as the 2 of "grade (\d)" marks a number with no unit of its own, or is the end of a choice's name. */
 function readAlone({ type, choices, unit }: Field, text: string, places: readonly Place[]): Mention[] {
+  if (places.length === 0) return [];
   if (type === "number") {
     const note = unit && `The text gives no unit, so it is taken to be in ${unit}.`;
     return bareNumbersIn(text, { inWords: true })
@@ -83,7 +86,7 @@ function readAlone({ type, choices, unit }: Field, text: string, places: readonl
       .map((own) => ({
         ...own,
         weight: PATTERN_WEIGHT,
-        doubt: [own.doubt, note].filter(Boolean).join(" ") || undefined,
+        doubt: joinedDoubts([own.doubt, note]),
       }));
   }
   return places.flatMap((place) => {

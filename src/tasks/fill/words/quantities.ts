@@ -1,7 +1,9 @@
 // Reads numbers with their units, alone or joined as in "3 x 2 cm", and converts them.
+
 import { at } from "../../../core/at.ts";
 import { fold, oneLine } from "../../../core/words.ts";
 import type { Mention, Place } from "../types.ts";
+import { joinedDoubts } from "../values.ts";
 import { datesIn } from "./dates.ts";
 import { type Figure, figuresIn } from "./figures.ts";
 import { ANY_UNIT, canBeNegative, factorsInto, unitPattern } from "./units.ts";
@@ -131,10 +133,13 @@ class QuantityReader {
     if (first === undefined) return [];
     const values = pieces.map((piece) => this.#valueOf(piece));
     const value = wholeOf(values, joins);
-    const doubts = new Set([...pieces.map(({ doubt }) => doubt), ...joins.map((join) => DOUBTS[join])]);
-    if (joins.includes("block") && !this.#factors.has("mm"))
-      doubts.add("The text gives a product, and this is its largest factor.");
-    const place = { start, end, weight: 0, doubt: [...doubts].filter(Boolean).join(" ") || undefined };
+    const isProduct = joins.includes("block") && !this.#factors.has("mm");
+    const doubt = joinedDoubts([
+      ...pieces.map((piece) => piece.doubt),
+      ...joins.map((join) => DOUBTS[join]),
+      isProduct && "The text gives a product, and this is its largest factor.",
+    ]);
+    const place = { start, end, weight: 0, doubt };
     // Before a size or a weight, a dash is only punctuation.
     const isNegative = first.isNegated && this.#canBeNegative;
     const option = start < first.start ? `${text.slice(first.start, end)} ${first.unit}` : text.slice(start, end);

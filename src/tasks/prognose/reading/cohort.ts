@@ -1,7 +1,7 @@
 import { InputError } from "../../../core/errors.ts";
 import { counted, escapeRegExp, fold, quoted } from "../../../core/words.ts";
 import type { Document } from "../../../data/corpus/documents.ts";
-import { placeOf, type Sheet } from "../../../data/table/column-reader.ts";
+import { isSigned, placeOf, type Sheet } from "../../../data/table/column-reader.ts";
 import { findColumn } from "../../../data/table/table.ts";
 import { isMissing, isUnknown } from "../../../data/table/values.ts";
 import type { Warnings } from "../../../data/warnings.ts";
@@ -46,8 +46,7 @@ export function cellsOf(
   map: Readonly<Record<string, string>> = {},
 ): (row: Pick<Document, "cells">) => string {
   const mapped = mapper(map);
-  // Beside a plus, a minus is a result.
-  const signed = cohort.rows.some(({ cells }) => /^\++$/.test(cells[column] ?? ""));
+  const signed = isSigned(cohort.rows, column);
   return ({ cells }) => {
     const cell = cells[column] ?? "";
     return mapped(cell) ?? (isUnknown(cell) && !(signed && cell === "-") ? "" : cell);
