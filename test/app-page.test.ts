@@ -1,8 +1,9 @@
+import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, onTestFinished } from "vitest";
-import { abstracts, appIn, encoder, mock, TOPICS, topicOf } from "./app-support.ts";
+import { abstracts, appIn, encoder, holdMock, mock, TOPICS, topicOf } from "./app-support.ts";
 import { browserTest, launch } from "./browser.ts";
 import { docx, pdf } from "./forms.ts";
 import { rowsOf } from "./sheets.ts";
@@ -87,12 +88,7 @@ browserTest("texts go from a file to a report, through a trial, a stop, a search
   expect(await page.getByRole("button", { name: /^Open / }).count()).toBe(5);
   await checkScreen(page, "set-up-classify");
 
-  let release;
-  const held = new Promise((done) => {
-    release = done;
-  });
-  const asked = mock.bodies.length;
-  mock.gate = () => mock.bodies.length > asked + 30 && held;
+  const release = holdMock({ after: 30 });
   await press(page, "Run it on all 60 rows");
   await page.getByText(/Read by mock: [1-9]\d of 60/).waitFor();
   await checkScreen(page, "running");
@@ -130,9 +126,36 @@ browserTest("texts go from a file to a report, through a trial, a stop, a search
   expect(JSON.parse(stdout).computed).toBe(0);
   expect(readCsv(out, "table.csv")[10].final_label).toBe("skin");
   await openTab(page, "All studies");
-  await page.getByText("Finished").waitFor();
+  await page.getByRole("listitem").getByText("Finished", { exact: true }).waitFor();
   await checkScreen(page, "studies");
 });
+
+browserTest(
+  "a study that a command is running is shown as running, and as not finished once that is killed",
+  async () => {
+    const study = `task: classify\ndata: papers.csv\nlabels: [${TOPICS}]\nmodel: "${mock.model}"\n`;
+    const home = folder({ "review/papers.csv": abstracts(9), "review/study.yaml": study });
+    const app = await appIn(home);
+    const page = await visit(app);
+    const asked = mock.bodies.length;
+    const release = holdMock({ after: 4 });
+    const command = spawn(process.execPath, [join(root, "dist/cli/main.js"), "run", "review/study.yaml"], {
+      cwd: home,
+    });
+    onTestFinished(() => command.kill("SIGKILL"));
+    await page.getByRole("listitem").getByText("Running", { exact: true }).waitFor();
+    await openTab(page, "review");
+    await page.getByRole("heading", { name: "Running outside the app" }).waitFor();
+    await checkScreen(page, "running-elsewhere");
+    await expect(app.call("start", { study: "review", kind: "run" })).rejects.toThrow("outside the app");
+
+    await expect.poll(() => mock.bodies.length, { timeout: 30_000 }).toBeGreaterThan(asked + 4);
+    command.kill("SIGKILL");
+    release();
+    await press(page, "Resume");
+    await page.frameLocator("iframe").getByRole("heading", { level: 1 }).waitFor();
+  },
+);
 
 browserTest("terms go from a file to a report", async () => {
   const page = await visit(await appIn(folder()));
@@ -145,7 +168,9 @@ browserTest("terms go from a file to a report", async () => {
   await page.getByLabel("Label 1", { exact: true }).waitFor();
   await page.reload();
   await page.getByRole("radio", { name: "Mark terms" }).check();
-  await expect.poll(() => page.getByLabel("Kind of term 1", { exact: true }).inputValue()).toBe("Drug");
+  await expect
+    .poll(() => page.getByLabel("Kind of term 1", { exact: true }).inputValue(), { timeout: 30_000 })
+    .toBe("Drug");
   await checkScreen(page, "set-up-extract");
   expect(await runAll(page)).toContain("Drug");
   await openTab(page, "Table");

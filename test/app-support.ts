@@ -32,6 +32,18 @@ export const mock = await mockServer(async ({ input, messages, response_format: 
 afterAll(mock.close);
 export const encoder = `${mock.base}/embeddings#mock`;
 
+/** The mock answers so many more requests, and the rest once the function that this returns is called. */
+export function holdMock({ after }) {
+  let release;
+  const held = new Promise((done) => {
+    release = done;
+  });
+  const last = mock.bodies.length + after;
+  mock.gate = () => mock.bodies.length > last && held;
+  onTestFinished(() => release());
+  return release;
+}
+
 export async function appIn(folder, ...flags) {
   const app = await startApp(folder, ...flags);
   onTestFinished(app.kill);

@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { parse } from "yaml";
-import { abstracts, appIn, encoder, mock, TOPICS, topicOf } from "./app-support.ts";
+import { abstracts, appIn, encoder, holdMock, mock, TOPICS, topicOf } from "./app-support.ts";
 import { coldread, folder, readCsv, readPredictions } from "./support.ts";
 
 const studyWith = (model, more = "") =>
@@ -106,13 +106,21 @@ test("a model that sends texts away needs consent for each run", async () => {
   expect((await app.settled("s")).jobs.trial.state).toBe("done");
 });
 
+test("a study whose store has no tables yet can be opened and run", async () => {
+  const home = folder({
+    "s/papers.csv": abstracts(9),
+    "s/study.yaml": studyWith(encoder),
+    "s/study-results/run.db": "",
+  });
+  utimesSync(join(home, "s/study-results/run.db"), 0, 0);
+  const app = await appIn(home);
+  expect((await app.settled("s")).state).toBe("draft");
+  expect((await runAgain(app)).state).toBe("finished");
+});
+
 test("a run outlives the app, and the next app takes it up", async () => {
   const home = homeWith(mock.model);
-  let release;
-  const held = new Promise((done) => {
-    release = done;
-  });
-  mock.gate = () => held;
+  const release = holdMock({ after: 0 });
   const first = await appIn(home);
   await first.call("start", { study: "s", kind: "run" });
   await vi.waitUntil(() => mock.busy > 0, { timeout: 60_000 });

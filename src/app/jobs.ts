@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { InputError } from "../core/errors.ts";
 import type { Progress } from "../core/listener.ts";
 import { replaceFile } from "../core/replace-file.ts";
+import { isBeingWritten } from "../store/store.ts";
 import { changedAt, type Project, stateFile } from "./projects.ts";
 
 /** An `update` takes the experts' answers and the corrections into a finished run's outputs. */
@@ -56,10 +57,15 @@ export function jobOf(project: Project, kind: JobKind): Job | undefined {
 export const runningJob = (project: Project): JobKind | undefined =>
   KINDS.find((kind) => jobOf(project, kind)?.state === "running");
 
+/** Whether a command, and no job of the app's, is at work on the study's run. */
+export const isRunElsewhere = (project: Project): boolean => !runningJob(project) && isBeingWritten(project.out);
+
 export const isToStop = (project: Project): boolean => existsSync(stateFile(project, "stop"));
 
 export function startJob(project: Project, kind: JobKind, { allowRemote = false } = {}): void {
   if (runningJob(project)) throw new InputError("This study is at work. Wait for that to end, or stop it.");
+  if (kind === "run" && isRunElsewhere(project))
+    throw new InputError("A command is running this study, outside the app. Wait for it to end, or stop it there.");
   rmSync(stateFile(project, "stop"), { force: true });
   const worker = fileURLToPath(new URL("worker.js", import.meta.url));
   const child = spawn(process.execPath, [worker, project.root, project.id, kind, String(allowRemote)], {

@@ -5,7 +5,7 @@ import type { ExpertQuestion } from "../core/review.ts";
 import { isServer, parseAddress, whatLeaves } from "../models/server/address.ts";
 import type { MetricRow } from "../report/tables.ts";
 import { expertsOf } from "./expert-file.ts";
-import { type Job, jobOf, readState } from "./jobs.ts";
+import { isRunElsewhere, type Job, jobOf, readState } from "./jobs.ts";
 import { changedAt, openProject, type Project, projectIds, STUDY, stateFile } from "./projects.ts";
 import { type ShownRun, shownRun } from "./shown-run.ts";
 import { otherGold, type Standing, wishesOf } from "./updates.ts";
@@ -52,15 +52,28 @@ export interface Overview extends Listed {
   readonly figures: readonly MetricRow[];
 }
 
-/** The job has to be read before the run, or one that ends between the two would seem to have stopped. */
-function listedOf(project: Project, job: Job["state"] | undefined, run: ShownRun | undefined): Listed {
-  const { id, folder, draft, out } = project;
-  const idle = run?.isFinished ? "finished" : job === "failed" ? "failed" : run || job ? "stopped" : "draft";
+interface Status {
+  readonly state: Listed["state"];
+  readonly run: ShownRun | undefined;
+}
+
+/** Who is at work has to be read before the run, or one that ends between the two would seem to have stopped. */
+function statusOf(project: Project, job: Job["state"] | undefined): Status {
+  const isElsewhere = isRunElsewhere(project);
+  const run = shownRun(project.out);
+  if (job === "running") return { state: "running", run };
+  if (run?.isFinished) return { state: "finished", run };
+  if (isElsewhere) return { state: "running", run };
+  if (job === "failed") return { state: "failed", run };
+  return { state: run || job ? "stopped" : "draft", run };
+}
+
+function listedOf({ id, folder, draft, out }: Project, { state, run }: Status): Listed {
   return {
     id,
     title: draft.text("title") ?? basename(folder),
     task: draft.text("task"),
-    state: job === "running" ? "running" : idle,
+    state,
     items: run?.items,
     changed: Math.max(changedAt(join(folder, STUDY)), changedAt(join(out, "report.html"))),
   };
@@ -73,7 +86,7 @@ export function listStudies(root: string): Listed[] {
     try {
       const project = openProject(root, id);
       if (project.out !== project.folder) outs.add(project.out);
-      return listedOf(project, jobOf(project, "run")?.state, shownRun(project.out));
+      return listedOf(project, statusOf(project, jobOf(project, "run")?.state));
     } catch (error) {
       return { id, title: id, state: "unreadable", changed: 0, fault: wordedFault(error, { folder: root }) };
     }
@@ -112,11 +125,12 @@ function leavingOf({ draft }: Project): string | undefined {
 
 export function overviewOf(project: Project): Overview {
   const jobs = { run: jobOf(project, "run"), trial: jobOf(project, "trial"), update: jobOf(project, "update") };
-  const run = shownRun(project.out);
+  const status = statusOf(project, jobs.run?.state);
+  const { run } = status;
   const { learn, replaceGold } = wishesOf(project);
   const canLearn = run?.hasEncoder && run.options.task === "classify";
   return {
-    ...listedOf(project, jobs.run?.state, run),
+    ...listedOf(project, status),
     folder: project.folder,
     hasSeveralDatasets: project.draft.keys.includes("datasets"),
     isOutdated:

@@ -3,7 +3,7 @@ import { createReadStream, existsSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { at } from "../core/at.ts";
-import { InputError } from "../core/errors.ts";
+import { EmptyFileError, InputError } from "../core/errors.ts";
 import type { Item, PredictionRecord } from "../core/item.ts";
 import type { ItemSummary, Review } from "../core/review.ts";
 import { openStore } from "../results/stored-run.ts";
@@ -41,15 +41,12 @@ function reading<T>(out: string, read: (store: Store) => T): T {
   }
 }
 
-/** In milliseconds. A store this new may not have its tables yet. */
-const MAKING = 2000;
-
 function recordIn(out: string): RunRecord | undefined {
   if (!existsSync(join(out, STORE))) return undefined;
   try {
     return reading(out, (store) => store.readRun<RunRecord>());
   } catch (error) {
-    if (error instanceof InputError && Date.now() - changedAt(join(out, STORE)) < MAKING) return undefined;
+    if (error instanceof EmptyFileError) return undefined;
     throw error;
   }
 }

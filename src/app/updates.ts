@@ -10,7 +10,7 @@ import { openStore } from "../results/stored-run.ts";
 import type { RunResult } from "../results/write-outputs.ts";
 import { forgetJoinedGold, type NewGold } from "../run/joined-gold.ts";
 import { ExpertFile, expertsFolder, expertsOf } from "./expert-file.ts";
-import { type Job, jobOf, readState, runningJob, startJob, writeState } from "./jobs.ts";
+import { isRunElsewhere, type Job, jobOf, readState, runningJob, startJob, writeState } from "./jobs.ts";
 import { changedAt, type Project } from "./projects.ts";
 import { hasGold, type ShownRun, shownRun } from "./shown-run.ts";
 
@@ -95,5 +95,6 @@ export function updateIfDue(project: Project, { isAsked }: { isAsked: boolean })
   const hasDied =
     jobOf(project, "update")?.state === "stopped" &&
     readState<{ state: string }>(project, "update")?.state === "running";
-  if (!runningJob(project) && (isAsked || !hasDied) && pendingUpdate(project)) startJob(project, "update");
+  const isFree = !runningJob(project) && !isRunElsewhere(project);
+  if (isFree && (isAsked || !hasDied) && pendingUpdate(project)) startJob(project, "update");
 }

@@ -15,6 +15,9 @@ export class InputError extends Error {
 /** Another process is writing the file. */
 export class InUseError extends InputError {}
 
+/** The file has no tables, since its writer has only just made it or was killed then. */
+export class EmptyFileError extends InputError {}
+
 /** A fault outside the study, such as the network, the disk or another process. */
 export class OutsideError extends Error {
   override readonly name = "OutsideError";

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import Database from "libsql";
-import { codeOf, InputError, InUseError, messageOf, OutsideError } from "./errors.ts";
+import { codeOf, EmptyFileError, InputError, InUseError, messageOf, OutsideError } from "./errors.ts";
 
 /** A kind of SQLite file that coldread keeps. */
 export interface Layout {
@@ -52,13 +52,15 @@ export class Sqlite {
     const { noun, application, format, schema } = this.#layout;
     if (keepsOthersOut) this.#database.exec("PRAGMA locking_mode = EXCLUSIVE");
     if (this.#writes) this.#database.exec("BEGIN EXCLUSIVE; COMMIT");
-    const [stated, owner, tables] = [
-      "PRAGMA user_version",
-      "PRAGMA application_id",
-      "SELECT count(*) FROM sqlite_schema",
-    ].map((sql) => this.all(sql)[0]?.[0]);
-    if ((tables !== 0 || !this.#writes) && owner !== application)
+    // In one statement, since a writer may be making the file just now.
+    const [stated, owner, tables] =
+      this.all(
+        "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id",
+      )[0] ?? [];
+    if (owner !== application && tables !== 0)
       throw new InputError(`${this.#path} is not a coldread ${noun}. Choose another folder.`);
+    if (owner !== application && !this.#writes)
+      throw new EmptyFileError(`${this.#path} is empty. Run the command that makes the ${noun}, or wait for it.`);
     if (Number(stated) > format) {
       throw new InputError(
         `${this.#path} is in format ${stated}, from a newer coldread; this one reads up to ${format}. Update coldread.`,

@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { InUseError } from "../core/errors.ts";
 import type { Answer, Exclusion, Item } from "../core/item.ts";
 import type { Tokens } from "../core/model.ts";
 import { type Access, type Layout, Sqlite } from "../core/sqlite.ts";
@@ -45,6 +47,20 @@ export interface StoredAnswer {
 /** An empty file beside the store, which its one writer holds. */
 const LOCK: Layout = { noun: "lock", application: Buffer.from("CLDL").readInt32BE(), format: 1, schema: "" };
 
+const takeLock = (folder: string): Sqlite => new Sqlite(join(folder, ".lock"), LOCK, "own");
+
+/** Whether a live process is writing the folder's store. */
+export function isBeingWritten(folder: string): boolean {
+  // The lock has a log while it is held, and after a kill. Taking it at other times could turn a new writer away.
+  if (!existsSync(join(folder, ".lock-wal"))) return false;
+  try {
+    takeLock(folder).close();
+    return false;
+  } catch (error) {
+    return error instanceof InUseError;
+  }
+}
+
 /** An input row as the user had it, and why it was left out if it was. */
 export interface SourceRow {
   readonly cells: readonly string[];
@@ -63,7 +79,7 @@ export class Store {
 
   constructor(path: string, access: Exclude<Access, "read">) {
     this.folder = dirname(path);
-    this.#lock = access === "write" ? new Sqlite(join(this.folder, ".lock"), LOCK, "own") : undefined;
+    this.#lock = access === "write" ? takeLock(this.folder) : undefined;
     try {
       this.#file = new Sqlite(path, LAYOUT, access);
     } catch (error) {

@@ -72,6 +72,13 @@ export function Running({ study, overview, refresh }: StudyProps): VNode {
     attempt(() =>
       (isRunning ? call("stop", { study }) : call("start", { study, kind: "run", allowRemote })).then(refresh),
     );
+  if (isRunning && jobs.run?.state !== "running")
+    return (
+      <section class="panel narrow">
+        <h2 aria-live="polite">Running outside the app</h2>
+        <p class="quiet">A command is running this study. The results will be here when it ends.</p>
+      </section>
+    );
   return (
     <section class="panel narrow">
       <h2 aria-live="polite">
