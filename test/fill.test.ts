@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { strFromU8, unzipSync } from "fflate";
@@ -299,6 +299,15 @@ test("an expert fills in the form's sheet, which is extended and joined", async 
   expect(metric(scored, "m/similarity", "accuracy", { label: "size" })).toMatchObject({ value: 1, n: 6 });
   const checked = (await rowsOf(join(out, "table.xlsx"))).filter(({ stage_expert }) => stage_expert);
   expect(checked.map(({ stage_final }) => stage_final)).toEqual(Array(6).fill("T1"));
+});
+
+test("a column of the expert's that is no field is named, and the id column is not", async () => {
+  const { home, out } = await filled(reports("Lung, pT1.", "Skin, pT2."), { form: only("stage") });
+  writeFileSync(join(home, "gold.csv"), "Case,stage,remarks\nr0,T1,sure\nr1,T2,\n");
+  const notices = [];
+  const listener = { notice: (message) => notices.push(message), progress() {} };
+  await report(out, { gold: { "gold-file": join(home, "gold.csv"), "gold-id": "Case" }, listener });
+  expect(notices).toContainEqual(expect.stringMatching(/so they are not scored: "remarks"\.$/));
 });
 
 test("a folder of PDFs and Word files is read, and a scan is left out for OCR", async () => {

@@ -17,6 +17,8 @@ export interface GoldFile {
   readonly table: Table;
   /** The columns that a labelling sheet has, or else one with a usual name. */
   usualGold(): string[];
+  /** The columns that hold neither the id, the text nor the gold, such as an expert's remarks. */
+  readonly otherColumns: readonly string[];
   rowOf(document: Identified): Row | undefined;
 }
 
@@ -99,6 +101,9 @@ export async function openGoldFile(
     file,
     table,
     usualGold,
+    otherColumns: table.columns.filter(
+      (name, column) => ![id, text, ...compared].includes(column) && name !== "undone",
+    ),
     rowOf: ({ id }) => (disputed.has(keyOf(id)) ? undefined : rows.get(keyOf(id))),
   };
 }

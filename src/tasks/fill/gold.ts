@@ -166,10 +166,9 @@ export async function openGold(
   }
   const file = path === undefined ? undefined : await openGoldFile(path, { ...data, gold: columns }, corpus, warnings);
   if (file === undefined) warnings.add(`${table.name}: the expert's values are in ${listed(columns.map(quoted))}.`);
-  const unused = table.columns.filter((name) => !columns.includes(name) && !/^(id|text|undone)$/.test(name));
-  if (file && unused.length > 0)
+  else if (file.otherColumns.length > 0)
     warnings.add(
-      `${table.name} has columns that no field is named after, so they are not scored: ${listed(unused.map(quoted))}.`,
+      `${table.name} has columns that no field is named after, so they are not scored: ${listed(file.otherColumns.map(quoted))}.`,
     );
   const read = await valuesIn(file?.table ?? table, scored, data);
   return { columns, of: (document) => read((file ? file.rowOf(document)?.cells : document.cells) ?? []) };

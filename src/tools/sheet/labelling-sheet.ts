@@ -167,10 +167,9 @@ async function readEarlier(
         places.map((place) => cells[place] ?? ""),
       );
   }
-  const added = file.table.columns.filter((name, i) => !places.includes(i) && !/^(id|text)$/.test(name));
-  if (added.length > 0)
+  if (file.otherColumns.length > 0)
     warnings.add(
-      `The new sheet lacks these columns of ${file.table.name}, so keep that too: ${listed(added.map(quoted))}.`,
+      `The new sheet lacks these columns of ${file.table.name}, so keep that too: ${listed(file.otherColumns.map(quoted))}.`,
     );
   const recorded = (await recordOf(file)) ?? likestSample(recordsInRun(run), new Set(given.keys()));
   // A row that was deleted comes back, since the draw is random only with it.

@@ -38,6 +38,14 @@ const DOUBTS: Partial<Record<Join, string>> = {
   space: "The text gives it in two units, and this is their sum.",
 };
 
+/** People leave out the smaller unit of a height or a weight, as in "1 m 75". */
+const UNSAID_UNITS = {
+  cm: /^[12] ?m \d\d$/i,
+  g: /^\d\d? ?kg \d{3}$/i,
+  inch: /^\d ?(?:ft|feet|foot) (?:\d|1[01])$/i,
+  oz: /^\d\d? ?lbs? (?:\d|1[0-5])$/i,
+};
+
 /** Takes off the noise of floating point, so that 1.1 cm is 11 mm. */
 const tidy = (value: number): number => Number(value.toPrecision(12));
 
@@ -97,13 +105,19 @@ class QuantityReader {
       : undefined;
   }
 
+  #unsaidUnit(text: string, before: Piece | undefined, { end }: Figure): string | undefined {
+    if (!before?.unit || matchAt(this.#otherUnitAfter, text, end) || /^[/%-]/.test(text[end] ?? "")) return undefined;
+    return Object.entries(UNSAID_UNITS).find(([, pattern]) => pattern.test(text.slice(before.start, end)))?.[0];
+  }
+
   #chainsIn(text: string): Chain[] {
     const chains: Chain[] = [];
     for (const figure of withFractions(figuresIn(text), text)) {
       const chain = chains.at(-1);
       const last = chain?.pieces.at(-1);
       if (last && figure.start < last.end) continue;
-      const [whole = "", unit] = matchAt(this.#unitAfter, text, figure.end) ?? [];
+      const [whole = "", unit = this.#unsaidUnit(text, last, figure)] =
+        matchAt(this.#unitAfter, text, figure.end) ?? [];
       const piece = { ...figure, unit, end: figure.end + whole.length };
       const join = last && this.#joinOf(text, last, piece);
       if (chain && join) {

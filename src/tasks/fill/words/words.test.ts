@@ -40,6 +40,10 @@ describe("a number is read whole", () => {
     ["g", "3,250 kg", 3_250_000, "taken for 3250"],
     ["oz", "7 lb 8 oz", 120, "sum"],
     ["cm", "5 ft 10 in", 177.8, "sum"],
+    ["cm", "5 ft 10", 177.8, "sum"],
+    ["cm", "1 m 75", 175, "sum"],
+    ["g", "3 kg 200", 3200, "sum"],
+    ["oz", "7 lb 8.", 120, "sum"],
     ["mmHg", "140/90 mmHg", 140, "slash"],
     ["mm", "under 1 cm", 10, "limit"],
     ["mm", "fell from 18 to 12 mm", 12, "change"],
@@ -49,6 +53,14 @@ describe("a number is read whole", () => {
   ])("in %s, %j is %s, with a note", (unit, words, value, note) => {
     const found = read({ question: "Girth?", type: "number", unit }, `Girth ${words}`);
     expect(found).toMatchObject({ value, doubt: expect.stringContaining(note) });
+  });
+
+  test.each([
+    ["cm", "2 m 75 kg", 200],
+    ["g", "80 kg 180 cm", 80_000],
+    ["g", "80 kg 120/80", 80_000],
+  ])("in %s, %j is %s, as the next number is another's", (unit, words, value) => {
+    expect(read({ question: "Girth?", type: "number", unit }, `Girth ${words}`).value).toBe(value);
   });
 
   test.each([
