@@ -43,6 +43,7 @@ test("it finds one feature among them, and the report has decision curves", asyn
     true,
   ]);
   expect(result.shown).toEqual(["f3", "f7"]);
+  expect(readFileSync(result.report, "utf8")).toMatch(/features \(2 of the 800 in ct\).* all of a set/s);
   const benefitOf = (arm) => metric(result, arm, "net_benefit", { endpoint: "death", label: "0.5" }).value;
   expect(benefitOf("baseline:cox/ct")).toBeGreaterThan(Math.max(0, benefitOf("")));
   expect(readdirSync(join(result.out, "figures"))).toContain("decision-curves-death.png");

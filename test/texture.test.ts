@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { EigenvalueDecomposition } from "ml-matrix";
 import { describe, expect, test } from "vitest";
 import { quantile } from "../src/core/quantile.ts";
+import { chooseRoi, withoutRoiName } from "../src/imaging/choose-roi.ts";
 import { extentOf } from "../src/imaging/features/levels.ts";
 import { quantilesOf } from "../src/imaging/features/quantiles.ts";
 import { spectralRadius } from "../src/imaging/texture/spectral-radius.ts";
@@ -89,10 +90,10 @@ describe("real scans", () => {
 
 const scan = { image: own("synthetic/ct.nii.gz"), mask: own("synthetic/mask.nii.gz") };
 
-test("a parameter file gives the features that PyRadiomics gives with it, whatever the ring", async () => {
-  const expected = json(own("parameters.json"));
+test.each(["parameters", "ties"])("%s.yaml gives PyRadiomics' features, whatever the ring", async (stem) => {
+  const expected = json(own(`${stem}.json`));
   for (const margin of [0, 12]) {
-    const { intratumoral } = await radiomics({ ...scan, params: own("parameters.yaml"), margin });
+    const { intratumoral } = await radiomics({ ...scan, params: own(`${stem}.yaml`), margin });
     expect(Object.keys(intratumoral).sort()).toEqual(Object.keys(expected).sort());
     for (const [name, value] of Object.entries(expected))
       expect(Math.abs(intratumoral[name] - value), name).toBeLessThanOrEqual(1e-4 * Math.max(1, Math.abs(value)));
@@ -112,6 +113,39 @@ test.each([
   ["setting: [", /params.yaml can't be followed/],
 ])("the parameter file %j is refused by name", async (text, message) => {
   await expect(radiomics({ ...scan, params: file(text, "params.yaml") })).rejects.toThrow(message);
+});
+
+test.each([
+  ["setting: {binWidth: 010}", {}, { features: "all", "bin-width": 10 }],
+  ["imageType: {}\nsetting: {interpolator: sitkBSpline}", {}, { features: "all" }],
+  ["imageType: {Original: {}, Wavelet: {}}", { filter: "none" }, { features: "all" }],
+  ["setting: {resampledPixelSpacing: [1, 1, 1]}", { spacing: null }, { features: "all" }],
+  ["setting: {binCount: 8}", { spacing: [2, 2, 2] }, { features: "all", "bin-count": 8, spacing: [2, 2, 2] }],
+  [
+    "setting: {resampledPixelSpacing: [1, 1, 1], interpolator: sitkLinear}",
+    { preset: "larynx-ct" },
+    { features: "all", preset: "larynx-ct" },
+  ],
+])("the parameter file %j beside %j is as %j", async (text, beside, keys) => {
+  const read = await radiomics({ ...scan, ...beside, params: file(text, "params.yaml") });
+  expect(read).toEqual(await radiomics({ ...scan, ...keys }));
+});
+
+test.each([
+  ["setting: {interpolator: sitkBSpline}", { spacing: [1, 1, 1] }, "it is sitkBSpline"],
+  ["setting: {interpolator: sitkBSpline}", { preset: "larynx-ct" }, "it is sitkBSpline"],
+  ["imageType: {Wavelet: {}}", { filter: "none" }, "has to be a `filter`"],
+])("the parameter file %j is refused beside %j", async (text, beside, message) => {
+  await expect(radiomics({ ...scan, ...beside, params: file(text, "params.yaml") })).rejects.toThrow(message);
+});
+
+test("a structure that a number chooses among several is named, and is saved as its number alone", () => {
+  const rois = ["Cord", "GTV"].map((name, i) => ({ name, label: i + 1 }));
+  const notices = [];
+  chooseRoi(rois, { label: 1 }, "rt.dcm", notices);
+  chooseRoi(rois, { roi: "GTV" }, "rt.dcm", notices);
+  expect(notices).toEqual(['The label chose ROI number 1, "Cord".']);
+  expect(notices.map(withoutRoiName)).toEqual(["The label chose ROI number 1."]);
 });
 
 test("the command gives 1,130 features with their identifiers, and by default the 32", async () => {

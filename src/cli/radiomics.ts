@@ -34,7 +34,11 @@ export function addRadiomics(program: Command): void {
       "paper (default: shape and first order), all, or classes such as firstorder,glcm",
       repeated,
     )
-    .option("--filter <name>", "also those of a filtered image: wavelet, or log:SIGMA in mm (repeatable)", repeated)
+    .option(
+      "--filter <name>",
+      "also those of a filtered image: wavelet, log:SIGMA in mm, or none (repeatable)",
+      repeated,
+    )
     .option("--params <file>", "take the settings from a PyRadiomics parameter file")
     .optionsGroup("Processing:")
     .option("--preset <name>", "larynx-ct: 1.3 x 1.3 x 3.9 mm and -200 to 400 HU")

@@ -25,7 +25,9 @@ export function chooseRoi<Roi extends Named>(
   const fitting = byPattern ? matches(numbered(rois), roi) : numbered(named);
   const [only, ...more] = fitting;
   if (only && more.length === 0) {
-    if (byPattern) notices.push(`${CHOSEN}${only.label}, ${quoted(only.name)}.`);
+    const isUnnamed = byPattern || (roi === undefined && rois.length > 1);
+    if (isUnnamed)
+      notices.push(`The ${byPattern ? "pattern" : "label"} chose ROI number ${only.label}, ${quoted(only.name)}.`);
     return only;
   }
   const each = (some: readonly Roi[]): string =>
@@ -46,11 +48,10 @@ export function chooseRoi<Roi extends Named>(
 }
 
 const SYNTAX = " A pattern has only * for any characters, ? for one, and | between choices.";
-const CHOSEN = "The pattern chose ROI number ";
 
 /** A structure may be named after the patient, so a notice is saved with only its number. */
 export const withoutRoiName = (notice: string): string =>
-  notice.startsWith(CHOSEN) ? notice.replace(/, ".*/s, ".") : notice;
+  notice.replace(/^(The \w+ chose ROI number -?\d+), ".*/s, "$1.");
 
 function namesakes<Roi extends Named>(rois: readonly Roi[], wanted: string): Roi[] {
   const exact = rois.filter(({ name }) => name === wanted);

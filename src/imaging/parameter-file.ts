@@ -3,7 +3,8 @@ import { basename, resolve } from "node:path";
 import { parse } from "yaml";
 import { z } from "zod";
 import { InputError, messageOf } from "../core/errors.ts";
-import { checkedFeatures } from "./features/names.ts";
+import { listed, quoted } from "../core/words.ts";
+import { isFeature } from "./features/names.ts";
 import { readBytes } from "./formats/raw.ts";
 
 /** A setting that we have only at this value, which is its default. */
@@ -61,23 +62,30 @@ function faultsOf({ issues }: z.ZodError): string[] {
   );
 }
 
-function keysOf({ setting: stated, imageType, featureClass }: z.output<typeof fileSchema>): Record<string, unknown> {
-  const own = stated ?? {};
-  if (own.resampledPixelSpacing && !["sitkLinear", 2].includes(own.interpolator ?? ""))
-    throw new InputError(
-      `setting.interpolator: only sitkLinear is supported, and it is ${own.interpolator ?? "sitkBSpline by default"}.`,
-    );
-  const images = imageType ?? { Original: null };
-  const scales = images.LoG === undefined ? [] : (images.LoG?.sigma ?? own.sigma ?? []);
-  if (images.LoG !== undefined && scales.length === 0) throw new InputError("imageType.LoG: it has no sigma.");
+type ParameterFile = z.output<typeof fileSchema>;
+
+function featuresOf({ featureClass }: ParameterFile): string[] {
   const features = Object.entries(featureClass ?? {}).flatMap(([family, names]) =>
     names?.length ? names.map((name) => `${family}_${name}`) : family,
   );
-  checkedFeatures(features);
+  const lacking = features.filter((name) => !isFeature(name));
+  if (lacking.length > 0) throw new InputError(`featureClass: coldread doesn't have ${listed(lacking.map(quoted))}.`);
+  return features.length > 0 ? features : ["all"];
+}
+
+function imagesOf({ setting, imageType }: ParameterFile): { filter: string[] | undefined; original: boolean } {
+  const { Original, LoG, Wavelet } = imageType ?? {};
+  const scales = LoG === undefined ? [] : (LoG?.sigma ?? setting?.sigma ?? []);
+  if (LoG !== undefined && scales.length === 0) throw new InputError("imageType.LoG: it has no sigma.");
+  const filter = [...scales.map((sigma) => `log:${sigma}`), ...(Wavelet === undefined ? [] : ["wavelet"])];
+  return filter.length > 0 ? { filter, original: Original !== undefined } : { filter: undefined, original: true };
+}
+
+function keysOf(parameters: ParameterFile): Record<string, unknown> {
+  const own = parameters.setting ?? {};
   return {
-    features: features.length > 0 ? features : ["all"],
-    filter: [...scales.map((sigma) => `log:${sigma}`), ...(images.Wavelet === undefined ? [] : ["wavelet"])],
-    original: images.Original !== undefined,
+    features: featuresOf(parameters),
+    ...imagesOf(parameters),
     spacing: own.resampledPixelSpacing,
     range: own.resegmentRange,
     "bin-width": own.binCount ? undefined : own.binWidth,
@@ -88,6 +96,22 @@ function keysOf({ setting: stated, imageType, featureClass }: z.output<typeof fi
   };
 }
 
+/** A file that resamples, or names an interpolator, asks for that one wherever the spacing comes from. */
+function checkInterpolator({ setting }: ParameterFile): void {
+  const asked = setting?.interpolator ?? (setting?.resampledPixelSpacing ? "sitkBSpline by default" : "sitkLinear");
+  if (!["sitkLinear", 2].includes(asked))
+    throw new InputError(`setting.interpolator: only sitkLinear is supported, and it is ${asked}.`);
+}
+
+/** The keys beside a file that replace one of its own, other than that key itself. */
+const RIVALS: Readonly<Record<string, string>> = {
+  "bin-width": "bin-count",
+  "bin-count": "bin-width",
+  label: "roi",
+  spacing: "preset",
+  range: "preset",
+};
+
 /** The same keys, with those of their `params` file in its place. A key that is stated beside the file wins. */
 export function withParameterFile<Keys extends { params?: string | undefined }>(
   { params, ...stated }: Keys,
@@ -96,16 +120,16 @@ export function withParameterFile<Keys extends { params?: string | undefined }>(
   if (params === undefined) return stated;
   const text = readBytes(resolve(folder, params)).toString();
   try {
-    const { data, error } = fileSchema.safeParse(parse(text, { version: "1.1", logLevel: "error" }));
+    const { data, error } = fileSchema.safeParse(parse(text, { logLevel: "error" }));
     if (error) throw new InputError(`${faultsOf(error).join("; ")}.`);
-    const isGiven = ([, value]: [string, unknown]): boolean => value !== undefined;
-    const own = Object.fromEntries(Object.entries(stated).filter(isGiven));
-    const isReplaced = (key: string): boolean =>
-      (key.startsWith("bin-") && ("bin-width" in own || "bin-count" in own)) || (key === "label" && "roi" in own);
+    const own = Object.fromEntries(Object.entries(stated).filter(([, value]) => value !== undefined));
     const read = Object.entries(keysOf(data)).filter(
-      ([key, value]) => value !== undefined && value !== null && !isReplaced(key),
+      ([key, value]) => value !== undefined && value !== null && !((RIVALS[key] ?? key) in own),
     );
-    return { ...Object.fromEntries(read), ...own } as Omit<Keys, "params">;
+    const keys = { ...Object.fromEntries(read), ...own };
+    const resamples = keys.spacing === undefined ? "preset" in keys : keys.spacing !== null;
+    if (resamples) checkInterpolator(data);
+    return keys as Omit<Keys, "params">;
   } catch (error) {
     throw new InputError(`${basename(params)} can't be followed. ${messageOf(error).split("\n")[0]}`, {
       key: ["params"],

@@ -6,6 +6,7 @@ import {
   countOf,
   type Grid,
   locator,
+  minus,
   padded,
   pointOf,
   type Region,
@@ -71,32 +72,45 @@ export function patchOf(image: Volume, tumour: Region, settings: Settings): Patc
   const high = triple((axis) =>
     Math.min(size[axis] - 1, Math.ceil((box.high[axis] + 0.5) * ratio[axis] + beyond[axis])),
   );
-  const firstCentre = triple((axis) => first[axis] + low[axis] / ratio[axis]);
-  const origin = pointOf(grid, firstCentre);
-  const fresh: Grid = { size: sizeOf({ low, high }), spacing: target, origin, axes: grid.axes };
+  const gridOver = (part: Box): Grid => ({
+    size: sizeOf(part),
+    spacing: target,
+    origin: pointOf(
+      grid,
+      triple((axis) => first[axis] + part.low[axis] / ratio[axis]),
+    ),
+    axes: grid.axes,
+  });
+  const fresh = gridOver({ low, high });
   if (countOf(fresh.size) > MOST_VOXELS)
     throw new InputError(
       `At that spacing the region takes ${fresh.size.join(" × ")} voxels, which is too many. Give a larger \`spacing\`.`,
     );
-  const resampled = (convention === "ibsi" ? asIbsi : asPyradiomics)(image, tumour, fresh);
   const crop = {
-    low: triple((axis) => Math.max(0, Math.floor((box.low[axis] - 0.5) * ratio[axis] - pad) - low[axis])),
-    high: triple((axis) => Math.min(high[axis], Math.ceil((box.high[axis] + 0.5) * ratio[axis] + pad)) - low[axis]),
+    low: triple((axis) => Math.max(0, Math.floor((box.low[axis] - 0.5) * ratio[axis] - pad))),
+    high: triple((axis) => Math.min(high[axis], Math.ceil((box.high[axis] + 0.5) * ratio[axis] + pad))),
   };
-  return { ...resampled, filtering: { image: resampled.image, offset: [0, 0, 0], crop } };
+  const resampled =
+    convention === "ibsi"
+      ? asIbsi(image, tumour, fresh)
+      : asPyradiomics(image, tumour, fresh, { grid: gridOver(crop), box: seenFrom({ low, high }, crop.low) });
+  return { ...resampled, filtering: { image: resampled.image, offset: [0, 0, 0], crop: seenFrom(crop, low) } };
 }
 
-function asPyradiomics(image: Volume, tumour: Region, grid: Grid): Resampled {
+const seenFrom = ({ low, high }: Box, corner: Triple): Box => ({ low: minus(low, corner), high: minus(high, corner) });
+
+/**
+ * `inCrop` is the same voxels as a box of PyRadiomics' own grid. Rounding decides a sample that falls midway between
+ * two voxels, so places are found from that grid, and the ring's width can't change the tumour.
+ */
+function asPyradiomics(image: Volume, tumour: Region, grid: Grid, inCrop: { grid: Grid; box: Box }): Resampled {
   // PyRadiomics casts back to the input's type, so integer CT values truncate toward zero.
-  const resampled = { grid, voxels: alike(image.voxels, grid.size) };
-  fill(resampled, image.grid, linear(image, 0));
+  const voxels = alike(image.voxels, grid.size);
+  fill({ ...inCrop, voxels }, image.grid, linear(image, 0));
   const inside = new Uint8Array(countOf(grid.size));
-  fill(
-    { grid, voxels: inside },
-    tumour.grid,
-    nearest({ grid: subgrid(tumour.grid, tumour.box), voxels: tumour.inside }, tumour.box.low),
-  );
-  return { image: resampled, tumour: { grid, box: wholeBox(grid), inside } };
+  const mask = { grid: subgrid(tumour.grid, tumour.box), voxels: tumour.inside };
+  fill({ ...inCrop, voxels: inside }, tumour.grid, nearest(mask, tumour.box.low));
+  return { image: { grid, voxels }, tumour: { grid, box: wholeBox(grid), inside } };
 }
 
 function asIbsi(image: Volume, tumour: Region, grid: Grid): Resampled {

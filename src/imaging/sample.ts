@@ -1,14 +1,14 @@
-import { type Grid, locator, pointOf, type Triple, type Volume } from "./grid.ts";
+import { type Box, type Grid, locator, pointOf, sizeOf, type Triple, type Volume, wholeBox } from "./grid.ts";
 
-/** Fills a row with a volume's values at even steps from one continuous index to just short of another. */
-type Sampler = (row: Float64Array, from: Triple, to: Triple) => void;
+/** Fills a row with a volume's values at these shares of the way from one continuous index to another. */
+type Sampler = (row: Float64Array, shares: Float64Array, from: Triple, to: Triple) => void;
 
 /** Halves round up. Outside the volume the value is 0. */
 export function nearest({ grid, voxels }: Volume, low: Triple = [0, 0, 0]): Sampler {
   const [width = 0, height = 0, depth = 0, left = 0, top = 0, front = 0] = Int32Array.of(...grid.size, ...low);
-  return (row, from, to) => {
+  return (row, shares, from, to) => {
     for (let n = 0; n < row.length; n++) {
-      const share = n / row.length;
+      const share = shares[n] ?? 0;
       const i = Math.floor(mix(from[0], to[0], share) + 0.5) - left;
       const j = Math.floor(mix(from[1], to[1], share) + 0.5) - top;
       const k = Math.floor(mix(from[2], to[2], share) + 0.5) - front;
@@ -24,9 +24,9 @@ export function nearest({ grid, voxels }: Volume, low: Triple = [0, 0, 0]): Samp
  */
 export function linear({ grid, voxels }: Volume, outside?: number): Sampler {
   const [width = 0, height = 0, depth = 0] = Int32Array.of(...grid.size);
-  return (row, from, to) => {
+  return (row, shares, from, to) => {
     for (let n = 0; n < row.length; n++) {
-      const share = n / row.length;
+      const share = shares[n] ?? 0;
       const x = mix(from[0], to[0], share);
       const y = mix(from[1], to[1], share);
       const z = mix(from[2], to[2], share);
@@ -55,23 +55,30 @@ function mix(from: number, to: number, share: number): number {
   return from + (to - from) * share;
 }
 
+/** The voxels are those of `box`, which may reach beyond the grid. By default they are the grid's own. */
+interface Target extends Volume {
+  readonly box?: Box;
+}
+
 /**
- * Fills `target` with what `sample` gives at each of its voxels' places in the grid `source`. `move` takes a point of
- * the target to the same point of the source. An array of whole numbers truncates toward zero, as ITK does.
+ * Fills a target with what `sample` gives at each of its voxels' places in the grid `source`. `move` takes a point of
+ * the target to the same point of the source. As in ITK, places are found from the two ends of the grid's row, and an
+ * array of whole numbers truncates toward zero.
  */
 export function fill(
-  { grid, voxels }: Volume,
+  { grid, voxels, box = wholeBox(grid) }: Target,
   source: Grid,
   sample: Sampler,
   move = (point: Triple): Triple => point,
 ): void {
-  const [width, height, depth] = grid.size;
+  const [{ low, high }, [width], [length]] = [box, sizeOf(box), grid.size];
   const locate = locator(source);
   const row = new Float64Array(width);
-  for (let k = 0; k < depth; k++) {
-    for (let j = 0; j < height; j++) {
-      sample(row, locate(move(pointOf(grid, [0, j, k]))), locate(move(pointOf(grid, [width, j, k]))));
-      voxels.set(row, (k * height + j) * width);
+  const shares = row.map((_, n) => (low[0] + n) / length);
+  for (let k = low[2], start = 0; k <= high[2]; k++) {
+    for (let j = low[1]; j <= high[1]; j++, start += width) {
+      sample(row, shares, locate(move(pointOf(grid, [0, j, k]))), locate(move(pointOf(grid, [length, j, k]))));
+      voxels.set(row, start);
     }
   }
 }

@@ -88,10 +88,13 @@ export function settingsOf(stated: z.output<z.ZodObject<typeof settingsShape>>):
   if (clamp && !range) throw new InputError("clamp needs a range, such as `range: -200,400`.", ["clamp"]);
   if (stated["bin-width"] && stated["bin-count"])
     throw new InputError("Give `bin-width` or `bin-count`, and not both.", ["bin-count"]);
+  const filter = checkedFilters(stated.filter ?? []);
+  if (stated.original === false && filter === undefined)
+    throw new InputError("With the unfiltered image left out, there has to be a `filter`.", ["filter"]);
   const optional = Object.entries({
     "bin-count": stated["bin-count"],
     features: checkedFeatures(stated.features ?? []),
-    filter: checkedFilters(stated.filter ?? []),
+    filter,
     original: stated.original === false ? false : undefined,
     "pad-distance": stated["pad-distance"],
     shift: stated.shift || undefined,

@@ -22,9 +22,13 @@ const PAPER = ["shape", "firstorder"];
 const CLASS_NAMES = Object.keys(CLASSES) as ClassName[];
 const SINGLES = CLASS_NAMES.flatMap((name) => Object.keys(CLASSES[name]).map((feature) => `${name}_${feature}`));
 
+const KNOWN = [...CLASS_NAMES, ...SINGLES];
+
+/** Whether it is a class, or a single feature such as `glcm_Contrast`. */
+export const isFeature = (name: string): boolean => KNOWN.includes(name);
+
 /** In their usual order and spelling. Undefined for the default, so that it has one digest however it is written. */
 export function checkedFeatures(stated: readonly string[]): string[] | undefined {
-  const known = [...CLASS_NAMES, ...SINGLES];
   const named = stated
     .flatMap((list) => list.split(","))
     .flatMap((name) => {
@@ -33,14 +37,14 @@ export function checkedFeatures(stated: readonly string[]): string[] | undefined
           ? CLASS_NAMES
           : fold(name) === "paper"
             ? PAPER
-            : known.find((own) => fold(own) === fold(name));
+            : KNOWN.find((own) => fold(own) === fold(name));
       if (found) return found;
       throw new InputError(
-        `\`features\` can't be ${quoted(name)}.${suggestion(name, known)} Give paper, all, or some of ${CLASS_NAMES.join(", ")}; or single features, such as glcm_Contrast.`,
+        `\`features\` can't be ${quoted(name)}.${suggestion(name, KNOWN)} Give paper, all, or some of ${CLASS_NAMES.join(", ")}; or single features, such as glcm_Contrast.`,
         ["features"],
       );
     });
-  const chosen = known.filter((name) => named.includes(name));
+  const chosen = KNOWN.filter((name) => named.includes(name));
   return chosen.length === 0 || chosen.join() === PAPER.join() ? undefined : chosen;
 }
 
@@ -50,11 +54,12 @@ export function checkedFilters(stated: readonly string[]): string[] | undefined 
   const filters = stated
     .flatMap((list) => list.split(","))
     .map(fold)
+    .filter((filter) => filter !== "none")
     .map((filter) => {
       if (filter === "wavelet") return filter;
       if (sigmaOf(filter) >= 0.1 && sigmaOf(filter) <= 50) return `log:${sigmaOf(filter)}`;
       throw new InputError(
-        `\`filter\` can't be ${quoted(filter)}. Give wavelet, or log:SIGMA with 0.1 to 50 mm, such as log:3.`,
+        `\`filter\` can't be ${quoted(filter)}. Give none, wavelet, or log:SIGMA with 0.1 to 50 mm, such as log:3.`,
         ["filter"],
       );
     });

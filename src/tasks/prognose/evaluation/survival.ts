@@ -83,6 +83,7 @@ export function analyseSurvival(sample: Sample): void {
     addHazardRatios(sample, system);
 
     const { value, error } = concordance(outcomes, scores ?? highs);
+    const isFlat = new Set(scores ?? highs).size === 1;
     const index = {
       defined: true,
       value,
@@ -92,7 +93,9 @@ export function analyseSurvival(sample: Sample): void {
     add(
       "c_index",
       Number.isNaN(value) ? lacking("No pair of patients can be compared.") : index,
-      [specific, scores ? "Of the scores." : "Of the calls."].filter(Boolean).join(" "),
+      [specific, scores ? "Of the scores." : "Of the calls.", isFlat && "They are all the same, so it is 0.5 exactly."]
+        .filter(Boolean)
+        .join(" "),
     );
   }
 }

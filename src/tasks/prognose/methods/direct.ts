@@ -26,12 +26,16 @@ export const direct: PrognoseMethod = {
   describe({ options, sets, endpoints, horizon, origin }) {
     const inputs = listed([...options.variables.map(nameOf), ...options.notes], 60) || "no clinical data";
     return [
-      `Each model read a patient's record (${inputs}), with missing values given as unknown${sets.length > 0 ? `, and in further runs one set of radiomic features (${sets.map(({ name }) => name).join(", ")})` : ""}.`,
+      `Each model read a patient's record (${inputs}), with missing values given as unknown${sets.length > 0 ? `, and in further runs one set of radiomic features (${sets.map(setText).join(", ")})` : ""}.`,
       ...(options.prompt === undefined ? [] : ["Prompts followed the authors' own template."]),
       `It was asked whether the risk of ${endpoints.map(({ words }) => words).join(", and of ")} within ${horizon.text} of ${origin} was high or low. Its answer was constrained to those two, and its probability of "high" was taken as a score.`,
     ];
   },
 };
+
+function setText({ name, features, shown = features }: Plan["sets"][number]): string {
+  return shown.length < features.length ? `${shown.length} of the ${features.length} in ${name}` : name;
+}
 
 export async function choose(model: LanguageModel, prompt: Prompt): Promise<Value> {
   const choices = await model.choose(prompt, RISKS, { min: 1, max: 1 });

@@ -11,7 +11,7 @@ const INTERVAL_METHODS =
   "The scores' 95% intervals are Wilson intervals at each one's effective sample size, from DeLong's variance for the AUC and the jackknife's for Harrell's C; balanced accuracy joins those of sensitivity and specificity by Newcombe's method.";
 
 export function methodsOf(
-  { options, horizon, endpoints, systems, primary, metric }: Plan,
+  { options, horizon, endpoints, sets, systems, primary, metric }: Plan,
   { resamples }: TaskContext,
   described: readonly string[],
 ): string {
@@ -21,6 +21,7 @@ export function methodsOf(
     drop: "Patients censored before the horizon were left out.",
     low: "Patients censored before the horizon were counted as having no event. Complete cases were analysed too.",
   }[options.censored];
+  const isAllShown = sets.every(({ features, shown = features }) => shown.length === features.length);
   const hasCalls = systems.length > 0;
   const compared = [
     hasCalls && "Risk groups",
@@ -39,7 +40,7 @@ export function methodsOf(
       `Any time of zero or less was ${options.time.nonpositive === "zero" ? "taken as zero" : "left out"}.`,
     `${compared.join(" and ")} were compared by Kaplan–Meier curves with log-log bands, the log-rank test and Cox regression with Efron's rule for ties${options.adjust.length > 0 ? `, also adjusted for ${options.adjust.map(nameOf).join(", ")}` : ""}. Proportional hazards were checked by a score test, and follow-up was measured by reverse Kaplan–Meier.`,
     systems.some(({ source }) => source === "logistic") &&
-      `The baseline was a ridge logistic regression (λ = 1) on the same variables and features, fitted to complete cases under stratified ${FOLDS}-fold cross-validation, with mean imputation and scaling inside the folds.`,
+      `The baseline was a ridge logistic regression (λ = 1) on the same variables and ${isAllShown ? "features" : "all of a set's features"}, fitted to complete cases under stratified ${FOLDS}-fold cross-validation, with mean imputation and scaling inside the folds.`,
     systems.some(({ source }) => source === "cox") &&
       `Another was a Cox regression under the same folds, with a lasso penalty on the features and a ridge (λ = 1) on the variables. The penalty was chosen by an inner ${FOLDS}-fold cross-validation of the partial likelihood, so no selection saw a held-out patient.`,
     systems.length > 0 &&
