@@ -1,6 +1,6 @@
 // All that the page can ask for. It takes its types from here.
 import { availableParallelism } from "node:os";
-import { z } from "zod";
+import * as z from "zod";
 import { checked } from "../core/checked.ts";
 import { listModels } from "../models/list-models.ts";
 import { readingOf, useUploads } from "./data-files.ts";

@@ -2,9 +2,9 @@
 import { spawn } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { InputError } from "../core/errors.ts";
 import type { Progress } from "../core/listener.ts";
+import { packageFile } from "../core/package.ts";
 import { replaceFile } from "../core/replace-file.ts";
 import { isBeingWritten } from "../store/store.ts";
 import { changedAt, type Project, stateFile } from "./projects.ts";
@@ -67,7 +67,7 @@ export function startJob(project: Project, kind: JobKind, { allowRemote = false 
   if (kind === "run" && isRunElsewhere(project))
     throw new InputError("A command is running this study, outside the app. Wait for it to end, or stop it there.");
   rmSync(stateFile(project, "stop"), { force: true });
-  const worker = fileURLToPath(new URL("worker.js", import.meta.url));
+  const worker = packageFile("dist/app/worker.js");
   const child = spawn(process.execPath, [worker, project.root, project.id, kind, String(allowRemote)], {
     detached: true,
     stdio: "ignore",

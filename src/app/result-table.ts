@@ -1,5 +1,5 @@
 // The table of results: its pages, one item's evidence, and corrections.
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../core/errors.ts";
 import { type ItemEvidence, type ItemSummary, isSameSet, type PersonsAnswers } from "../core/review.ts";
 import { clipped, escapeRegExp, oneLine, quoted } from "../core/words.ts";

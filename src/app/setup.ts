@@ -1,5 +1,5 @@
 // The choices that the page offers, and their keys in a study file. No choice can name a file.
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../core/errors.ts";
 import { isServer } from "../models/server/address.ts";
 import { presets } from "../models/spec.ts";

@@ -1,5 +1,5 @@
 // Checks keys against a schema, and says in plain words what is wrong with them.
-import type { z } from "zod";
+import type * as z from "zod";
 import { InputError } from "./errors.ts";
 import { quoted, suggestion } from "./words.ts";
 

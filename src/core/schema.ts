@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** A name or value as people write it in YAML, where `2020` and `true` are not strings. */
 export const word = z.union([z.string(), z.number(), z.boolean()]).transform(String);

@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { at } from "../core/at.ts";
 import { oneOrMore, word } from "../core/schema.ts";
 

@@ -1,7 +1,7 @@
 // PyRadiomics' parameter file, as our own keys. What we can't do is refused by name.
 import { basename, resolve } from "node:path";
 import { parse } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError, messageOf } from "../core/errors.ts";
 import { listed, quoted } from "../core/words.ts";
 import { isFeature } from "./features/names.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../core/errors.ts";
 import { oneOrMore, word } from "../core/schema.ts";
 import { type Chosen, checkedFeatures, checkedFilters } from "./features/names.ts";

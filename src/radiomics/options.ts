@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { dataSchema } from "../data/options.ts";
 import { choiceShape, scanTableShape, settingsShape } from "../imaging/settings.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Arm } from "../core/item.ts";
 import { type Nucleus, type Technique, USUAL_TOP_K, USUAL_TOP_P } from "../core/model.ts";
 

@@ -1,7 +1,7 @@
 // What a person changed while seeing the model's answer. It goes into the user's table, and is never gold.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../core/errors.ts";
 import { digestOf } from "../core/hash.ts";
 import type { Item } from "../core/item.ts";

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import { checked } from "../core/checked.ts";
 import { codeOf, InputError, messageOf, OutsideError } from "../core/errors.ts";
 import { digestOf } from "../core/hash.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { checked, explain, type Hint } from "../core/checked.ts";
 import { InputError } from "../core/errors.ts";
 import { quoted, suggestion } from "../core/words.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { oneOrMore } from "../core/schema.ts";
 import { reasoningShape } from "../reasoning/methods.ts";
 import { classify } from "../tasks/classify/classify.ts";

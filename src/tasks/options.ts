@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { word } from "../core/schema.ts";
 import { dataSchema, selectionShape } from "../data/options.ts";
 

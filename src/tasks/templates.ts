@@ -1,6 +1,6 @@
 // Prompts of the user's own.
 import { parse, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../core/errors.ts";
 import { suggestion } from "../core/words.ts";
 import { readText } from "../data/files/text-source.ts";

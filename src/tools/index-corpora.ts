@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { checked } from "../core/checked.ts";
 import { InputError } from "../core/errors.ts";
 import type { Passage } from "../core/model.ts";

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { commonShape, type taskShapes } from "../study/schema.ts";
 import { labelsShape } from "../tasks/labels/options.ts";
 import { datasetShape } from "../tasks/options.ts";

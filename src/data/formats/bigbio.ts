@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
 import type { About, Table } from "../table/table.ts";
 import { type AnnotatedText, annotatedTable, joinPassages } from "./annotated.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { rerankerError } from "../encoder-names.ts";
 import { type Architecture, type Checkpoint, readJson, requireJson, unconvertible } from "./checkpoint.ts";
 import { addedTokens, vocabularyOf } from "./vocabularies.ts";

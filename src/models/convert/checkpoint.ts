@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError, messageOf } from "../../core/errors.ts";
 import type { ModelKind } from "../../core/model.ts";
 import type { Metadata, Tensor } from "./write-gguf.ts";

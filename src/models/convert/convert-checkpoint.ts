@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
 import type { Listener } from "../../core/listener.ts";
 import { BERT_TYPES, bert } from "./bert.ts";

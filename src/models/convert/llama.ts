@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { type Architecture, type Checkpoint, requireJson, unconvertible } from "./checkpoint.ts";
 import { mergesShape } from "./vocabularies.ts";
 import { type Metadata, type Tensor, TOKEN } from "./write-gguf.ts";

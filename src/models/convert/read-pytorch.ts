@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { unzipSync } from "fflate";
 import { BufferReader } from "pickleparser";
-import { z } from "zod";
+import * as z from "zod";
 import { at } from "../../core/at.ts";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { floatsOf } from "./floats.ts";

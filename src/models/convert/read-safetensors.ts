@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { readRange } from "../../core/read-range.ts";
 import { floatsOf } from "./floats.ts";

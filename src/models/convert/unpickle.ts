@@ -1,5 +1,5 @@
 import { type BufferReader, Parser } from "pickleparser";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
 import { quoted } from "../../core/words.ts";
 

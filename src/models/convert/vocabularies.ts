@@ -1,6 +1,6 @@
 // An encoder's tokenizer, as llama.cpp wants it. The kind of vocabulary is independent of the architecture.
 import { readFileSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { type Checkpoint, readJson, requireJson, unconvertible } from "./checkpoint.ts";
 import { type Metadata, TOKEN } from "./write-gguf.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InvalidReply } from "../../core/errors.ts";
 import type { Prompt, Sampling, Tokens } from "../../core/model.ts";
 import { dialects, type Server } from "./dialect.ts";

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import OpenAI, { APIConnectionTimeoutError, APIError } from "openai";
-import { z } from "zod";
+import * as z from "zod";
 import { at } from "../../core/at.ts";
 import { codeOf, InputError, messageOf, OutsideError } from "../../core/errors.ts";
 import { clipped, escapeRegExp, quoted } from "../../core/words.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError, OutsideError } from "../../core/errors.ts";
 import type { Listener } from "../../core/listener.ts";
 import { listed } from "../../core/words.ts";

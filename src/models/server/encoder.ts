@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Encoder, Tokens } from "../../core/model.ts";
 import { account, reported } from "./chat.ts";
 import type { Server } from "./dialect.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InvalidReply } from "../../core/errors.ts";
 import type { LanguageModel, Quoted } from "../../core/model.ts";
 import { type QuoteForm, quoteForm } from "../../core/quotes.ts";

@@ -1,5 +1,5 @@
 // Two things that Ollama does in silence: passing a request on to its cloud, and cutting a prompt.
-import { z } from "zod";
+import * as z from "zod";
 import { InputError, OutsideError } from "../../core/errors.ts";
 import type { Prompt, Tokens } from "../../core/model.ts";
 import { type Address, whatWouldBeSent } from "./address.ts";

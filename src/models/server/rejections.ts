@@ -1,5 +1,5 @@
 // What a server's refusals mean, and which of them can be got round.
-import type { z } from "zod";
+import type * as z from "zod";
 import { InputError, InvalidReply } from "../../core/errors.ts";
 import { Rejection } from "./connection.ts";
 import type { Server } from "./dialect.ts";

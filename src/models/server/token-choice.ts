@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { LanguageModel } from "../../core/model.ts";
 import { chooseOptions, type Decoder, MORE_MARKS, STOP_MARKS } from "../choose-options.ts";
 import { account, messagesOf, plainTextOf } from "./chat.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { oneOrMore, word } from "../../core/schema.ts";
 import { datasetShape, primarySchema } from "../options.ts";
 

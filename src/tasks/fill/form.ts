@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import { parse } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { oneOrMore, word } from "../../core/schema.ts";
 import { fold, listed, quoted, suggestion } from "../../core/words.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /** The keys that say what the labels are, and how many an item gets. */
 export const labelsShape = {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { oneOrMore, word } from "../../core/schema.ts";
 import { dataSchema } from "../../data/options.ts";
 import { scanTableShape } from "../../imaging/settings.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
 import { fractionOf } from "../../core/hash.ts";
 import { type CallOptions, callContext } from "../../core/listener.ts";

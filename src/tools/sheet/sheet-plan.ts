@@ -1,5 +1,5 @@
 // Which items go on a sheet that extends another, oversamples a label, or is to reach a precision.
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
 import type { Listener } from "../../core/listener.ts";
 import { word } from "../../core/schema.ts";
