@@ -11,6 +11,10 @@ const MOST_DEPENDENCE = 27;
 const byDirection = (counts: Int32Array): Int32Array[] =>
   DIRECTIONS.map((_, way) => counts.subarray((way * counts.length) / WAYS, ((way + 1) * counts.length) / WAYS));
 
+function tally(counts: Int32Array, cell: number): void {
+  counts[cell] = ((counts[cell] ?? 0) + 1) | 0;
+}
+
 /** For each direction, the pairs of neighbours by rank. This also sets the links. It has no branch, as levels can't be foreseen. */
 export function pairsOf({ places, steps, room: { ranks, links } }: Lattice, grey: Levels): Int32Array[] {
   const width = grey.levels.length | 0;
@@ -20,14 +24,21 @@ export function pairsOf({ places, steps, room: { ranks, links } }: Lattice, grey
   for (let i = 0; i < places.length; i++) {
     const here = places[i] ?? 0;
     const rank = given[i] ?? 0;
-    let row = Math.imul(rank, width);
-    let alike = 0;
-    for (let way = 0; way < 13; way++) {
-      const other = ranks[(here - (steps[way] ?? 0)) | 0] ?? 0;
-      const pair = (row + other) | 0;
-      pairs[pair] = ((pairs[pair] ?? 0) + 1) | 0;
-      alike |= (((rank ^ other) - 1) >>> 31) << way;
-      row = (row + area) | 0;
+    const row = Math.imul(rank, width);
+    const before = ranks[here - 1] ?? 0;
+    tally(pairs, row + before);
+    let alike = +(before === rank);
+    // The other twelve lie in four rows of three. Taking a row at a time more than doubles the speed.
+    for (let way = 1; way < 13; way += 3) {
+      const last = (here - (steps[way] ?? 0)) | 0;
+      const a = ranks[last] ?? 0;
+      const b = ranks[last - 1] ?? 0;
+      const c = ranks[last - 2] ?? 0;
+      const first = (row + Math.imul(way, area)) | 0;
+      tally(pairs, first + a);
+      tally(pairs, first + area + b);
+      tally(pairs, first + area + area + c);
+      alike |= (+(a === rank) | (+(b === rank) << 1) | (+(c === rank) << 2)) << way;
     }
     ranks[here] = rank;
     links[here] = alike;
@@ -55,8 +66,7 @@ export function followLinks({ size, places, steps, room: { links, runs } }: Latt
       runs[((here & recent) << 4) | way] = run;
       links[behind] = (other + ONE_ALIKE) | 0;
       link = (link + ONE_ALIKE) | 0;
-      const cell = (Math.imul(way, area) + Math.imul(run, width) + rank) | 0;
-      reached[cell] = ((reached[cell] ?? 0) + 1) | 0;
+      tally(reached, (Math.imul(way, area) + Math.imul(run, width) + rank) | 0);
     }
     links[here] = link;
   }
@@ -81,10 +91,8 @@ export function runsOf(reached: Int32Array, { levels, counts }: Levels): SizeMat
 /** The links have to have been followed. */
 export function dependenceOf({ places, room: { links } }: Lattice, { ranks, levels }: Levels): SizeMatrix {
   const counts = new Int32Array(levels.length * MOST_DEPENDENCE);
-  for (let i = 0; i < places.length; i++) {
-    const cell = (ranks[i] ?? 0) * MOST_DEPENDENCE + ((links[places[i] ?? 0] ?? 0) >> WAYS);
-    counts[cell] = (counts[cell] ?? 0) + 1;
-  }
+  for (let i = 0; i < places.length; i++)
+    tally(counts, (ranks[i] ?? 0) * MOST_DEPENDENCE + ((links[places[i] ?? 0] ?? 0) >> WAYS));
   const matrix = new SizeMatrix(levels);
   for (let cell = 0; cell < counts.length; cell++)
     matrix.add(Math.floor(cell / MOST_DEPENDENCE), 1 + (cell % MOST_DEPENDENCE), counts[cell] ?? 0);
