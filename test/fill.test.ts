@@ -316,6 +316,9 @@ test("a folder of PDFs and Word files is read, and a scan is left out for OCR", 
     "reports/b.docx": docx("Breast tumour,", "block 2</w:t><w:br/><w:t>pT1."),
     "reports/c.txt": "Kidney tumour, pT3.",
     "reports/scan.pdf": pdf(null),
+    "reports/stamped.pdf": pdf({ stamp: "Printed 14/03/2021" }),
+    "reports/d.pdf": pdf({ typed: "pT3" }),
+    "reports/e.docx": docx("</w:t></w:r><w:r><w:rPr><w:strike/></w:rPr><w:t>pT3</w:t></w:r><w:r><w:t> pT1a"),
     "reports/torn.pdf": "%PDF-1.4\n",
     "reports/mixed.pdf": pdf("Lung, pT1.", null),
   });
@@ -324,10 +327,13 @@ test("a folder of PDFs and Word files is read, and a scan is left out for OCR", 
     "a T2",
     "b T1",
     "c T3",
+    "d T3",
+    "e T1",
     "mixed T1",
   ]);
   expect(readCsv(result.out, "excluded.csv")).toMatchObject([
     { id: "scan", reason: expect.stringContaining("OCR") },
+    { id: "stamped", reason: expect.stringContaining("OCR") },
     { id: "torn", reason: expect.stringContaining("damaged") },
   ]);
   expect(result.notices).toContain("mixed.pdf, page 2");
@@ -337,6 +343,22 @@ test("a folder of PDFs and Word files is read, and a scan is left out for OCR", 
     { m: wordEncoder() },
   );
   expect(readPredictions(labelled.out).find(({ id }) => id === "b").labels).toEqual(["breast"]);
+});
+
+test("the example's rules call no patient N0 whose nodes are involved or were not seen", async () => {
+  const cases = {
+    "Breast. Lymph nodes: 2/14 positive. Sentinel node 0/1.": "N1",
+    "Breast. Lymph nodes: 11/14 positive.": "N3",
+    "Stomach. Lymph nodes: 3/15 positive.": "N2",
+    "Colon. Lymph nodes: 5 positive of 20. Apical node negative.": null,
+    "Breast. Sentinel lymph node: macrometastasis. Margins are free of tumour.": null,
+    "Breast. Lymph nodes: not submitted. Margins negative.": null,
+    "Breast carcinoma, HER2 score 0 of 3. No nodes sampled.": null,
+    "Kidney. pT1a Nx. No tumour seen in hilar fat and no lymph nodes identified.": null,
+    "Colon. Lymph nodes: 0/14, with no micrometastases.": "N0",
+  };
+  const { out } = await filled(reports(...Object.keys(cases)), { form: join(root, "examples/pathology/form.yaml") });
+  expect(readPredictions(out).map(({ fields }) => fields.n_stage.value)).toEqual(Object.values(cases));
 });
 
 test("prognose reads the table as it is", async () => {

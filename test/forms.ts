@@ -35,17 +35,21 @@ export function formReader(wants, evidence = wants) {
   }));
 }
 
-/** A PDF with these pages: each a line of text, or null for a picture of a page. */
+/** A PDF with these pages: each a line of text, null for a picture of a page, or { stamp } for both, or { typed } for a form's field. */
 export function pdf(...pages) {
   const stream = (keys, data) => `<< ${keys} /Length ${data.length} >>\nstream\n${data}\nendstream`;
+  const written = (text) => `BT /F 11 Tf 50 780 Td (${text}) Tj ET`;
+  const picture = "595 0 0 842 0 0 cm /I Do";
+  const drawn = (page) =>
+    page === null ? picture : page.stamp ? `${written(page.stamp)} ${picture}` : written(page.typed ? "A form" : page);
   const objects = [
     "<< /Type /Catalog /Pages 2 0 R >>",
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, i) => `${5 + 2 * i} 0 R`).join(" ")}] >>`,
     "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
     stream("/Subtype /Image /Width 600 /Height 800 /ColorSpace /DeviceGray /BitsPerComponent 1", "U".repeat(60_000)),
-    ...pages.flatMap((text, i) => [
-      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents ${6 + 2 * i} 0 R /Resources << /Font << /F 3 0 R >> /XObject << /I 4 0 R >> >> >>`,
-      stream("", text === null ? "595 0 0 842 0 0 cm /I Do" : `BT /F 11 Tf 50 780 Td (${text}) Tj ET`),
+    ...pages.flatMap((page, i) => [
+      `<< /Type /Page /Parent 2 0 R ${page?.typed ? `/Annots [<< /Subtype /Widget /FT /Tx /T (Stage) /V (${page.typed}) /Rect [0 0 90 20] >>]` : ""} /MediaBox [0 0 595 842] /Contents ${6 + 2 * i} 0 R /Resources << /Font << /F 3 0 R >> /XObject << /I 4 0 R >> >> >>`,
+      stream("", drawn(page)),
     ]),
   ];
   let body = "%PDF-1.4\n";

@@ -46,11 +46,27 @@ fields:
           - '\bnodes?\b\D{0,90}?(negative|no (evidence of )?(tumou?r|metasta|carcinoma|malignan)|(?<!not )free|benign|reactive|uninvolved)'
           - '(no (evidence of )?(tumou?r|metasta|carcinoma|malignan)|negative|benign|reactive|(tumou?r|carcinoma).free)\D{0,50}?\bnodes?\b'
         unless:
-          - '\bpNX\b'
+          - '\bp?NX\b'
+          - '\bno (lymph )?nodes (were |are )?(sampled|submitted|identified|received|examined)|\bnodes?\W+(not|none) (sampled|submitted|received|examined)'
+          - '\bnodes?\W+[1-9]\d? ?(/ ?\d\d?\W+(positive|involved)|(positive|involved) (out )?of)'
+          - '(?<!\b(no|for|of|or|without)\W{1,3})\b(macro|micro)metastas[ie]s\b'
           - '\([+ ]?[1-9]\d? ?/ ?\d\d? ?\)'
           - '\b([1-9]\d?|one|two|three|four|five|six)\W{1,3}(out )?of\W{1,3}(\w+\W{1,3}){1,2}lymph'
           - '(?<!\b(no|for|of|without)\W{1,3})\bmetastatic\b[^:]{0,70}?\bnodes?\b'
           - '\bnodes?\W[^()]{0,60}?(?<!\b(no|not|for|of|without|0/\d+)\W{1,3})\b(metastatic|metastas[ie]s (of|from)|positive for|involved by)'
+      # A total such as "nodes: 4/12 positive" is staged by the organ, as in the TNM classification.
+      - value: N3
+        if:
+          - '\bnodes:? ([7-9]|[1-9]\d)/\d\d? positive(?<=\b(stomach|gastrectomy)\b[^]*)'
+          - '\bnodes:? [1-9]\d/\d\d positive(?<=\bbreast\b[^]*)'
+      - value: N2
+        if:
+          - '\bnodes:? [3-6]/\d\d? positive(?<=\b(stomach|gastrectomy)\b[^]*)'
+          - '\bnodes:? ([4-9]|[1-9]\d)/\d\d? positive(?<=\b(breast|colon|rectum)\b[^]*)'
+      - value: N1
+        if:
+          - '\bnodes:? [12]/\d\d? positive(?<=\b(stomach|gastrectomy)\b[^]*)'
+          - '\bnodes:? [1-9]\d?/\d\d? positive(?<=\b(cervix|prostate|thyroid)\b[^]*)'
       # In these organs, up to three involved nodes are N1.
       - value: N1
         if: '(\(|\bnodes:? )[1-3] ?/ ?\d\d?\b(?!/)(?<=\b(breast|colon|rectum|thyroid|prostate|pancreas|cervix)\b[^]*)'
@@ -71,7 +87,16 @@ fields:
         margins are clear,
         R0,
       ]
-    no: [positive margin, margin is involved, margin involved, involves the margin, present at the margin, R1, R2]
+    no:
+      [
+        positive margin,
+        margin is involved,
+        margin involved,
+        involves the margin,
+        present at the margin,
+        R1 resection,
+        R2 resection,
+      ]
 
   invasion:
     question: Which kinds of invasion are present?
@@ -85,13 +110,13 @@ fields:
     type: number
     unit: mm
     tolerance: 1
-    pattern: '(?:tumou?r|carcinoma|mass|lesion)\b[^.]{0,60}?(?:size|measur\w+|diameter|dimension)\D{0,30}?([\d.][\d.,x× ]*[cm]m)'
+    pattern: '(?:tumou?r|carcinoma|mass|lesion)\b[^.]{0,60}?(?:size|measur\w+|diameter|dimension)\D{0,30}?([\d.][\d.,x× ]*[cm]m)(?! in length)'
 
   reported:
     question: When was the report signed?
     lead: The report was signed on
     type: date
-    pattern: '(?:signed|reported|date of report)(?: out)?(?: on)?:? (\w+)'
+    pattern: '(?:signed|reported|date of report)(?: out)?(?: by [^\d\n]{1,30}?(?= on| \d))?(?: on)?:? (\w+)'
 
   histology:
     question: What is the histological type?

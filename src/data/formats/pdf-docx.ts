@@ -18,7 +18,36 @@ const STAMP = 200;
 
 const NEEDS_OCR = "Run OCR on it first, as with Acrobat or OCRmyPDF.";
 
+/** Node.js 20 lacks it, and then PDF.js silently ends a page's drawing at its first font. */
+function transferToFixedLength(this: ArrayBuffer, length = this.byteLength): ArrayBuffer {
+  const copy = new Uint8Array(length);
+  copy.set(new Uint8Array(this).subarray(0, length));
+  return copy.buffer;
+}
+
+interface Annotation {
+  readonly fieldName?: string;
+  /** The label that a screen reader says. */
+  readonly alternativeText?: string;
+  readonly fieldValue?: string | readonly string[] | null;
+}
+
+/** What is typed into a fillable form is no part of its page's text. A box that is not ticked has the value Off. */
+function typedIn(annotations: readonly Annotation[]): string[] {
+  const lines = annotations.flatMap(({ fieldName, alternativeText, fieldValue }) => {
+    const value = [fieldValue ?? []].flat().join(", ");
+    return value === "" || value === "Off" ? [] : `${alternativeText || fieldName}: ${value}`;
+  });
+  return [...new Set(lines)];
+}
+
 async function pdfText(bytes: Uint8Array): Promise<DocumentText> {
+  if (!("transferToFixedLength" in ArrayBuffer.prototype))
+    Object.defineProperty(ArrayBuffer.prototype, "transferToFixedLength", {
+      value: transferToFixedLength,
+      writable: true,
+      configurable: true,
+    });
   const { extractText, getDocumentProxy, getResolvedPDFJS } = await import("unpdf");
   const { OPS } = await getResolvedPDFJS();
   const pdf = await getDocumentProxy(bytes, { verbosity: 0 });
@@ -26,8 +55,9 @@ async function pdfText(bytes: Uint8Array): Promise<DocumentText> {
     const { text: pages } = await extractText(pdf);
     const scanned: number[] = [];
     for (const [i, text] of pages.entries()) {
-      if (text.trim().length >= STAMP) continue;
       const page = await pdf.getPage(i + 1);
+      pages[i] = [text, ...typedIn(await page.getAnnotations())].join("\n");
+      if (text.trim().length >= STAMP) continue;
       const { fnArray, argsArray } = await page.getOperatorList();
       // A logo is an image too, but not one of a page's size.
       const [, , width = 0, height = 0] = page.view;
@@ -49,13 +79,15 @@ async function pdfText(bytes: Uint8Array): Promise<DocumentText> {
 interface WordPart {
   readonly type: string;
   readonly value?: string;
+  readonly isStrikethrough?: boolean;
   readonly children?: readonly WordPart[];
 }
 
 const AFTER: Readonly<Record<string, string>> = { paragraph: "\n\n", tableRow: "\n", break: "\n", tab: "\t" };
 
 /** mammoth's own plain text drops line breaks, and parts a table's cells from their row. */
-function textIn({ type, value = "", children = [] }: WordPart): string {
+function textIn({ type, value = "", children = [], isStrikethrough }: WordPart): string {
+  if (isStrikethrough) return "";
   const inner =
     type === "tableRow" ? children.map((cell) => textIn(cell).trim()).join("\t") : children.map(textIn).join("");
   return value + inner + (AFTER[type] ?? "");

@@ -53,11 +53,7 @@ function readerOf(field: Field, sheet: Sheet, column: number, data: DataOptions)
       find(cell).find(({ start, end }) => end - start >= withoutStop(cell).length)?.value ??
       undefined;
   }
-  const [tier, rename, findCode] = [
-    tierOf({ labels: choices }, 1),
-    renamer(data.map),
-    choiceFinder(choices, { byName: true }),
-  ];
+  const [tier, rename, findCode] = [tierOf({ labels: choices }, 1), renamer(data.map), choiceFinder(choices)];
   function choiceOf(written: string): string | undefined {
     const cell = rename(written);
     if (type === "yes-no") return Object.keys(ANSWERS).find((answer) => ANSWERS[answer]?.test(withoutStop(fold(cell))));

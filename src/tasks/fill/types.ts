@@ -33,6 +33,8 @@ export interface Mention extends Place {
   readonly value: string | number | null;
   /** How surely they answer the question; about 1 for a plain mention. A number that merely occurs has 0. */
   readonly weight: number;
+  /** A code such as pT2, or a pattern's match, which can hardly be about anything else. */
+  readonly isExplicit?: boolean;
   /** As a model would say it, where that is not the value. */
   readonly option?: string;
   /** In a field of several choices, the text says that this one doesn't apply. */

@@ -16,8 +16,11 @@ const [UNMENTIONED, UNSTATED] = [0.05, 0.5];
 /** A small model is too sure of itself, so its chance is taken to this power. */
 const DAMPING = 0.5;
 
-/** A code such as pT2, or a pattern's match, weighs this much. A small model often calls those "not stated", and is not heard. */
-const EXPLICIT = 2;
+/** A small model calls much "not stated" that is, so that gets a note only from this chance on. */
+const CERTAIN = 0.99;
+
+/** A choice with this share of the best one's strength gets a note. */
+const RIVAL = 0.5;
 
 /** The score of a value that a rule infers. */
 const INFERRED = 0.7;
@@ -82,7 +85,8 @@ function oneValue(reading: Reading): Filled {
   const { field, text, opinion } = reading;
   const candidates = candidatesOf(reading);
   const strengthOf = ({ weight, chance }: Candidate): number => strength(weight + (opinion ? UNMENTIONED : 0), chance);
-  const isStated = reading.mentions.some(({ weight }) => weight >= EXPLICIT);
+  // A small model often calls even a code "not stated", and is not heard then.
+  const isStated = reading.mentions.some(({ isExplicit }) => isExplicit);
   const unstated = isStated ? 0 : strength(UNSTATED, opinion ? (opinion.chances.get(NOT_STATED) ?? 0) : 1);
   const total = sum(candidates.map(strengthOf)) + unstated;
   const likeliest = Math.max(...candidates.map(({ chance }) => chance), opinion?.chances.get(NOT_STATED) ?? 0);
@@ -97,16 +101,22 @@ function oneValue(reading: Reading): Filled {
 
   // The form's own rule goes before a model's guess.
   const implied = best?.weight && best.weight >= 1 ? undefined : inferred(field, text);
-  if (implied && (opinion?.chances.get(implied.value) ?? 1) > LEAST_CHANCE)
-    return { value: implied.value, evidence: evidenceOf(reading, implied.places), score: INFERRED, source: "rule" };
+  if (implied && (opinion?.chances.get(implied.value) ?? 1) > LEAST_CHANCE) {
+    const { value, places } = implied;
+    const doubt = dissentOf(candidates.filter((own) => own.value !== value));
+    return { value, evidence: evidenceOf(reading, places), score: INFERRED, source: "rule", doubt: opinion && doubt };
+  }
   if (best === undefined)
     return { value: null, evidence: [], score: opinion && unstated > 0 ? rounded(unstated / total) : 0 };
   const places = placesOf(best);
-  const isTied = next?.value && strengthOf(next) === strengthOf(best) && next.mentions[0]?.start !== places[0]?.start;
+  const closeness =
+    next?.value && next.mentions[0]?.start !== places[0]?.start ? strengthOf(next) / strengthOf(best) : 0;
   const doubts = [
     best.mentions[0]?.doubt,
-    isTied ? `${next.value} fits as well.` : undefined,
-    dissentOf(candidates, best, opinion),
+    closeness === 1 && `${next?.value} fits as well.`,
+    closeness < 1 && closeness >= RIVAL && field.choices.length > 0 && `The text also speaks for ${next?.value}.`,
+    opinion && best.chance < SURE && dissentOf(candidates),
+    (opinion?.chances.get(NOT_STATED) ?? 0) >= CERTAIN && "The model says that it is not stated.",
   ];
   const [share, firmness] = [
     strengthOf(best) / total,
@@ -121,13 +131,9 @@ function oneValue(reading: Reading): Filled {
   };
 }
 
-function dissentOf(
-  candidates: readonly Candidate[],
-  best: Candidate,
-  opinion: Opinion | undefined,
-): string | undefined {
-  const rival = opinion && candidates.find((own) => own !== best && own.chance >= SURE && best.chance < SURE);
-  return rival?.value === undefined || rival.value === null ? undefined : `The model says ${rival.value}.`;
+function dissentOf(others: readonly Candidate[]): string | undefined {
+  const rival = others.find(({ chance, value }) => chance >= SURE && value !== null);
+  return rival && `The model says ${rival.value}.`;
 }
 
 /** Each choice is settled by itself, and the field is as sure as the least sure of them. */

@@ -1,8 +1,10 @@
 // Finds the names and aliases of a field's choices.
-import { escapeRegExp, fold } from "../../../core/words.ts";
+import { escapeRegExp } from "../../../core/words.ts";
 import type { Label } from "../../labels/label-set.ts";
 import type { Mention } from "../types.ts";
+import { wordsBefore } from "./clauses.ts";
 import { codeFinder, isCode } from "./codes.ts";
+import { sharedWords } from "./passages.ts";
 
 /** It is a stage only after a word such as "stage", and then III is also found in IIIA. */
 const ROMAN = /^(?:I{1,3}|IV)$/;
@@ -34,22 +36,28 @@ function phraseFinder(phrase: string, value: string): (text: string) => Mention[
     }));
 }
 
+/** These can be said of anything, so they count only straight after a word of the question, as in "ER positive". */
+export const isGeneric = (name: string): boolean =>
+  /^(?:\d+\+?|positive|negative|equivocal|present|absent)$/i.test(name);
+
+function nameFinder(name: string, keyWords: ReadonlySet<string>): (text: string) => Mention[] {
+  if (/^(?:yes|no)$/i.test(name)) return () => [];
+  const find = phraseFinder(name, name);
+  if (!isGeneric(name)) return find;
+  // The nearest label, or else the last three words.
+  const lastWords = (before: string): string => /(?:[^\s,(:]+ *){1,3}[:=]?\s*$/.exec(before)?.[0] ?? "";
+  return (text) => find(text).filter((own) => sharedWords(keyWords, lastWords(wordsBefore(text, own))) > 0);
+}
+
 /** Where two overlap, the longer counts: "small cell" is not found in "non-small cell". */
 export function choiceFinder(
   choices: readonly Label[],
-  { byName, question = "" }: { byName: boolean; question?: string },
+  { question = "", keyWords = new Set() }: { question?: string; keyWords?: ReadonlySet<string> } = {},
 ): (text: string) => Mention[] {
-  const finders = choices.flatMap((choice) => {
-    const phrases = [
-      ...new Map(
-        [...(byName && !isCode(choice) ? [choice.name] : []), ...choice.aliases].map((own) => [fold(own), own]),
-      ).values(),
-    ];
-    return [
-      ...(isCode(choice) ? [codeFinder(choice, question)] : []),
-      ...phrases.map((phrase) => phraseFinder(phrase, choice.name)),
-    ];
-  });
+  const finders = choices.flatMap((choice) => [
+    isCode(choice) ? codeFinder(choice, question) : nameFinder(choice.name, keyWords),
+    ...choice.aliases.map((alias) => phraseFinder(alias, choice.name)),
+  ]);
   return (text) => {
     const all = finders.flatMap((find) => find(text)).sort((a, b) => a.start - b.start || b.end - a.end);
     let taken = 0;

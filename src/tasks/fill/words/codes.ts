@@ -9,8 +9,8 @@ export const isCode = ({ name }: Label): boolean => CODE.test(name);
 /** What a scanner makes of a digit. */
 const LOOK_ALIKES: Readonly<Record<string, string>> = { 0: "Oo", 1: "lI" };
 
-/** A TNM category of any kind, which shows that its neighbour is one too. */
-const NEIGHBOUR = "[ycrp]{0,3}[TNM] ?(?:[0-4Xx]|O(?![A-Za-z]))[a-d]?";
+/** A TNM category of another kind shows that its neighbour is one too. A list such as "T1, T2" shows nothing. */
+const NEIGHBOUR = "[ycrp]{0,3}([TNM]) ?(?:[0-4Xx]|O(?![A-Za-z]))[a-d]?";
 const [AFTER_CODE, BEFORE_CODE] = [new RegExp(`${NEIGHBOUR}[ ,;.]{0,3}$`), new RegExp(`^[ ,;.]{0,3}${NEIGHBOUR}`)];
 
 /** A bare code may as well be a block of tissue, a vertebra or an MRI sequence. */
@@ -22,6 +22,7 @@ const AROUND = 14;
 interface Match {
   readonly before: string;
   readonly prefix: string;
+  readonly letters: string;
   /** The digit, or what stands for it. */
   readonly digit: string;
   readonly after: string;
@@ -45,31 +46,38 @@ function basisOf({ prefix, before }: Match): string | undefined {
   return /[cp]/.exec(prefix.toLowerCase())?.[0] ?? /([cp])(?:[TN][\dXxO][a-d]?)+$/.exec(before)?.[1];
 }
 
+function isInFormula({ before, letters, digit, after }: Match): boolean {
+  const [[, last = letters], [, next = letters]] = [AFTER_CODE.exec(before) ?? [], BEFORE_CODE.exec(after) ?? []];
+  if (!/o/i.test(digit)) return last !== letters || next !== letters;
+  // "NO" and "No" are mostly just words, also straight before a formula or after one.
+  const startsSentence = /\W$/.test(before) && /^(?: \p{L}|\. of\b)/u.test(after);
+  return next === "M" || (last !== letters && !startsSentence);
+}
+
 /** 0 where it is something else than the category that is asked for. */
 function weightOf(match: Match, wantedBasis: string | undefined): number {
-  const { before, prefix, digit, after, isSpeltOut } = match;
+  const { prefix, digit, after, isSpeltOut } = match;
   const basis = basisOf(match);
   const isOtherBasis = wantedBasis !== undefined && basis !== undefined && basis !== wantedBasis;
   const isDecimal = /\d/.test(digit) && /^[.,]\d/.test(after);
   const isSequence = /^[ -](?:weighted|hyperinten|hypointen|signal|flair)/i.test(after);
   if (isOtherBasis || isDecimal || isSequence) return 0;
   if (prefix !== "" && basis === (wantedBasis ?? "p")) return WEIGHTS.prefixed;
-  // "NO" and "No" are mostly just words, also straight after a formula.
-  const startsSentence = /o/i.test(digit) && /\W$/.test(before) && /^ \p{L}/u.test(after);
-  if (isSpeltOut || BEFORE_CODE.test(after) || (AFTER_CODE.test(before) && !startsSentence)) return WEIGHTS.inFormula;
+  if (isSpeltOut || isInFormula(match)) return WEIGHTS.inFormula;
   return /^\d$/.test(digit) ? WEIGHTS.bare : 0;
 }
 
 export function codeFinder({ name }: Label, question: string): (text: string) => Mention[] {
   const pattern = patternOf(name);
+  const letters = name.replace(/\d.*/, "");
   const wantedBasis = /\bpatholog/i.test(question) ? "p" : /\bclinical/i.test(question) ? "c" : undefined;
   return (text) =>
     [...text.matchAll(pattern)].flatMap(({ index: start, 0: whole, 1: prefix = "", 2: digit = "" }) => {
       const end = start + whole.length;
       const [before, after] = [text.slice(Math.max(0, start - AROUND), start), text.slice(end, end + AROUND)];
-      const weight = weightOf({ before, prefix, digit, after, isSpeltOut: whole.includes(":") }, wantedBasis);
+      const weight = weightOf({ before, prefix, letters, digit, after, isSpeltOut: whole.includes(":") }, wantedBasis);
       const isOfTwo = /^[-/][a-z]?[TN]?\d(?!\d|[/.]\d)/.test(after);
       const doubt = isOfTwo ? "The text gives two categories, and this is the first." : undefined;
-      return weight > 0 ? { start, end, value: name, weight, doubt } : [];
+      return weight > 0 ? { start, end, value: name, weight, isExplicit: weight > WEIGHTS.bare, doubt } : [];
     });
 }

@@ -8,9 +8,9 @@ const DATE = new RegExp(
   String.raw`(?<![\p{L}\d]|\d[./-])(?:${[
     String.raw`\d{4}([-/.])\d\d?\1\d\d?`,
     String.raw`\d\d?([-/.])\d\d?\2\d{4}`,
-    String.raw`\d\d?/\d\d?/\d\d`,
+    String.raw`\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d|\d\d-\d\d-\d\d`,
     String.raw`${DAY}\.?(?:\s+of)?[\s/-]*${MONTH},?[\s/-]*\d{4}`,
-    String.raw`${DAY}[/-]${MONTH}[/-]\d\d`,
+    String.raw`${DAY}[/ -]${MONTH}[/ -]\d\d(?!:\d)`,
     String.raw`${MONTH}\s+${DAY},?\s+\d{4}`,
   ].join("|")})(?!\d|[./-]\d)`,
   "giu",

@@ -51,6 +51,7 @@ export function figuresIn(text: string): Figure[] {
       isOpen && mark === undefined && `${written} is taken for ${value}.`,
       /\d ?\. ?$/.test(text.slice(Math.max(0, start - 3), start + Number(written.startsWith(".")))) &&
         "It may be the end of a number that is broken by a space.",
+      sign && text[start - 1] === ":" && "The dash after the colon may or may not be a minus.",
       /^\d+ \d/.test(written) && `${written} is taken for one number.`,
     ];
     return {

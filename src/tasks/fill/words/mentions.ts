@@ -5,20 +5,21 @@ import type { DateOrder } from "../../../data/table/values.ts";
 import type { Field } from "../form.ts";
 import type { Mention, Place } from "../types.ts";
 import { joinedDoubts } from "../values.ts";
-import { choiceFinder } from "./choices.ts";
+import { choiceFinder, isGeneric } from "./choices.ts";
+import { weighedByClause } from "./clauses.ts";
 import { isCode } from "./codes.ts";
 import { datesIn } from "./dates.ts";
-import { keyWordsOf, sharedWords } from "./passages.ts";
+import { keyWordsOf } from "./passages.ts";
 import { bareNumbersIn, quantityFinder } from "./quantities.ts";
-import { type Stance, stanceOf } from "./stance.ts";
+import { type Stance, stanceOf, stanceOfAnswer } from "./stance.ts";
 
 export type Finder = (text: string) => Mention[];
 
-/** Against 1 for a plain mention. */
-const PATTERN_WEIGHT = 3;
+/** The weight is against 1 for a plain mention. */
+const BY_PATTERN = { weight: 3, isExplicit: true };
 
-/** So many characters before a number or a date, and half as many after it, tell what it is of. */
-const NEAR = 50;
+/** That rules an organ out as a site of disease, but not a test as one that was done. */
+const CALLED_NORMAL = /^(?::| is| are| was| were| appears?)? (clear|normal|unremarkable|uninvolved)\b/i;
 
 /** Where the pattern matches: its first group, or else all of it. */
 function placesOf(pattern: RegExp | undefined, text: string): Place[] {
@@ -47,22 +48,20 @@ function patternFinder(field: Field, dateOrder: DateOrder | undefined): Finder {
     const places = placesOf(field.pattern, text);
     const isMatched = (mention: Place): boolean => places.some((place) => overlap(place, mention));
     // Where a pattern says how the value is written, the rest counts for nothing by itself.
-    const found = find(text).map((mention) => ({
-      ...mention,
-      weight: isMatched(mention) ? Math.max(PATTERN_WEIGHT, mention.weight) : 0,
-    }));
+    const found = find(text).map((mention) =>
+      isMatched(mention)
+        ? { ...mention, isExplicit: true, weight: Math.max(BY_PATTERN.weight, mention.weight) }
+        : { ...mention, isExplicit: false, weight: 0 },
+    );
     const unread = places.filter((place) => !found.some((mention) => overlap(place, mention)));
     return [...withoutLesserMeasures(found), ...readAlone(field, text, unread)];
   };
 }
 
 function matched({ type }: Field, text: string, place: Place): Mention[] {
-  const found = { ...place, weight: PATTERN_WEIGHT };
+  const found = { ...place, ...BY_PATTERN };
   if (type === "text") return [{ ...found, value: oneLine(text.slice(place.start, place.end)) }];
-  // The match may be the answer itself, as in "LVI: (\w+)".
-  const own = stanceOf(text.slice(place.start), { start: 0, end: 0 });
-  const isNo = /^(?:no?|false|0|-)$/i.test(text.slice(place.start, place.end));
-  return yesOrNo({ ...found, value: "yes" }, isNo ? "denied" : own === "affirmed" ? stanceOf(text, place) : own);
+  return yesOrNo({ ...found, value: "yes" }, stanceOfAnswer(text, place));
 }
 
 const withDoubt = (mention: Mention, stance: Stance): Mention =>
@@ -85,14 +84,14 @@ function readAlone({ type, choices, unit }: Field, text: string, places: readonl
       .filter((number) => places.some((place) => overlap(place, number)))
       .map((own) => ({
         ...own,
-        weight: PATTERN_WEIGHT,
+        ...BY_PATTERN,
         doubt: joinedDoubts([own.doubt, note]),
       }));
   }
   return places.flatMap((place) => {
     const words = text.slice(place.start, place.end).trim().toLowerCase();
     const [only, other] = choices.filter(({ name }) => name.toLowerCase().replace(/^\D+/, "") === words);
-    return only && !other ? { ...place, value: only.name, weight: PATTERN_WEIGHT } : [];
+    return only && !other ? { ...place, ...BY_PATTERN, value: only.name } : [];
   });
 }
 
@@ -101,36 +100,31 @@ const withoutLesserMeasures = (mentions: readonly Mention[]): Mention[] =>
   mentions.map((mention, i) => (mentions[i - 1]?.start === mention.start ? { ...mention, weight: 0 } : mention));
 
 function plainFinder(field: Field, dateOrder: DateOrder | undefined): Finder {
-  const { type, choices } = field;
+  const { type } = field;
   if (type === "text") return () => [];
-  if (type === "number" || type === "date") {
-    const find: Finder = type === "date" ? (text) => datesIn(text, dateOrder) : quantityFinder(field.unit);
-    const keyWords = keyWordsOf(field);
-    return (text) =>
-      withoutLesserMeasures(
-        find(text).map((mention) => {
-          const before = text
-            .slice(Math.max(0, mention.start - NEAR), mention.start)
-            .split(/\n|(?<=\d[^\d]{0,20})[.;] /)
-            .at(-1);
-          const after = text.slice(mention.start, mention.end + NEAR / 2).split(/\n|[.;,] /)[0];
-          // One shared word is too few by itself, unless the question has no other.
-          const shared = sharedWords(keyWords, `${before} ${after}`);
-          return { ...mention, weight: shared ** 2 / (keyWords.size > 1 ? 2 : 1) };
-        }),
-      );
-  }
-  const find = choiceFinder(choices, { byName: type !== "yes-no", question: field.question });
+  if (type !== "number" && type !== "date") return namesFinder(field);
+  const find: Finder = type === "date" ? (text) => datesIn(text, dateOrder) : quantityFinder(field.unit);
+  const keyWords = keyWordsOf(field);
+  return (text) => withoutLesserMeasures(find(text).map((mention) => weighedByClause(mention, text, keyWords)));
+}
+
+function namesFinder(field: Field): Finder {
+  const { type, choices, question } = field;
+  const find = choiceFinder(choices, { question, keyWords: keyWordsOf(field) });
   if (type === "yes-no") return (text) => find(text).flatMap((own) => yesOrNo(own, stanceOf(text, own)));
   // "pN0: no metastasis" denies nothing of the code.
   const codes = new Set<Mention["value"]>(choices.filter(isCode).map(({ name }) => name));
   return (text) =>
     find(text).flatMap((own) => {
-      const stance = codes.has(own.value) ? "affirmed" : stanceOf(text, own);
+      // What follows an answer such as "positive" is about the next thing.
+      const context = isGeneric(String(own.value)) ? text.slice(0, own.end) : text;
+      const stance = codes.has(own.value) ? "affirmed" : stanceOf(context, own);
       // A hedge leaves a report's topic as it is.
       if (type === "choice") return stance === "denied" ? [] : own;
       if (stance === "denied") return { ...own, weight: 0, isDenied: true };
-      return stance === "hedged" ? [] : withDoubt(own, stance);
+      if (stance === "hedged") return [];
+      const [, normal] = CALLED_NORMAL.exec(text.slice(own.end, own.end + 30)) ?? [];
+      return normal ? { ...own, doubt: `The text calls ${own.value} ${normal}.` } : withDoubt(own, stance);
     });
 }
 

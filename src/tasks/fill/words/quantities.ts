@@ -73,7 +73,7 @@ class QuantityReader {
   readonly #factors: ReadonlyMap<string, number>;
   readonly #canBeNegative: boolean;
   readonly #unitAfter: RegExp;
-  /** As in "Size (cm): 2.5", or "aged 61". */
+  /** As in "Size (cm): 2.5", "Size in mm: 23" or "aged 61". */
   readonly #unitBefore: RegExp;
   readonly #otherUnitAfter = new RegExp(String.raw`\s?${ANY_UNIT}`, "iuy");
 
@@ -84,7 +84,7 @@ class QuantityReader {
     const inches = this.#factors.has("ft") ? String.raw`|(?<=\d ?(?:ft|feet|foot) \d\d? ?)in\b` : "";
     const age = this.#factors.has("year") ? String.raw`|\baged?\b` : "";
     this.#unitAfter = new RegExp(String.raw`(?:${AXIS}[\s-]?|\.\s(?=[cm]m))??(${UNIT}${inches})`, "iuy");
-    this.#unitBefore = new RegExp(String.raw`(?:\((${UNIT})\)${age})[\s:=]{0,4}$`, "iu");
+    this.#unitBefore = new RegExp(String.raw`(?:(?:\(|\bin )(${UNIT})(?:\)|(?= ?[:=]))${age})[\s:=]{0,4}$`, "iu");
   }
 
   #valueOf({ value, unit = "" }: Piece): number {

@@ -46,6 +46,7 @@ describe("a number is read whole", () => {
     ["oz", "7 lb 8.", 120, "sum"],
     ["mmHg", "140/90 mmHg", 140, "slash"],
     ["mm", "under 1 cm", 10, "limit"],
+    ["%", "is:-45%", -45, "dash after the colon"],
     ["mm", "fell from 18 to 12 mm", 12, "change"],
     ["mm", "2 .5 cm", 5, "broken"],
     ["Gy", "30 x 2 Gy", 30, "product"],
@@ -94,6 +95,27 @@ test.each([
   ["Embolism: not assessed", null],
   ["Embolism cannot be excluded.", null],
   ["Indication: rule out embolism.", null],
+  ["The scan did not show embolism.", "no"],
+  ["It does not demonstrate any embolism.", "no"],
+  ["We didn't find an embolism.", "no"],
+  ["Negative study for embolism.", "no"],
+  ["Negative for: embolism, dissection.", "no"],
+  ["Embolism: Nil", "no"],
+  ["Nil embolism.", "no"],
+  ["Embolism: N", "no"],
+  ["Embolism     Not identified", "no"],
+  ["Embolism: Not definitively identified", "no"],
+  ["Embolism: No Effusion: Yes", "no"],
+  ["Embolism and effusion are not seen.", "no"],
+  ["Embolism/effusion: absent", "no"],
+  ["There is embolism and nodes are negative.", "yes"],
+  ["Embolism present and troponin is negative.", "yes"],
+  ["Embolism, effusion absent.", "yes"],
+  ["Embolism: no change.", "yes"],
+  ["No pneumothorax and large saddle embolism", "yes"],
+  ["Embolism? Yes", "yes"],
+  ["Question: embolism?\nConclusion: normal.", null],
+  ["Embolism is unlikely.", null],
 ])("%j says %s", (text, value) => {
   expect(read(embolism, text).value).toBe(value);
 });
@@ -103,13 +125,53 @@ test.each([
   ["LVI: absent", "no"],
   ["LVI: not seen", "no"],
   ["LVI: present", "yes"],
-  ["LVI: indeterminate", null],
+  ["LVI: nil", "no"],
+  ["LVI: neg", "no"],
+  ...["indeterminate", "not stated", "not done", "NA", "uncertain", "suspicious"].map((own) => [`LVI: ${own}`, null]),
 ])("a pattern's group may be the answer: %j", (text, value) => {
   expect(read({ question: "LVI?", type: "yes-no", pattern: String.raw`LVI: (\w+)` }, text).value).toBe(value);
 });
 
 test("a model that is sure of another answer is heard in the notes", () => {
   expect(read(embolism, "Embolism is hardly likely.", { no: 0.99, yes: 0.01 }).doubt).toBe("The model says no.");
+});
+
+test("a choice that the text also speaks for is noted, and so is an organ that is called clear", () => {
+  expect(read(embolism, "EMBOLISM PROTOCOL\nPrior embolism.\nNo embolism.").doubt).toContain("also speaks for no");
+  const spread = { question: "Where?", type: "choices", choices: ["liver", "lung"] };
+  expect(read(spread, "Liver metastases. The lungs are clear.").doubt).toBe("The text calls lung clear.");
+});
+
+test.each([
+  ["What is the ejection fraction?", "%", "Ejection fraction not measured. Sats 94% on air.", null],
+  ["What is the PSA level?", "ng/mL", "PSA level pending. Ferritin 250 ng/mL", null],
+  ["What was the discharge Hb?", "g/dL", "Discharge Hb 10.2, CRP 45 mg/L", null],
+  ["What is the Gleason score?", undefined, "Gleason score not applicable, 12 cores benign", null],
+  ["How many lymph nodes are positive?", undefined, "None of 14 lymph nodes is positive.", null],
+  ["What is the tumour size?", "mm", "Tumour size. 2.5 cm", 25],
+  ["What is the tumour size?", "mm", "Tumour size, greatest dimension: 2.5 cm", 25],
+  ["What is the tumour size?", "mm", "Tumour size in mm: 23", 23],
+])("%s in %s, of %j, is %s", (question, unit, text, value) => {
+  expect(read({ question, unit, type: "number" }, text).value).toBe(value);
+});
+
+test("a model that is certain of nothing being stated beats a number that is only near, and is noted beside a code", () => {
+  const nodes = { question: "How many lymph nodes are positive?", type: "number" };
+  const silent = { "not stated": 1 };
+  expect(read(nodes, "All 14 lymph nodes are negative.", silent).value).toBe(null);
+  expect(read(nodes, "14 lymph nodes negative.").doubt).toBe("The text calls it negative.");
+  const stage = read({ question: "T?", choices: ["T2", "T3"] }, "No evidence of pT3 disease.", silent);
+  expect(stage.doubt).toBe("The model says that it is not stated.");
+});
+
+test.each([
+  "Admission date: 2021-03-12    Discharge date: 2021-03-19",
+  "Admission date: 2021-03-12 Discharge date: 2021-03-19",
+  "Discharge date: 19.03.21",
+  "Discharge date: 19 Mar 21",
+])("the discharge in %j is on 19 March 2021", (text) => {
+  const found = read({ question: "What is the discharge date?", type: "date" }, text);
+  expect([found.value, found.doubt]).toEqual(["2021-03-19", undefined]);
 });
 
 const [t, n] = [
@@ -120,6 +182,13 @@ const [t, n] = [
 test.each([
   ["N?", n, "pT2. No perineural invasion.", null],
   ["N?", n, "pT2 NO MX", "N0"],
+  ["N?", n, "Perineural invasion: No. pT2 pNX", null],
+  ["N?", n, "pT2, No. of nodes 3/12", null],
+  ["T?", t, "Sequences: T1, T2, DWI", null],
+  ["Does she smoke?", ["yes", "no"], "Current smoker. No fever. No cough.", null],
+  ["What is the ER status?", ["positive", "negative"], "ER positive, PR negative, HER2 negative.", "positive"],
+  ["What is the ER status?", ["positive", "negative"], "ER: positive PR: negative", "positive"],
+  ["Grade?", ["1", "2", "3"], "Grade 2 (tubules 3, nuclei 3, mitoses 1)", "2"],
   ["N?", n, "N Stage: 1a", "N1"],
   ["What is the pathological T stage?", t, "Pretreatment cT3N1. Now ypT0N0.", null],
   ["What is the pathological N stage?", n, "Pretreatment cT3N1. Now T2 N0.", "N0"],
