@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { report } from "../src/index.ts";
 import { mentionReader, runScripted } from "./scripted.ts";
 import { rowsOf } from "./sheets.ts";
-import { csv, folder, readCsv } from "./support.ts";
+import { csv, folder, metric, readCsv } from "./support.ts";
 
 const data = csv([
   ["id", "text", "gold", "age", "note"],
@@ -39,6 +39,16 @@ test("the table has the user's rows and columns, the answers, and a final label 
   const plain = readCsv(out, "table.csv");
   expect(Object.keys(plain[0])).toEqual(Object.keys(rows[0]));
   expect(plain.map(({ note, final_label }) => note + final_label)).toEqual(["'=1+1lung", "", "seenlung", "last"]);
+});
+
+test("a table comes back as gold with every label, and a sign in it stays a sign", async () => {
+  const record = (id) => `PMID- ${id}\nTI  - Lung ${id}\nAB  - On the lung.\n\n`;
+  const dir = folder({ "a.nbib": record(1) + record(2), "b.nbib": record(2), "g.csv": "id,gold\n1,lung\n2,skin\n" });
+  const { out } = await run(dir, { data: { file: ["a.nbib", "b.nbib"], "gold-file": "g.csv" } });
+  const again = await report(out, { gold: { "gold-file": join(out, "table.csv"), gold: ["expert_label"] } });
+  expect(metric(again, "lm/direct", "accuracy")).toMatchObject({ n: 2, value: 0.5 });
+  const signs = await run(folder({ "t.csv": "id,text,er\n1,lung,+\n2,skin,-\n3,skin,-a\n" }));
+  expect(readCsv(signs.out, "table.csv").map(({ er }) => er)).toEqual(["+", "-", "'-a"]);
 });
 
 test("a table that was edited, or is the user's own, is never replaced", async () => {

@@ -118,6 +118,30 @@ test("oversampled positives are weighted in the share, and left out of the score
   expect([shareOf(result, "expert_prevalence").n, metric(result, "said", "accuracy").n]).toEqual([50, 50]);
 });
 
+test("an oversampled sheet keeps its weights when it is extended to all the items, and the methods tell of it", async () => {
+  const { dir, first, make, joined } = await rareRun();
+  const file = await make("a.xlsx", { sample: 100, oversample: "yes" });
+  const { out } = await sheet({ data: first.out, extend: file, sample: 1000 }, { folder: dir });
+  const [before, after] = [await joined(file), await joined(out)];
+  expect(shareOf(after)).toEqual(shareOf(before));
+  expect(readFileSync(after.report, "utf8")).toContain("random sample of 50 items, and 50 more that were drawn");
+});
+
+test("an expert who marks only the positives is told, beside the share", async () => {
+  const { dir, first, joined } = await rareRun();
+  const { out } = await sheet({ data: first.out, sample: 100 }, { folder: dir });
+  const { datasets } = await joined(await fillSheet(out, (id) => (id < 50 ? "yes" : "")));
+  expect(datasets[0].found[1]).toMatch(/of the 100 items in the expert's sample are blank.*\(none\)/);
+});
+
+test("a precision counts only those earlier labels that are random among all the items", async () => {
+  const { dir, first, make, joined } = await rareRun();
+  const partial = await make("a.xlsx", { sample: 100, limit: 300 });
+  const { out, needed } = await sheet({ data: first.out, extend: partial, precision: 5 }, { folder: dir });
+  const result = await joined(await fillSheet(out, (id) => (id < 50 ? "yes" : "no")));
+  expect(shareOf(result, "expert_prevalence").n).toBeGreaterThanOrEqual(needed);
+});
+
 test("an oversampled sheet keeps its design when its labels come back in parts, in a whole table, or with a row lost", async () => {
   const { dir, first, truth, make, joined } = await rareRun();
   const file = await make("a.xlsx", { sample: 100, oversample: "yes" });

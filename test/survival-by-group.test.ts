@@ -70,6 +70,9 @@ test.each([
     {},
     ["5 to 7", "8 to 9", "10 to 11", "12 to 13", "<5"],
   ],
+  ["bands", (i) => [">=70", "50-59", "<50", "60-69"][i % 4], {}, ["<50", "50-59", "60-69", ">=70"]],
+  ["degrees", (i) => ["high", "low", "medium"][i % 3], {}, ["low", "medium", "high"]],
+  ["whole numbers in two spellings", (i) => ["1", "1.0", "2"][i % 3], {}, ["1", "2"]],
   ["signs", (i) => "+-"[i % 2], {}, ["-", "+"]],
   ["a map", (i) => ["T1a", "T1b", "T2"][i % 3], { map: { "T1*": "T1" } }, ["T1", "T2"]],
 ])("the groups of a column with %s", async (_, cellAt, keys, names) => {

@@ -11,6 +11,9 @@ export type FormatName = (typeof formatNames)[number];
 /** The sheet of an expert's workbook that records how its items were drawn. */
 export const RECORD_SHEET = "How it was drawn";
 
+/** In a table of answers, the note of a row that was no item starts so. */
+export const LEFT_OUT = "Left out. ";
+
 const tableShape = {
   file: z.string().min(1).describe("A file, a folder, or - for standard input."),
   format: z.enum(formatNames).optional().describe("Overrides the format told from the content."),

@@ -4,11 +4,11 @@ import { stringify } from "csv-stringify/sync";
 export const BYTE_ORDER_MARK = "\ufeff";
 
 const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;
-const NUMBER = /^[+-]?[\d.]+(e[+-]?\d+)?$/;
+const HARMLESS = /^([+-]?[\d.]+(e[+-]?\d+)?|\++|-+)$/;
 
-/** Text that a spreadsheet would run as a formula gets an apostrophe in front. A negative number stays a number. */
+/** Text that a spreadsheet would run as a formula gets an apostrophe in front. A negative number stays, and so does a result such as + or -. */
 export function csvLine(values: readonly unknown[]): string {
-  const cells = values.map(textOf).map((text) => (FORMULA.test(text) && !NUMBER.test(text) ? `'${text}` : text));
+  const cells = values.map(textOf).map((text) => (FORMULA.test(text) && !HARMLESS.test(text) ? `'${text}` : text));
   // Some spreadsheets part cells at semicolons or tabs.
   return stringify([cells], { record_delimiter: "windows", quoted_match: /[;\t\r\n]/ });
 }

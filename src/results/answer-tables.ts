@@ -6,6 +6,7 @@ import { digestOfFile } from "../core/hash.ts";
 import type { ItemResults, PredictionRecord } from "../core/item.ts";
 import type { Listener } from "../core/listener.ts";
 import { replaceFile } from "../core/replace-file.ts";
+import { LEFT_OUT } from "../data/options.ts";
 import { headOf, UserTable } from "../report/user-table.ts";
 import type { SourceRow, Store } from "../store/store.ts";
 import { Corrections } from "./corrections.ts";
@@ -51,7 +52,7 @@ class AnswerTable {
       const { cells, reason } = next.value;
       const own = columns.map((_, i) => cells[i] ?? "");
       if (reason === undefined) return own;
-      this.table.add([...own, ...task.table.names.map(() => undefined), `Left out. ${reason}`]);
+      this.table.add([...own, ...task.table.names.map(() => undefined), LEFT_OUT + reason]);
     }
     return [];
   }

@@ -12,6 +12,9 @@ import type { RunContext } from "./plan.ts";
 
 const METHOD = "learned";
 
+export const hasLearner = (run: RunRecord | undefined): boolean =>
+  run?.datasets.some(({ arms }) => arms.some(({ method }) => method === METHOD)) ?? false;
+
 /** Gives each encoder of a stored run an arm that learns from the gold. */
 export function addLearning(store: Store, run: RunRecord): RunRecord {
   const encoders = run.models.filter(({ kind }) => kind === "encoder");

@@ -11,6 +11,7 @@ import type { DatasetRecord, RunRecord } from "../study/run-record.ts";
 import type { Study } from "../study/schema.ts";
 import { answerMissing } from "./answer-missing.ts";
 import { earlierGold, keepGold } from "./joined-gold.ts";
+import { hasLearner } from "./learn.ts";
 import { planStudy, type RunContext, readDataset } from "./plan.ts";
 
 /** Reads the data, computes the answers that the folder lacks, and writes the outputs. */
@@ -63,7 +64,7 @@ async function answerStudy<T>(
     // Items are stored with their questions' digests, so a run opens even after prompts have changed.
     // If the data or a model turns out to be wrong, the folder keeps the run that it had.
     const run = await store.atomically(async () => {
-      const joined = earlierGold(store);
+      const [joined, earlier] = [earlierGold(store), store.readRun<RunRecord>()];
       store.clearItems();
       const records: DatasetRecord[] = [];
       for (const [index, dataset] of datasets.entries()) {
@@ -106,6 +107,10 @@ async function answerStudy<T>(
         shard: shard && { index: shard.index, count: shard.count, whole: whole.digest("hex") },
       };
       const run = await keepGold(store, fresh, joined, context.listener);
+      if (hasLearner(earlier) && !hasLearner(run))
+        context.listener.notice(
+          "The model no longer learns from the expert's labels. To have it learn again, run coldread report with --learn.",
+        );
       store.writeRun(run);
       return run;
     });

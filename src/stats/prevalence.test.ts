@@ -67,6 +67,22 @@ test.each([
   expect(rejected).toBeLessThanOrEqual(most);
 });
 
+test("a model that misses the few old papers' positives makes few false trends", () => {
+  const random = seededRandom("old papers");
+  function pOf() {
+    const strata = [[], []];
+    for (let i = 0; i < 1000; i++) {
+      const [time, isPositive] = [Math.floor(5 * Math.log(random())), random() < 0.3];
+      const isFlagged = random() < (isPositive ? (time < -14 ? 0.2 : 0.9) : 0.05);
+      const checked = Number(i < 100);
+      strata[Number(isFlagged)].push({ time, items: 1, checked, positive: checked * Number(isPositive) });
+    }
+    return correctedTrend(strata).p;
+  }
+  // 5%, and two of the simulation's standard errors.
+  expect(Array.from({ length: 400 }, pOf).filter((p) => p < 0.05).length / 400).toBeLessThan(0.072);
+});
+
 test("the sparse fit is where the penalised loss has no slope", () => {
   const random = seededRandom("sparse");
   const cases = Array.from({ length: 60 }, () => ({

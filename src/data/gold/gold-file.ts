@@ -2,7 +2,7 @@ import { InputError } from "../../core/errors.ts";
 import { listed, quoted } from "../../core/words.ts";
 import type { Identified, Texts } from "../corpus/documents.ts";
 import { openTable } from "../formats/open-table.ts";
-import { type DataOptions, RECORD_SHEET } from "../options.ts";
+import { type DataOptions, LEFT_OUT, RECORD_SHEET } from "../options.ts";
 import { chooseId, columnsNamed, sampleRows } from "../table/choose-columns.ts";
 import { generalMarks } from "../table/stated-marks.ts";
 import { columnKey, findColumns, type Row, type Table } from "../table/table.ts";
@@ -78,6 +78,8 @@ export async function openGoldFile(
   const rows = new Map<string, KeyedRow>();
   const disputed = new Set<string>();
   for await (const { number, cells } of table.rows(warnings)) {
+    // A table of answers may come back as gold, and its duplicates must not dispute their originals' labels.
+    if (cells.some((cell) => cell.startsWith(LEFT_OUT)) && compared.every((column) => !cells[column])) continue;
     const key = joinKey(cells[id] ?? "");
     const earlier = rows.get(key);
     const place = `${quoted(key)} (${table.unit}s ${earlier?.number} and ${number})`;

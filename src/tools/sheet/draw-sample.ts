@@ -8,6 +8,8 @@ export interface Wanted {
   readonly positives?: readonly string[] | undefined;
 }
 
+export const NO_SAMPLE: RecordedSample = { offered: [], draws: [] };
+
 /** Adds the items with the lowest lots to those of an earlier sheet, and records how. */
 export function drawSample(
   ids: readonly string[],

@@ -25,7 +25,7 @@ import { fieldsOf, readForm } from "../../tasks/fill/form.ts";
 import { type Tier, tierOf } from "../../tasks/labels/label-set.ts";
 import { readLabels } from "../../tasks/labels/read-labels.ts";
 import { type ReadingInput, readingShape } from "../reading.ts";
-import { drawSample } from "./draw-sample.ts";
+import { drawSample, NO_SAMPLE } from "./draw-sample.ts";
 import { openSheetSource, type SheetSource } from "./sheet-items.ts";
 import { fieldList, labelList } from "./sheet-lists.ts";
 import { planSample, samplingShape } from "./sheet-plan.ts";
@@ -59,7 +59,7 @@ interface Earlier {
   readonly given: ReadonlyMap<string, readonly string[]>;
 }
 
-const NONE_EARLIER: Earlier = { sample: { offered: [], draws: [] }, given: new Map() };
+const NONE_EARLIER: Earlier = { sample: NO_SAMPLE, given: new Map() };
 
 /**
  * Writes a workbook for an expert to label. It has the items that a run with the same options would read. Where `data`

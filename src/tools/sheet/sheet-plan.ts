@@ -6,7 +6,7 @@ import { word } from "../../core/schema.ts";
 import { counted, listed, quoted, suggestion } from "../../core/words.ts";
 import type { RecordedSample } from "../../data/gold/draws.ts";
 import type { Tier } from "../../tasks/labels/label-set.ts";
-import { drawSample } from "./draw-sample.ts";
+import { drawSample, NO_SAMPLE } from "./draw-sample.ts";
 import { type Experience, labelsNeeded, noExperience } from "./sample-size.ts";
 import type { Labelled, SheetSource } from "./sheet-items.ts";
 
@@ -58,7 +58,12 @@ export async function planSample(
           : ". That is the most; once some are labelled, a good model brings it down."),
     );
 
-  const size = sample ?? needed;
+  if (hasGold && extend === undefined)
+    listener.notice("The run has labels already, which this sheet will lack. To go on from them, add `extend`.");
+
+  // Earlier rows that were no random draw from these items, as before a search was added, bring the precision no nearer.
+  const random = needed && label === undefined ? drawSample(ids, NO_SAMPLE, { seed, more: needed }).offered : undefined;
+  const size = sample ?? (random ? new Set([...earlier.offered, ...random]).size : needed);
   if (size === undefined)
     throw new InputError("Say how many items the sheet is to have in all, with `sample` or `precision`.");
   if (extend !== undefined && size <= earlier.offered.length)

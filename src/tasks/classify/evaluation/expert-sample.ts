@@ -27,10 +27,14 @@ export interface Candidate {
 
 export function expertSample(items: readonly Candidate[], stated: DataOptions["gold-sample"]): ExpertSample {
   const draws = [...(items.find(({ fates }) => fates)?.fates?.keys() ?? [])];
-  const sound = draws.filter((draw) => items.every(({ fates }) => (fates?.[draw] ?? "missed") !== "missed"));
-  const isPartial = sound.length < draws.length;
+  const whole = draws.filter((draw) => items.every(({ fates }) => (fates?.[draw] ?? "missed") !== "missed"));
+  const isPartial = whole.length < draws.length;
+  const oversamples = whole.filter((draw) => items.some(({ fates }) => fates?.[draw] === "outside"));
   // A sheet of all the items draws nothing, so which of them were labelled is not on record.
-  const isOfAll = sound.some((draw) => items.every(({ fates }) => fates?.[draw] === "drawn"));
+  const takesAll = (draw: number): boolean => items.every(({ fates }) => fates?.[draw] === "drawn");
+  // Labels that were oversampled before it can't be assumed to be random, so then only the earlier draws count.
+  const sound = oversamples.length > 0 ? whole.filter((draw) => !takesAll(draw)) : whole;
+  const isOfAll = sound.some(takesAll);
   function uniform(basis: ExpertSample["basis"], role: Role): ExpertSample {
     const roles = items.map(({ hasGold }) => (hasGold ? role : "none"));
     return { basis, roles, classes: items.map(() => 0), unlabelled: 0, isPartial };
@@ -40,7 +44,6 @@ export function expertSample(items: readonly Candidate[], stated: DataOptions["g
   if ((sound.length === 0 || isOfAll) && stated === "random") return uniform("stated", "random");
   if (draws.length === 0 || isOfAll) return uniform("assumed", "random");
 
-  const oversamples = sound.filter((draw) => items.some(({ fates }) => fates?.[draw] === "outside"));
   const drawnBy = ({ fates }: Candidate): number[] => sound.filter((draw) => fates?.[draw] === "drawn");
   const roles = items.map((item): Role => {
     if (!item.hasGold) return "none";

@@ -2,12 +2,14 @@
 import { at } from "../../../core/at.ts";
 import { decimal, type Estimate, pClause, shareText } from "../../../core/evaluation.ts";
 import { capital, counted, quoted } from "../../../core/words.ts";
+import { NO_LABEL } from "../../labels/label-set.ts";
 import type { Role } from "../evaluation/expert-sample.ts";
 import type { Findings } from "../evaluation/findings.ts";
 import { yearsOf } from "../evaluation/shares.ts";
 import { byShare, leadName, shareOf } from "./share-blocks.ts";
 
 const MOST_NAMED = 4;
+const MANY_BLANK = 0.05;
 
 const countOf = ({ coded }: Findings, ...wanted: Role[]): number =>
   coded.sample.roles.filter((role) => wanted.includes(role)).length;
@@ -31,8 +33,19 @@ export function sharesFound(findings: Findings): string[] {
     return [`The expert labelled all ${items}: ${named(bare)}.${rest}`, ...trendsFound(findings)];
   return [
     `Of ${items}, an estimated ${named((share) => `${shareText(share)} are`)}.${rest}`,
+    ...blanksFound(findings),
     ...trendsFound(findings),
     `These are the labels of ${leadName(findings)}, corrected by an expert's for ${countOf(findings, "random", "extra")} of the items. Each is corrected by itself, so they need not add up to 100%. Brackets hold 95% intervals.`,
+  ];
+}
+
+/** An expert who marks only the papers that fit would make every share look high. */
+function blanksFound(findings: Findings): string[] {
+  const { unlabelled } = findings.coded.sample;
+  const drawn = unlabelled + countOf(findings, "random", "extra");
+  if (unlabelled < MANY_BLANK * drawn) return [];
+  return [
+    `But ${unlabelled} of the ${drawn} items in the expert's sample are blank, and are not counted. If blank meant that no label fits, these shares are too high: put ${NO_LABEL} in those cells, and give the sheet again.`,
   ];
 }
 
@@ -87,11 +100,20 @@ export function sampleVerdict(findings: Findings): string[] {
   ].filter((sentence) => sentence !== false);
 }
 
-export function shareMethods({ coded, design }: Findings): string | false {
+function sampleMethods(findings: Findings): string {
+  const [random, extra] = [countOf(findings, "random"), countOf(findings, "extra")];
+  if (findings.coded.sample.basis === "assumed")
+    return `The ${counted(random, "item")} with an expert's label were assumed to be a random sample.`;
+  const oversampled = `, and ${extra} more that were drawn at random among a model's positives. Those were left out of the scores, and the items were first stratified by their chance of being drawn`;
+  return `An expert labelled a simple random sample of ${counted(random, "item")}${extra > 0 ? oversampled : ""}.`;
+}
+
+export function shareMethods(findings: Findings): string | false {
+  const { coded, design } = findings;
   const { basis } = coded.sample;
   const trend =
     " Trends are slopes of the corrected share on the year, tested with a variance that includes the sample's uncertainty about the model's errors, and Holm-adjusted over the labels.";
-  const shares = `Each label's share was estimated by stratifying the items on the label that ${at(design.systems, design.lead).name} gave, and weighting the expert's share in each stratum by its size. The 95% intervals join the strata's modified Jeffreys limits, with a finite-population correction.`;
+  const shares = `${sampleMethods(findings)} Each label's share was estimated by stratifying the items on the label that ${at(design.systems, design.lead).name} gave, and weighting the expert's share in each stratum by its size. The 95% intervals join the strata's modified Jeffreys limits, with a finite-population correction.`;
   return (
     basis !== "none" &&
     `${basis === "whole" ? "Shares are the expert's own counts." : shares}${yearsOf(coded).length > 0 ? trend : ""}`

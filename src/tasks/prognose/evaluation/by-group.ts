@@ -40,9 +40,24 @@ function numbersIn(names: readonly string[]): (name: string | undefined) => numb
   return (name = "") => parseNumber(name, mark) ?? Number.NaN;
 }
 
+const DEGREES = [
+  /^(none|never|no)$/,
+  /^(low|mild|good|well)\b/,
+  /^(medium|mid|intermediate|moderate)/,
+  /^(high|severe|poor)/,
+];
+
+/** The place of a band such as "<50" or "50-59", or of a degree such as "low". NaN for any other. */
+function rankOfWords(name: string): number {
+  const [, below, figure] = /^(?:([<≤]=?|under)|[>≥]=?|over)? ?(\d+(?:\.\d+)?)/i.exec(name) ?? [];
+  if (figure !== undefined) return Number(figure) - (below ? 1e-9 : 0);
+  const degree = DEGREES.findIndex((pattern) => pattern.test(name.toLowerCase()));
+  return degree < 0 ? Number.NaN : degree;
+}
+
 function levelsOf(known: readonly Member[]): Level[] {
   const respelt = respeltLevels(known.map(({ group = "" }) => group));
-  const byName = grouped(known, ({ group = "" }) => respelt.get(group) ?? group);
+  const byName = grouped(known, ({ group = "" }) => (respelt.get(group) ?? group).replace(/^(\d+)\.0$/, "$1"));
   const numberOf = numbersIn([...byName.keys()]);
   const numeric = known.filter(({ group }) => !Number.isNaN(numberOf(group)));
   const words = [...byName].filter(([name]) => Number.isNaN(numberOf(name)));
@@ -53,7 +68,7 @@ function levelsOf(known: readonly Member[]): Level[] {
     ];
 
   const rankOf = (name: string): number =>
-    Number.isNaN(numberOf(name)) ? (parseStage(name)?.rank ?? Number.NaN) : numberOf(name);
+    Number.isNaN(numberOf(name)) ? (parseStage(name)?.rank ?? rankOfWords(name)) : numberOf(name);
   const largest = [...byName]
     .map(([name, members]) => ({ name, members }))
     .sort((a, b) => b.members.length - a.members.length);
