@@ -32,6 +32,12 @@ const answersOf = ({ out }, arm) =>
   Object.fromEntries(readPredictions(out).flatMap((line) => (line.arm === arm ? [[line.id, line.labels]] : [])));
 
 describe("blend", () => {
+  test("gives a lone label to the texts that stand out, and not to all", async () => {
+    const rows = mixed.map(([id, text, label]) => [id, text, label === "Lung" ? label : "(none)"]);
+    const result = await study(rows, { labels: { Lung: labels.Lung }, "allow-none": true }, { words: wordEncoder() });
+    expect(metric(result, "words/similarity", "micro_f1").value).toBeGreaterThan(0.85);
+  });
+
   test("is the default, with its words alone as a baseline", async () => {
     const result = await study(mixed, {}, { words: wordEncoder() });
     expect(readFileSync(join(result.out, "study.yaml"), "utf8")).toContain("similarity: blend");
