@@ -4,6 +4,7 @@ import { inner } from "../../../stats/linear.ts";
 import { directionsOf, type LabelPhrases, meanDirection, phrasesOf, sentencesOf } from "../../labels/directions.ts";
 import { depthOf, tierOf } from "../../labels/label-set.ts";
 import { BLEND_METHODS, blendRule } from "../rules/blend-rule.ts";
+import { LONE_LABEL_METHODS } from "../rules/lone-label.ts";
 import { type RawScores, scoreRule } from "../rules/score-rule.ts";
 import type { ClassifyMethod, ScoredRow } from "../types.ts";
 import { packed } from "./text-vector.ts";
@@ -43,11 +44,11 @@ export const similarity: ClassifyMethod<SimilarityQuestion, Cosines> = {
     const cosinesIn = ({ value }: ScoredRow<Cosines>): RawScores => at(value.cosines, tier.level - 1);
     return options.similarity === "blend" ? blendRule(options, tier, cosinesIn) : scoreRule(options, tier, cosinesIn);
   },
-  describe: ({ options }) => [
+  describe: ({ options, set }) => [
     options.similarity === "plain"
       ? "Encoders scored each label by the cosine between its name and the whole text."
       : "Encoders scored each label by its mean cosine with the text's two closest sentences, a label being the mean of its name, aliases and description with what the labels share damped.",
-    ...(options.similarity === "blend" ? [BLEND_METHODS] : []),
+    ...(options.similarity === "blend" ? [tierOf(set, 1).names.length > 1 ? BLEND_METHODS : LONE_LABEL_METHODS] : []),
   ],
 };
 

@@ -42,7 +42,7 @@ export function fitBackgrounds(
   mode: Mode,
 ): (item: Evidence) => Judgement {
   if (items.length === 0) return () => ({ scores: [], held: [] });
-  let held = firstGuess(items.map((item) => at(item, weights.length - 1)));
+  let held = items.map((item) => Float32Array.from(winners(Array.from(at(item, weights.length - 1)))));
   const labels = at(held, 0).length;
   const sharesOf = (): number[] =>
     Array.from({ length: labels }, (_, j) => sum(held.map((own) => at(own, j))) / items.length);
@@ -86,13 +86,6 @@ export function fitBackgrounds(
   }
 }
 
-/** Each item's best label. A lone label has no rival, so it goes to the items that are above its mean. */
-function firstGuess(rows: readonly ArrayLike<number>[]): Float32Array[] {
-  if (at(rows, 0).length > 1) return rows.map((row) => Float32Array.from(winners(Array.from(row))));
-  const mean = sum(rows.map((row) => at(row, 0))) / rows.length;
-  return rows.map((row) => Float32Array.of(Number(at(row, 0) > mean)));
-}
-
 /** Turns one signal's value for a label into a standard score against that label's background. */
 function scaleOf(
   rows: readonly ArrayLike<number>[],
@@ -129,7 +122,7 @@ function judgementOf(standard: readonly number[], credits: readonly number[], mo
   const scores = standard.map((value, j) => Math.round((value + at(credits, j)) * 1e6) / 1e6);
   if (mode === "one") return { scores, held: winners(scores) };
   const best = winners(standard);
-  const least = mode !== "any" ? Number.NEGATIVE_INFINITY : scores.length > 1 ? CUT_FOR_BEST : CUT;
+  const least = mode === "any" ? CUT_FOR_BEST : Number.NEGATIVE_INFINITY;
   return { scores, held: scores.map((score, j) => (score > CUT ? 1 : score > least ? at(best, j) : 0)) };
 }
 

@@ -5,6 +5,7 @@ import { type ClassifyOptions, type Count, countOf } from "../options.ts";
 import type { Prediction, ScoredRow } from "../types.ts";
 import { type Evidence, fitBackgrounds, type Mode } from "./background.ts";
 import { bm25 } from "./bm25.ts";
+import { fitLoneLabel } from "./lone-label.ts";
 import { predictionOf, type RawScores, type Rolled, ranked, rollUp } from "./score-rule.ts";
 
 /** Against 1 for the cosines. */
@@ -37,7 +38,9 @@ export function blendRule<Row extends ScoredRow<unknown>>(
       const evidenceOf = (signals: readonly Rolled[][]): Evidence =>
         signals.map((labels) => Float32Array.from(labels, ({ score }) => score));
       const corpus = Array.from(rows(), (row) => evidenceOf(signalsOf(row)));
-      const judge = fitBackgrounds(corpus, cosinesOf ? [WORDS_WEIGHT, 1] : [1], modeOf(count));
+      const [weights, mode] = [cosinesOf ? [WORDS_WEIGHT, 1] : [1], modeOf(count)];
+      const isLone = tier.names.length === 1 && mode === "any";
+      const judge = isLone ? fitLoneLabel(corpus, weights) : fitBackgrounds(corpus, weights, mode);
 
       return (row) => {
         const signals = signalsOf(row);
