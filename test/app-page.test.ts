@@ -190,7 +190,7 @@ browserTest("a form goes from PDF and Word files to a report, and an expert fill
     ["a.pdf", "b.docx", "scan.pdf"].map((name) => join(reports, name)),
     "Fill in a form",
   );
-  await paste(page, "Field 1", "stage\tWhat is the T stage?\tchoice\tT1, T2\nsize\tWhat is the size?\tnumber\tmm");
+  await paste(page, "Field 1", "stage\tWhat is the T stage?\tOne choice\tT1, T2\nsize\tWhat is the size?\tNumber\tmm");
   await serveWith(page, encoder);
   await checkScreen(page, "set-up-fill");
   expect(await runAll(page)).toContain("2 fields for 2 documents");
@@ -221,6 +221,7 @@ browserTest("a cohort goes from a file to a report", async () => {
   await fillIn(page, "Outcome 1", "death");
   await page.getByLabel("who had it 1").selectOption("Died");
   await page.getByLabel("or the date 1").selectOption("Days to death");
+  await page.getByLabel("Times are in").selectOption("days");
   await page.getByLabel("Compare with").selectOption("Stage");
   await serveWith(page, mock.model);
   await checkScreen(page, "set-up-prognose");

@@ -167,6 +167,17 @@ test("an edit keeps what the page doesn't show", async () => {
     expect((await coldread(["run", join(home, study, "study.yaml"), "--dry-run"])).code).toBe(0);
 });
 
+test("a cohort's unit of time and its codes for events are set with no YAML", async () => {
+  const rows = Array.from({ length: 12 }, (_, i) => `${i},${50 + i},${1 + Number(i < 5)},${10 + 9 * i}`);
+  const study = `task: prognose\ndata: c.csv\nvariables: [Age]\nendpoints: { death: "Status:Follow-up" }\nmodels: ["${mock.model}"]\n`;
+  const home = folder({ "s/c.csv": ["id,Age,Status,Follow-up", ...rows].join("\n"), "s/study.yaml": study });
+  const app = await appIn(home);
+  expect((await runAgain(app)).jobs.run.fault).toMatch(/“(Code for an event|Times are in)”/);
+  await app.call("change", { study: "s", changes: { timeUnit: "months", eventYes: "2", eventNo: "1" } });
+  expect((await runAgain(app)).state).toBe("finished");
+  expect(readFileSync(join(home, "s/study-results/report.html"), "utf8")).toMatch(/12 patients, 5 died/);
+});
+
 test("experts are kept apart, see no model's answer, and can skip and undo", async () => {
   const home = homeWith(encoder, "multi: true\nallow-none: true\n");
   const app = await finished(home);
@@ -229,6 +240,61 @@ test("labels never pass to other texts, and can be set aside", async () => {
   expect(await runAgain(app)).toMatchObject({ state: "finished", experts: [], jobs: { run: { state: "done" } } });
   expect(readPredictions(join(home, "s/study-results")).filter(({ gold }) => gold)).toEqual([]);
   expect(existsSync(join(home, "s/experts-earlier-1/Ann.jsonl"))).toBe(true);
+});
+
+test("a label that is added, or a field that is renamed, stops the run of a study that has an expert's answers", async () => {
+  const form = (name) =>
+    `task: fill\ndata: papers.csv\nmodels: ["${encoder}"]\nform: { fields: { ${name}: { question: "Size?", unit: mm } } }`;
+  for (const [before, answers, after, fault] of [
+    [
+      studyWith(encoder),
+      { label: ["skin"] },
+      studyWith(encoder).replace("[lung", "[liver,lung"),
+      /Ann.jsonl .* "liver"/,
+    ],
+    [form("size"), { size: ["3"] }, form("girth"), /Ann.jsonl has answers for "size"/],
+  ]) {
+    const home = folder({ "s/papers.csv": abstracts(9), "s/study.yaml": before });
+    const app = await finished(home);
+    await label(app, "Ann", answers);
+    await app.settled("s");
+    writeFileSync(join(home, "s/study.yaml"), after);
+    expect((await runAgain(app)).jobs.run.fault).toMatch(fault);
+  }
+});
+
+test("gold that a command joined comes back, and a wish to learn waits while the model can't", async () => {
+  const home = homeWith(encoder);
+  const app = await finished(home);
+  writeFileSync(join(home, "s/bob.csv"), "id,label\n0,lung\n1,skin\n2,bone\n");
+  await coldread(["report", "study-results", "--gold-file", "bob.csv"], { cwd: join(home, "s") });
+  async function withGold() {
+    expect((await app.settled("s")).jobs.update.fault).toBeUndefined();
+    return new Set(readPredictions(join(home, "s/study-results")).flatMap(({ id, gold }) => (gold ? id : []))).size;
+  }
+  await label(app, "Ann", { label: ["skin"] });
+  await app.call("wish", { study: "s", replaceGold: true });
+  expect(await withGold()).toBe(1);
+  await app.call("leaveLabels", { study: "s", isSetAside: false });
+  expect(await withGold()).toBe(3);
+  await app.call("wish", { study: "s", replaceGold: true, learn: true });
+  await app.settled("s");
+  await app.call("change", { study: "s", changes: { model: mock.model } });
+  await runAgain(app);
+  await label(app, "Ann", { label: ["skin"] });
+  expect(await withGold()).toBe(2);
+});
+
+test("other files keep the choices of columns that they have too, and two of one name are refused", async () => {
+  const home = homeWith(encoder, "group: year\n");
+  const app = await appIn(home);
+  async function drop(...files) {
+    for (const body of files) await app.ask("/upload?study=s&name=new.csv", { method: "PUT", body });
+    await app.call("useFiles", { study: "s", names: files.map(() => "new.csv") });
+    return (await app.call("setup", { study: "s" })).group;
+  }
+  expect([await drop(abstracts(5)), await drop("id,text\n1,On the lung.\n")]).toEqual(["year", ""]);
+  await expect(drop(abstracts(5), abstracts(6))).rejects.toThrow("Two of the files are named new.csv");
 });
 
 test("a form's own gold stays, skips are no work, and an expert's number keeps its unit", async () => {

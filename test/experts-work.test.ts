@@ -52,7 +52,11 @@ test("joined gold follows a run that shrinks, grows or gains a label, and gives 
   await joinGold("a.csv");
   expect(accuracy(await again({ limit: 4 }))).toEqual({ value: 0.5, n: 4 });
   expect(accuracy(await again())).toEqual({ value: 0.75, n: 8 });
-  expect(accuracy(await again({ labels: [...labels, "bone"] }))).toEqual({ value: 0.75, n: 8 });
+  const gained = await again({ labels: [...labels, "bone"] });
+  expect([accuracy(gained), gained.notices]).toEqual([
+    { value: 0.75, n: 8 },
+    expect.stringContaining('before the study had "bone"'),
+  ]);
   const renamed = await again({ data: { file: "notes.csv", gold: "old" } });
   expect([accuracy(renamed), renamed.notices]).toEqual([{ value: 0.5, n: 12 }, expect.stringContaining("replaces")]);
 });

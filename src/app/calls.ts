@@ -5,14 +5,14 @@ import { checked } from "../core/checked.ts";
 import { listModels } from "../models/list-models.ts";
 import { readingOf, useUploads } from "./data-files.ts";
 import { ExpertFile } from "./expert-file.ts";
-import { runningJob, startJob, stopJob, writeState } from "./jobs.ts";
+import { runningJob, startJob, stopJob } from "./jobs.ts";
 import { answerItem, turnOf, undoAnswer } from "./labelling.ts";
 import { listStudies, overviewOf } from "./overview.ts";
 import { createFromExample, createProject, openProject, type Project, stateFile } from "./projects.ts";
 import { correct, itemInFull, querySchema, tablePage } from "./result-table.ts";
 import { changeSetup, readSetup, setupSchema } from "./setup.ts";
 import { finishedRun, type ShownRun } from "./shown-run.ts";
-import { leaveLabels, updateIfDue, wishesOf } from "./updates.ts";
+import { addWishes, leaveLabels, updateIfDue } from "./updates.ts";
 
 export interface Call<Input, Output> {
   (root: string, input: unknown): Output | Promise<Output>;
@@ -94,9 +94,9 @@ export const calls = {
   ),
   leaveLabels: onStudy({ isSetAside: z.boolean() }, async (project, input) => {
     await stopJob(project);
-    await leaveLabels(project, input);
+    await thenUpdate(project, leaveLabels(project, input));
   }),
   wish: onStudy({ learn: flag, replaceGold: flag }, (project, wishes) =>
-    thenUpdate(project, writeState(project, "wishes", { ...wishesOf(project), ...wishes })),
+    thenUpdate(project, addWishes(project, wishes)),
   ),
 };

@@ -2,6 +2,7 @@
 import { createWriteStream, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { at } from "../core/at.ts";
 import { checked } from "../core/checked.ts";
 import { InputError } from "../core/errors.ts";
 import { fileNameOf } from "../core/file-name.ts";
@@ -56,9 +57,17 @@ export async function receive(
   }
 }
 
-/** Makes these uploads the study's data, in place of what it had. No file is deleted. */
-export function useUploads(project: Project, names: readonly string[]): void {
-  const files = names.map(fileNameOf);
+/** Makes these uploads the study's data. The choices of columns stay, if they fit. No file is deleted. */
+export async function useUploads(project: Project, names: readonly string[]): Promise<void> {
+  const file = placeUploads(project, names.map(fileNameOf));
+  project.draft.set("data.file", file);
+  if ((await readingOf(project)).fault !== undefined) project.draft.set("data", { file });
+  project.draft.save();
+}
+
+function placeUploads(project: Project, files: readonly string[]): string | string[] {
+  const twice = files.find((file, i) => files.indexOf(file) < i);
+  if (twice) throw new InputError(`Two of the files are named ${twice}. Rename one, and drop them again.`);
   const present = existsSync(uploadsOf(project)) ? readdirSync(uploadsOf(project)) : [];
   const lacking = files.find((file) => !present.includes(file));
   if (lacking) throw new InputError(`${lacking} did not arrive. Drop it again.`);
@@ -66,12 +75,10 @@ export function useUploads(project: Project, names: readonly string[]): void {
     const folder = `${UPLOADS}/texts-${present.filter((name) => name.startsWith("texts-")).length + 1}`;
     mkdirSync(join(project.folder, folder));
     for (const file of files) renameSync(join(uploadsOf(project), file), join(project.folder, folder, file));
-    project.draft.set("data", { file: folder });
-  } else {
-    const paths = files.map((file) => `${UPLOADS}/${file}`);
-    project.draft.set("data", { file: paths.length === 1 ? paths[0] : paths });
+    return folder;
   }
-  project.draft.save();
+  const paths = files.map((file) => `${UPLOADS}/${file}`);
+  return paths.length === 1 ? at(paths, 0) : paths;
 }
 
 export interface Reading {

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { fold, quoted } from "../core/words.ts";
 import { isRecord } from "../data/formats/records.ts";
-import { readForm } from "../tasks/fill/form.ts";
+import { readForm, TYPES } from "../tasks/fill/form.ts";
 import type { Label, LabelSet } from "../tasks/labels/label-set.ts";
 import { parseLabels } from "../tasks/labels/parse-labels.ts";
 import { readLabels } from "../tasks/labels/read-labels.ts";
@@ -42,20 +42,21 @@ function stated(project: Project, key: string): unknown {
 
 const keysOfLabel = ({ tier, ...label }: Label): Keys => withoutBlanks({ ...label, tier: tier > 1 ? tier : undefined });
 
+export async function labelSetIn(project: Project, key: "labels" | "types"): Promise<LabelSet> {
+  const value = stated(project, key);
+  return value === undefined ? { labels: [] } : readLabels(value, project.folder, undefined, 1);
+}
+
 function labelList(key: "labels" | "types"): EditableList {
-  async function setIn(project: Project): Promise<LabelSet> {
-    const value = stated(project, key);
-    return value === undefined ? { labels: [] } : readLabels(value, project.folder, undefined, 1);
-  }
   return {
     read: async (project) =>
-      (await setIn(project)).labels.map(({ name, description = "", examples }) => ({
+      (await labelSetIn(project, key)).labels.map(({ name, description = "", examples }) => ({
         name,
         description,
         examples: textOf(examples),
       })),
     async write(project, rows) {
-      const { labels, source, question } = await setIn(project);
+      const { labels, source, question } = await labelSetIn(project, key);
       const earlier = new Map(labels.map((label) => [label.name, keysOfLabel(label)]));
       const entries = rows.map(({ name = "", description, examples }) =>
         withoutBlanks({ ...earlier.get(name.trim()), name: name.trim(), description, examples: split(examples) }),
@@ -85,6 +86,8 @@ function rowOfField(name: string, keys: Keys): Row {
 function fieldOfRow({ name = "", question, type, options = "" }: Row, earlier: Keys): Keys {
   const before = rowOfField(name, earlier);
   if (before.type === type && before.options === options) return withoutBlanks({ ...earlier, type, question });
+  if (options.trim() !== "" && !TYPES.some((own) => own === type))
+    throw new InputError(`Choose the kind of answer for ${quoted(name)}, in place of ${quoted(type ?? "")}.`);
   const known = new Map(choicesOf(earlier).map((choice) => [choice.name, keysOfLabel(choice)]));
   const choices = split(options).map((own) => (Object.keys(known.get(own) ?? {}).length > 1 ? known.get(own) : own));
   if (choices.length > 0 && type?.startsWith("choice")) parseLabels(choices);

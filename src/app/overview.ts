@@ -128,7 +128,6 @@ export function overviewOf(project: Project): Overview {
   const status = statusOf(project, jobs.run?.state);
   const { run } = status;
   const { learn, replaceGold } = wishesOf(project);
-  const canLearn = run?.hasEncoder && run.options.task === "classify";
   return {
     ...listedOf(project, status),
     folder: project.folder,
@@ -145,7 +144,7 @@ export function overviewOf(project: Project): Overview {
     experts: expertsOf(project),
     otherGold: run && !replaceGold ? otherGold(project, run) : undefined,
     hasReplacedGold: replaceGold === true,
-    learning: canLearn ? (learn ? "on" : "possible") : "impossible",
+    learning: run?.canLearn ? (learn ? "on" : "possible") : "impossible",
     figures: readState<Standing>(project, "standing")?.figures ?? [],
   };
 }

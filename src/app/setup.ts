@@ -30,6 +30,9 @@ export const setupSchema = z.strictObject({
   start: text,
   last: text,
   baseline: text,
+  timeUnit: text,
+  eventYes: text,
+  eventNo: text,
   model: text,
   labels: rows,
   types: rows,
@@ -58,6 +61,9 @@ const KEYS: Readonly<Record<Exclude<keyof Setup, ListName>, string>> = {
   start: "time.start",
   last: "time.last",
   baseline: "baseline",
+  timeUnit: "time.unit",
+  eventYes: "events.yes",
+  eventNo: "events.no",
   model: "models",
 };
 

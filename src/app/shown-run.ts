@@ -21,7 +21,7 @@ export interface ShownRun {
   readonly seed: number;
   readonly items: number;
   readonly datasets: number;
-  readonly hasEncoder: boolean;
+  readonly canLearn: boolean;
   readonly started: string;
   readonly isFinished: boolean;
 }
@@ -64,7 +64,7 @@ export function shownRun(out: string): ShownRun | undefined {
     seed: run.study.seed,
     items,
     datasets: run.datasets.length,
-    hasEncoder: run.models.some(({ kind }) => kind === "encoder"),
+    canLearn: options.task === "classify" && run.models.some(({ kind }) => kind === "encoder"),
     started: run.started,
     isFinished: changedAt(join(out, "report.html")) >= Date.parse(run.started),
   };

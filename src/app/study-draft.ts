@@ -27,6 +27,7 @@ export class StudyDraft {
       ...Object.keys(dataSchema.shape).map((key) => [key, `data.${key}`] as const),
       ...Object.entries(PLURALS),
       ["horizon", "time.horizon"] as const,
+      ["time-unit", "time.unit"] as const,
     ];
     for (const [key, place] of places.filter(([key]) => this.#document.has(key) && !this.#document.has("datasets"))) {
       this.set(place, this.get(key));

@@ -8,7 +8,7 @@ import type { MetricRow } from "../report/tables.ts";
 import { CORRECTIONS } from "../results/corrections.ts";
 import { openStore } from "../results/stored-run.ts";
 import type { RunResult } from "../results/write-outputs.ts";
-import { forgetJoinedGold, type NewGold } from "../run/joined-gold.ts";
+import { forgetJoinedGold, goldFilesOf, type NewGold } from "../run/joined-gold.ts";
 import { ExpertFile, expertsFolder, expertsOf } from "./expert-file.ts";
 import { isRunElsewhere, type Job, jobOf, readState, runningJob, startJob, writeState } from "./jobs.ts";
 import { changedAt, type Project } from "./projects.ts";
@@ -16,9 +16,11 @@ import { hasGold, type ShownRun, shownRun } from "./shown-run.ts";
 
 /** What the user has asked for. */
 export interface Wishes {
-  readonly learn?: boolean;
+  readonly learn?: boolean | undefined;
   /** To score against the page's experts, though the run has other gold. */
-  readonly replaceGold?: boolean;
+  readonly replaceGold?: boolean | undefined;
+  /** The gold files that the page's experts have replaced, for the way back. */
+  readonly formerGold?: NewGold | undefined;
 }
 
 interface Update {
@@ -48,8 +50,18 @@ export function otherGold(project: Project, { options: { data }, out }: ShownRun
   return columns.length > 0 ? `its column ${listed(columns)}` : hasGold(out) ? "its own columns" : undefined;
 }
 
+export function addWishes(project: Project, wishes: Pick<Wishes, "learn" | "replaceGold">): void {
+  const run = shownRun(project.out);
+  const isReplacing = wishes.replaceGold && run && otherGold(project, run);
+  const former = isReplacing && { formerGold: goldFilesOf(run.options.data) };
+  writeState(project, "wishes", { ...wishesOf(project), ...wishes, ...former } satisfies Wishes);
+}
+
 /** From its next run on, the study is no longer scored against the page's experts. Their files are moved, or else stay. */
 export async function leaveLabels(project: Project, { isSetAside }: { isSetAside: boolean }): Promise<void> {
+  const { formerGold } = wishesOf(project);
+  // The next update joins those files again, so that needs no run.
+  if (formerGold && !isSetAside) return writeState(project, "wishes", { formerGold } satisfies Wishes);
   if (shownRun(project.out)) await openStore(project.out, "write").using(forgetJoinedGold);
   writeState(project, "wishes", {} satisfies Wishes);
   writeState(project, "standing", { digest: "", figures: [] } satisfies Standing);
@@ -63,7 +75,9 @@ export async function leaveLabels(project: Project, { isSetAside }: { isSetAside
 export function pendingUpdate(project: Project): Update | undefined {
   const run = shownRun(project.out);
   if (!run?.isFinished) return undefined;
-  const { learn = false, replaceGold } = wishesOf(project);
+  const { learn: wantsLearning = false, replaceGold, formerGold } = wishesOf(project);
+  const learn = wantsLearning && run.canLearn;
+  const goesBack = !replaceGold && formerGold !== undefined && !otherGold(project, run);
   const experts =
     run.review.questions.length > 0 && (replaceGold || !otherGold(project, run)) ? expertsOf(project) : [];
   // A form has one expert. Otherwise an item is scored against the first who answered it.
@@ -73,9 +87,10 @@ export function pendingUpdate(project: Project): Update | undefined {
     .slice(0, run.options.task === "fill" ? 1 : undefined)
     .map(({ path }) => path);
   const changes = [...paths, join(project.out, CORRECTIONS)].map(changedAt);
-  const digest = digestOf([run.started, learn, changes]);
+  const digest = digestOf([run.started, learn, replaceGold, changes]);
   if ((!learn && changes.every((time) => time === 0)) || readState<Standing>(project, "standing")?.digest === digest)
     return undefined;
+  if (goesBack) return { digest, learn, gold: formerGold };
   const columns = run.options.task === "fill" ? undefined : run.review.questions.map(({ name }) => name);
   return { digest, learn, gold: paths.length > 0 ? { "gold-file": paths, "gold-id": "id", gold: columns } : undefined };
 }
@@ -85,7 +100,7 @@ export function recordUpdate(project: Project, { digest }: Update, result: RunRe
   const lead = shownRun(project.out)?.review.arm;
   const figures = (result?.metrics ?? []).filter(
     ({ arm, group, versus, metric }) =>
-      arm === lead && !group && !versus && /^(accuracy|(raw_)?prevalence)$/.test(metric),
+      arm === lead && !group && !versus && /^(accuracy|(raw_|expert_)?prevalence)$/.test(metric),
   );
   writeState(project, "standing", { digest, figures } satisfies Standing);
 }

@@ -24,6 +24,9 @@ const CONTROLS: Readonly<Record<string, string>> = {
   start: "Start date",
   last: "Last follow-up",
   baseline: "Compare with",
+  "time-unit": "Times are in",
+  "events.yes": "Code for an event",
+  "events.no": "Code for no event",
   models: "Model",
   allowRemote: "Send the texts to that server",
 };
@@ -35,7 +38,7 @@ export function worded(message: string, { folder }: { readonly folder: string })
     .replace("Choose another `out`, or mend this:", "Take the change back, or set those labels aside.");
   return wordKeys(short, (key, value) => {
     const control = CONTROLS[key.replace(/^(data|time)\./, "")];
-    return control ? `“${control}”` : `“${key}${value ? `: ${value}` : ""}” in study.yaml`;
+    return control ? `“${control}”${value ? `: ${value}` : ""}` : `“${key}${value ? `: ${value}` : ""}” in study.yaml`;
   });
 }
 

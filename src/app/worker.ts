@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Listener } from "../core/listener.ts";
 import { counted } from "../core/words.ts";
 import { type RunResult, report, run } from "../index.ts";
+import { checkLabelsFit } from "./check-labels.ts";
 import { isToStop, type Job, type JobKind, writeState } from "./jobs.ts";
 import { openProject, STUDY, stateFile } from "./projects.ts";
 import { pendingUpdate, recordUpdate } from "./updates.ts";
@@ -70,7 +71,10 @@ const jobs: Record<JobKind, () => Promise<void>> = {
     rmSync(stateFile(project, "trial"), { recursive: true, force: true });
     await answer({ limit: TRIAL_ROWS, out: stateFile(project, "trial") });
   },
-  run: answer,
+  async run() {
+    await checkLabelsFit(project);
+    await answer();
+  },
   async update() {
     for (let update = pendingUpdate(project); update; update = pendingUpdate(project)) {
       let result: RunResult | undefined;

@@ -4,10 +4,10 @@ import { InputError } from "../core/errors.ts";
 import { digestOf } from "../core/hash.ts";
 import type { Item } from "../core/item.ts";
 import type { Listener } from "../core/listener.ts";
-import { listed } from "../core/words.ts";
+import { listed, quoted } from "../core/words.ts";
 import { type DataOptions, dataSchema, pathsOf } from "../data/options.ts";
 import type { Store } from "../store/store.ts";
-import type { DatasetRecord, RunRecord } from "../study/run-record.ts";
+import { type DatasetRecord, type RunRecord, taskOf } from "../study/run-record.ts";
 import { type Dataset, tasks } from "../study/schema.ts";
 
 /** Gold files to score a finished run against, in place of any gold that it had. */
@@ -36,6 +36,10 @@ const goldKeys = ({
   "gold-id": id,
   "gold-sample": sample,
 });
+/** What would join a run's gold files again, if it has any. */
+export const goldFilesOf = (data: DataOptions): NewGold | undefined =>
+  data["gold-file"] === undefined ? undefined : { ...goldKeys(data), "gold-file": data["gold-file"] };
+
 const goldDigest = (data: Partial<DataOptions>): string => digestOf(goldKeys(data));
 const filesOf = ({ data }: Dataset): string => listed(pathsOf(data["gold-file"]));
 
@@ -132,11 +136,29 @@ export async function keepGold(
       run = withDataset(run, index, dataset, { goldNotices: [], ownGold });
     } else if ([ownGold, goldDigest({})].includes(goldDigest(dataset.data))) {
       const { options, goldNotices } = await restore(store, index, dataset, before);
-      run = withDataset(run, index, options, { goldNotices, ownGold });
+      const unoffered = unofferedNotices(run, index, before);
+      run = withDataset(run, index, options, { goldNotices: [...goldNotices, ...unoffered], ownGold });
+      for (const notice of unoffered) listener.notice(notice);
       listener.notice(`The run keeps the gold that was joined to it from ${filesOf(before.dataset)}.`);
     } else listener.notice(`The study's own gold replaces that which was joined from ${filesOf(before.dataset)}.`);
   }
   return run;
+}
+
+/** An expert who was never offered a label seems to have said no to it every time. */
+function unofferedNotices({ study, datasets }: RunRecord, index: number, before: EarlierGold): string[] {
+  const choicesOf = (options: Dataset, { arms }: DatasetRecord): string[] =>
+    taskOf(study, options, arms, index).review.questions.flatMap(({ choices }) => choices.map(({ name }) => name));
+  const [now, offered] = [
+    choicesOf(at(study.datasets, index), at(datasets, index)),
+    choicesOf(before.dataset, before.record),
+  ];
+  const added = now.filter((name) => !offered.includes(name));
+  return added.length > 0
+    ? [
+        `${filesOf(before.dataset)} was joined before the study had ${listed(added.map(quoted))}. Unless the expert could choose that, its share and scores are wrong: have the sample labelled again.`,
+      ]
+    : [];
 }
 
 /** An item keeps what the store had, since the file may be gone or changed. The file is read only for what that leaves. */

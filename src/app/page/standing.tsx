@@ -22,16 +22,20 @@ function Figures({ figures }: { figures: readonly MetricRow[] }): VNode {
     figures.find((row) => row.metric === name && row.label === label);
   const labels = [...new Set(figures.flatMap(({ label }) => label ?? []))];
   const hasShares = figures.some(({ metric }) => metric === "raw_prevalence");
+  const [checked, random] = [find("accuracy", null)?.n ?? 0, find("expert_prevalence", labels[0] ?? null)?.n ?? 0];
   const columns = Object.entries(
     hasShares
-      ? { prevalence: "Corrected share", raw_prevalence: "The model's own share" }
+      ? { ...(random >= FEWEST && { prevalence: "Corrected share" }), raw_prevalence: "The model's own share" }
       : { accuracy: "The model agrees" },
   );
   return (
     <>
       <p>
         The model gives the same answer as the expert in <strong>{shareOf(find("accuracy", null))}</strong>, going by{" "}
-        {counted(find("accuracy", null)?.n ?? 0, "item")}. Brackets hold 95% intervals.
+        {counted(checked, "item")}. Brackets hold 95% intervals.
+        {hasShares &&
+          random < checked &&
+          ` Only ${random} of those count as a random sample of the present texts, and a corrected share needs ${FEWEST}. Going on mends that.`}
       </p>
       <Wide label="Figures so far">
         <table>

@@ -13,7 +13,7 @@ export const NOT_STATED = "not stated";
 /** In a field of several choices, the text denies them all. */
 export const NONE = "none";
 
-const TYPES = ["choice", "choices", "yes-no", "number", "date", "text"] as const;
+export const TYPES = ["choice", "choices", "yes-no", "number", "date", "text"] as const;
 const SPELLINGS: Readonly<Record<string, string>> = {
   "yes/no": "yes-no",
   yesno: "yes-no",

@@ -19,12 +19,20 @@ interface Props {
   onChange(rows: Row[]): void;
 }
 
+/** A drop-down's value, for a cell that has that or its title, in any case. */
+function optionFor(cell: string, options: Options = []): string {
+  const spellings = options.map((option) => [option].flat());
+  return spellings.find((own) => own.some((text) => text.toLowerCase() === cell.toLowerCase()))?.[0] ?? cell;
+}
+
 /** Cells from a spreadsheet, or lines such as "name: description". */
 function pastedRows(text: string, columns: readonly Column[], blank: Row): Row[] {
   const lines = text.split(/\r\n?|\n/).filter((line) => line.trim() !== "");
   return lines.map((line) => {
     const cells = line.includes("\t") ? line.split("\t") : line.replace(/^\s*[-•*] /, "").split(/: (.*)/);
-    const given = columns.flatMap(({ key }, i) => (cells[i]?.trim() ? [[key, cells[i].trim()]] : []));
+    const given = columns.flatMap(({ key, options }, i) =>
+      cells[i]?.trim() ? [[key, optionFor(cells[i].trim(), options)]] : [],
+    );
     return { ...blank, ...Object.fromEntries(given) };
   });
 }

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { Check, Checks, Select } from "../parts.tsx";
+import { Check, Checks, Select, TextField } from "../parts.tsx";
 import { TASKS, type TaskName } from "../words.ts";
 import { type Column, RowsEditor } from "./rows-editor.tsx";
 import type { StepProps } from "./use-setup.ts";
@@ -131,6 +131,26 @@ function Prognose({ setup, reading: { columns }, change }: StepProps): VNode {
         rows={setup.endpoints}
         onChange={(endpoints) => change({ endpoints })}
       />
+      <div class="row">
+        <Select
+          label="Times are in"
+          options={[["", "As the columns' names say"], "days", "weeks", "months", "years"]}
+          value={setup.timeUnit}
+          onChange={(timeUnit) => change({ timeUnit })}
+        />
+        <TextField
+          label="Code for an event"
+          placeholder="Guess it"
+          value={setup.eventYes}
+          onChange={(eventYes) => change({ eventYes })}
+        />
+        <TextField
+          label="Code for no event"
+          placeholder="Guess it"
+          value={setup.eventNo}
+          onChange={(eventNo) => change({ eventNo })}
+        />
+      </div>
       <div class="row">
         <Select
           label="Risk within"
