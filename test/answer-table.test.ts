@@ -41,6 +41,13 @@ test("the table has the user's rows and columns, the answers, and a final label 
   expect(plain.map(({ note, final_label }) => note + final_label)).toEqual(["'=1+1lung", "", "seenlung", "last"]);
 });
 
+test("a table that is scored again leaves out the rows that its run left out", async () => {
+  const dir = folder({ "t.csv": "id,text,gold\n1,lung,lung\n2,skin,skin\n3,,lung\n4,lung,lung\n" });
+  const { out } = await run(dir, { limit: 2 });
+  const again = await runScripted(dir, { data: join(out, "table.xlsx"), pred: "model_label", out: "again" });
+  expect(metric(again, "model_label", "accuracy")).toMatchObject({ n: 2, value: 1 });
+});
+
 test("a table comes back as gold with every label, and a sign in it stays a sign", async () => {
   const record = (id) => `PMID- ${id}\nTI  - Lung ${id}\nAB  - On the lung.\n\n`;
   const dir = folder({ "a.nbib": record(1) + record(2), "b.nbib": record(2), "g.csv": "id,gold\n1,lung\n2,skin\n" });

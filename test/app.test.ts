@@ -103,7 +103,9 @@ test("a model that sends texts away needs consent for each run", async () => {
   expect((await app.settled("s")).jobs.trial.fault).toContain("Send the texts to that server");
   expect(mock.bodies.length).toBe(asked);
   await app.call("start", { study: "s", kind: "trial", allowRemote: true });
-  expect((await app.settled("s")).jobs.trial.state).toBe("done");
+  expect(await app.settled("s")).toMatchObject({ jobs: { trial: { state: "done" } }, isTrialOutdated: false });
+  await app.call("change", { study: "s", changes: { multi: true } });
+  expect((await app.settled("s")).isTrialOutdated).toBe(true);
 });
 
 test("a study whose store has no tables yet can be opened and run", async () => {

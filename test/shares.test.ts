@@ -24,7 +24,7 @@ test.each(Object.entries(fixture("statistics/prevalence.json").cases))(
       for (const [part, own] of Object.entries({ estimate: value, low, high })) expectClose(own, reference[key][part]);
     }
     expectClose(shareOf(result, "raw_prevalence").value, reference.modelShare);
-    expect(/assume that.*first in the file/.test(result.datasets[0].verdict.join(" "))).toBe(
+    expect(/assume that.*random sample/.test(result.datasets[0].verdict.join(" "))).toBe(
       reference.gold.length < rows.length,
     );
   },
@@ -172,7 +172,22 @@ test("the first half of a sample's sheet is spread over the corpus, and part of 
   expect(half.filter(({ id }) => id >= 500).length).toBeGreaterThan(30);
   const { out } = await sheet({ data: first.out, out: join(dir, "all.xlsx") });
   const { datasets } = await joined(await fillSheet(out, (id) => (id < 600 ? truth(id) : "")));
-  expect(datasets[0].verdict.join(" ")).toContain("They are the first in the file");
+  expect(datasets[0].verdict.join(" ")).toContain("nothing records how they were chosen");
+  expect(datasets[0].found.join(" ")).toContain("at one end of the file");
+});
+
+test.each([
+  [true, "data", "the first half", (i) => i < 100],
+  [true, "data", "most of the last half", (i) => i >= 100 && i % 9 > 0],
+  [false, "data", "every other row", (i) => i % 2],
+  [false, "run", "the first half", (i) => i < 100],
+])("the warning of labels at one end is %s for a sheet of the %s, with %s done", async (warns, from, _, isDone) => {
+  const { dir, first, truth, joined } = await rareRun();
+  const data = from === "run" ? first.out : join(dir, "t.csv");
+  const { out } = await sheet({ data, labels: "yes,no", sample: 200, out: join(dir, "a.xlsx") });
+  const done = (await rowsOf(out)).filter((_, i) => isDone(i)).map(({ id }) => Number(id));
+  const { datasets } = await joined(await fillSheet(out, (id) => (done.includes(Number(id)) ? truth(id) : "")));
+  expect(datasets[0].found.join(" ").includes("at one end of the file")).toBe(warns);
 });
 
 test("a stray cell among years counts as blank, also after many rows", async () => {

@@ -46,6 +46,24 @@ test("each group has its hazard ratio against the first, also adjusted, and one 
   expect(result.datasets[0].verdict.join(" ")).toContain("2 patients with no value are left out");
 });
 
+test("the ratios are against the group that is named", async () => {
+  const result = await runScripted(cohortOf(rows, ["Age"]), { ...study, reference: "t3" });
+  const ratio = (group) => metric(result, "", "hazard_ratio", { group });
+  expect([ratio("T1").value, ratio("T1").high, ratio("T2").value]).toEqual(
+    [1 / 7.368654, 1 / 3.348227, 2.435136 / 7.368654].map((value) => expect.closeTo(value, 5)),
+  );
+  expect(ratio("T1").note).toContain("Against T3");
+});
+
+test("a reference that is no group is refused, and a map that fits no patient is named", async () => {
+  const cohort = cohortOf(rows, ["Age"]);
+  await expect(runScripted(cohort, { ...study, reference: "T4" })).rejects.toThrow(
+    /no group "T4".*Its groups: "T1", "T2", "T3"/,
+  );
+  const { notices } = await runScripted(cohort, { ...study, data: { ...study.data, map: { T3: "T2", "pT*": "T1" } } });
+  expect(notices).toContain('no patient has under "T". 1 case: "pT*".');
+});
+
 test("a column of many numbers is cut at its quartiles", async () => {
   const result = await runScripted(cohortOf(rows, ["Age"]), { ...study, data: { file: "c.csv", group: "Age" } });
   expect(result.datasets[0].summary.map(([name, patients]) => `${name}: ${patients}`)).toEqual([

@@ -8,7 +8,7 @@ import { InputError } from "../core/errors.ts";
 import { fileNameOf } from "../core/file-name.ts";
 import { clipped } from "../core/words.ts";
 import { openData } from "../data/corpus/open-data.ts";
-import { anchorData, dataSchema } from "../data/options.ts";
+import { anchorData, dataSchema, stemOf } from "../data/options.ts";
 import { sampleRows } from "../data/table/choose-columns.ts";
 import { inspect } from "../tools/inspect.ts";
 import { checkedInside, type Project, stateFile } from "./projects.ts";
@@ -72,7 +72,9 @@ function placeUploads(project: Project, files: readonly string[]): string | stri
   const lacking = files.find((file) => !present.includes(file));
   if (lacking) throw new InputError(`${lacking} did not arrive. Drop it again.`);
   if (files.length > 1 && files.every((file) => ONE_ITEM.test(file))) {
-    const folder = `${UPLOADS}/texts-${present.filter((name) => name.startsWith("texts-")).length + 1}`;
+    const stem = stemOf({ file: [...files] });
+    const earlier = present.filter((name) => name.startsWith(stem)).length;
+    const folder = `${UPLOADS}/${stem}${earlier > 0 ? `-${earlier + 1}` : ""}`;
     mkdirSync(join(project.folder, folder));
     for (const file of files) renameSync(join(uploadsOf(project), file), join(project.folder, folder, file));
     return folder;

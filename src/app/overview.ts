@@ -34,6 +34,7 @@ export interface Overview extends Listed {
   readonly hasSeveralDatasets: boolean;
   /** Whether the study file has changed since the run. */
   readonly isOutdated: boolean;
+  readonly isTrialOutdated: boolean;
   /** What would leave this machine. */
   readonly leaving: string | undefined;
   readonly jobs: {
@@ -127,19 +128,20 @@ export function overviewOf(project: Project): Overview {
   const jobs = { run: jobOf(project, "run"), trial: jobOf(project, "trial"), update: jobOf(project, "update") };
   const status = statusOf(project, jobs.run?.state);
   const { run } = status;
+  const trial = jobs.trial?.state === "running" ? undefined : shownRun(stateFile(project, "trial"));
+  const isOutdated = (own: ShownRun | undefined): boolean =>
+    own !== undefined && changedAt(join(project.folder, STUDY)) > Date.parse(own.started);
   const { learn, replaceGold } = wishesOf(project);
   return {
     ...listedOf(project, status),
     folder: project.folder,
     hasSeveralDatasets: project.draft.keys.includes("datasets"),
-    isOutdated:
-      run !== undefined &&
-      changedAt(join(project.folder, STUDY)) > Date.parse(run.started) &&
-      project.out !== project.folder,
+    isOutdated: isOutdated(run) && project.out !== project.folder,
+    isTrialOutdated: isOutdated(trial),
     leaving: leavingOf(project),
     jobs,
     results: resultsOf(run),
-    trial: jobs.trial?.state === "running" ? undefined : resultsOf(shownRun(stateFile(project, "trial"))),
+    trial: resultsOf(trial),
     downloads: downloadsOf(project),
     experts: expertsOf(project),
     otherGold: run && !replaceGold ? otherGold(project, run) : undefined,

@@ -38,6 +38,7 @@ export function withOutcomeFlags(command: Command): Command {
     .option("--nonpositive <rule>", "for a time of zero or less: zero (default), exclude or error")
     .option("--censored <rule>", "for patients censored before the horizon: weight (default), drop or low")
     .option("--adjust <columns>", "covariates of an adjusted hazard ratio", repeated)
+    .option("--reference <group>", "with --group, the group that hazard ratios are against (default: the first)")
     .option("--baseline <column>", "a column, such as stage, to use as a baseline by itself")
     .option("--baseline-reversed", "in that column, lower is riskier")
     .option("--recalibrate", "turn scores into risks by cross-validation, for Brier scores and calibration")

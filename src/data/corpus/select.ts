@@ -4,7 +4,8 @@ import { atKey, InputError } from "../../core/errors.ts";
 import { fold, quoted } from "../../core/words.ts";
 import { readText } from "../files/text-source.ts";
 import { lotOf } from "../gold/draws.ts";
-import type { DataOptions, Selection } from "../options.ts";
+import { type DataOptions, LEFT_OUT, type Selection } from "../options.ts";
+import type { Row, Table } from "../table/table.ts";
 import { Warnings } from "../warnings.ts";
 import type { Corpus, Document } from "./documents.ts";
 import { type Stage, whereStages } from "./where.ts";
@@ -17,17 +18,26 @@ export interface Selected {
   documents(warnings: Warnings): AsyncIterable<{ document: Document; left?: { stage: number; reason: string } }>;
 }
 
+interface SelectionContext {
+  readonly seed: number;
+  readonly folder: string;
+  readonly needsText?: boolean;
+  /** Whether the table's own answers are scored. */
+  readonly readsAnswers?: boolean;
+}
+
 /** Applies, in this order: `duplicates`, `where`, the need for a text, each keyword stage, `exclude`, `sample` and `limit`. */
 export async function selectDocuments(
   corpus: Corpus,
   options: Selection & { readonly data: DataOptions },
-  { seed, folder, needsText = true }: { seed: number; folder: string; needsText?: boolean },
+  { seed, folder, needsText = true, readsAnswers = false }: SelectionContext,
 ): Promise<Selected> {
   const exclude = await atKey(["exclude"], () => excludedIds(options.exclude, folder));
   const listedIds = new Set(exclude);
   const stages = await atKey(["data", "where"], () => whereStages(corpus.table, options.data));
   if (corpus.dropsDuplicates)
     stages.unshift({ name: "Without duplicates", rejects: ({ duplicate }) => duplicate?.reason });
+  if (readsAnswers) stages.push(...(await answeredStage(corpus.table)));
   if (needsText)
     stages.push({
       name: "With a text",
@@ -73,6 +83,20 @@ export async function selectDocuments(
     for (const id of unmet) warnings.add(`The exclusion list has ids that ${corpus.table.name} lacks.`, quoted(id));
   }
   return { stages: [...stages.map(({ name }) => name), ...(limit ? [`First ${limit}`] : [])], exclude, documents };
+}
+
+/** A row that a run's own table marks as left out was never asked about, so its blank is no wrong answer. */
+async function answeredStage(table: Table): Promise<Stage[]> {
+  const notes = [...table.columns.keys()].filter((column) => /^note(_coldread)*$/.test(table.columns[column] ?? ""));
+  const rejects = ({ cells }: Row): string | undefined =>
+    notes
+      .map((column) => cells[column] ?? "")
+      .find((note) => note.startsWith(LEFT_OUT))
+      ?.slice(LEFT_OUT.length);
+  if (notes.length === 0) return [];
+  for await (const row of table.rows(new Warnings()))
+    if (rejects(row)) return [{ name: "In the run that wrote this table", rejects }];
+  return [];
 }
 
 /** Takes the ids with the lowest lots. */

@@ -42,7 +42,7 @@ export async function prepare(
   const gold = await openGold(corpus, { ...stated, data }, { given, out }, warnings);
   const { set } = gold;
   const columns = await openPredictions(corpus, stated, set, warnings);
-  const selecting = { seed, folder, needsText: stated.pred === undefined };
+  const selecting = { seed, folder, needsText: stated.pred === undefined, readsAnswers: stated.pred !== undefined };
   const selected = await selectDocuments(corpus, { ...stated, data }, selecting);
 
   const several =

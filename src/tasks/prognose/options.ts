@@ -151,6 +151,7 @@ export const prognoseShape = {
     .default("weight")
     .describe("What is done about patients who were censored before the horizon."),
   adjust: anyOf(variable).default([]).describe("Covariates of the adjusted hazard ratio."),
+  reference: word.optional().describe("The group that the others' hazard ratios are against. By default the first."),
   baseline: riskColumn.optional().describe("A column, such as stage, that is a baseline by itself."),
   pred: anyOf(riskColumn).default([]).describe("Columns of risk calls that were made elsewhere."),
   score: anyOf(word).default([]).describe("Their columns of scores, in the same order. Higher is riskier."),

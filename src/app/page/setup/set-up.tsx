@@ -60,13 +60,17 @@ function RunStep({
       {isTrying && jobs.trial && <Progress job={jobs.trial} />}
       {trial && (
         <>
-          <p role="status">
-            Here is the trial. Open a row to see its evidence. If the answers are off, change the wording above and try
-            again.
-            {jobs.trial?.secondsEach && items
-              ? ` At this pace, all the rows take ${duration(jobs.trial.secondsEach * items)}.`
-              : ""}
-          </p>
+          {overview.isTrialOutdated ? (
+            <p class="box">The set-up has changed since this trial. Try it again to see the new answers.</p>
+          ) : (
+            <p role="status">
+              Here is the trial. Open a row to see its evidence. If the answers are off, change the wording above and
+              try again.
+              {jobs.trial?.secondsEach && items
+                ? ` At this pace, all the rows take ${duration(jobs.trial.secondsEach * items)}.`
+                : ""}
+            </p>
+          )}
           <ResultTable isTrial study={study} results={trial} />
         </>
       )}

@@ -18,11 +18,24 @@ export interface ExpertSample {
   readonly unlabelled: number;
   /** Whether a sheet on record was drawn from only some of these items. */
   readonly isPartial: boolean;
+  /** Whether the labels lie too much at one end of the file to be random, as when an expert starts at the top and stops. */
+  readonly isLopsided: boolean;
 }
 
 export interface Candidate {
   readonly hasGold: boolean;
   readonly fates: readonly Fate[] | undefined;
+}
+
+/** A random sample is as far from the middle once in a thousand times. */
+const UNLIKELY_Z = 3.29;
+
+/** Wilcoxon's rank-sum test of the places of those that have gold. */
+function isLopsided(offered: readonly Candidate[]): boolean {
+  const { length } = offered;
+  const offCentre = offered.flatMap(({ hasGold }, place) => (hasGold ? place - (length - 1) / 2 : []));
+  const variance = (offCentre.length * (length - offCentre.length) * (length + 1)) / 12;
+  return Math.abs(offCentre.reduce((sum, own) => sum + own, 0)) > UNLIKELY_Z * Math.sqrt(variance);
 }
 
 export function expertSample(items: readonly Candidate[], stated: DataOptions["gold-sample"]): ExpertSample {
@@ -37,7 +50,8 @@ export function expertSample(items: readonly Candidate[], stated: DataOptions["g
   const isOfAll = sound.some(takesAll);
   function uniform(basis: ExpertSample["basis"], role: Role): ExpertSample {
     const roles = items.map(({ hasGold }) => (hasGold ? role : "none"));
-    return { basis, roles, classes: items.map(() => 0), unlabelled: 0, isPartial };
+    const classes = items.map(() => 0);
+    return { basis, roles, classes, unlabelled: 0, isPartial, isLopsided: basis === "assumed" && isLopsided(items) };
   }
   if (items.every(({ hasGold }) => hasGold)) return uniform("whole", "random");
   if (stated === "picked" || !items.some(({ hasGold }) => hasGold)) return uniform("none", "picked");
@@ -52,11 +66,13 @@ export function expertSample(items: readonly Candidate[], stated: DataOptions["g
   });
   const classOf = ({ fates = [] }: Candidate): number =>
     oversamples.reduce((key, draw) => 2 * key + Number(at(fates, draw) !== "outside"), 0);
+  const drawn = items.filter((item) => drawnBy(item).length > 0);
   return {
     basis: roles.includes("random") ? "recorded" : "none",
     roles,
     classes: items.map(classOf),
-    unlabelled: items.filter((item) => !item.hasGold && drawnBy(item).length > 0).length,
+    unlabelled: drawn.filter(({ hasGold }) => !hasGold).length,
     isPartial,
+    isLopsided: isLopsided(drawn),
   };
 }

@@ -11,6 +11,9 @@ import { byShare, leadName, shareOf } from "./share-blocks.ts";
 const MOST_NAMED = 4;
 const MANY_BLANK = 0.05;
 
+const LOPSIDED =
+  "The expert's labels lie mostly at one end of the file. Unless the file was shuffled, they are no random sample, and these shares should not be quoted: have the rest of the sample labelled, or draw a new one from this run.";
+
 const countOf = ({ coded }: Findings, ...wanted: Role[]): number =>
   coded.sample.roles.filter((role) => wanted.includes(role)).length;
 
@@ -34,6 +37,7 @@ export function sharesFound(findings: Findings): string[] {
   return [
     `Of ${items}, an estimated ${named((share) => `${shareText(share)} are`)}.${rest}`,
     ...blanksFound(findings),
+    ...(coded.sample.isLopsided ? [LOPSIDED] : []),
     ...trendsFound(findings),
     `These are the labels of ${leadName(findings)}, corrected by an expert's for ${countOf(findings, "random", "extra")} of the items. Each is corrected by itself, so they need not add up to 100%. Brackets hold 95% intervals.`,
   ];
@@ -73,25 +77,23 @@ function trendsFound(findings: Findings): string[] {
 
 /** What the corrected shares assume, and which gold they leave out. */
 export function sampleVerdict(findings: Findings): string[] {
-  const { basis, roles, unlabelled, isPartial } = findings.coded.sample;
+  const { basis, unlabelled, isPartial } = findings.coded.sample;
   const [random, extra, picked] = [
     countOf(findings, "random"),
     countOf(findings, "extra"),
     countOf(findings, "picked"),
   ];
-  const areFirst = random > 0 && roles.lastIndexOf("random") === random - 1;
   return [
     basis === "recorded" &&
       `The shares rest on ${counted(random + extra, "item")} that were drawn at random for the expert.`,
     basis === "stated" &&
       `The shares rest on ${counted(random, "item")} with an expert's label, which the study says are a random sample.`,
     basis === "assumed" &&
-      `The shares assume that the ${counted(random, "item")} with an expert's label are a random sample, as nothing records how they were chosen.` +
-        `${areFirst ? " They are the first in the file, which is random only if it was shuffled." : ""} If they were picked, the shares are wrong: say so with \`gold-sample: picked\`.`,
+      `The shares assume that the ${counted(random, "item")} with an expert's label are a random sample, as nothing records how they were chosen. If they were picked, the shares are wrong: say so with \`gold-sample: picked\`.`,
     extra > 0 &&
       `${extra} of them were drawn from the model's positives. The shares are weighted for that, and the scores leave those out.`,
     unlabelled > 0 &&
-      `${counted(unlabelled, "item")} of the sample ${unlabelled === 1 ? "has" : "have"} no label. The shares assume that those are like the rest, which they may not be if they were the hard ones, or the last of a sheet in the file's order.`,
+      `${counted(unlabelled, "item")} of the sample ${unlabelled === 1 ? "has" : "have"} no label. The shares assume that those are like the rest, which they may not be if they were the hard ones.`,
     picked > 0 &&
       `${counted(picked, "item")} with an expert's label ${picked === 1 ? "was" : "were"} not drawn at random from these items, and ${picked === 1 ? "counts" : "count"} in the scores but in no share.`,
     isPartial &&

@@ -17,9 +17,10 @@ import { placeholdersOf } from "../methods/prompts.ts";
 import { hasOutcomes, isDescriptive, NOTHING_TO_READ, type PrognoseOptions } from "../options.ts";
 import { horizonOf } from "../plan.ts";
 import type { Gold, Input, Patient } from "../types.ts";
-import { type Cohort, mapper } from "./cohort.ts";
+import type { Cohort } from "./cohort.ts";
 import { settleEndpoints } from "./endpoints.ts";
 import { type ReadSet, readFeatureSets } from "./feature-sets.ts";
+import { readGroups } from "./group-levels.ts";
 import { checkLeaks } from "./leaks.ts";
 import { readOutcomes } from "./outcomes.ts";
 import { checkIds, openCohort } from "./patient-ids.ts";
@@ -64,6 +65,7 @@ export async function prepare(
   const variables = readVariables(cohort, stated.variables, "variables");
   const covariates = readVariables(cohort, stated.adjust, "adjust");
   const notes = findColumns(corpus.table, stated.notes);
+  const groupOf = readGroups(cohort, stated);
   const given = readGiven(cohort, stated);
   const baseline = stated.baseline && readBaseline(cohort, stated.baseline);
   const nameOf = (column: number): string => corpus.table.columns[column] ?? "";
@@ -112,10 +114,9 @@ export async function prepare(
   );
   const { rationales } = stated;
   const explained = new Set(kept.slice(0, rationales === true ? undefined : Number(rationales)));
-  const merged = mapper(stated.data.map ?? {});
   const patientOf = (row: Document): Patient => ({
     id: row.id,
-    group: row.group && (merged(row.group) ?? row.group),
+    group: groupOf(row),
     input: {
       values: variables.map(({ of }) => of(row)),
       written: variables.some(({ written }) => written(row)) ? variables.map(({ written }) => written(row)) : undefined,
