@@ -229,6 +229,11 @@ test("a study's own gold stays until the page is told to replace it", async () =
   expect([(await app.settled("s")).otherGold, withGold()]).toEqual([undefined, 1]);
   await app.call("leaveLabels", { study: "s", isSetAside: false });
   expect([(await runAgain(app)).otherGold, withGold()]).toEqual(["its column gold", 3]);
+
+  writeFileSync(join(home, "s/study.yaml"), studyWith(encoder).replace("[lung", "[liver,lung"));
+  await runAgain(app);
+  await app.call("wish", { study: "s", replaceGold: true });
+  expect((await app.settled("s")).jobs.update.fault).toMatch(/Ann.jsonl .* "liver"/);
 });
 
 test("labels never pass to other texts, and can be set aside", async () => {
@@ -254,6 +259,7 @@ test("a label that is added, or a field that is renamed, stops the run of a stud
       studyWith(encoder).replace("[lung", "[liver,lung"),
       /Ann.jsonl .* "liver"/,
     ],
+    [studyWith(encoder), { label: ["skin"] }, studyWith(encoder).replace("[lung", "[liver"), /Ann.jsonl .* "liver"/],
     [form("size"), { size: ["3"] }, form("girth"), /Ann.jsonl has answers for "size"/],
   ]) {
     const home = folder({ "s/papers.csv": abstracts(9), "s/study.yaml": before });
@@ -296,6 +302,10 @@ test("other files keep the choices of columns that they have too, and two of one
     return (await app.call("setup", { study: "s" })).group;
   }
   expect([await drop(abstracts(5)), await drop("id,text\n1,On the lung.\n")]).toEqual(["year", ""]);
+  writeFileSync(join(home, "s/gold.csv"), "id,gold\n0,lung\n");
+  writeFileSync(join(home, "s/study.yaml"), "data: { file: papers.csv, gold-file: gold.csv }\n");
+  await drop(abstracts(5));
+  expect(readFileSync(join(home, "s/study.yaml"), "utf8")).not.toContain("gold");
   await expect(drop(abstracts(5), abstracts(6))).rejects.toThrow("Two of the files are named new.csv");
 });
 

@@ -317,7 +317,9 @@ test("a folder of PDFs and Word files is read, and a scan is left out for OCR", 
     "reports/c.txt": "Kidney tumour, pT3.",
     "reports/scan.pdf": pdf(null),
     "reports/stamped.pdf": pdf({ stamp: "Printed 14/03/2021" }),
-    "reports/d.pdf": pdf({ typed: "pT3" }),
+    "reports/d.pdf": pdf({ typed: "/FT /Tx /V (pT3)" }),
+    "reports/drop-down.pdf": pdf({ typed: "/FT /Ch /Ff 131072 /Opt [[(pT1)(pT2)]] /V (pT1)" }),
+    "reports/hidden.pdf": pdf({ typed: "/FT /Tx /F 2 /V (pT3)" }),
     "reports/e.docx": docx("</w:t></w:r><w:r><w:rPr><w:strike/></w:rPr><w:t>pT3</w:t></w:r><w:r><w:t> pT1a"),
     "reports/torn.pdf": "%PDF-1.4\n",
     "reports/mixed.pdf": pdf("Lung, pT1.", null),
@@ -328,7 +330,9 @@ test("a folder of PDFs and Word files is read, and a scan is left out for OCR", 
     "b T1",
     "c T3",
     "d T3",
+    "drop-down T2",
     "e T1",
+    "hidden null",
     "mixed T1",
   ]);
   expect(readCsv(result.out, "excluded.csv")).toMatchObject([
@@ -347,18 +351,47 @@ test("a folder of PDFs and Word files is read, and a scan is left out for OCR", 
 
 test("the example's rules call no patient N0 whose nodes are involved or were not seen", async () => {
   const cases = {
-    "Breast. Lymph nodes: 2/14 positive. Sentinel node 0/1.": "N1",
-    "Breast. Lymph nodes: 11/14 positive.": "N3",
+    "Breast, mastectomy. Lymph nodes: 2/14 positive. Sentinel node 0/1.": "N1",
+    "Breast, mastectomy. Lymph nodes: 11/14 positive.": "N3",
+    "Larynx and thyroid, laryngectomy. Lymph nodes: 6/30 positive.": null,
     "Stomach. Lymph nodes: 3/15 positive.": "N2",
     "Colon. Lymph nodes: 5 positive of 20. Apical node negative.": null,
     "Breast. Sentinel lymph node: macrometastasis. Margins are free of tumour.": null,
     "Breast. Lymph nodes: not submitted. Margins negative.": null,
     "Breast carcinoma, HER2 score 0 of 3. No nodes sampled.": null,
     "Kidney. pT1a Nx. No tumour seen in hilar fat and no lymph nodes identified.": null,
+    "Bladder. Lymph nodes: Not specified. Margins: Uninvolved.": null,
+    "Breast. HER2: negative. Lymph nodes were sent elsewhere.": null,
     "Colon. Lymph nodes: 0/14, with no micrometastases.": "N0",
   };
   const { out } = await filled(reports(...Object.keys(cases)), { form: join(root, "examples/pathology/form.yaml") });
   expect(readPredictions(out).map(({ fields }) => fields.n_stage.value)).toEqual(Object.values(cases));
+});
+
+test("a rule rests on the document's other fields, wherever they stand in the form, but not on one in doubt", async () => {
+  const infer = [
+    { value: "T1", when: { site: "Breast", size: { "up-to": 20 } } },
+    { value: "T2", when: { site: ["breast", "ovary"], size: { over: 20, "up-to": 50 } }, unless: "ulcer" },
+    { value: "T3", when: { grade: "3" } },
+  ];
+  const form = { fields: { stage: { ...fields.stage, infer }, site: fields.site, size: fields.size } };
+  const cases = {
+    "Breast. The size is 2 cm.": "T1",
+    "Breast. The size is 21 mm.": "T2",
+    "Breast. The size is 51 mm.": null,
+    "Breast, with an ulcer. The size is 30 mm.": null,
+    "Breast. The size is under 2 cm.": null,
+    "Breast, pT3. The size is 2 cm.": "T3",
+    "Kidney. The size is 2 cm.": null,
+    "Breast.": null,
+  };
+  const result = await filled(reports(...Object.keys(cases)), { form });
+  expect(valuesOf(result, "stage")).toEqual(Object.values(cases));
+  expect(result.lines[0].fields.stage).toMatchObject({
+    source: "rule",
+    evidence: [{ text: "Breast" }, { text: "2 cm" }],
+  });
+  expect(result.notices).toContain('They need a choice "ovary" under "site", a field "grade"');
 });
 
 test("prognose reads the table as it is", async () => {

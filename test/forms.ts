@@ -48,7 +48,7 @@ export function pdf(...pages) {
     "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
     stream("/Subtype /Image /Width 600 /Height 800 /ColorSpace /DeviceGray /BitsPerComponent 1", "U".repeat(60_000)),
     ...pages.flatMap((page, i) => [
-      `<< /Type /Page /Parent 2 0 R ${page?.typed ? `/Annots [<< /Subtype /Widget /FT /Tx /T (Stage) /V (${page.typed}) /Rect [0 0 90 20] >>]` : ""} /MediaBox [0 0 595 842] /Contents ${6 + 2 * i} 0 R /Resources << /Font << /F 3 0 R >> /XObject << /I 4 0 R >> >> >>`,
+      `<< /Type /Page /Parent 2 0 R ${page?.typed ? `/Annots [<< /Subtype /Widget /T (Stage) ${page.typed} /Rect [0 0 90 20] >>]` : ""} /MediaBox [0 0 595 842] /Contents ${6 + 2 * i} 0 R /Resources << /Font << /F 3 0 R >> /XObject << /I 4 0 R >> >> >>`,
       stream("", drawn(page)),
     ]),
   ];

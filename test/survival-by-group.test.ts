@@ -90,6 +90,12 @@ test.each([
   ],
   ["bands", (i) => [">=70", "50-59", "<50", "60-69"][i % 4], {}, ["<50", "50-59", "60-69", ">=70"]],
   ["degrees", (i) => ["high", "low", "medium"][i % 3], {}, ["low", "medium", "high"]],
+  [
+    "degrees and another word",
+    (i) => ["Moderately", "Undifferentiated", "Poorly", "Well"][i % 4],
+    {},
+    ["Well", "Moderately", "Poorly", "Undifferentiated"],
+  ],
   ["whole numbers in two spellings", (i) => ["1", "1.0", "2"][i % 3], {}, ["1", "2"]],
   ["signs", (i) => "+-"[i % 2], {}, ["-", "+"]],
   ["a map", (i) => ["T1a", "T1b", "T2"][i % 3], { map: { "T1*": "T1" } }, ["T1", "T2"]],

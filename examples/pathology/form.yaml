@@ -33,18 +33,30 @@ fields:
   t_stage:
     question: What is the pathological T stage?
     choices: [T1, T2, T3, T4]
+    # Where a report gives no code, these follow the TNM classification. A value from them has the source "rule".
+    infer:
+      - value: T1
+        when: { site: breast, size: { up-to: 20 } }
+        unless: &beyond-the-breast 'ulcerat|inflammatory carcinoma|no (residual )?invasive|(invad|infiltrat)\w+ (into )?(the )?(skin|chest wall)'
+      - { value: T2, when: { site: breast, size: { over: 20, up-to: 50 } }, unless: *beyond-the-breast }
+      - { value: T3, when: { site: breast, size: { over: 50 } }, unless: *beyond-the-breast }
+      - value: T1
+        when: { site: kidney, size: { up-to: 70 } }
+        if: &within-the-kidney "(?<!not )(confined|limited) (to|within) (the )?(kidney|renal (capsule|parenchyma))"
+      - { value: T2, when: { site: kidney, size: { over: 70 } }, if: *within-the-kidney }
 
   n_stage:
     question: What is the pathological N stage?
     choices: [N0, N1, N2, N3]
-    # Many reports give no code, but say what the nodes hold. A value from these rules has the source "rule".
+    # Many reports give no code, but say what the nodes hold.
     infer:
       # Nodes are called clear, and none is called involved.
       - value: N0
         if:
           - '\b0 ?(/|of|out of) ?[1-9]\d?\b(?!/| ?HPF| high)'
-          - '\bnodes?\b\D{0,90}?(negative|no (evidence of )?(tumou?r|metasta|carcinoma|malignan)|(?<!not )free|benign|reactive|uninvolved)'
-          - '(no (evidence of )?(tumou?r|metasta|carcinoma|malignan)|negative|benign|reactive|(tumou?r|carcinoma).free)\D{0,50}?\bnodes?\b'
+          - '\bnodes?\b(?!\W+not )((?!margin|invasion)\D){0,90}?(negative|no (evidence of )?(tumou?r|metasta|carcinoma|malignan)|(?<!not )free|benign|reactive|uninvolved)'
+          - '(no (evidence of )?(tumou?r|metasta|carcinoma|malignan)|negative|benign|reactive|(tumou?r|carcinoma).free)[^\d.:]{0,50}?\bnodes?\b'
+          - '\bnodes?\W+(number )?(positive|involved|with metastasis)[.:] 0\b'
         unless:
           - '\bp?NX\b'
           - '\bno (lymph )?nodes (were |are )?(sampled|submitted|identified|received|examined)|\bnodes?\W+(not|none) (sampled|submitted|received|examined)'
@@ -54,25 +66,29 @@ fields:
           - '\b([1-9]\d?|one|two|three|four|five|six)\W{1,3}(out )?of\W{1,3}(\w+\W{1,3}){1,2}lymph'
           - '(?<!\b(no|for|of|without)\W{1,3})\bmetastatic\b[^:]{0,70}?\bnodes?\b'
           - '\bnodes?\W[^()]{0,60}?(?<!\b(no|not|for|of|without|0/\d+)\W{1,3})\b(metastatic|metastas[ie]s (of|from)|positive for|involved by)'
-      # A total such as "nodes: 4/12 positive" is staged by the organ, as in the TNM classification.
-      - value: N3
-        if:
-          - '\bnodes:? ([7-9]|[1-9]\d)/\d\d? positive(?<=\b(stomach|gastrectomy)\b[^]*)'
-          - '\bnodes:? [1-9]\d/\d\d positive(?<=\bbreast\b[^]*)'
+          - '\bnodes?\W+(number )?(positive|involved|with metastasis)[.:] [1-9]'
+      # A total, such as "nodes: 4/12 positive", is staged by the organ.
+      - { value: N3, when: { site: [stomach, oesophagus] }, if: '\bnodes:? ([7-9]|[1-9]\d)/\d\d? positive' }
+      - { value: N2, when: { site: [stomach, oesophagus] }, if: '\bnodes:? [3-6]/\d\d? positive' }
+      - { value: N1, when: { site: [stomach, oesophagus] }, if: '\bnodes:? [12]/\d\d? positive' }
+      - { value: N3, when: { site: breast }, if: '\bnodes:? [1-9]\d/\d\d positive' }
+      - { value: N2, when: { site: [breast, colon or rectum] }, if: '\bnodes:? ([4-9]|[1-9]\d)/\d\d? positive' }
       - value: N2
-        if:
-          - '\bnodes:? [3-6]/\d\d? positive(?<=\b(stomach|gastrectomy)\b[^]*)'
-          - '\bnodes:? ([4-9]|[1-9]\d)/\d\d? positive(?<=\b(breast|colon|rectum)\b[^]*)'
-      - value: N1
-        if:
-          - '\bnodes:? [12]/\d\d? positive(?<=\b(stomach|gastrectomy)\b[^]*)'
-          - '\bnodes:? [1-9]\d?/\d\d? positive(?<=\b(cervix|prostate|thyroid)\b[^]*)'
+        when: { site: bladder }
+        if: '(?<!\b(no|for|of|without)\W{1,3})\bmetasta[^:.]{0,50}?\b([2-9]|[1-9]\d) (out )?of \d\d? (lymph )?nodes'
+        unless: common iliac
       # In these organs, up to three involved nodes are N1.
       - value: N1
-        if: '(\(|\bnodes:? )[1-3] ?/ ?\d\d?\b(?!/)(?<=\b(breast|colon|rectum|thyroid|prostate|pancreas|cervix)\b[^]*)'
-        unless:
-          - '(\(|\bnodes:? )([4-9]|[1-9]\d) ?/ ?\d\d?\b(?!/)'
-          - '\b(lung|pleura|mesothelioma|larynx|tongue|tonsil|urothelial|cystoprostatectomy|gastrectomy|esophagectomy)\b'
+        when: { site: [breast, colon or rectum, pancreas] }
+        if: '(\(|\bnodes:? )[1-3] ?/ ?\d\d?\b(?!/)'
+        unless: '(\(|\bnodes:? )([4-9]|[1-9]\d) ?/ ?\d\d?\b(?!/)'
+      # In these, any involved node is.
+      - value: N1
+        when: { site: [cervix, prostate, thyroid, kidney, liver, adrenal gland] }
+        if:
+          - '\bnodes:? [1-9]\d?/\d\d? positive'
+          - '(?<!\b(no|for|of|without)\W{1,3})\bmetastatic\b[^:.]{0,70}?\bnodes?\b'
+
   margins_clear:
     question: Are the margins free of tumour?
     type: yes-no
@@ -97,6 +113,8 @@ fields:
         R1 resection,
         R2 resection,
       ]
+    # R1 is also the name of many a block of tissue, so it counts only in a staging formula.
+    infer: { value: no, if: '\bp[TN][\dX].{0,30}?\bR[12]\b' }
 
   invasion:
     question: Which kinds of invasion are present?
@@ -110,7 +128,10 @@ fields:
     type: number
     unit: mm
     tolerance: 1
-    pattern: '(?:tumou?r|carcinoma|mass|lesion)\b[^.]{0,60}?(?:size|measur\w+|diameter|dimension)\D{0,30}?([\d.][\d.,x× ]*[cm]m)(?! in length)'
+    pattern:
+      - '(?<!metastatic \w*\W?)(?:tumou?r|carcinoma|mass|lesion)\b(?:(?!deposit|metasta|node|margin)[^.]){0,60}?(?:size|measur\w+|diameter|dimension)(?:(?!margin|node)\D){0,30}?([\d.][\d.,x× ]*[cm]m)(?! in length| from)'
+      - '(?:size|diameter|dimension) of (?:the )?(?:tumou?r|carcinoma|neoplasm|mass)\D{0,20}?([\d.][\d.,x× ]*[cm]m)'
+      - '(?<!metastatic \w*\W?)(?:tumou?r|carcinoma|mass) \(([\d.][\d.,x× ]*[cm]m)'
 
   reported:
     question: When was the report signed?

@@ -61,7 +61,9 @@ export async function receive(
 export async function useUploads(project: Project, names: readonly string[]): Promise<void> {
   const file = placeUploads(project, names.map(fileNameOf));
   project.draft.set("data.file", file);
-  if ((await readingOf(project)).fault !== undefined) project.draft.set("data", { file });
+  // A gold file is joined by id, and the new texts may have the old ones' ids.
+  const hadGoldFile = project.draft.get("data.gold-file") !== undefined;
+  if (hadGoldFile || (await readingOf(project)).fault !== undefined) project.draft.set("data", { file });
   project.draft.save();
 }
 

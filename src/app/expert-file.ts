@@ -76,6 +76,15 @@ export class ExpertFile {
     this.answered = parsed.filter(({ undone }) => !undone);
   }
 
+  get #questionsPath(): string {
+    return join(this.path, "..", `.${this.name}.questions`);
+  }
+
+  /** The questions as they were when the expert began. */
+  get questions(): readonly ExpertQuestion[] | undefined {
+    return existsSync(this.#questionsPath) ? JSON.parse(readFileSync(this.#questionsPath, "utf8")) : undefined;
+  }
+
   /** Skips don't count. */
   get labelled(): number {
     return this.answered.filter(({ id, text, ...answers }) => Object.values(answers).some(({ length }) => length > 0))
@@ -88,6 +97,7 @@ export class ExpertFile {
     const kept =
       lines.length > 0 ? lines : this.answered.map(({ id, text }) => ({ ...blanks, id, text, undone: "yes" }));
     mkdirSync(join(this.path, ".."), { recursive: true });
+    if (this.labelled === 0) replaceFile(this.#questionsPath, [JSON.stringify(questions)]);
     noteBeside(this.path, { offered: kept.map(({ id }) => id), draws: [draw] });
     replaceFile(
       this.path,

@@ -28,6 +28,8 @@ interface Update {
   readonly digest: string;
   readonly gold?: NewGold | undefined;
   readonly learn: boolean;
+  /** Whether that gold is the page's experts'. */
+  readonly joinsExperts?: boolean;
 }
 
 /** The leading model's figures, as of the last update. */
@@ -91,8 +93,9 @@ export function pendingUpdate(project: Project): Update | undefined {
   if ((!learn && changes.every((time) => time === 0)) || readState<Standing>(project, "standing")?.digest === digest)
     return undefined;
   if (goesBack) return { digest, learn, gold: formerGold };
+  if (paths.length === 0) return { digest, learn };
   const columns = run.options.task === "fill" ? undefined : run.review.questions.map(({ name }) => name);
-  return { digest, learn, gold: paths.length > 0 ? { "gold-file": paths, "gold-id": "id", gold: columns } : undefined };
+  return { digest, learn, gold: { "gold-file": paths, "gold-id": "id", gold: columns }, joinsExperts: true };
 }
 
 /** One that failed is recorded too, so that it isn't tried again until something changes. */

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Listener } from "../core/listener.ts";
 import { counted } from "../core/words.ts";
 import { type RunResult, report, run } from "../index.ts";
-import { checkLabelsFit } from "./check-labels.ts";
+import { checkLabelsFitRun, checkLabelsFitStudy } from "./check-labels.ts";
 import { isToStop, type Job, type JobKind, writeState } from "./jobs.ts";
 import { openProject, STUDY, stateFile } from "./projects.ts";
 import { pendingUpdate, recordUpdate } from "./updates.ts";
@@ -72,13 +72,14 @@ const jobs: Record<JobKind, () => Promise<void>> = {
     await answer({ limit: TRIAL_ROWS, out: stateFile(project, "trial") });
   },
   async run() {
-    await checkLabelsFit(project);
+    await checkLabelsFitStudy(project);
     await answer();
   },
   async update() {
     for (let update = pendingUpdate(project); update; update = pendingUpdate(project)) {
       let result: RunResult | undefined;
       try {
+        if (update.joinsExperts) checkLabelsFitRun(project);
         result = await report(project.out, { listener, gold: update.gold, learn: update.learn });
       } finally {
         recordUpdate(project, update, result);

@@ -36,6 +36,13 @@ type Resampled = Omit<Patch, "filtering">;
 const BORDER = 5;
 const MOST_VOXELS = 2 ** 28;
 
+/** The voxels that a ring needs beyond its tumour. */
+const roomFor = (margin: number, spacing: Triple): Triple => triple((axis) => reachOf(margin, { spacing })[axis] + 2);
+
+/** Whether more is resampled than PyRadiomics would, to hold the ring. */
+export const outgrowsCrop = ({ spacing, margin, convention }: Settings): boolean =>
+  convention === "pyradiomics" && spacing !== null && roomFor(margin, spacing).some((voxels) => voxels > BORDER);
+
 export function patchOf(image: Volume, tumour: Region, settings: Settings): Patch {
   const { spacing, margin, convention, "pad-distance": pad = BORDER } = settings;
   const { grid, box } = tumour;
@@ -43,7 +50,7 @@ export function patchOf(image: Volume, tumour: Region, settings: Settings): Patc
     const flat = convention === "pyradiomics" && box.low[axis] === box.high[axis];
     return spacing === null || flat ? grid.spacing[axis] : spacing[axis];
   });
-  const border = triple((axis) => Math.max(BORDER, pad, reachOf(margin, { spacing: target })[axis] + 2));
+  const border = triple((axis) => Math.max(BORDER, pad, roomFor(margin, target)[axis]));
   if (
     spacing === null ||
     AXES.every((axis) => Math.abs(image.grid.spacing[axis] - target[axis]) <= 1e-8 + 1e-5 * target[axis])

@@ -14,10 +14,11 @@ import { withoutRoiName } from "../imaging/choose-roi.ts";
 import { holdsDicom } from "../imaging/dicom/holds-dicom.ts";
 import { filesOf } from "../imaging/files-of.ts";
 import type { MeasuredScan, ScanFiles, ScanJob } from "../imaging/measure-scan.ts";
+import { outgrowsCrop } from "../imaging/resample.ts";
 import type { Settings } from "../imaging/settings.ts";
 import { isIn, type Shard } from "../store/shard.ts";
 import type { Store, StoredAnswer } from "../store/store.ts";
-import { DICOM_MASKS, putScan, type ScanRecord, scanKey } from "./scan-store.ts";
+import { DICOM_MASKS, putScan, type ScanRecord, scanKey, WIDE_RINGS } from "./scan-store.ts";
 import type { ScanRow } from "./scan-table.ts";
 
 /** Each holds a scan or two in memory. */
@@ -65,6 +66,7 @@ export async function measureCohort(
       await contentOf(files, store),
       job.planning && (await contentOf(job.planning, store)),
       settings,
+      ...(outgrowsCrop(settings) ? [WIDE_RINGS] : []),
     ]);
     if (store.has(scanKey(key))) return key;
     const start = performance.now();

@@ -12,6 +12,9 @@ const ENGINE = "radiomics 1";
 /** A part of the digest of a scan whose contour is DICOM. It changes when such contours are filled another way. */
 export const DICOM_MASKS = "contours 2";
 
+/** Likewise for a ring that reaches past PyRadiomics' own crop. It changes when such a scan is resampled another way. */
+export const WIDE_RINGS = "resampling 2";
+
 export const scanKey = (digest: string): AnswerKey => [ENGINE, digest];
 
 /** It is written once every scan has ended. */

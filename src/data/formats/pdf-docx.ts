@@ -30,13 +30,17 @@ interface Annotation {
   /** The label that a screen reader says. */
   readonly alternativeText?: string;
   readonly fieldValue?: string | readonly string[] | null;
+  /** A drop-down stores one value, and shows another. */
+  readonly options?: readonly { readonly exportValue: string; readonly displayValue: string }[];
+  readonly hidden?: boolean;
 }
 
 /** What is typed into a fillable form is no part of its page's text. A box that is not ticked has the value Off. */
 function typedIn(annotations: readonly Annotation[]): string[] {
-  const lines = annotations.flatMap(({ fieldName, alternativeText, fieldValue }) => {
-    const value = [fieldValue ?? []].flat().join(", ");
-    return value === "" || value === "Off" ? [] : `${alternativeText || fieldName}: ${value}`;
+  const lines = annotations.flatMap(({ fieldName, alternativeText, fieldValue, options, hidden }) => {
+    const shown = (own: string): string => options?.find(({ exportValue }) => exportValue === own)?.displayValue ?? own;
+    const value = [fieldValue ?? []].flat().map(shown).join(", ");
+    return hidden || value === "" || value === "Off" ? [] : `${alternativeText || fieldName}: ${value}`;
   });
   return [...new Set(lines)];
 }

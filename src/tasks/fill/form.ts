@@ -3,11 +3,13 @@ import { parse } from "yaml";
 import * as z from "zod";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { oneOrMore, word } from "../../core/schema.ts";
-import { fold, listed, quoted, suggestion } from "../../core/words.ts";
+import { fold, quoted, suggestion } from "../../core/words.ts";
 import { readText } from "../../data/files/text-source.ts";
 import { isRecord } from "../../data/formats/records.ts";
 import { type Label, tierOf } from "../labels/label-set.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
+import { patternOf, patterns } from "./patterns.ts";
+import { type Rule, ruleOf, ruleSchema } from "./rules.ts";
 
 export const NOT_STATED = "not stated";
 /** In a field of several choices, the text denies them all. */
@@ -23,8 +25,6 @@ const SPELLINGS: Readonly<Record<string, string>> = {
 };
 
 const phrases = oneOrMore(word).default([]);
-/** A list matches where any of its patterns does. */
-const patterns = oneOrMore(z.string().trim().min(1)).transform((sources) => sources.join("|"));
 
 const fieldShape = {
   question: z.string().trim().min(1),
@@ -37,14 +37,15 @@ const fieldShape = {
   tolerance: z.coerce.number().min(0).default(0),
   lead: z.string().trim().min(1).optional(),
   pattern: patterns.optional(),
-  infer: oneOrMore(z.strictObject({ value: word, if: patterns, unless: patterns.optional() })).default([]),
+  infer: oneOrMore(ruleSchema).default([]),
   gold: word.optional(),
 };
 
 const WANTED: Readonly<Record<string, string>> = {
   question: "write it as text, in quotes if it has a colon",
   tolerance: "give a number of 0 or more, with no unit",
-  infer: "each rule has a value, a pattern under if, and may have one under unless",
+  infer:
+    "each rule has a value, and a pattern under if or other fields under when, such as { site: breast, size: { over: 20, up-to: 50 } }. It may have a pattern under unless",
 };
 
 export interface Field {
@@ -60,7 +61,7 @@ export interface Field {
   readonly tolerance: number;
   readonly pattern: RegExp | undefined;
   /** Values that the text implies, for where it states none. */
-  readonly infer: readonly { readonly value: string; readonly if: RegExp; readonly unless: RegExp | undefined }[];
+  readonly infer: readonly Rule[];
   /** The column of the expert's values, if the table has it. */
   readonly gold: string;
   readonly isGoldNamed: boolean;
@@ -157,12 +158,6 @@ function fieldOf(name: string, written: unknown): Field {
     1,
   );
   if (tier.find(NOT_STATED)) throw new InputError(`every field may be "${NOT_STATED}" already. Leave that choice out.`);
-  const infer = keys.infer.map((rule) => {
-    const value = tier.find(rule.value);
-    if (value === undefined)
-      throw new InputError(`infer gives ${quoted(rule.value)}, which is none of ${listed(tier.names)}.`);
-    return { value, if: patternOf(rule.if), unless: rule.unless === undefined ? undefined : patternOf(rule.unless) };
-  });
   return {
     name,
     type,
@@ -171,8 +166,8 @@ function fieldOf(name: string, written: unknown): Field {
     choices: tier.labels,
     unit,
     tolerance,
-    pattern: keys.pattern === undefined ? undefined : patternOf(keys.pattern),
-    infer,
+    pattern: patternOf(keys.pattern),
+    infer: keys.infer.map((rule) => ruleOf(rule, tier)),
     gold: keys.gold ?? name,
     isGoldNamed: keys.gold !== undefined,
   };
@@ -182,12 +177,4 @@ function fieldOf(name: string, written: unknown): Field {
 function leadFor(question: string): string {
   const [, verb, subject] = /^(?:what|which|when|where) (is|was|are|were) the (.+?)\??$/i.exec(question) ?? [];
   return subject && /^wh(at|ich)/i.test(question) ? `The ${subject} ${verb}` : "Answer:";
-}
-
-function patternOf(source: string): RegExp {
-  try {
-    return new RegExp(source.trim(), "dgi");
-  } catch (error) {
-    throw new InputError(`${messageOf(error)}.`, { cause: error });
-  }
 }

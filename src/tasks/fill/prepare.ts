@@ -12,6 +12,7 @@ import { type Field, fieldsOf, readForm } from "./form.ts";
 import { type GoldReader, openGold } from "./gold.ts";
 import type { FillOptions } from "./options.ts";
 import { inputOf, type Patient, patientsOf } from "./patients.ts";
+import { idleRuleNotices } from "./rules.ts";
 import type { FillItem, Gold, Input } from "./types.ts";
 import { keyOf } from "./values.ts";
 
@@ -28,6 +29,7 @@ export async function prepare(
   const fields = await atKey(["form"], () => fieldsOf(form));
   const data = anchorData(stated.data, context.folder);
   const warnings = new Warnings();
+  for (const notice of idleRuleNotices(fields)) warnings.add(notice);
   const documents = await openCorpus(data, { hints: [stated.by ?? []].flat(), patients: true });
   const items = await openItems(documents, { ...stated, data }, context, warnings);
   const gold = await openGold(items.corpus, fields, data, warnings);

@@ -19,7 +19,7 @@ import {
 } from "../types.ts";
 import { isSame, joinedDoubts, keyOf } from "../values.ts";
 import { finderOf } from "../words/mentions.ts";
-import { filledFrom } from "./join.ts";
+import { filledForm } from "./join.ts";
 
 type Rows = () => Iterable<AnsweredItem<Input, Gold>>;
 
@@ -31,22 +31,26 @@ export function* decide(rows: Rows, plan: Plan, arms: readonly Arm[]): Iterable<
   for (const { item, answers } of rows()) {
     const texts = textsOf(item.input);
     const mentions = texts.map((text) => finders.map((find) => find(text)));
-    const fill = (opinions: readonly (Opinion | undefined)[][]): Filled[] =>
-      fields.map((field, i) =>
+    function fill(opinions: readonly (Opinion | undefined)[][]): Filled[] {
+      const documents = texts.map((text, document) =>
+        filledForm(
+          fields.map((field, i) => ({
+            field,
+            text,
+            document,
+            mentions: at(at(mentions, document), i),
+            opinion: opinions[document]?.[i],
+          })),
+        ),
+      );
+      return fields.map((field, i) =>
         merged(
           field,
           mentions.flatMap((own) => at(own, i)),
-          texts.map((text, document) =>
-            filledFrom({
-              field,
-              text,
-              document,
-              mentions: at(at(mentions, document), i),
-              opinion: opinions[document]?.[i],
-            }),
-          ),
+          documents.map((own) => at(own, i)),
         ),
       );
+    }
     const said = arms.map((arm, place): Prediction => {
       const own = answers(place);
       const fault = own.find(({ status }) => status === "failed") ?? own.find(({ status }) => status === "invalid");

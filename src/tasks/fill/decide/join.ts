@@ -1,11 +1,12 @@
 // One field of one document: from the form's words and a model's opinion to a value.
 
+import { at } from "../../../core/at.ts";
 import { grouped } from "../../../core/grouped.ts";
 import { fold } from "../../../core/words.ts";
 import { type Field, NOT_STATED } from "../form.ts";
+import { inferred, inSettlingOrder } from "../rules.ts";
 import type { Filled, Mention, Opinion, Place } from "../types.ts";
 import { joinedDoubts } from "../values.ts";
-import { inferred } from "../words/mentions.ts";
 
 /** A value that only the model gives needs this chance. */
 export const SURE = 0.8;
@@ -34,6 +35,8 @@ export interface Reading {
   readonly document: number;
   readonly mentions: readonly Mention[];
   readonly opinion: Opinion | undefined;
+  /** The document's other fields, for the rules that rest on them. */
+  readonly settled?: ReadonlyMap<string, Filled>;
 }
 
 /** A possible value, with all that speaks for it. */
@@ -100,7 +103,7 @@ function oneValue(reading: Reading): Filled {
     .sort((a, b) => strengthOf(b) - strengthOf(a));
 
   // The form's own rule goes before a model's guess.
-  const implied = best?.weight && best.weight >= 1 ? undefined : inferred(field, text);
+  const implied = best?.weight && best.weight >= 1 ? undefined : inferred(field, text, reading.settled);
   if (implied && (opinion?.chances.get(implied.value) ?? 1) > LEAST_CHANCE) {
     const { value, places } = implied;
     const doubt = dissentOf(candidates.filter((own) => own.value !== value));
@@ -174,3 +177,16 @@ function severalValues(reading: Reading): Filled {
 
 export const filledFrom = (reading: Reading): Filled =>
   reading.field.type === "choices" ? severalValues(reading) : oneValue(reading);
+
+/** One document's fields, in the order of their readings. */
+export function filledForm(readings: readonly Reading[]): Filled[] {
+  const fields = readings.map(({ field }) => field);
+  const settled = new Map<string, Filled>();
+  const filled: Filled[] = [];
+  for (const field of inSettlingOrder(fields)) {
+    const place = fields.indexOf(field);
+    filled[place] = filledFrom({ ...at(readings, place), settled });
+    settled.set(fold(field.name), at(filled, place));
+  }
+  return filled;
+}

@@ -2,9 +2,9 @@
 import { escapeRegExp } from "../../../core/words.ts";
 import type { Label } from "../../labels/label-set.ts";
 import type { Mention } from "../types.ts";
-import { wordsBefore } from "./clauses.ts";
+import { withoutAsides, wordsBefore } from "./clauses.ts";
 import { codeFinder, isCode } from "./codes.ts";
-import { sharedWords } from "./passages.ts";
+import { sharedWords, stemsOf } from "./passages.ts";
 
 /** It is a stage only after a word such as "stage", and then III is also found in IIIA. */
 const ROMAN = /^(?:I{1,3}|IV)$/;
@@ -40,13 +40,26 @@ function phraseFinder(phrase: string, value: string): (text: string) => Mention[
 export const isGeneric = (name: string): boolean =>
   /^(?:\d+\+?|positive|negative|equivocal|present|absent)$/i.test(name);
 
+/** A question shares these with too many other tests. */
+const VAGUE = stemsOf("status result receptor score level test");
+
+const MODIFIERS = /(?:[\s:=–-]|\b(?:[a-z]+ly|is|are|was|were)\b|(?<![\d.])[\d.]+ ?%)+$/i;
+const EARLIER_RESULT = /[,(:%]|\b(?:positive|negative|equivocal|present|absent|\d)\b/i;
+
+/** The last words that a result can be of: "ER" in "PR negative, ER (SP1): strongly positive". */
+function subjectOf(text: string, result: Mention): string {
+  const before = withoutAsides(wordsBefore(text, result)).replace(MODIFIERS, "");
+  const words = before.split(EARLIER_RESULT).at(-1) ?? "";
+  return words.trim().split(/\s+/).slice(-3).join(" ");
+}
+
 function nameFinder(name: string, keyWords: ReadonlySet<string>): (text: string) => Mention[] {
   if (/^(?:yes|no)$/i.test(name)) return () => [];
   const find = phraseFinder(name, name);
   if (!isGeneric(name)) return find;
-  // The nearest label, or else the last three words.
-  const lastWords = (before: string): string => /(?:[^\s,(:]+ *){1,3}[:=]?\s*$/.exec(before)?.[0] ?? "";
-  return (text) => find(text).filter((own) => sharedWords(keyWords, lastWords(wordsBefore(text, own))) > 0);
+  const telling = [...keyWords].filter((word) => !VAGUE.includes(word));
+  const wanted = telling.length > 0 ? new Set(telling) : keyWords;
+  return (text) => find(text).filter((own) => sharedWords(wanted, subjectOf(text, own)) > 0);
 }
 
 /** Where two overlap, the longer counts: "small cell" is not found in "non-small cell". */

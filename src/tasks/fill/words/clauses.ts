@@ -6,16 +6,28 @@ import { sharedWords } from "./passages.ts";
 /** So many characters before it count, and half as many after it. */
 const NEAR = 50;
 
-/** A scan has stray full stops, so one that stands straight before the value ends nothing. Nor does a name's comma. */
-const CLAUSE_START = /\n|[.;] (?=.*\p{L})|(?<=\d[^\d]{0,20})[.;,] /u;
+/** A full stop or a label's line break that stands straight before the value ends nothing, since a scan has stray ones. */
+const SENTENCE_START = /\n(?!(?<=:\s*)\s*$)|[.;] (?=.*\p{L})|(?<=\d[^\d]{0,20})[.;] /u;
+/** A comma after an earlier value. One in a name, as in "size, greatest dimension", parts nothing. */
+const NEXT_VALUE = /(?<=\d[^\d]{0,20}), /;
 const CLAUSE_END = /\n|\t| {2}|[.;,] /;
 const DENIAL = /\b(?:not|none|pending)\b/i;
 
-export const wordsBefore = (text: string, { start }: Place): string =>
-  text
-    .slice(Math.max(0, start - NEAR), start)
-    .split(CLAUSE_START)
-    .at(-1) ?? "";
+export const withoutAsides = (words: string): string => words.replace(/\([^()]*\)/g, "");
+
+/** The sentence up to a value, clause by clause. */
+function clausesBefore(text: string, { start }: Place): string[] {
+  const sentences = text.slice(Math.max(0, start - NEAR), start).split(SENTENCE_START);
+  return (sentences.at(-1) ?? "").split(NEXT_VALUE);
+}
+
+export const wordsBefore = (text: string, place: Place): string => clausesBefore(text, place).at(-1) ?? "";
+
+/** In "not dilated, ejection fraction 55%", the question's words follow the denial, and are not what it denies. */
+function isDenied(before: string, keyWords: ReadonlySet<string>): boolean {
+  const [, ...afterDenials] = withoutAsides(before).split(DENIAL);
+  return afterDenials.length > 0 && sharedWords(keyWords, afterDenials.at(-1) ?? "") === 0;
+}
 
 /** Words that lead up to a colon are the next value's label. */
 function wordsAfter(text: string, { end }: Place): string {
@@ -24,9 +36,13 @@ function wordsAfter(text: string, { end }: Place): string {
 }
 
 export function weighedByClause(mention: Mention, text: string, keyWords: ReadonlySet<string>): Mention {
-  const [before, after] = [wordsBefore(text, mention), wordsAfter(text, mention)];
-  if (DENIAL.test(before)) return { ...mention, weight: 0 };
-  const shared = sharedWords(keyWords, `${before} ${text.slice(mention.start, mention.end)}${after}`);
+  const clauses = clausesBefore(text, mention);
+  const [earlier, before, after] = [clauses.slice(0, -1).join(" "), clauses.at(-1) ?? "", wordsAfter(text, mention)];
+  if (isDenied(before, keyWords)) return { ...mention, weight: 0 };
+  const own = `${before} ${text.slice(mention.start, mention.end)}${after}`;
+  // A clause that adds a word of the question goes on with the sentence's subject, as in "Nodes: 14 seen, 3 positive".
+  const together = sharedWords(keyWords, `${earlier} ${own}`);
+  const shared = together > sharedWords(keyWords, earlier) ? together : sharedWords(keyWords, own);
   const isOpposed = /\bnegative\b/i.test(after) && sharedWords(keyWords, "negative") === 0;
   return {
     ...mention,

@@ -13,14 +13,20 @@ const LOOK_ALIKES: Readonly<Record<string, string>> = { 0: "Oo", 1: "lI" };
 const NEIGHBOUR = "[ycrp]{0,3}([TNM]) ?(?:[0-4Xx]|O(?![A-Za-z]))[a-d]?";
 const [AFTER_CODE, BEFORE_CODE] = [new RegExp(`${NEIGHBOUR}[ ,;.]{0,3}$`), new RegExp(`^[ ,;.]{0,3}${NEIGHBOUR}`)];
 
+/** As in "Pathological T: T2" or "Stage (7th edition): N0". */
+const HEADING =
+  /\b(?:(?:clinical|pathologic\w*)(?: [tnm][.:]?)?(?: stag(?:e|ing))?|stag(?:e|ing)|category)(?: ?\([^()]*\))? ?:? ?$/;
+
 /** A bare code may as well be a block of tissue, a vertebra or an MRI sequence. */
 const WEIGHTS = { prefixed: 3, inFormula: 2, bare: 0.3 };
 
-const AROUND = 14;
+const [AROUND, LONGEST_HEADING] = [14, 40];
 
 /** A match, with the text on each side. */
 interface Match {
   readonly before: string;
+  /** In lower case. */
+  readonly heading: string | undefined;
   readonly prefix: string;
   readonly letters: string;
   /** The digit, or what stands for it. */
@@ -42,8 +48,9 @@ function patternOf(name: string): RegExp {
 }
 
 /** c for clinical or p for pathological, if it says. The first prefix of a formula holds for the rest, as in cT2N1. */
-function basisOf({ prefix, before }: Match): string | undefined {
-  return /[cp]/.exec(prefix.toLowerCase())?.[0] ?? /([cp])(?:[TN][\dXxO][a-d]?)+$/.exec(before)?.[1];
+function basisOf({ prefix, before, heading }: Match): string | undefined {
+  const inFormula = /([cp])(?:[TN][\dXxO][a-d]?)+$/.exec(before)?.[1];
+  return /[cp]/.exec(prefix.toLowerCase())?.[0] ?? inFormula ?? /^(?:clinical|pathologic)/.exec(heading ?? "")?.[0][0];
 }
 
 function isInFormula({ before, letters, digit, after }: Match): boolean {
@@ -52,6 +59,12 @@ function isInFormula({ before, letters, digit, after }: Match): boolean {
   // "NO" and "No" are mostly just words, also straight before a formula or after one.
   const startsSentence = /\W$/.test(before) && /^(?: \p{L}|\. of\b)/u.test(after);
   return next === "M" || (last !== letters && !startsSentence);
+}
+
+/** Under a heading too, "No" and "NO tumour" are words. */
+function isUnderHeading({ heading, digit, after }: Match): boolean {
+  const isWord = digit === "o" || (digit === "O" && /^ \p{L}/u.test(after));
+  return heading !== undefined && !isWord;
 }
 
 /** 0 where it is something else than the category that is asked for. */
@@ -63,7 +76,7 @@ function weightOf(match: Match, wantedBasis: string | undefined): number {
   const isSequence = /^[ -](?:weighted|hyperinten|hypointen|signal|flair)/i.test(after);
   if (isOtherBasis || isDecimal || isSequence) return 0;
   if (prefix !== "" && basis === (wantedBasis ?? "p")) return WEIGHTS.prefixed;
-  if (isSpeltOut || isInFormula(match)) return WEIGHTS.inFormula;
+  if (isSpeltOut || isInFormula(match) || isUnderHeading(match)) return WEIGHTS.inFormula;
   return /^\d$/.test(digit) ? WEIGHTS.bare : 0;
 }
 
@@ -75,7 +88,9 @@ export function codeFinder({ name }: Label, question: string): (text: string) =>
     [...text.matchAll(pattern)].flatMap(({ index: start, 0: whole, 1: prefix = "", 2: digit = "" }) => {
       const end = start + whole.length;
       const [before, after] = [text.slice(Math.max(0, start - AROUND), start), text.slice(end, end + AROUND)];
-      const weight = weightOf({ before, prefix, letters, digit, after, isSpeltOut: whole.includes(":") }, wantedBasis);
+      const heading = HEADING.exec(text.slice(Math.max(0, start - LONGEST_HEADING), start).toLowerCase())?.[0];
+      const isSpeltOut = whole.includes(":");
+      const weight = weightOf({ before, heading, prefix, letters, digit, after, isSpeltOut }, wantedBasis);
       const isOfTwo = /^[-/][a-z]?[TN]?\d(?!\d|[/.]\d)/.test(after);
       const doubt = isOfTwo ? "The text gives two categories, and this is the first." : undefined;
       return weight > 0 ? { start, end, value: name, weight, isExplicit: weight > WEIGHTS.bare, doubt } : [];

@@ -1,16 +1,20 @@
 import { type DateOrder, MONTHS, parseDate } from "../../../data/table/values.ts";
 import type { Mention } from "../types.ts";
+import { joinedDoubts } from "../values.ts";
 
 const MONTH = `(?:${[...MONTHS, "sept", ...MONTHS.map((month) => month.slice(0, 3))].join("|")})\\.?`;
 const DAY = String.raw`\d\d?(?:st|nd|rd|th)?`;
 
+/** After two digits, these show them to be an hour, or the day of a date whose month is first. */
+const NO_YEAR = String.raw`[:h]\d| ?(?:[ap]\.?m|h|hrs?|hours|o'clock|st|nd|rd|th)\b|,?\s+(?:19|20)\d\d\b`;
+
 const DATE = new RegExp(
-  String.raw`(?<![\p{L}\d]|\d[./-])(?:${[
+  String.raw`(?<![\p{L}\d]|\d[./:-])(?:${[
     String.raw`\d{4}([-/.])\d\d?\1\d\d?`,
     String.raw`\d\d?([-/.])\d\d?\2\d{4}`,
     String.raw`\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d|\d\d-\d\d-\d\d`,
     String.raw`${DAY}\.?(?:\s+of)?[\s/-]*${MONTH},?[\s/-]*\d{4}`,
-    String.raw`${DAY}[/ -]${MONTH}[/ -]\d\d(?!:\d)`,
+    String.raw`${DAY}[/ -]${MONTH}[/ -]\d\d(?!${NO_YEAR})`,
     String.raw`${MONTH}\s+${DAY},?\s+\d{4}`,
   ].join("|")})(?!\d|[./-]\d)`,
   "giu",
@@ -43,7 +47,11 @@ export function datesIn(text: string, order: DateOrder | undefined): Mention[] {
     }
     // In a report, the year 45 is one of birth.
     const isEarly = /^20[34]/.test(value) && !/\d{4}/.test(place.option);
-    const doubt = isEarly ? `${place.option} is taken to be in the 1900s.` : undefined;
+    const mayStartWithYear = /^\d\d-(?:0\d|1[0-2])-(?:[0-2]\d|3[01])$/.test(place.option);
+    const doubt = joinedDoubts([
+      isEarly && `${place.option} is taken to be in the 1900s.`,
+      mayStartWithYear && `${place.option} is taken to end with its year.`,
+    ]);
     return { ...place, value: isEarly ? `19${value.slice(2)}` : value, weight: 0, doubt };
   });
 }

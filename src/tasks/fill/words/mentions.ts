@@ -3,6 +3,7 @@
 import { oneLine } from "../../../core/words.ts";
 import type { DateOrder } from "../../../data/table/values.ts";
 import type { Field } from "../form.ts";
+import { plainSpaced } from "../patterns.ts";
 import type { Mention, Place } from "../types.ts";
 import { joinedDoubts } from "../values.ts";
 import { choiceFinder, isGeneric } from "./choices.ts";
@@ -30,9 +31,6 @@ function placesOf(pattern: RegExp | undefined, text: string): Place[] {
 }
 
 const overlap = (a: Place, b: Place): boolean => a.start < b.end && b.start < a.end;
-
-/** A no-break space is a space to a pattern. Offsets stay as they are. */
-const plainSpaced = (text: string): string => text.replace(/\p{Zs}/gu, " ");
 
 export function finderOf(field: Field, dateOrder: DateOrder | undefined): Finder {
   const find = patternFinder(field, dateOrder);
@@ -126,19 +124,4 @@ function namesFinder(field: Field): Finder {
       const [, normal] = CALLED_NORMAL.exec(text.slice(own.end, own.end + 30)) ?? [];
       return normal ? { ...own, doubt: `The text calls ${own.value} ${normal}.` } : withDoubt(own, stance);
     });
-}
-
-/** The first of a field's rules that holds. */
-export function inferred({ infer }: Field, text: string): { value: string; places: Place[] } | undefined {
-  const wholly = (pattern: RegExp): Place[] =>
-    Array.from(plainSpaced(text).matchAll(pattern), ({ index, 0: whole }) => ({
-      start: index,
-      end: index + whole.length,
-    }));
-  return infer
-    .map((rule) => ({
-      value: rule.value,
-      places: rule.unless && wholly(rule.unless).length > 0 ? [] : wholly(rule.if),
-    }))
-    .find(({ places }) => places.length > 0);
 }

@@ -14,7 +14,7 @@ const SMALL_WORDS = new Set(
   ),
 );
 
-const stemsOf = (text: string): string[] =>
+export const stemsOf = (text: string): string[] =>
   wordsOf(text).flatMap((word) => (SMALL_WORDS.has(word) ? [] : word.slice(0, STEM)));
 
 export const keyWordsOf = ({ name, question }: Field): Set<string> =>

@@ -41,7 +41,7 @@ const DOUBTS: Partial<Record<Join, string>> = {
 /** People leave out the smaller unit of a height or a weight, as in "1 m 75". */
 const UNSAID_UNITS = {
   cm: /^[12] ?m \d\d$/i,
-  g: /^\d\d? ?kg \d{3}$/i,
+  g: /^\d ?kg \d{3}$/i,
   inch: /^\d ?(?:ft|feet|foot) (?:\d|1[01])$/i,
   oz: /^\d\d? ?lbs? (?:\d|1[0-5])$/i,
 };

@@ -10,31 +10,34 @@ const COPULA = String.raw`(?: ?[:?=]\s*|\t\s*| {2,}| ?[–-] | (?:is|are|was|wer
 const FOUND = "identified|seen|present|found|detected|involved|demonstrated|evident|observed|noted";
 const after = (pattern: string): RegExp => new RegExp(String.raw`${pattern}(?!\p{L})`, "iu");
 
-/** A bare "no" answers only where the line ends or the next label starts. */
-const BARE_NO = String.raw`no?(?= *(?:[.;,\r\n]|$| evidence)| [^.:\n]{1,40}:)`;
-const NO = `(?:absent|none|nil|neg|negative(?! (?!for)[a-z])|${BARE_NO}|excluded|ruled out)`;
-const NOT_FOUND = `(?:(?:has |have )?not (?:been )?(?:[a-z]+ly )?(?:${FOUND}))`;
+/** A bare "no" answers only where the line ends or, after a colon or the like, where the next label starts. */
+const NO = String.raw`(?:absent|none|nil|neg|negative(?! (?!for)[a-z])|no(?= *(?:[.;,\r\n]|$| evidence))|excluded|ruled out)`;
+const NO_IN_FORM = String.raw`no?(?= *(?:[;,\r\n]|\.(?![a-z])|$)| [^.:\n]{1,40}:)`;
+/** What was "not previously seen" is there now. */
+const HOW = "(?:definite|definitive|clear|convincing|unequivocal|gross|microscopical|histological)ly";
+const NOT_FOUND = `(?:(?:has |have )?not (?:been )?(?:${HOW} )?(?:${FOUND}))`;
 const DENIED_AFTER = after(
-  String.raw`(?:^ ?${NO}|${REST}(?:${COPULA}${NO}|(?:${COPULA}| ?)(?:absent|${NOT_FOUND})| ?\([-−]\)))`,
+  String.raw`(?:^ ?${NO}|${REST}(?:${COPULA}(?:${NO}|${NO_IN_FORM})|(?:${COPULA}| ?)(?:absent|${NOT_FOUND})| ?\([-−]\)))`,
 );
 const YES = `yes|positive|${FOUND}`;
 const AFFIRMED_AFTER = after(String.raw`${REST} ?[:?]\s*(?:${YES})`);
+/** A form's label with nothing filled in: the text ends, or the next line is a label too. */
+const UNANSWERED = new RegExp(String.raw`${REST} ?:\s*(?:$|\n[^\n:]{1,40}:)`, "i");
 const UNJUDGED = "assessed|determined|evaluated|excluded|ruled out";
 const HEDGED_AFTER = after(
   `${REST}(?:${COPULA}| ?)(?:indeterminate|equivocal|unknown|uncertain|unlikely|suspicious(?! [a-z])|pending|n/?a(?! ?\\d)|not (?:applicable|stated|reported|recorded|done|${UNJUDGED})|can ?not be (?:${UNJUDGED}))`,
 );
 /** The others that share what is said of the term, as in "lymphovascular and perineural invasion are absent". */
-const FELLOWS = new RegExp(
-  `^(?: (?!${YES})[a-z]+)?(?:, [a-z]+(?: [a-z]+)?){0,2}(?:/| and/or |,? and |,? or )[a-z]+`,
-  "i",
-);
+const FELLOWS =
+  /^(?: (?:[a-z]+(?:ion|s[ie]s|ment)|spread|disease))?(?:, [a-z]+(?: [a-z]+)?){0,2}(?:\/| and\/or |,? and |,? or )[a-z]+/i;
 const HEDGED_BEFORE =
   /(?:\?(?! )|\b(?:(?:rule out|r\/o|exclude|query|possible|suspected|(?:suspicious|evaluate|assess|concern) for)(?: [a-z]+){0,2}) )$/i;
 
 /** "No change" and "without contrast" deny nothing that follows. */
 const DENIAL =
-  /(?:\b|(?=n['’]t))(?:no|nil|(?:not|n['’]t)(?: (?:show|demonstrate|reveal))?|without|negative (?:[a-z]+ )?for|free (?:of|from)|absence of|neither|nor|denie[sd]|never|non(?=-$))\b(?! (?:(?:significant|interval|iv) )*(?:change|increase|decrease|contrast|only|special))/gi;
-const END_OF_SCOPE = /[.;:\n()]|\b(?:but|however|with|despite|although|except|there|shows?|demonstrates?|reveals?)\b/i;
+  /(?:\b|(?=n['’]t))(?:no|nil|(?:not|n['’]t)(?: (?:show|demonstrate|reveal))?|without|negative (?:(?:study|exam|examination|scan|test|result|ct|mri|ultrasound) )?for|free (?:of|from)|absence of|neither|nor|denie[sd]|never|non(?=-$))\b(?! (?:(?:significant|interval|iv) )*(?:change|increase|decrease|contrast|only|special))/gi;
+const END_OF_SCOPE =
+  /[.;:\n()]|\b(?:but|however|with|despite|although|except|since|after|before|because|due to|following|until|there|shows?|demonstrates?|reveals?)\b/i;
 /** A line that was only wrapped: it ends on a small word, or the next starts in lower case. */
 const WRAP = /(?<=\b(?:of|for|or|and|without)|,) *\r?\n *|(?<=[^\s.]) *\r?\n *(?=[a-z])/g;
 
@@ -42,8 +45,9 @@ function stanceBefore(before: string, rest: string): Stance {
   const denial = [...before.matchAll(DENIAL)].at(-1);
   const between = denial && before.slice(denial.index + denial[0].length);
   if (between === undefined || END_OF_SCOPE.test(between)) return "affirmed";
-  // "No effusion and large embolism" may say either.
-  if (!between.includes(",")) return between.length <= 50 && !/\band \S/.test(between) ? "denied" : "unclear";
+  // "No effusion and large embolism" may say either, but not "no acute and chronic embolism".
+  if (!between.includes(","))
+    return between.length <= 50 && !/(?<!acute |al |ar |ic |ous )\band \S/.test(between) ? "denied" : "unclear";
   // A denial reaches over commas only in a list, as in "no a, b or c".
   return /\bn?or\b/i.test(between + rest.split(END_OF_SCOPE)[0]) ? "denied" : "unclear";
 }
@@ -61,7 +65,7 @@ export function stanceOf(text: string, { start, end }: Place): Stance {
   if (said.some((own) => HEDGED_AFTER.test(own)) || HEDGED_BEFORE.test(before)) return "hedged";
   if (said.some((own) => DENIED_AFTER.test(own))) return "denied";
   if (AFFIRMED_AFTER.test(rest)) return "affirmed";
-  return rest.startsWith("?") ? "hedged" : stanceBefore(before, rest);
+  return rest.startsWith("?") || UNANSWERED.test(rest) ? "hedged" : stanceBefore(before, rest);
 }
 
 /** What an answer in a form says, as the word after "LVI:". */

@@ -60,6 +60,7 @@ describe("a number is read whole", () => {
     ["cm", "2 m 75 kg", 200],
     ["g", "80 kg 180 cm", 80_000],
     ["g", "80 kg 120/80", 80_000],
+    ["g", "72 kg 120 bpm", 72_000],
   ])("in %s, %j is %s, as the next number is another's", (unit, words, value) => {
     expect(read({ question: "Girth?", type: "number", unit }, `Girth ${words}`).value).toBe(value);
   });
@@ -116,6 +117,17 @@ test.each([
   ["Embolism? Yes", "yes"],
   ["Question: embolism?\nConclusion: normal.", null],
   ["Embolism is unlikely.", null],
+  ["There is a new embolism not previously identified.", "yes"],
+  ["Embolism confirmed and DVT excluded.", "yes"],
+  ["Embolism persists and effusion is not seen.", "yes"],
+  ["Troponin negative Positive for embolism", "yes"],
+  ["He hasn't taken warfarin since his embolism.", "yes"],
+  ["Acute embolism no right heart strain Plan: heparin", "yes"],
+  ["Known embolism N.B. on warfarin", "yes"],
+  ["No evidence of acute and chronic embolism.", "no"],
+  ["Embolism:\nEffusion: yes", null],
+  ["Embolism:\nEffusion:\nEmbolism: absent", "no"],
+  ["Embolism:\nSeen in both lungs.", "yes"],
 ])("%j says %s", (text, value) => {
   expect(read(embolism, text).value).toBe(value);
 });
@@ -148,6 +160,14 @@ test.each([
   ["What was the discharge Hb?", "g/dL", "Discharge Hb 10.2, CRP 45 mg/L", null],
   ["What is the Gleason score?", undefined, "Gleason score not applicable, 12 cores benign", null],
   ["How many lymph nodes are positive?", undefined, "None of 14 lymph nodes is positive.", null],
+  ["How many lymph nodes are positive?", undefined, "Lymph nodes examined: 14, positive: 3", 3],
+  ["How many lymph nodes are positive?", undefined, "Lymph nodes: 14 examined, 3 positive", 3],
+  ["What is the ejection fraction?", "%", "LV not dilated, ejection fraction 55%", 55],
+  ["What is the ejection fraction?", "%", "Ejection fraction:\nSats 94%", null],
+  ["What is the tumour size?", "mm", "Tumour size:\n25 mm", 25],
+  ["What is the tumour size?", "mm", "Tumour size (not including DCIS): 25 mm. Margin size 2 mm", 25],
+  ["What is the tumour size?", "mm", "Margin 2 mm, tumour size 25 mm, node size 4 mm", 25],
+  ["What is the tumour size?", "mm", "Carcinoma, not otherwise specified, tumour size 25 mm", 25],
   ["What is the tumour size?", "mm", "Tumour size. 2.5 cm", 25],
   ["What is the tumour size?", "mm", "Tumour size, greatest dimension: 2.5 cm", 25],
   ["What is the tumour size?", "mm", "Tumour size in mm: 23", 23],
@@ -169,9 +189,36 @@ test.each([
   "Admission date: 2021-03-12 Discharge date: 2021-03-19",
   "Discharge date: 19.03.21",
   "Discharge date: 19 Mar 21",
+  "Discharge date: 10:30 March 19, 2021",
+  "Discharge date and time: 14:05 Mar 19 2021",
+  "Discharge date: Ward 12 March 19, 2021",
 ])("the discharge in %j is on 19 March 2021", (text) => {
   const found = read({ question: "What is the discharge date?", type: "date" }, text);
   expect([found.value, found.doubt]).toEqual(["2021-03-19", undefined]);
+});
+
+test.each(["12 March 10 am", "12 March 14h30", "10:30 March 2021"])("%j is no whole date", (words) => {
+  expect(read({ question: "Discharge date?", type: "date" }, `Discharge date: ${words}`).value).toBe(null);
+});
+
+test("a date that may start with its year has a note", () => {
+  expect(read({ question: "Discharge date?", type: "date" }, "Discharge date: 21-03-19").doubt).toContain(
+    "end with its year",
+  );
+});
+
+test.each([
+  ["ER: strongly positive. HER2 status: negative", "positive"],
+  ["ER: 90% positive. Nodal status: negative", "positive"],
+  ["ER (SP1): positive", "positive"],
+  ["ER:\nPositive", "positive"],
+  ["ER and PR are negative", "negative"],
+  ["Oestrogen receptor status: negative", "negative"],
+  ["ER 90% PR negative", null],
+  ["Progesterone receptor: negative", null],
+])("a result counts only for its own test: %j", (text, value) => {
+  const question = "What is the oestrogen receptor (ER) status?";
+  expect(read({ question, choices: ["positive", "negative"] }, text).value).toBe(value);
 });
 
 const [t, n] = [
@@ -189,10 +236,16 @@ test.each([
   ["What is the ER status?", ["positive", "negative"], "ER positive, PR negative, HER2 negative.", "positive"],
   ["What is the ER status?", ["positive", "negative"], "ER: positive PR: negative", "positive"],
   ["Grade?", ["1", "2", "3"], "Grade 2 (tubules 3, nuclei 3, mitoses 1)", "2"],
+  ["Grade?", ["1", "2", "3"], "Grade (Nottingham): 2 tubules 3", "2"],
   ["N?", n, "N Stage: 1a", "N1"],
   ["What is the pathological T stage?", t, "Pretreatment cT3N1. Now ypT0N0.", null],
   ["What is the pathological N stage?", n, "Pretreatment cT3N1. Now T2 N0.", "N0"],
   ["What is the clinical T stage?", t, "Pretreatment cT3N1. Now ypT1N0.", "T3"],
+  ["What is the pathological T stage?", t, "Clinical stage: T3 N1.", null],
+  ["What is the clinical T stage?", t, "Clinical stage: T3. Pathologic staging: T1 N0.", "T3"],
+  ["What is the pathological T stage?", t, "Pathological T. T2. Block T1.", "T2"],
+  ["N?", n, "Node stage (7th edition) : NO (0/12)", "N0"],
+  ["N?", n, "Stage: NO nodes were sent.", null],
   ["T?", t, "T2 hyperintense on T2-weighted images.", null],
   ["Stage?", ["I", "II", "III", "IV"], "Stage IIIA, as I saw with IV contrast.", "III"],
   ["Grade?", ["1", "2", "3"], "It is 1.2 cm, grade 3.", "3"],

@@ -43,12 +43,12 @@ const DEGREES = [
   /^(high|severe|poor)/,
 ];
 
-/** The place of a band such as "<50" or "50-59", or of a degree such as "low". NaN for any other. */
+/** The place of a band such as "<50" or "50-59", or of a degree such as "low". Any other comes last. */
 function rankOfWords(name: string): number {
   const [, below, figure] = /^(?:([<≤]=?|under)|[>≥]=?|over)? ?(\d+(?:\.\d+)?)/i.exec(name) ?? [];
   if (figure !== undefined) return Number(figure) - (below ? 1e-9 : 0);
   const degree = DEGREES.findIndex((pattern) => pattern.test(name.toLowerCase()));
-  return degree < 0 ? Number.NaN : degree;
+  return degree < 0 ? Number.POSITIVE_INFINITY : degree;
 }
 
 /** The patients whose value is known, in groups that have their natural order. */

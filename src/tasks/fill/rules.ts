@@ -1,0 +1,109 @@
+// A field's rules, which give a value that the text implies where it states none.
+import * as z from "zod";
+import { InputError } from "../../core/errors.ts";
+import { oneOrMore, word } from "../../core/schema.ts";
+import { fold, listed, quoted } from "../../core/words.ts";
+import type { Tier } from "../labels/label-set.ts";
+import type { Field } from "./form.ts";
+import { patternOf, patterns, plainSpaced } from "./patterns.ts";
+import type { Filled, Place, Value } from "./types.ts";
+
+const limit = z.coerce.number().optional();
+const condition = z.union([z.strictObject({ over: limit, "up-to": limit }), oneOrMore(word)]);
+type Condition = z.output<typeof condition>;
+
+export const ruleSchema = z
+  .strictObject({
+    value: word,
+    when: z.record(z.string(), condition).default({}),
+    if: patterns.optional(),
+    unless: patterns.optional(),
+  })
+  .refine((rule) => rule.if !== undefined || Object.keys(rule.when).length > 0);
+
+export interface Rule {
+  readonly value: string;
+  /** What other fields have to be, under their names. */
+  readonly when: readonly (readonly [field: string, Condition])[];
+  readonly if: RegExp | undefined;
+  readonly unless: RegExp | undefined;
+}
+
+export function ruleOf(written: z.output<typeof ruleSchema>, choices: Tier): Rule {
+  const value = choices.find(written.value);
+  if (value === undefined)
+    throw new InputError(`infer gives ${quoted(written.value)}, which is none of ${listed(choices.names)}.`);
+  return {
+    value,
+    when: Object.entries(written.when).map(([field, own]) => [fold(field), own]),
+    if: patternOf(written.if),
+    unless: patternOf(written.unless),
+  };
+}
+
+const restsOnOthers = ({ infer }: Field): boolean => infer.some(({ when }) => when.length > 0);
+
+/** The fields that rest on others come last. */
+export const inSettlingOrder = (fields: readonly Field[]): Field[] =>
+  fields.toSorted((a, b) => Number(restsOnOthers(a)) - Number(restsOnOthers(b)));
+
+/** No errors, so that fields and choices can be taken out of a form that someone else wrote. */
+export function idleRuleNotices(fields: readonly Field[]): string[] {
+  const settled = new Map<string, Field>();
+  const notices: string[] = [];
+  for (const field of inSettlingOrder(fields)) {
+    const lacking = field.infer.flatMap(({ when }) =>
+      when.flatMap(([name, own]) => lackOf(name, own, settled.get(name))),
+    );
+    if (lacking.length > 0)
+      notices.push(
+        `Some rules of ${quoted(field.name)} are not used. They need ${listed([...new Set(lacking)])}, settled before it.`,
+      );
+    settled.set(fold(field.name), field);
+  }
+  return notices;
+}
+
+function lackOf(name: string, wanted: Condition, field: Field | undefined): string[] {
+  if (field === undefined) return [`a field ${quoted(name)}`];
+  if (!Array.isArray(wanted)) return field.type === "number" ? [] : [`a number under ${quoted(name)}`];
+  return wanted
+    .filter((choice) => !field.choices.some((own) => meets(own.name, [choice])))
+    .map((choice) => `a choice ${quoted(choice)} under ${quoted(name)}`);
+}
+
+function meets(value: Value, wanted: Condition): boolean {
+  if (Array.isArray(wanted))
+    return [value ?? []].flat().some((own) => wanted.some((choice) => fold(choice) === fold(String(own))));
+  const { over = Number.NEGATIVE_INFINITY, "up-to": upTo = Number.POSITIVE_INFINITY } = wanted;
+  return typeof value === "number" && value > over && value <= upTo;
+}
+
+/** The evidence for a rule: what its pattern finds, and that of the other fields. None, if it doesn't hold. */
+function groundsOf(rule: Rule, text: string, settled: ReadonlyMap<string, Filled>): Place[] {
+  const others: Place[] = [];
+  for (const [name, wanted] of rule.when) {
+    const other = settled.get(name);
+    if (other === undefined || other.doubt !== undefined || !meets(other.value, wanted)) return [];
+    others.push(...other.evidence.slice(0, 1));
+  }
+  if (rule.unless && text.search(rule.unless) >= 0) return [];
+  if (rule.if === undefined) return others;
+  const found = Array.from(text.matchAll(rule.if), ({ index, 0: whole }) => ({
+    start: index,
+    end: index + whole.length,
+  }));
+  return found.length > 0 ? [...found.slice(0, 1), ...others, ...found.slice(1)] : [];
+}
+
+/** The first of a field's rules that holds. `settled` has the document's other fields, under their folded names. */
+export function inferred(
+  { infer }: Field,
+  text: string,
+  settled: ReadonlyMap<string, Filled> = new Map(),
+): { value: string; places: Place[] } | undefined {
+  const plain = plainSpaced(text);
+  return infer
+    .map((rule) => ({ value: rule.value, places: groundsOf(rule, plain, settled) }))
+    .find(({ places }) => places.length > 0);
+}
