@@ -271,6 +271,49 @@ test("a label that is added, or a field that is renamed, stops the run of a stud
   }
 });
 
+test("a label can be renamed, twice, and keep the expert's answers", async () => {
+  const home = homeWith(encoder);
+  const app = await finished(home);
+  await label(app, "Ann", { label: ["skin"] });
+  await app.settled("s");
+  for (const [from, name] of [
+    ["skin", "dermis"],
+    ["dermis", "cutis"],
+  ]) {
+    await app.call("change", { study: "s", changes: { labels: [{ name: "lung" }, { name }, { name: "bone" }] } });
+    expect(await app.call("renamings", { study: "s" })).toEqual([[from, name]]);
+    await app.call("rename", { study: "s" });
+  }
+  expect(await runAgain(app)).toMatchObject({ jobs: { run: { state: "done" }, update: { state: "done" } } });
+  expect(readPredictions(join(home, "s/study-results")).flatMap(({ gold }) => gold ?? [])).toEqual(["cutis"]);
+});
+
+test("a form takes other words for a choice, and phrases for yes; a row with no name is refused", async () => {
+  const home = homeWith(encoder);
+  const app = await appIn(home);
+  const fields = [
+    { name: "age", question: "Age?", type: "choice", options: "<70, >=70 = elderly = old" },
+    { name: "lvi", question: "LVI?", type: "yes-no", options: "LVI, vascular invasion" },
+  ];
+  await app.call("change", { study: "s", changes: { task: "fill", fields } });
+  expect(parse(readFileSync(join(home, "s/study.yaml"), "utf8")).form.fields).toMatchObject({
+    age: { choices: ["<70", { name: ">=70", aliases: ["elderly", "old"] }] },
+    lvi: { yes: ["LVI", "vascular invasion"] },
+  });
+  expect((await app.call("setup", { study: "s" })).fields).toEqual(fields);
+  const nameless = [...fields, { name: "", question: "Size?", type: "number" }];
+  await expect(app.call("change", { study: "s", changes: { fields: nameless } })).rejects.toThrow("Row 3 needs a name");
+});
+
+test("survival by a column needs no model", async () => {
+  const rows = Array.from({ length: 30 }, (_, i) => `T${1 + (i % 2)},${+(i % 3 > 0)},${20 + i}`);
+  const home = folder({ "s/c.csv": ["T,dead,days", ...rows].join("\n"), "s/study.yaml": "data: c.csv" });
+  const app = await appIn(home);
+  const endpoints = [{ name: "death", event: "dead", time: "days" }];
+  await app.call("change", { study: "s", changes: { task: "prognose", group: "T", endpoints } });
+  expect((await runAgain(app)).downloads).toContain("figures/curves-death-by-t.png");
+});
+
 test("gold that a command joined comes back, and a wish to learn waits while the model can't", async () => {
   const home = homeWith(encoder);
   const app = await finished(home);

@@ -394,6 +394,14 @@ test("a rule rests on the document's other fields, wherever they stand in the fo
   expect(result.notices).toContain('They need a choice "ovary" under "site", a field "grade"');
 });
 
+test("the report names the fields that an encoder has no way to answer", async () => {
+  const study = { form: only("site", "clear", "histology") };
+  const found = async (models) =>
+    (await filled(reports("Lung. Clear margins."), study, models)).datasets[0].found.join();
+  expect(await found()).toContain("can't answer clear, histology");
+  expect(await found(silent())).not.toContain("can't answer");
+});
+
 test("prognose reads the table as it is", async () => {
   const example = (name) => join(root, "examples/pathology", name);
   const study = { task: "fill", data: example("reports.csv"), form: example("form.yaml") };

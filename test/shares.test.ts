@@ -190,6 +190,30 @@ test.each([
   expect(datasets[0].found.join(" ").includes("at one end of the file")).toBe(warns);
 });
 
+test("years with few labels are taken together, and their share is that of one group", async () => {
+  // Each year has 40 items. So many of them are labelled, and the model is wrong on every fifth.
+  const labelled = { 2015: 1, 2016: 0, 2017: 9, 2018: 12, 2019: 10, 2020: 3 };
+  const rows = Object.entries(labelled).flatMap(([year, count]) =>
+    Array.from({ length: 40 }, (_, i) => {
+      const [truth, era] = [i % 3 === 0, year <= 2017 ? "early" : "late"];
+      return ["A text", word(+(truth !== (i % 5 === 4))), i < count ? word(+truth) : "", year, era];
+    }),
+  );
+  const dir = folder({ "t.csv": csv([["text", "said", "gold", "year", "era"], ...rows]) });
+  const byYear = await scored(dir, {}, { group: "year" });
+  const periods = byYear.metrics.filter(({ metric, label }) => metric === "period_prevalence" && label === "yes");
+  expect(periods.map(({ group, n }) => [group, n])).toEqual([
+    ["2015–2017", 120],
+    ["2018", 40],
+    ["2019–2020", 80],
+  ]);
+  expect(readFileSync(join(byYear.out, "figures/shares-by-year.svg"), "utf8")).toContain(
+    "by period, with 95% interval",
+  );
+  const { value, low, high } = shareOf(await scored(dir, {}, { group: "era" }), "prevalence", { group: "early" });
+  expect(periods[0]).toMatchObject({ value, low, high });
+});
+
 test("a stray cell among years counts as blank, also after many rows", async () => {
   const yearAt = (id) => ({ 600: "in press", 601: "2020 Mar", 602: "2019//" })[id] ?? 2018 + (id % 3);
   const rows = Array.from({ length: 700 }, (_, id) => [id, "A text", "yes", yearAt(id)]);

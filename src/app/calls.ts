@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import * as z from "zod";
 import { checked } from "../core/checked.ts";
 import { listModels } from "../models/list-models.ts";
+import { acceptRenamings, renamingsOf } from "./check-labels.ts";
 import { readingOf, useUploads } from "./data-files.ts";
 import { ExpertFile } from "./expert-file.ts";
 import { runningJob, startJob, stopJob } from "./jobs.ts";
@@ -10,7 +11,7 @@ import { answerItem, turnOf, undoAnswer } from "./labelling.ts";
 import { listStudies, overviewOf } from "./overview.ts";
 import { createFromExample, createProject, openProject, type Project, stateFile } from "./projects.ts";
 import { correct, itemInFull, querySchema, tablePage } from "./result-table.ts";
-import { changeSetup, readSetup, setupSchema } from "./setup.ts";
+import { changeSetup, dropIdleModels, readSetup, setupSchema } from "./setup.ts";
 import { finishedRun, type ShownRun } from "./shown-run.ts";
 import { addWishes, leaveLabels, updateIfDue } from "./updates.ts";
 
@@ -70,6 +71,7 @@ export const calls = {
 
   start: onStudy({ kind: z.enum(["trial", "run"]), allowRemote: flag }, async (project, { kind, allowRemote }) => {
     if (runningJob(project) === "update") await stopJob(project);
+    dropIdleModels(project);
     startJob(project, kind, { allowRemote });
   }),
   stop: onStudy({}, stopJob),
@@ -96,6 +98,8 @@ export const calls = {
     await stopJob(project);
     await thenUpdate(project, leaveLabels(project, input));
   }),
+  renamings: onStudy({}, renamingsOf),
+  rename: onStudy({}, acceptRenamings),
   wish: onStudy({ learn: flag, replaceGold: flag }, (project, wishes) =>
     thenUpdate(project, addWishes(project, wishes)),
   ),

@@ -1,9 +1,11 @@
 // Changes to a study after which the experts' answers would still be read, and would mean something else.
+import { at } from "../core/at.ts";
 import { InputError } from "../core/errors.ts";
-import type { ExpertQuestion } from "../core/review.ts";
 import { fold, listed, quoted } from "../core/words.ts";
+import { renamer } from "../data/corpus/documents.ts";
+import { fieldsOf, NONE } from "../tasks/fill/form.ts";
 import { tierOf } from "../tasks/labels/label-set.ts";
-import { editableLists, labelSetIn } from "./editable-lists.ts";
+import { fieldsIn, labelSetIn } from "./editable-lists.ts";
 import { ExpertFile, expertsOf } from "./expert-file.ts";
 import type { Project } from "./projects.ts";
 import { finishedRun, type ShownRun, shownRun } from "./shown-run.ts";
@@ -11,47 +13,96 @@ import { otherGold } from "./updates.ts";
 
 const WAY_ON = "Take the change back, or set those labels aside.";
 
-const lacking = (names: readonly string[], from: readonly string[]): string[] =>
-  names.filter((name) => !from.map(fold).includes(fold(name))).map(quoted);
+interface Named {
+  readonly name: string;
+}
+interface Question extends Named {
+  readonly choices: readonly Named[];
+}
 
-const fieldNames = async (project: Project): Promise<string[]> =>
-  (await editableLists.fields.read(project)).map(({ name = "" }) => name);
+/** What the questions have gained and lost since an expert began. */
+interface Change {
+  readonly added: readonly string[];
+  readonly gone: readonly string[];
+}
 
-/** An expert chooses among the top tier. */
-const labelNames = async (project: Project): Promise<readonly string[]> =>
-  tierOf(await labelSetIn(project, "labels"), 1).names;
+const namesOf = (own: readonly Named[]): string[] => own.map(({ name }) => name);
 
-const namesIn = (questions: readonly ExpertQuestion[], isForm: boolean): string[] =>
-  (isForm ? questions : questions.flatMap(({ choices }) => choices)).map(({ name }) => name);
+function changeOf(before: readonly string[], now: readonly string[]): Change {
+  const lacking = (names: readonly string[], from: readonly string[]): string[] =>
+    names.filter((name) => ![...from, NONE].map(fold).includes(fold(name)));
+  return { added: lacking(now, before), gone: lacking(before, now) };
+}
 
-/** `names` are the labels or fields that the answers will be read for. A label that is gone is left to the run to refuse. */
-function checkAsked(project: Project, { review, options }: ShownRun, names: readonly string[]): void {
-  const isForm = options.task === "fill";
-  const renamed = Object.values(project.draft.get("data.map") ?? {}).map(String);
-  for (const file of expertsOf(project).map((name) => new ExpertFile(project, name))) {
-    if (file.labelled === 0) continue;
-    const asked = namesIn(file.questions ?? review.questions, isForm);
-    const [added, gone] = [lacking(names, [...asked, ...renamed]), lacking(asked, names)];
-    if (isForm && added.length > 0 && gone.length > 0)
+const mapOf = ({ draft }: Project): Record<string, string> =>
+  Object.fromEntries(Object.entries(draft.get("data.map") ?? {}).map(([from, to]) => [from, String(to)]));
+
+/** For each expert who has labelled, how the questions differ from theirs, and each one's choices. */
+function changesIn(project: Project, { review }: ShownRun, now: readonly Question[]) {
+  const rename = renamer(mapOf(project));
+  const files = expertsOf(project).map((name) => new ExpertFile(project, name));
+  return files
+    .filter(({ labelled }) => labelled > 0)
+    .map(({ name: expert, questions: asked = review.questions }) => ({
+      expert,
+      questions: changeOf(namesOf(asked), namesOf(now)),
+      choices: asked.flatMap(({ name, choices }) => {
+        const same = now.find((own) => fold(own.name) === fold(name));
+        const offered = namesOf(choices).map((own) => (namesOf(same?.choices ?? []).includes(own) ? own : rename(own)));
+        return same ? changeOf(offered, namesOf(same.choices)) : [];
+      }),
+    }));
+}
+
+/** A choice that is gone is left to the run, which refuses it if the expert used it. */
+function checkAsked(project: Project, run: ShownRun, now: readonly Question[]): void {
+  const named = (names: readonly string[]): string => listed(names.map(quoted));
+  for (const { expert, questions, choices } of changesIn(project, run, now)) {
+    if (questions.added.length > 0 && questions.gone.length > 0)
       throw new InputError(
-        `${file.name}.jsonl has answers for ${listed(gone)}, and none for ${listed(added)}. ${WAY_ON}`,
+        `${expert}.jsonl has answers for ${named(questions.gone)}, and none for ${named(questions.added)}. ${WAY_ON}`,
       );
-    if (!isForm && added.length > 0)
+    const added = choices.flatMap((own) => own.added);
+    if (added.length > 0)
       throw new InputError(
-        `${file.name}.jsonl was labelled without the choice ${listed(added)}, which would get a share of nothing. ${WAY_ON}`,
+        `${expert}.jsonl was labelled without the choice ${named(added)}, so the expert would seem never to choose it. ${WAY_ON}`,
       );
   }
 }
 
-export async function checkLabelsFitStudy(project: Project): Promise<void> {
+/** The last run and the study's present questions, if the page's experts are its gold. They choose among the top tier. */
+async function labelledStudy(project: Project): Promise<[ShownRun, readonly Question[]] | undefined> {
   const run = shownRun(project.out);
   const task = project.draft.text("task");
-  if (!run || expertsOf(project).length === 0 || otherGold(project, run) || run.options.task !== task) return;
-  checkAsked(project, run, task === "fill" ? await fieldNames(project) : await labelNames(project));
+  if (!run || expertsOf(project).length === 0 || otherGold(project, run) || run.options.task !== task) return undefined;
+  if (task === "fill") return [run, fieldsOf({ fields: await fieldsIn(project) })];
+  const { labels } = tierOf(await labelSetIn(project, "labels"), 1);
+  return [run, run.review.questions.map(({ name }) => ({ name, choices: labels }))];
+}
+
+export async function checkLabelsFitStudy(project: Project): Promise<void> {
+  const study = await labelledStudy(project);
+  if (study) checkAsked(project, ...study);
 }
 
 /** The run may have changed while it had other gold, or through a command. */
 export function checkLabelsFitRun(project: Project): void {
   const run = finishedRun(project.out);
-  checkAsked(project, run, namesIn(run.review.questions, run.options.task === "fill"));
+  checkAsked(project, run, run.review.questions);
+}
+
+/** Where as many choices have gone as have come, each may have a new name. */
+export async function renamingsOf(project: Project): Promise<[from: string, to: string][]> {
+  const study = await labelledStudy(project);
+  const changes = study ? changesIn(project, ...study).flatMap(({ choices }) => choices) : [];
+  const even = changes.filter(({ added, gone }) => added.length === gone.length);
+  return [...new Map(even.flatMap(({ added, gone }) => gone.map((from, i) => [from, at(added, i)] as const)))];
+}
+
+/** A choice that was renamed before keeps its still older names. */
+export async function acceptRenamings(project: Project): Promise<void> {
+  const renamings = Object.fromEntries(await renamingsOf(project));
+  const earlier = Object.entries(mapOf(project)).map(([from, to]) => [from, renamer(renamings)(to)]);
+  project.draft.set("data.map", { ...Object.fromEntries(earlier), ...renamings });
+  project.draft.save();
 }

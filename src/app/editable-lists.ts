@@ -68,28 +68,35 @@ function labelList(key: "labels" | "types"): EditableList {
   };
 }
 
-async function fieldsIn(project: Project): Promise<Keys> {
+export async function fieldsIn(project: Project): Promise<Keys> {
   const form = stated(project, "form");
   return recordOf((typeof form === "string" ? await readForm(form, project.folder) : recordOf(form)).fields);
 }
+
+/** It has spaces, as a choice may be ">=70". */
+const ALIAS = " = ";
 
 const choicesOf = ({ choices }: Keys): readonly Label[] =>
   choices ? parseLabels(typeof choices === "string" ? split(choices) : choices).labels : [];
 
 function rowOfField(name: string, keys: Keys): Row {
   const implied = keys.choices ? (keys.multi ? "choices" : "choice") : "number";
-  const options = keys.unit ?? choicesOf(keys).map((choice) => choice.name);
+  const options = keys.unit ?? keys.yes ?? choicesOf(keys).map(({ name, aliases }) => [name, ...aliases].join(ALIAS));
   return { name, question: textOf(keys.question), type: textOf(keys.type ?? implied), options: textOf(options) };
 }
 
-/** `options` are the choices, or a number's unit. */
+/** `options` are the choices, a number's unit, or the phrases that mean yes. */
 function fieldOfRow({ name = "", question, type, options = "" }: Row, earlier: Keys): Keys {
   const before = rowOfField(name, earlier);
   if (before.type === type && before.options === options) return withoutBlanks({ ...earlier, type, question });
   if (options.trim() !== "" && !TYPES.some((own) => own === type))
     throw new InputError(`Choose the kind of answer for ${quoted(name)}, in place of ${quoted(type ?? "")}.`);
   const known = new Map(choicesOf(earlier).map((choice) => [choice.name, keysOfLabel(choice)]));
-  const choices = split(options).map((own) => (Object.keys(known.get(own) ?? {}).length > 1 ? known.get(own) : own));
+  const choices = split(options).map((typed) => {
+    const [own = "", ...aliases] = typed.split(ALIAS).map((part) => part.trim());
+    const keys = withoutBlanks({ ...known.get(own), name: own, aliases });
+    return Object.keys(keys).length > 1 ? keys : own;
+  });
   if (choices.length > 0 && type?.startsWith("choice")) parseLabels(choices);
   return withoutBlanks({
     ...(before.type === type && earlier),
@@ -97,6 +104,7 @@ function fieldOfRow({ name = "", question, type, options = "" }: Row, earlier: K
     type,
     choices: type?.startsWith("choice") ? choices : undefined,
     unit: type === "number" ? options.trim() : undefined,
+    yes: type === "yes-no" ? split(options) : undefined,
   });
 }
 

@@ -7,6 +7,7 @@ import type { MetricRow } from "../report/tables.ts";
 import { expertsOf } from "./expert-file.ts";
 import { isRunElsewhere, type Job, jobOf, readState } from "./jobs.ts";
 import { changedAt, openProject, type Project, projectIds, STUDY, stateFile } from "./projects.ts";
+import { needsNoModel } from "./setup.ts";
 import { type ShownRun, shownRun } from "./shown-run.ts";
 import { otherGold, type Standing, wishesOf } from "./updates.ts";
 import { wordedFault } from "./wording.ts";
@@ -32,6 +33,7 @@ export interface Results {
 export interface Overview extends Listed {
   readonly folder: string;
   readonly hasSeveralDatasets: boolean;
+  readonly needsNoModel: boolean;
   /** Whether the study file has changed since the run. */
   readonly isOutdated: boolean;
   readonly isTrialOutdated: boolean;
@@ -136,6 +138,7 @@ export function overviewOf(project: Project): Overview {
     ...listedOf(project, status),
     folder: project.folder,
     hasSeveralDatasets: project.draft.keys.includes("datasets"),
+    needsNoModel: needsNoModel(project),
     isOutdated: isOutdated(run) && project.out !== project.folder,
     isTrialOutdated: isOutdated(trial),
     leaving: leavingOf(project),

@@ -11,7 +11,7 @@ const [PAGE, OPENING, MOST_VALUES] = [25, 180, 200];
 
 export const querySchema = z.object({
   search: z.string().max(200).default(""),
-  only: z.enum(["all", "differing", "labelled", "corrected", "unanswered"]).default("all"),
+  only: z.enum(["all", "differing", "labelled", "doubtful", "corrected", "unanswered"]).default("all"),
   /** A column's place, and an answer in it. */
   answer: z.tuple([z.int().min(0), z.string()]).optional(),
   sort: z.union([z.enum(["file", "id", "score"]), z.int().min(0)]).default("file"),
@@ -33,6 +33,7 @@ export interface TablePage {
   readonly first: number;
   readonly matching: number;
   readonly pages: number;
+  readonly hasDoubts: boolean;
   /** For each column of choices, the answers that occur. */
   readonly values: readonly (readonly string[])[];
 }
@@ -40,8 +41,18 @@ export interface TablePage {
 const faultOf = ({ records }: ShownItem): string | undefined => records.find(({ reason }) => reason)?.reason;
 
 function rowOf(shown: ShownItem, corrections: Corrections): TableRow {
-  const { item, text, answers, expert, differs, score } = shown;
-  return { id: item.id, text, answers, expert, differs, score, corrected: corrections.of(item), fault: faultOf(shown) };
+  const { item, text, answers, expert, differs, doubts, score } = shown;
+  return {
+    id: item.id,
+    text,
+    answers,
+    expert,
+    differs,
+    doubts,
+    score,
+    corrected: corrections.of(item),
+    fault: faultOf(shown),
+  };
 }
 
 /** What is slow to work out, for each list of items. */
@@ -85,6 +96,7 @@ export async function tablePage(run: ShownRun, query: Query): Promise<TablePage>
     all: () => true,
     differing: ({ differs }) => differs,
     labelled: ({ expert }) => expert.some(Boolean),
+    doubtful: ({ doubts }) => doubts?.some(Boolean),
     corrected: ({ item }) => corrections.of(item),
     unanswered: faultOf,
   };
@@ -104,7 +116,15 @@ export async function tablePage(run: ShownRun, query: Query): Promise<TablePage>
   const values = once(items, "values", () =>
     run.review.columns.map((_, column) => (isListed(column) ? valuesIn(items, column) : [])),
   );
-  return { rows: matching.slice(first, first + PAGE).map(brief), first, matching: matching.length, pages, values };
+  const hasDoubts = once(items, "doubts", () => items.some(isKept.doubtful));
+  return {
+    rows: matching.slice(first, first + PAGE).map(brief),
+    first,
+    matching: matching.length,
+    pages,
+    hasDoubts,
+    values,
+  };
 }
 
 async function itemNamed(run: ShownRun, id: string): Promise<ShownItem> {

@@ -4,7 +4,7 @@ import { InputError } from "../core/errors.ts";
 import { isServer } from "../models/server/address.ts";
 import { presets } from "../models/spec.ts";
 import { changeTask } from "./change-task.ts";
-import { editableLists, type ListName } from "./editable-lists.ts";
+import { editableLists, type ListName, type Row } from "./editable-lists.ts";
 import type { Project } from "./projects.ts";
 
 const [text, texts] = [z.string(), z.array(z.string())];
@@ -108,6 +108,29 @@ function suitMethod({ draft }: Project): void {
   draft.set("methods", draft.text("models")?.startsWith("small") ? ["sentences"] : undefined);
 }
 
+/** An empty row is left out. A field's kind is always set, so it doesn't count. */
+function namedRows(edited: readonly Row[]): Row[] {
+  const nameless = edited.findIndex(
+    ({ name, type, ...cells }) => !name?.trim() && Object.values(cells).join("").trim(),
+  );
+  if (nameless >= 0) throw new InputError(`Row ${nameless + 1} needs a name, in its first box.`);
+  return edited.filter(({ name }) => name?.trim());
+}
+
+/** Whether a prognosis gives a model nothing to read, and so only draws the survival of a column's groups. */
+export function needsNoModel({ draft }: Project): boolean {
+  const isSet = (key: string): boolean => draft.list(key).some((own) => Object.keys(own ?? {}).length > 0);
+  const inputs = ["variables", "notes", "pred", "scans", "feature-sets"];
+  return draft.text("task") === "prognose" && isSet("data.group") && !inputs.some(isSet);
+}
+
+/** Not before the run, so that the choice of a model outlasts a moment in which no column is ticked. */
+export function dropIdleModels(project: Project): void {
+  if (!needsNoModel(project) || project.draft.get("models") === undefined) return;
+  project.draft.set("models", undefined);
+  project.draft.save();
+}
+
 /** Writes only what has changed, so that all else stays as the user wrote it. */
 export async function changeSetup(
   project: Project,
@@ -120,8 +143,8 @@ export async function changeSetup(
   for (const [choice, key] of Object.entries(KEYS))
     if (choice in changes) draft.set(key, writtenAs(choice, changes[choice as keyof typeof changes], draft.list(key)));
   for (const [name, list] of Object.entries(editableLists)) {
-    const edited = changes[name as ListName]?.filter((row) => row.name?.trim());
-    if (edited) await list.write(project, edited);
+    const edited = changes[name as ListName];
+    if (edited) await list.write(project, namedRows(edited));
   }
   draft.save();
 }

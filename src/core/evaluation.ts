@@ -131,7 +131,7 @@ export interface LinesBlock extends Figure {
 export interface PanelsBlock extends Figure {
   readonly kind: "panels";
   readonly groups: readonly string[];
-  /** Whether the groups are years. */
+  /** Whether the groups are years, or periods such as 2015–2018, in their order. */
   readonly overTime: boolean;
   /** What the points are, and the rings. */
   readonly keys: readonly string[];

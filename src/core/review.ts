@@ -11,9 +11,9 @@ export interface ExpertQuestion {
   readonly unit?: string | undefined;
   /** The answer that says that there is no value, where that is allowed. */
   readonly none?: string | undefined;
-  /** The column of the user's table that a correction replaces. */
-  readonly corrects: string;
-  /** The answer for which that column is left blank. */
+  /** The columns of the user's table that a correction replaces. */
+  readonly corrects: readonly string[];
+  /** The answer for which those are left blank. */
   readonly blank?: string;
 }
 
@@ -26,6 +26,8 @@ export interface ItemSummary {
   /** Null where the expert said nothing. */
   readonly expert: readonly (readonly string[] | null)[];
   readonly differs: boolean;
+  /** Why an answer needs a look, or blank. */
+  readonly doubts?: readonly string[] | undefined;
   /** The higher, the surer or the riskier. */
   readonly score: number | undefined;
 }

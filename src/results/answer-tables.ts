@@ -37,8 +37,8 @@ class AnswerTable {
     const corrected = this.#corrections.of(row.item);
     for (const { name, corrects, blank } of review.questions.filter(({ name }) => corrected?.[name])) {
       const value = corrected?.[name]?.join("; ");
-      cells[table.names.indexOf(corrects)] = value === blank ? undefined : value;
-      reasons.add(`${corrects} was corrected by someone who saw the model's answer.`);
+      for (const column of corrects) cells[table.names.indexOf(column)] = value === blank ? undefined : value;
+      reasons.add(`${corrects[0]} was corrected by someone who saw the model's answer.`);
     }
     for (const outdated of this.#corrections.outdatedOf(row.item))
       reasons.add(`An earlier correction (${outdated}) no longer fits the study, and is not used.`);

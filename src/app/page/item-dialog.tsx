@@ -26,6 +26,11 @@ export function Answer({ row, column, results }: { row: TableRow; column: number
           {results.reference}: {expert.join("; ") || "none"}
         </small>
       )}
+      {row.doubts?.[column] && !corrected && (
+        <small class="doubt" title={row.doubts[column]}>
+          To check
+        </small>
+      )}
       {corrected && <small class="corrected">Corrected: {corrected.join("; ")}</small>}
     </>
   );
@@ -52,10 +57,12 @@ function Marked({ text, marks, isNamed }: { text: string; marks: ItemEvidence["m
 function Correction({
   row,
   results: { questions },
+  fault,
   onSave,
 }: {
   row: TableRow;
   results: Results;
+  fault: string | undefined;
   onSave(answers: PersonsAnswers): void;
 }): VNode {
   const standing = Object.fromEntries(questions.map(({ name }, i) => [name, row.expert[i] ?? row.answers[i] ?? []]));
@@ -71,6 +78,7 @@ function Correction({
         answers={{ ...standing, ...changed }}
         onChange={(name, values) => setChanged({ ...changed, [name]: values })}
       />
+      <Fault>{fault}</Fault>
       <div class="actions">
         <button type="button" class="primary" onClick={() => onSave(changed)}>
           Save the correction
@@ -108,13 +116,14 @@ export function ItemDialog({
           Close
         </button>
       </div>
-      <Fault>{fault ?? action.fault ?? item?.fault}</Fault>
+      <Fault>{fault ?? item?.fault}</Fault>
       {item && (
         <div class="sides">
-          <div>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to take the focus */}
+          <article class="reading" aria-label="The text" tabIndex={0}>
             <Marked text={item.text} marks={item.marks} isNamed={results.columns.length > 1} />
             {item.marks.length > 0 && <p class="quiet">{item.caption}</p>}
-          </div>
+          </article>
           <div>
             <dl>
               {results.columns.map((name, column) => (
@@ -126,7 +135,9 @@ export function ItemDialog({
                 </div>
               ))}
             </dl>
-            {!isTrial && results.questions.length > 0 && <Correction row={item} results={results} onSave={save} />}
+            {!isTrial && results.questions.length > 0 && (
+              <Correction row={item} results={results} fault={action.fault} onSave={save} />
+            )}
             <dl class="quiet">
               {item.notes.map(([about, note]) => (
                 <div key={about}>

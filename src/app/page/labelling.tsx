@@ -41,20 +41,27 @@ function Welcome({ overview: { experts }, onName }: Props & { onName(name: strin
   );
 }
 
+/** A half-filled form outlasts a look at another tab. */
+const unsaved = new Map<string, PersonsAnswers>();
+
 function Item({
+  place,
   questions,
   turn,
   fault,
   onAnswer,
   onUndo,
 }: {
+  /** The study, the expert and the item. */
+  place: string;
   questions: Props["questions"];
   turn: Turn;
   fault: string | undefined;
   onAnswer(answers: PersonsAnswers): void;
   onUndo(): void;
 }): VNode {
-  const [answers, setAnswers] = useState(turn.undone ?? {});
+  const [answers, setAnswers] = useState(turn.undone ?? unsaved.get(place) ?? {});
+  useEffect(() => void unsaved.set(place, answers), [answers]);
   const text = useRef<HTMLElement>(null);
   const only = questions.length === 1 && questions[0]?.choices.length ? questions[0] : undefined;
   const isBlank = Object.values(answers).flat().join("") === "";
@@ -173,6 +180,7 @@ export function Labelling(props: Props): VNode {
       </div>
       <Item
         key={done}
+        place={JSON.stringify([study, expert, item?.id])}
         questions={questions}
         turn={turn}
         fault={fault}

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Results } from "../overview.ts";
-import type { Query, TableRow } from "../result-table.ts";
+import type { Query, TablePage, TableRow } from "../result-table.ts";
 import { Answer, ItemDialog } from "./item-dialog.tsx";
 import { Empty, Fault, type Options, Select, TextField, Wide } from "./parts.tsx";
 import { useCall } from "./server.ts";
@@ -19,12 +19,12 @@ function Filters({
   query,
   onChange,
   results,
-  values,
+  page: { values, hasDoubts },
 }: {
   query: Query;
   onChange(changes: Partial<Query>): void;
   results: Results;
-  values: readonly (readonly string[])[];
+  page: TablePage;
 }): VNode {
   const { columns, questions, reference } = results;
   const kinds: Options = [
@@ -35,6 +35,7 @@ function Filters({
           ["labelled", "Labelled by an expert"],
         ] as const)
       : []),
+    ...(hasDoubts ? ([["doubtful", "With a value to check"]] as const) : []),
     ...(questions.length > 0 ? ([["corrected", "Corrected"]] as const) : []),
     ["unanswered", "With no answer"],
   ];
@@ -85,13 +86,13 @@ export function ResultTable(props: TableProps): VNode {
   );
   const rowOf = (row: TableRow): VNode => (
     <tr key={row.id}>
-      <td>
+      <td class="id">
         <button type="button" class="link" aria-label={`Open ${row.id}`} onClick={() => setOpened(row.id)}>
           {row.id}
         </button>
       </td>
       <td class="opening">
-        {row.text}
+        <div>{row.text}</div>
         {row.fault && <small class="differs">No answer: {row.fault}</small>}
       </td>
       {results.columns.map((name, column) => (
@@ -105,7 +106,7 @@ export function ResultTable(props: TableProps): VNode {
 
   return (
     <>
-      {!isTrial && <Filters query={query} onChange={change} results={results} values={page.values} />}
+      {!isTrial && <Filters query={query} onChange={change} results={results} page={page} />}
       <Fault>{fault}</Fault>
       {page.matching === 0 ? (
         <Empty title="No item fits">Try fewer words, or show all items.</Empty>
@@ -123,6 +124,11 @@ export function ResultTable(props: TableProps): VNode {
             <tbody>{page.rows.map(rowOf)}</tbody>
           </table>
         </Wide>
+      )}
+      {hasScores && (
+        <p class="quiet">
+          A score only ranks the rows of this table: the higher, the surer, or for a patient the riskier.
+        </p>
       )}
       {!isTrial && (
         <div class="actions">

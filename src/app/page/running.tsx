@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Job } from "../jobs.ts";
 import { Check, Fault, Notices } from "./parts.tsx";
-import { call, useAction } from "./server.ts";
+import { call, useAction, useCall } from "./server.ts";
 import type { StudyProps } from "./study.tsx";
 import { addressOf, duration } from "./words.ts";
 
@@ -48,9 +48,23 @@ export function useConsent(leaving: string | undefined): {
 export function SetAside({ study, overview: { experts, jobs }, refresh }: StudyProps): VNode | null {
   const { attempt, fault } = useAction();
   const faults = `${jobs.run?.fault} ${jobs.update?.fault}`;
+  const { value: renamings = [] } = useCall("renamings", { study }, { version: faults });
+  async function rename(): Promise<void> {
+    await call("rename", { study });
+    await call("start", { study, kind: "run" });
+    await refresh();
+  }
   if (!experts.some((name) => faults.includes(`${name}.jsonl`))) return null;
   return (
     <div class="box">
+      {renamings.length > 0 && (
+        <>
+          <p>Is it only a new name? {renamings.map(([from, to]) => `“${from}” would count as “${to}”.`).join(" ")}</p>
+          <button type="button" onClick={() => attempt(rename)}>
+            Yes, keep the labels and run it
+          </button>
+        </>
+      )}
       <p>If the labels no longer fit the study, you can go on without them. They stay in the study's folder.</p>
       <button
         type="button"

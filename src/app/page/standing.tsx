@@ -11,6 +11,7 @@ import { counted } from "./words.ts";
 const FEWEST = 10;
 
 function shareOf(row: MetricRow | undefined): string {
+  if (row && row.n < FEWEST) return `Only ${counted(row.n, "answer")} so far`;
   const { value = null, low = null, high = null } = row ?? {};
   return value === null
     ? "–"
@@ -31,8 +32,8 @@ function Figures({ figures }: { figures: readonly MetricRow[] }): VNode {
   return (
     <>
       <p>
-        The model gives the same answer as the expert in <strong>{shareOf(find("accuracy", null))}</strong>, going by{" "}
-        {counted(checked, "item")}. Brackets hold 95% intervals.
+        The model gives the same answer as the expert in <strong>{shareOf(find("accuracy", null))}</strong>
+        {hasShares ? "" : " of the fields"}, going by {counted(checked, "item")}. Brackets hold 95% intervals.
         {hasShares &&
           random < checked &&
           ` Only ${random} of those count as a random sample of the present texts, and a corrected share needs ${FEWEST}. Going on mends that.`}

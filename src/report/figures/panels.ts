@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import { at } from "../../core/at.ts";
 import { type PanelsBlock, percent } from "../../core/evaluation.ts";
 import { clipped } from "../../core/words.ts";
 import { printable, shown, widthOf } from "./labels.ts";
@@ -11,18 +12,21 @@ export function panels({ panels, groups, overTime, keys }: PanelsBlock): Plot.Pl
   const columns = panels.length <= 2 ? panels.length : panels.length === 4 ? 2 : 3;
   const rows = Math.ceil(panels.length / columns);
   const placed = panels.map((panel, i) => ({ ...panel, fx: i % columns, fy: Math.floor(i / columns) }));
-  const xs = groups.map((group, i) => (overTime ? Number(group) : i));
+  const spans = groups.map((group, i) => {
+    const [from = i, to = from] = overTime ? group.split("–").map(Number) : [];
+    return { from, to, x: (from + to) / 2 };
+  });
   const all = placed.flatMap(({ fx, fy, points }) =>
     points.map(({ estimate, ring }, i) => ({
       fx,
       fy,
-      x: xs[i],
+      ...at(spans, i),
       ring,
       ...(estimate.defined ? estimate : { value: undefined, high: undefined }),
     })),
   );
   const highest = Math.max(0.05, ...all.flatMap(({ value = 0, high = 0, ring = 0 }) => [value, high, ring]));
-  const [first, last] = [Math.min(...xs), Math.max(...xs)];
+  const [first, last] = [at(spans, 0).from, at(spans, spans.length - 1).to];
   const step = overTime ? ([1, 2, 5, 10, 20].find((size) => (last - first) / size <= 16 / columns) ?? 50) : 1;
   const ticks = Array.from({ length: last - first + 1 }, (_, i) => first + i).filter((tick) => tick % step === 0);
   const slant = overTime ? 0 : Math.ceil(widthOf(groups) * Math.SQRT1_2);
@@ -59,6 +63,10 @@ export function panels({ panels, groups, overTime, keys }: PanelsBlock): Plot.Pl
       Plot.ruleX(
         all.filter(({ high }) => high !== undefined),
         { ...facet, x: "x", y1: "low", y2: "high", stroke: own.stroke, strokeOpacity: 0.55, strokeWidth: 1.5 },
+      ),
+      Plot.ruleY(
+        all.filter(({ from, to }) => from < to),
+        { ...facet, y: "value", x1: "from", x2: "to", stroke: own.stroke, strokeOpacity: 0.55, strokeWidth: 1.5 },
       ),
       overTime ? Plot.line(all, { ...estimates, ...lineStyle(own), strokeWidth: 1.5 }) : null,
       Plot.dot(all, { ...estimates, fill: own.stroke, r: 3.5 }),

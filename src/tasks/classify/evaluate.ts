@@ -9,8 +9,9 @@ import { BLANK, type CodedLabels, codeRows, type Design } from "./evaluation/cod
 import { type Findings, metricNames } from "./evaluation/findings.ts";
 import { curveMetrics, learningCurves } from "./evaluation/learning-curve.ts";
 import { resultsOf } from "./evaluation/outcomes.ts";
+import { periodsOf, yearsOf } from "./evaluation/periods.ts";
 import { scoreSystems } from "./evaluation/score-systems.ts";
-import { measureShares, yearsOf } from "./evaluation/shares.ts";
+import { measureShares } from "./evaluation/shares.ts";
 import { floorOf, headlineOf } from "./options.ts";
 import { agreementSection } from "./report/agreement-section.ts";
 import { alarmsOf } from "./report/alarms.ts";
@@ -76,7 +77,7 @@ export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluati
 
 /** Where the expert labelled everything, the question is how good the model is, and otherwise what the items are. */
 function mainFigure(findings: Findings): FigureBlock {
-  if (yearsOf(findings.coded).length > 0) return sharePanels(findings);
+  if (yearsOf(findings.coded).length > 0 && periodsOf(findings.coded).length !== 1) return sharePanels(findings);
   return findings.coded.sample.basis === "whole" && findings.n >= FEWEST_SHOWN
     ? scoreBars(findings)
     : shareBars(findings);

@@ -32,7 +32,7 @@ export function reviewOf({ systems, lead, options }: Design, labels: readonly La
     kind: isSeveral ? "several" : "one",
     choices: labels.map(({ name, description }) => ({ name, description })),
     none: options["allow-none"] ? NO_LABEL : undefined,
-    corrects: "final_label",
+    corrects: ["final_label"],
   };
   return {
     arm: at(systems, lead).name,

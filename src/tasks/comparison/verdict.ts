@@ -123,7 +123,7 @@ export function caveats(comparison: Comparison, noun: string, { isSample = false
   const penalty = n > 0 ? `, which count as missing every ${noun} of the expert's` : "";
   return caveatsOf([
     [
-      "Not scored, for want of gold",
+      "Not scored, as the expert gave no answer",
       n > 0 && n < total && !isSample ? [`${total - n} of ${counted(total, "item")}`] : [],
     ],
     [`Invalid answers${penalty}`, countsOf(comparison, "invalid_rate")],

@@ -54,7 +54,7 @@ export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluati
       ...(n > 0
         ? [...scoredVerdict(findings), ...checkingVerdict(findings)]
         : [
-            "No value has been checked by an expert, so nothing here says how often they are right. Have one fill in the form for a sample (coldread sheet).",
+            "No value has been checked by an expert, so nothing here says how often they are right. Have one fill in the form for a sample (“Label a sample” in the app, or coldread sheet).",
           ]),
       ...excerptNote(items, design),
       ...doubtsOf(items, design),

@@ -150,7 +150,7 @@ function fieldOf(name: string, written: unknown): Field {
 
   const listedChoices = typeof keys.choices === "string" ? keys.choices.split(",") : keys.choices;
   const answers = [
-    { name: "yes", aliases: yes },
+    { name: "yes", aliases: yes.length > 0 || keys.pattern ? yes : findingIn(question) },
     { name: "no", aliases: no },
   ];
   const tier = tierOf(
@@ -171,6 +171,14 @@ function fieldOf(name: string, written: unknown): Field {
     gold: keys.gold ?? name,
     isGoldNamed: keys.gold !== undefined,
   };
+}
+
+/** What "Is there any X?" or "Is X present?" asks about. */
+function findingIn(question: string): string[] {
+  const asksIfThere =
+    /^(?:(?:is|are|was|were) there|(?:does|did) the patient have) (?:any |an? )?(?:evidence of )?(.+?)\??$/i;
+  const asksIfSeen = /^(?:is|are|was|were) (?:any |an? |the )?(.+?) (?:present|seen|found|identified)\??$/i;
+  return (asksIfThere.exec(question) ?? asksIfSeen.exec(question))?.slice(1, 2) ?? [];
 }
 
 /** A small model answers best by ending a sentence that restates the question. */

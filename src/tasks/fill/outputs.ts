@@ -62,8 +62,8 @@ const cellOf = (value: Value | undefined): TableCell =>
 /** An expert's values that came in another file are not among the user's own columns. */
 const isJoined = ({ options }: Design): boolean => options.data["gold-file"] !== undefined;
 
-/** The column with a field's best value. */
-export const finalColumn = (name: string, design: Design): string => (isJoined(design) ? `${name}_final` : name);
+export const valueColumns = (name: string, design: Design): string[] =>
+  isJoined(design) ? [name, `${name}_final`] : [name];
 
 export function doubtsIn({ unit }: Field, { conflicts, doubt }: Filled | WrittenValue): string[] {
   const others = conflicts?.map(({ value }) => textOf(value, unit)).join(" or ");

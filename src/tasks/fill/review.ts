@@ -6,7 +6,7 @@ import { offsetsOf } from "../../core/units.ts";
 import { fold } from "../../core/words.ts";
 import type { Design } from "./evaluation/measure.ts";
 import { type Field, NONE, NOT_STATED } from "./form.ts";
-import { doubtsIn, finalColumn, type WrittenValue } from "./outputs.ts";
+import { doubtsIn, valueColumns, type WrittenValue } from "./outputs.ts";
 import type { Filled, Gold, Input } from "./types.ts";
 import { isSame, partsOf } from "./values.ts";
 
@@ -58,7 +58,7 @@ export function reviewOf(design: Design): Review<Input, Gold> {
       unit,
       none: NOT_STATED,
       blank: NOT_STATED,
-      corrects: finalColumn(name, design),
+      corrects: valueColumns(name, design),
     })),
     textOf: ({ text }) => text,
     summary({ gold = {} }, [record]) {
@@ -70,6 +70,7 @@ export function reviewOf(design: Design): Review<Input, Gold> {
         differs: filled.some(
           ({ field, own }) => field.name in gold && !isSame(field, own.value, gold[field.name] ?? null),
         ),
+        doubts: filled.map(({ field, own }) => doubtsIn(field, own).join(" ")),
         score: scores.length > 0 ? Math.min(...scores) : undefined,
       };
     },

@@ -72,6 +72,12 @@ export function ModelStep({ setup, reading, change }: StepProps): VNode {
           }}
         />
       )}
+      {task === "fill" && isEncoder && (
+        <p class="box">
+          This model judges only topics, such as the organ. Other fields rest on the words of your form, and one of the
+          kind “Text” stays empty.
+        </p>
+      )}
       {task === "classify" && !isEncoder && !setup.multi && (
         <TextField
           label="Sentence that a label ends"

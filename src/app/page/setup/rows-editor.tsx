@@ -9,6 +9,8 @@ export interface Column {
   /** With these, it is a drop-down, whose first is the default. */
   readonly options?: Options;
   readonly isWide?: boolean;
+  /** What a row's cell takes, where that depends on the row. Undefined for nothing. */
+  exampleFor?(row: Row): string | undefined;
 }
 
 interface Props {
@@ -41,7 +43,7 @@ function pastedRows(text: string, columns: readonly Column[], blank: Row): Row[]
 export function RowsEditor({ title, hint, columns, rows, onChange }: Props): VNode {
   const blank = Object.fromEntries(columns.map(({ key, options }) => [key, [options?.[0] ?? ""].flat()[0] ?? ""]));
 
-  function cellOf(row: Row, place: number, { key, title: heading, example, options }: Column): VNode {
+  function cellOf(row: Row, place: number, { key, title: heading, example, options, exampleFor }: Column): VNode {
     const [value, name] = [row[key] ?? "", `${heading} ${place + 1}`];
     const set = (own: string): void => onChange(rows.toSpliced(place, 1, { ...row, [key]: own }));
     function paste(event: ClipboardEvent): void {
@@ -59,7 +61,8 @@ export function RowsEditor({ title, hint, columns, rows, onChange }: Props): VNo
         type="text"
         aria-label={name}
         value={value}
-        placeholder={place === 0 ? example : undefined}
+        placeholder={exampleFor?.(row) ?? (place === 0 ? example : undefined)}
+        disabled={exampleFor && exampleFor(row) === undefined}
         onPaste={paste}
         onInput={({ currentTarget }) => set(currentTarget.value)}
       />

@@ -25,7 +25,7 @@ function RunStep({
   items,
   flush,
 }: StudyProps & { items: number | undefined; flush(): Promise<void> }): VNode {
-  const { jobs, trial, leaving, state, hasSeveralDatasets } = overview;
+  const { jobs, trial, leaving, state, hasSeveralDatasets, needsNoModel } = overview;
   const { attempt, fault } = useAction();
   const { allowRemote, isLacking, question } = useConsent(leaving);
   const isTrying = jobs.trial?.state === "running";
@@ -41,7 +41,7 @@ function RunStep({
     <>
       {question}
       <div class="actions">
-        {!hasSeveralDatasets && (
+        {!hasSeveralDatasets && !needsNoModel && (
           <button type="button" disabled={isBarred} onClick={() => start("trial")}>
             Try it on five rows
           </button>
@@ -108,9 +108,13 @@ export function SetUp(props: StudyProps): VNode {
       {setup.task && (
         <>
           <Step title="Which model?">
-            <ModelStep key={setup.task} {...steps} />
+            {overview.needsNoModel ? (
+              <p>None. With nothing ticked for a model to read, you get the survival of each group of {setup.group}.</p>
+            ) : (
+              <ModelStep key={setup.task} {...steps} />
+            )}
           </Step>
-          <Step title="Try it, then run it">
+          <Step title={overview.needsNoModel ? "Run it" : "Try it, then run it"}>
             <RunStep {...props} items={reading.understood?.items} flush={flush} />
           </Step>
         </>

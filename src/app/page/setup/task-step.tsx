@@ -23,11 +23,17 @@ const FIELD_TYPES = [
   ["date", "Date"],
   ["text", "Text"],
 ] as const;
+const OPTIONS: Readonly<Record<string, string>> = {
+  choice: "T1, T2, T3, T4",
+  choices: "bone, liver, brain",
+  "yes-no": "phrases that mean yes",
+  number: "a unit, such as mm",
+};
 const FIELDS: readonly Column[] = [
   { key: "name", title: "Field", example: "t_stage" },
   { key: "question", title: "Question", example: "What is the T stage?", isWide: true },
   { key: "type", title: "Answer", options: FIELD_TYPES },
-  { key: "options", title: "Choices, or unit", example: "T1, T2, T3, T4" },
+  { key: "options", title: "Choices, or unit", exampleFor: ({ type = "" }) => OPTIONS[type] },
 ];
 
 const ExpertColumn = ({ setup, reading, change }: StepProps): VNode => (
@@ -91,7 +97,7 @@ const Fill = ({ setup, reading, change }: StepProps): VNode => (
   <>
     <RowsEditor
       title="The form"
-      hint={`Any field may also be “not stated”. A column with a field's name is taken for the expert's answers. ${PASTE}`}
+      hint={`Any field may also be “not stated”. Give a choice the other words that your reports use, as in “lung = pulmonary, kidney = renal”. A column with a field's name is taken for the expert's answers. ${PASTE}`}
       columns={FIELDS}
       rows={setup.fields}
       onChange={(fields) => change({ fields })}
@@ -111,7 +117,7 @@ const Fill = ({ setup, reading, change }: StepProps): VNode => (
 function Prognose({ setup, reading: { columns }, change }: StepProps): VNode {
   const options = [["", "None"] as const, ...columns];
   const outcomes: readonly Column[] = [
-    { key: "name", title: "Outcome", example: "death" },
+    { key: "name", title: "Outcome", example: "such as death" },
     { key: "event", title: "Column that says who had it", options },
     { key: "time", title: "Column with the time or the date", options },
   ];
@@ -119,7 +125,7 @@ function Prognose({ setup, reading: { columns }, change }: StepProps): VNode {
     <>
       <Checks
         label="What the model reads"
-        hint="Only what was known at the start. Never an outcome."
+        hint="Only what was known at the start, and never an outcome. For survival curves alone, tick none, and choose a column under “Compare by” above."
         options={columns}
         value={setup.variables}
         onChange={(variables) => change({ variables: [...variables] })}
@@ -134,7 +140,7 @@ function Prognose({ setup, reading: { columns }, change }: StepProps): VNode {
       <div class="row">
         <Select
           label="Times are in"
-          options={[["", "As the columns' names say"], "days", "weeks", "months", "years"]}
+          options={[["", "Guess it"], "days", "weeks", "months", "years"]}
           value={setup.timeUnit}
           onChange={(timeUnit) => change({ timeUnit })}
         />

@@ -2,7 +2,6 @@
 import { at } from "../../../core/at.ts";
 import type { Estimate, Metric } from "../../../core/evaluation.ts";
 import { grouped } from "../../../core/grouped.ts";
-import { BLANK_GROUP } from "../../../core/item.ts";
 import { counted } from "../../../core/words.ts";
 import { columnOf, tabulate } from "../../../stats/column.ts";
 import { holm } from "../../../stats/holm.ts";
@@ -12,6 +11,7 @@ import { correctedTrend } from "../../../stats/trend.ts";
 import { contenders } from "../../comparison/comparison.ts";
 import type { CodedLabels, Design } from "./coded-labels.ts";
 import type { ExpertSample, Role } from "./expert-sample.ts";
+import { periodsOf, yearsOf } from "./periods.ts";
 
 /** Items that are alike in all that one label's share depends on. */
 interface Lot {
@@ -109,12 +109,6 @@ function shareRows(
   ];
 }
 
-/** The groups' years, if they are all years. Items with none are left out of a trend. */
-export function yearsOf({ groups }: Pick<CodedLabels, "groups">): string[] {
-  const named = [...groups.keys()].filter((group) => group !== BLANK_GROUP);
-  return named.length > 1 && named.every((group) => /^(1[89]|20)\d\d$/.test(group)) ? named : [];
-}
-
 function trendRows(
   byYear: readonly (readonly [string, (label: number) => Lot[]])[],
   labels: readonly string[],
@@ -148,6 +142,7 @@ export function measureShares(coded: CodedLabels, design: Design): Metric[] {
   const { labels, systems } = design;
   const { basis } = coded.sample;
   const years = basis === "none" ? [] : yearsOf(coded);
+  const periods = periodsOf(coded);
   return contenders(design).flatMap((system) => {
     const whole = [undefined, lotsAmong(coded, system, [...coded.gold.keys()])] as const;
     const parts = [...coded.groups].map(([group, items]) => [group, lotsAmong(coded, system, items)] as const);
@@ -161,6 +156,12 @@ export function measureShares(coded: CodedLabels, design: Design): Metric[] {
             labels,
           )
         : [];
-    return [...shares, ...trends].map((row) => ({ ...row, arm: at(systems, system).name }));
+    const ofPeriods = periods.flatMap(({ name: group, items }) => {
+      const lotsOf = lotsAmong(coded, system, items);
+      return labels.flatMap((label, i) =>
+        shareRows(lotsOf(i), basis).map((row) => ({ ...row, metric: `period_${row.metric}`, group, label })),
+      );
+    });
+    return [...shares, ...ofPeriods, ...trends].map((row) => ({ ...row, arm: at(systems, system).name }));
   });
 }

@@ -10,9 +10,9 @@ import {
   type Section,
   type TableBlock,
 } from "../../../core/evaluation.ts";
-import { counted } from "../../../core/words.ts";
+import { capital, counted } from "../../../core/words.ts";
 import type { Findings } from "../evaluation/findings.ts";
-import { yearsOf } from "../evaluation/shares.ts";
+import { FEWEST_IN_PERIOD, periodsOf, yearsOf } from "../evaluation/periods.ts";
 
 const [MOST_BARS, MOST_PANELS, MOST_ROWS] = [20, 12, 300];
 
@@ -23,15 +23,13 @@ export const leadName = ({ design }: Findings): string => at(design.systems, des
 const isCorrected = ({ coded }: Findings): boolean => coded.sample.basis !== "none";
 
 /** The best that is known: corrected if there is a sample, and otherwise the model's own. */
-export function shareOf(findings: Findings, label: string, group?: string): Estimate {
-  return findings.estimate(leadName(findings), isCorrected(findings) ? "prevalence" : "raw_prevalence", {
-    label,
-    group,
-  });
+export function shareOf(findings: Findings, label: string, group?: string, prefix = ""): Estimate {
+  const metric = isCorrected(findings) ? "prevalence" : "raw_prevalence";
+  return findings.estimate(leadName(findings), prefix + metric, { label, group });
 }
 
-function rawShareOf(findings: Findings, label: string, group?: string): number | undefined {
-  const raw = findings.estimate(leadName(findings), "raw_prevalence", { label, group });
+function rawShareOf(findings: Findings, label: string, group?: string, prefix = ""): number | undefined {
+  const raw = findings.estimate(leadName(findings), `${prefix}raw_prevalence`, { label, group });
   return isCorrected(findings) && raw.defined ? raw.value : undefined;
 }
 
@@ -76,21 +74,27 @@ export function shareBars(findings: Findings): BarsBlock {
   };
 }
 
-/** All the years, or the largest of other groups. */
-function shownGroups({ coded }: Findings): string[] {
-  const years = yearsOf(coded);
+/** All the periods or years, or the largest of other groups, with what the names of their metrics start with. */
+function shownGroups({ coded }: Findings): { groups: string[]; unit: "period" | "year" | "group"; prefix: string } {
+  const [periods, years] = [periodsOf(coded), yearsOf(coded)];
+  if (periods.length > 0) return { groups: periods.map(({ name }) => name), unit: "period", prefix: "period_" };
+  if (years.length > 0) return { groups: years, unit: "year", prefix: "" };
   const largest = [...coded.groups].sort((a, b) => b[1].length - a[1].length).slice(0, MOST_GROUPS);
-  return years.length > 0
-    ? years
-    : [...coded.groups.keys()].filter((group) => largest.some(([name]) => name === group));
+  const groups = [...coded.groups.keys()].filter((group) => largest.some(([name]) => name === group));
+  return { groups, unit: "group", prefix: "" };
 }
 
 export function sharePanels(findings: Findings): PanelsBlock {
   const { labels, cut } = cutTo(findings, MOST_PANELS);
-  const [groups, overTime] = [shownGroups(findings), yearsOf(findings.coded).length > 0];
+  const { groups, unit, prefix } = shownGroups(findings);
+  const overTime = unit !== "group";
   const by = overTime ? "year" : (findings.design.options.data.group ?? "group");
-  const unit = overTime ? "year" : "group";
-  const corrected = `Each ${unit}'s share is corrected by the expert's labels from that ${unit} alone, so one with few has a wide 95% interval, and one with none has only the model's share.`;
+  const corrected = {
+    period: `Years are taken together until they hold ${FEWEST_IN_PERIOD} of the expert's labels, and a level line spans each such period. More labels would give shorter periods and narrower intervals.`,
+    year: "Each year's share rests on the expert's labels from that year.",
+    group:
+      "Each group's share is corrected by the expert's labels from that group alone, so one with few has a wide 95% interval, and one with none has only the model's share.",
+  }[unit];
   const rest =
     findings.coded.groups.size > groups.length && !overTime ? ` The ${groups.length} largest groups are shown.` : "";
   return {
@@ -101,13 +105,13 @@ export function sharePanels(findings: Findings): PanelsBlock {
     groups,
     overTime,
     keys: isCorrected(findings)
-      ? ["Corrected share, with 95% interval", "The model's own share"]
+      ? [`Corrected ${unit === "period" ? "by period" : "share"}, with 95% interval`, "The model's own share"]
       : ["The model's own share, uncorrected"],
     panels: labels.map((label) => ({
       title: label,
       points: groups.map((group) => ({
-        estimate: shareOf(findings, label, group),
-        ring: rawShareOf(findings, label, group),
+        estimate: shareOf(findings, label, group, prefix),
+        ring: rawShareOf(findings, label, group, prefix),
       })),
     })),
   };
@@ -155,11 +159,12 @@ function trendTable(findings: Findings): TableBlock {
 
 function groupTable(findings: Findings): TableBlock {
   const { labels, cut } = cutTo(findings, MOST_PANELS);
+  const { groups, unit, prefix } = shownGroups(findings);
   const rows = labels.flatMap((label) =>
-    shownGroups(findings).map((group, i): Cell[] => {
-      const find = (metric: string) => findings.find(leadName(findings), metric, { label, group });
+    groups.map((group, i): Cell[] => {
+      const find = (metric: string) => findings.find(leadName(findings), prefix + metric, { label, group });
       const corrected = isCorrected(findings)
-        ? [find("expert_prevalence")?.n ?? 0, asShare(shareOf(findings, label, group))]
+        ? [find("expert_prevalence")?.n ?? 0, asShare(shareOf(findings, label, group, prefix))]
         : [];
       const raw = find("raw_prevalence");
       return [i === 0 ? label : "", group, raw?.n ?? 0, ...corrected, raw ? asShare(raw.estimate) : "–"];
@@ -167,15 +172,15 @@ function groupTable(findings: Findings): TableBlock {
   );
   const head = [
     "Label",
-    "Group",
+    capital(unit),
     "Items",
     ...(isCorrected(findings) ? ["In the random sample", "Corrected share"] : []),
     "The model's own",
   ];
   return {
     kind: "table",
-    title: "Each label's share in each group",
-    caption: `metrics.csv has every label and group.${cut}`,
+    title: `Each label's share in each ${unit}`,
+    caption: `metrics.csv has every label and ${unit === "group" ? unit : "year"}.${cut}`,
     head,
     rows,
     folded: true,

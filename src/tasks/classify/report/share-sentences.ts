@@ -5,7 +5,7 @@ import { capital, counted, quoted } from "../../../core/words.ts";
 import { NO_LABEL } from "../../labels/label-set.ts";
 import type { Role } from "../evaluation/expert-sample.ts";
 import type { Findings } from "../evaluation/findings.ts";
-import { yearsOf } from "../evaluation/shares.ts";
+import { yearsOf } from "../evaluation/periods.ts";
 import { byShare, leadName, shareOf } from "./share-blocks.ts";
 
 const MOST_NAMED = 4;
@@ -68,7 +68,7 @@ function trendsFound(findings: Findings): string[] {
   });
   if (changes.length === 0)
     return [
-      `${span}, no label's share is shown to rise or fall. That doesn't show them to be steady: the report gives how large a change could hide.`,
+      `${span}, no label's share is shown to rise or fall. That doesn't show them to be steady: the table of trends, under “Shares of the labels”, gives the largest change that fits the data.`,
     ];
   const more = changes.length > MOST_NAMED ? ` ${counted(changes.length - MOST_NAMED, "more label")} changed too.` : "";
   const others = changes.length < findings.design.labels.length ? " No other label is shown to change." : "";

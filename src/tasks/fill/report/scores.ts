@@ -35,8 +35,8 @@ export function scoreTable(findings: Findings, places: readonly number[], fewest
   return {
     kind: "table",
     title: "Each field against the expert, with 95% intervals",
-    caption: `In the last share, "not stated" is right only where the expert says the same. Numbers and dates are right within their tolerance.`,
-    head: ["Field", "Model", "Gave a value", "Right, of those", "Right, of all", "Scored"],
+    caption: `The first share is of all ${findings.total}, and the others of those that were scored. In the last, "not stated" is right only where the expert says the same. Numbers and dates are right within their tolerance.`,
+    head: ["Field", "Model", "Gave a value", "Right, where it gave one", "Right, in all", "Scored"],
     rows,
   };
 }

@@ -35,21 +35,39 @@ function spreadOf({ type, unit }: Field, values: readonly Value[]): [what: strin
   return ["median (quartiles)", `${median}${unit ? ` ${unit}` : ""} (${low} to ${high})`];
 }
 
+/** An encoder has no say in these, and the form gives no words to seek. */
+function unreadable({ fields, context, lead, systems }: Design): string[] {
+  const hasNoWords = ({ type, pattern, infer, choices }: Field): boolean =>
+    (type === "text" || type === "yes-no") &&
+    !pattern &&
+    infer.length === 0 &&
+    choices.every(({ aliases }) => aliases.length === 0);
+  const names = fields.filter(hasNoWords).map(({ name }) => name);
+  if (names.length === 0 || context.arms[lead]?.kind !== "encoder") return [];
+  return [
+    `${at(systems, lead).name} can't answer ${listed(names)}, whatever the texts say. Choose a language model, or give the form words to look for.`,
+  ];
+}
+
 export function valuesFound(items: readonly Kept[], design: Design): string[] {
   const { fields, systems, lead } = design;
   const described = fields.map((field, i) => {
     const values = statedIn(filledIn(items, design, i));
-    if (values.length === 0) return `${field.name} was found in none.`;
+    if (values.length === 0) return `${field.name} has no value in any.`;
     const [commonest, spread] = [at(tallyOf(values), 0), spreadOf(field, values)];
     const summary = spread
       ? `with a ${spread[0].split(" ")[0]} of ${spread[1].split(" (")[0]}`
       : `most often ${commonest.name} (${commonest.count})`;
-    return `${field.name} was found in ${values.length}, ${summary}.`;
+    return `${field.name} has a value in ${values.length}, ${summary}.`;
   });
   const conflicts = items.filter((item) => fields.some((_, i) => filledBy(item, lead, i)?.conflicts)).length;
   return [
     `${at(systems, lead).name} filled in ${counted(fields.length, "field")} for ${counted(items.length, nounOf(design))}.`,
-    described.slice(0, MOST_NAMED).join(" "),
+    [
+      ...described.slice(0, MOST_NAMED),
+      ...(fields.length > MOST_NAMED ? [`“The values”, below, has the other ${fields.length - MOST_NAMED}.`] : []),
+    ].join(" "),
+    ...unreadable(design),
     ...(conflicts > 0
       ? [
           `The documents of ${counted(conflicts, "patient")} conflict. The table's column to_check gives the other values.`,
@@ -134,7 +152,7 @@ export function doubtsOf(items: readonly Kept[], design: Design): string[] {
   return [
     ...(lacking.length > MOST_NAMED ? [listed(lacking, MOST_NAMED)] : lacking),
     ...(noted.length > 0
-      ? [`Some values need a look, and the table's column to_check says why: ${listed(noted)}.`]
+      ? [`Some values need a look, and the table says why (in Excel, under to_check): ${listed(noted)}.`]
       : []),
   ];
 }

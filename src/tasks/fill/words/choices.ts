@@ -54,7 +54,7 @@ function subjectOf(text: string, result: Mention): string {
 }
 
 function nameFinder(name: string, keyWords: ReadonlySet<string>): (text: string) => Mention[] {
-  if (/^(?:yes|no)$/i.test(name)) return () => [];
+  if (/^(?:yes|no|others?|unknown)$/i.test(name)) return () => [];
   const find = phraseFinder(name, name);
   if (!isGeneric(name)) return find;
   const telling = [...keyWords].filter((word) => !VAGUE.includes(word));

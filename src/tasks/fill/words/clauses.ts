@@ -1,7 +1,8 @@
 // Whether a number, a date or a word such as "positive" answers the question, going by the words beside it.
+import type { Field } from "../form.ts";
 import type { Mention, Place } from "../types.ts";
 import { joinedDoubts } from "../values.ts";
-import { sharedWords } from "./passages.ts";
+import { sharedWords, stemsOf } from "./passages.ts";
 
 /** So many characters before it count, and half as many after it. */
 const NEAR = 50;
@@ -35,19 +36,30 @@ function wordsAfter(text: string, { end }: Place): string {
   return /\p{L}:/u.test(words) ? "" : words;
 }
 
-export function weighedByClause(mention: Mention, text: string, keyWords: ReadonlySet<string>): Mention {
+/** The weight of a mention that gives no value unless a model picks it. */
+const TOO_LITTLE = 0.5;
+
+/** A text is full of bare numbers. One counts only beside all the words of the question, or of a name that has several. */
+function isFullyNamed({ type, unit, name, question }: Field, words: string): boolean {
+  if (type !== "number" || unit !== undefined) return true;
+  const [asked, named] = [new Set(stemsOf(question)), new Set(stemsOf(name.replaceAll("_", " ")))];
+  return [asked, ...(named.size > 1 ? [named] : [])].some((own) => sharedWords(own, words) === own.size);
+}
+
+export function weighedByClause(mention: Mention, text: string, field: Field, keyWords: ReadonlySet<string>): Mention {
   const clauses = clausesBefore(text, mention);
   const [earlier, before, after] = [clauses.slice(0, -1).join(" "), clauses.at(-1) ?? "", wordsAfter(text, mention)];
   if (isDenied(before, keyWords)) return { ...mention, weight: 0 };
   const own = `${before} ${text.slice(mention.start, mention.end)}${after}`;
   // A clause that adds a word of the question goes on with the sentence's subject, as in "Nodes: 14 seen, 3 positive".
   const together = sharedWords(keyWords, `${earlier} ${own}`);
-  const shared = together > sharedWords(keyWords, earlier) ? together : sharedWords(keyWords, own);
+  const words = together > sharedWords(keyWords, earlier) ? `${earlier} ${own}` : own;
+  // One shared word is too few by itself, unless the question has no other.
+  const weight = sharedWords(keyWords, words) ** 2 / (keyWords.size > 1 ? 2 : 1);
   const isOpposed = /\bnegative\b/i.test(after) && sharedWords(keyWords, "negative") === 0;
   return {
     ...mention,
-    // One shared word is too few by itself, unless the question has no other.
-    weight: shared ** 2 / (keyWords.size > 1 ? 2 : 1),
+    weight: isFullyNamed(field, words) ? weight : Math.min(weight, TOO_LITTLE),
     doubt: joinedDoubts([mention.doubt, isOpposed && "The text calls it negative."]),
   };
 }

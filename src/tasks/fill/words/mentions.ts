@@ -103,7 +103,7 @@ function plainFinder(field: Field, dateOrder: DateOrder | undefined): Finder {
   if (type !== "number" && type !== "date") return namesFinder(field);
   const find: Finder = type === "date" ? (text) => datesIn(text, dateOrder) : quantityFinder(field.unit);
   const keyWords = keyWordsOf(field);
-  return (text) => withoutLesserMeasures(find(text).map((mention) => weighedByClause(mention, text, keyWords)));
+  return (text) => withoutLesserMeasures(find(text).map((mention) => weighedByClause(mention, text, field, keyWords)));
 }
 
 function namesFinder(field: Field): Finder {

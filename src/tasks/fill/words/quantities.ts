@@ -184,12 +184,12 @@ function asMention({ start, end, value, isNegated, doubt }: Figure, text: string
   return { start, end, value: isNegated ? -value : value, option: text.slice(start, end), weight: 0, doubt };
 }
 
-/** Numbers with no unit that are no part of a date. Those inside a word, such as A8, count only `inWords`. */
+/** Numbers with no unit that are no part of a date, and no #3. Those inside a word, such as A8, count only `inWords`. */
 export function bareNumbersIn(text: string, { inWords = false } = {}): Mention[] {
   const dates = datesIn(text, undefined);
   return figuresIn(text)
     .filter(({ end, isInWord }) => inWords || !(isInWord || /\p{L}/u.test(text[end] ?? "")))
-    .filter(({ end }) => !matchAt(HAS_UNIT, text, end))
+    .filter(({ start, end }) => text[start - 1] !== "#" && !matchAt(HAS_UNIT, text, end))
     .filter(({ start }) => !dates.some((date) => date.start <= start && start < date.end))
     .map((figure) => asMention(figure, text));
 }

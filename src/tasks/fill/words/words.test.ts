@@ -144,6 +144,15 @@ test.each([
   expect(read({ question: "LVI?", type: "yes-no", pattern: String.raw`LVI: (\w+)` }, text).value).toBe(value);
 });
 
+test.each([
+  "Is there a pulmonary embolism?",
+  "Is pulmonary embolism present?",
+  "Does the patient have pulmonary embolism?",
+])("with no phrases of its own, %j looks for what it asks about", (question) => {
+  const texts = ["Large pulmonary embolism.", "No pulmonary embolism.", "A normal heart."];
+  expect(texts.map((text) => read({ question, type: "yes-no" }, text).value)).toEqual(["yes", "no", null]);
+});
+
 test("a model that is sure of another answer is heard in the notes", () => {
   expect(read(embolism, "Embolism is hardly likely.", { no: 0.99, yes: 0.01 }).doubt).toBe("The model says no.");
 });
@@ -162,6 +171,9 @@ test.each([
   ["How many lymph nodes are positive?", undefined, "None of 14 lymph nodes is positive.", null],
   ["How many lymph nodes are positive?", undefined, "Lymph nodes examined: 14, positive: 3", 3],
   ["How many lymph nodes are positive?", undefined, "Lymph nodes: 14 examined, 3 positive", 3],
+  ["How many lymph nodes are positive?", undefined, "Seven lymph nodes, negative for tumor", null],
+  ["How many lymph nodes are positive?", undefined, "Lymph nodes submitted: Pathologic stage (2010)", null],
+  ["How many lymph nodes are positive?", undefined, "Lymph node #1 is positive", null],
   ["What is the ejection fraction?", "%", "LV not dilated, ejection fraction 55%", 55],
   ["What is the ejection fraction?", "%", "Ejection fraction:\nSats 94%", null],
   ["What is the tumour size?", "mm", "Tumour size:\n25 mm", 25],
@@ -179,7 +191,7 @@ test("a model that is certain of nothing being stated beats a number that is onl
   const nodes = { question: "How many lymph nodes are positive?", type: "number" };
   const silent = { "not stated": 1 };
   expect(read(nodes, "All 14 lymph nodes are negative.", silent).value).toBe(null);
-  expect(read(nodes, "14 lymph nodes negative.").doubt).toBe("The text calls it negative.");
+  expect(read(nodes, "14 lymph nodes negative.", { 14: 1 }).doubt).toBe("The text calls it negative.");
   const stage = read({ question: "T?", choices: ["T2", "T3"] }, "No evidence of pT3 disease.", silent);
   expect(stage.doubt).toBe("The model says that it is not stated.");
 });
@@ -237,6 +249,7 @@ test.each([
   ["What is the ER status?", ["positive", "negative"], "ER: positive PR: negative", "positive"],
   ["Grade?", ["1", "2", "3"], "Grade 2 (tubules 3, nuclei 3, mitoses 1)", "2"],
   ["Grade?", ["1", "2", "3"], "Grade (Nottingham): 2 tubules 3", "2"],
+  ["Organ?", ["lung", "other"], "Procedure: Other", null],
   ["N?", n, "N Stage: 1a", "N1"],
   ["What is the pathological T stage?", t, "Pretreatment cT3N1. Now ypT0N0.", null],
   ["What is the pathological N stage?", n, "Pretreatment cT3N1. Now T2 N0.", "N0"],

@@ -15,7 +15,8 @@ import { competes, eventsIn, highsOf, lacking, type Member, type Sample, withRis
 const SLIGHT_PENALTY = 1e-3;
 /** A standard error of the log ratio beyond this comes from the penalty, and not from the patients. */
 const MOST_ERROR = 4;
-const FOLLOWS = "The groups can't be set apart from the covariates, or they part the patients completely.";
+const FOLLOWS =
+  "The groups follow what is adjusted for too closely, or one has all its events before the other's first.";
 
 /** Why high risk can't be set against low. */
 export function obstacle(members: readonly Member[], system: number): string | undefined {

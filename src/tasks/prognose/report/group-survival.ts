@@ -86,10 +86,12 @@ export function groupsFound({ sample, column, levels, reference }: GroupSurvival
   const { metric, heading } = atHorizon(sample);
   if (!test.defined) return [`The groups of ${column} can't be compared for ${sample.endpoint.name}. ${test.reason}`];
   const largest = largestOf(levels, MOST_NAMED);
+  // A group such as 2 would be lost among the figures.
+  const called = (group = ""): string => (/^[\d<>≤≥]/.test(group) ? `${column} ${group}` : group);
   const named = (name: string, text: typeof shareText): string[] =>
     largest.flatMap(({ name: group }) => {
       const estimate = sample.estimate(undefined, name, { group });
-      return estimate.defined ? `${text(estimate)} for ${group}` : [];
+      return estimate.defined ? `${text(estimate)} for ${called(group)}` : [];
     });
   const [shares, ratios] = [named(metric, shareText), named("hazard_ratio", estimateText)];
   return [
@@ -99,7 +101,7 @@ export function groupsFound({ sample, column, levels, reference }: GroupSurvival
         `These are the ${largest.length} largest of ${levels.length} groups; \`map\` merges groups.`,
       shares.length > 0 && `${heading}: ${listed(shares, MOST_NAMED)}.`,
       ratios.length > 0 &&
-        `Against ${reference}, the hazard ratio is ${listed(ratios, MOST_NAMED)}. Brackets hold 95% intervals.`,
+        `Against ${called(reference)}, the hazard ratio is ${listed(ratios, MOST_NAMED)}. Brackets hold 95% intervals.`,
     ]
       .filter(Boolean)
       .join(" "),

@@ -132,8 +132,8 @@ export function caveats(plan: Plan, patients: readonly Kept[]): string[] {
     return shareOf(name, scored ? count : 0, patients.length);
   });
   const kinds = {
-    "Not scored, for want of an outcome": unscored,
-    "Given no risk, for want of features or of a call": shares(({ status }) => status === "excluded"),
+    "Not scored, as they have no outcome": unscored,
+    "Given no risk, as they have no features or no call": shares(({ status }) => status === "excluded"),
     "Invalid answers, which are not scored": shares(({ status }) => status === "invalid"),
     "Failed patients, who are not scored until the study is run again": shares(({ status }) => status === "failed"),
     "Patients whose rationale quotes a number that is not in their record": shares(
