@@ -284,7 +284,9 @@ test("a label can be renamed, twice, and keep the expert's answers", async () =>
     expect(await app.call("renamings", { study: "s" })).toEqual([[from, name]]);
     await app.call("rename", { study: "s" });
   }
-  expect(await runAgain(app)).toMatchObject({ jobs: { run: { state: "done" }, update: { state: "done" } } });
+  const { jobs } = await runAgain(app);
+  expect([jobs.run.state, jobs.update.state]).toEqual(["done", "done"]);
+  expect(jobs.run.notices.join()).not.toContain("labelled again");
   expect(readPredictions(join(home, "s/study-results")).flatMap(({ gold }) => gold ?? [])).toEqual(["cutis"]);
 });
 

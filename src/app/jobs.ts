@@ -47,8 +47,12 @@ function isAlive(pid: number | undefined): boolean {
 
 export function jobOf(project: Project, kind: JobKind): Job | undefined {
   const job = readState<Job>(project, kind);
+  const silence = Date.now() - changedAt(stateFile(project, `${kind}.json`));
+  // A job that is stopped says so, and lets go of the store only as its process ends.
+  const isLeaving = job?.state === "stopped" && silence < PATIENCE && isAlive(job.pid) && isBeingWritten(project.out);
+  if (isLeaving) return { ...job, state: "running" };
   if (job?.state !== "running") return job;
-  if (isAlive(job.pid) && Date.now() - changedAt(stateFile(project, `${kind}.json`)) < LONGEST_SILENCE) return job;
+  if (isAlive(job.pid) && silence < LONGEST_SILENCE) return job;
   // It may have ended well just now.
   const last = readState<Job>(project, kind);
   return last?.state === "running" ? { ...last, state: "stopped" } : last;

@@ -5,6 +5,7 @@ import { digestOf } from "../core/hash.ts";
 import type { Item } from "../core/item.ts";
 import type { Listener } from "../core/listener.ts";
 import { listed, quoted } from "../core/words.ts";
+import { renamer } from "../data/corpus/documents.ts";
 import { type DataOptions, dataSchema, pathsOf } from "../data/options.ts";
 import type { Store } from "../store/store.ts";
 import { type DatasetRecord, type RunRecord, taskOf } from "../study/run-record.ts";
@@ -153,7 +154,8 @@ function unofferedNotices({ study, datasets }: RunRecord, index: number, before:
     choicesOf(at(study.datasets, index), at(datasets, index)),
     choicesOf(before.dataset, before.record),
   ];
-  const added = now.filter((name) => !offered.includes(name));
+  const renamed = offered.map(renamer(at(study.datasets, index).data.map));
+  const added = now.filter((name) => !offered.includes(name) && !renamed.includes(name));
   return added.length > 0
     ? [
         `${filesOf(before.dataset)} was joined before the study had ${listed(added.map(quoted))}. Unless the expert could choose that, its share and scores are wrong: have the sample labelled again.`,

@@ -70,6 +70,7 @@ export function Study({ study, tab }: { study: string; tab: string }): VNode {
   }, [tab, isDraft]);
   if (overview === undefined || tab === "") return <Fault>{fault}</Fault>;
   const takesLabels = ["classify", "fill"].includes(overview.task ?? "classify") && !overview.hasSeveralDatasets;
+  const isShown: Record<string, boolean> = { label: takesLabels, table: !overview.needsNoModel };
   const props = { study, overview, refresh };
   return (
     <>
@@ -79,7 +80,7 @@ export function Study({ study, tab }: { study: string; tab: string }): VNode {
       </div>
       <nav class="tabs" aria-label="The study">
         {Object.entries(TABS)
-          .filter(([name]) => name !== "label" || takesLabels)
+          .filter(([name]) => isShown[name] ?? true)
           .map(([name, title]) => (
             <a key={name} href={addressOf(study, name)} aria-current={name === tab ? "page" : undefined}>
               {title}

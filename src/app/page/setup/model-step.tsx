@@ -74,8 +74,8 @@ export function ModelStep({ setup, reading, change }: StepProps): VNode {
       )}
       {task === "fill" && isEncoder && (
         <p class="box">
-          This model judges only topics, such as the organ. Other fields rest on the words of your form, and one of the
-          kind “Text” stays empty.
+          This model judges only topics, such as the organ. Other fields rest on the words of your form, and for free
+          text you need a language model.
         </p>
       )}
       {task === "classify" && !isEncoder && !setup.multi && (

@@ -43,14 +43,18 @@ export const isGeneric = (name: string): boolean =>
 /** A question shares these with too many other tests. */
 const VAGUE = stemsOf("status result receptor score level test");
 
-const MODIFIERS = /(?:[\s:=–-]|\b(?:[a-z]+ly|is|are|was|were)\b|(?<![\d.])[\d.]+ ?%)+$/i;
-const EARLIER_RESULT = /[,(:%]|\b(?:positive|negative|equivocal|present|absent|\d)\b/i;
+const MODIFIERS = /(?:[\s.:=–-]|\b(?:[a-z]+ly|is|are|was|were)\b|(?<![\d.])[\d.]+ ?%)+$/i;
+const EARLIER_RESULT = /[,([:%]|\b(?:positive|negative|equivocal|present|absent|\d|i{1,3}|iv)\b/i;
 
 /** The last words that a result can be of: "ER" in "PR negative, ER (SP1): strongly positive". */
 function subjectOf(text: string, result: Mention): string {
   const before = withoutAsides(wordsBefore(text, result)).replace(MODIFIERS, "");
   const words = before.split(EARLIER_RESULT).at(-1) ?? "";
-  return words.trim().split(/\s+/).slice(-3).join(" ");
+  return words
+    .trim()
+    .split(/\s+(?:and\s+)?/)
+    .slice(-3)
+    .join(" ");
 }
 
 function nameFinder(name: string, keyWords: ReadonlySet<string>): (text: string) => Mention[] {
@@ -59,7 +63,12 @@ function nameFinder(name: string, keyWords: ReadonlySet<string>): (text: string)
   if (!isGeneric(name)) return find;
   const telling = [...keyWords].filter((word) => !VAGUE.includes(word));
   const wanted = telling.length > 0 ? new Set(telling) : keyWords;
-  return (text) => find(text).filter((own) => sharedWords(wanted, subjectOf(text, own)) > 0);
+  const doubtOf = (text: string, { end }: Mention): string | undefined =>
+    /^\d[-–]\d/.test(text.slice(end - 1, end + 2)) ? "The text gives a range, and this is its start." : undefined;
+  return (text) =>
+    find(text)
+      .filter((own) => sharedWords(wanted, subjectOf(text, own)) > 0)
+      .map((own) => ({ ...own, doubt: doubtOf(text, own) }));
 }
 
 /** Where two overlap, the longer counts: "small cell" is not found in "non-small cell". */

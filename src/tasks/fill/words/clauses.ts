@@ -2,6 +2,7 @@
 import type { Field } from "../form.ts";
 import type { Mention, Place } from "../types.ts";
 import { joinedDoubts } from "../values.ts";
+import { NUMBER_WORD } from "./figures.ts";
 import { sharedWords, stemsOf } from "./passages.ts";
 
 /** So many characters before it count, and half as many after it. */
@@ -13,6 +14,12 @@ const SENTENCE_START = /\n(?!(?<=:\s*)\s*$)|[.;] (?=.*\p{L})|(?<=\d[^\d]{0,20})[
 const NEXT_VALUE = /(?<=\d[^\d]{0,20}), /;
 const CLAUSE_END = /\n|\t| {2}|[.;,] /;
 const DENIAL = /\b(?:not|none|pending)\b/i;
+
+const COUNT = String.raw`(?:\d+|none|${NUMBER_WORD})`;
+const OF = String.raw`(?: ?/ ?|\.? (?:out\.? )?of\.? )`;
+/** What follows the 4 of "4 of 11", and what comes before the 11. */
+const [OF_TOTAL, PART_OF] = [new RegExp(`^${OF}${COUNT}`, "iu"), new RegExp(`${COUNT}${OF}$`, "iu")];
+const ASKS_FOR_TOTAL = /\b(?:examined|removed|sampled|submitted|retrieved|harvested|taken)\b/i;
 
 export const withoutAsides = (words: string): string => words.replace(/\([^()]*\)/g, "");
 
@@ -32,16 +39,23 @@ function isDenied(before: string, keyWords: ReadonlySet<string>): boolean {
 
 /** Words that lead up to a colon are the next value's label. */
 function wordsAfter(text: string, { end }: Place): string {
-  const [words = ""] = text.slice(end, end + NEAR / 2).split(CLAUSE_END);
+  const from = end + (OF_TOTAL.exec(text.slice(end, end + NEAR))?.[0].length ?? 0);
+  const [words = ""] = text.slice(from, from + NEAR / 2).split(CLAUSE_END);
   return /\p{L}:/u.test(words) ? "" : words;
 }
 
 /** The weight of a mention that gives no value unless a model picks it. */
 const TOO_LITTLE = 0.5;
 
+/** Of "4 of 11", the one that is not asked for. */
+function isOtherCount({ question }: Field, text: string, { start, end }: Place): boolean {
+  return ASKS_FOR_TOTAL.test(question)
+    ? OF_TOTAL.test(text.slice(end, end + NEAR))
+    : PART_OF.test(text.slice(Math.max(0, start - NEAR), start));
+}
+
 /** A text is full of bare numbers. One counts only beside all the words of the question, or of a name that has several. */
-function isFullyNamed({ type, unit, name, question }: Field, words: string): boolean {
-  if (type !== "number" || unit !== undefined) return true;
+function isFullyNamed({ name, question }: Field, words: string): boolean {
   const [asked, named] = [new Set(stemsOf(question)), new Set(stemsOf(name.replaceAll("_", " ")))];
   return [asked, ...(named.size > 1 ? [named] : [])].some((own) => sharedWords(own, words) === own.size);
 }
@@ -49,7 +63,8 @@ function isFullyNamed({ type, unit, name, question }: Field, words: string): boo
 export function weighedByClause(mention: Mention, text: string, field: Field, keyWords: ReadonlySet<string>): Mention {
   const clauses = clausesBefore(text, mention);
   const [earlier, before, after] = [clauses.slice(0, -1).join(" "), clauses.at(-1) ?? "", wordsAfter(text, mention)];
-  if (isDenied(before, keyWords)) return { ...mention, weight: 0 };
+  const isBare = field.type === "number" && field.unit === undefined;
+  if (isDenied(before, keyWords) || (isBare && isOtherCount(field, text, mention))) return { ...mention, weight: 0 };
   const own = `${before} ${text.slice(mention.start, mention.end)}${after}`;
   // A clause that adds a word of the question goes on with the sentence's subject, as in "Nodes: 14 seen, 3 positive".
   const together = sharedWords(keyWords, `${earlier} ${own}`);
@@ -59,7 +74,7 @@ export function weighedByClause(mention: Mention, text: string, field: Field, ke
   const isOpposed = /\bnegative\b/i.test(after) && sharedWords(keyWords, "negative") === 0;
   return {
     ...mention,
-    weight: isFullyNamed(field, words) ? weight : Math.min(weight, TOO_LITTLE),
+    weight: !isBare || isFullyNamed(field, words) ? weight : Math.min(weight, TOO_LITTLE),
     doubt: joinedDoubts([mention.doubt, isOpposed && "The text calls it negative."]),
   };
 }

@@ -20,11 +20,11 @@ const ONES =
     " ",
   );
 const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
-const WORDS = String.raw`(?<!\p{L})(?:(?:${TENS.join("|")})(?:[ -](?:${ONES.slice(1, 10).join("|")}))?|${ONES.join("|")})(?!\p{L})`;
+export const NUMBER_WORD = String.raw`(?<!\p{L})(?:(?:${TENS.join("|")})(?:[ -](?:${ONES.slice(1, 10).join("|")}))?|${ONES.join("|")})(?!\p{L})`;
 const DIGITS = String.raw`[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d+)?(?!\d)|\d+(?:[.,·]\d+)?|(?<![\p{L}\d])\.\d+`;
 const LIMIT = String.raw`[<>]/?=?|[≤≥]|\b(?:(?:no )?(?:less|more|greater) than|at least|at most|up to|under|below|over|above)(?=\s)`;
 const FIGURE = new RegExp(
-  String.raw`(?:(?<limit>${LIMIT})\s?)?(?<sign>(?<=[\s(=:]|^)[-−](?=\d))?(?<!\d[.,·]?)(?<written>${DIGITS}|${WORDS})`,
+  String.raw`(?:(?<limit>${LIMIT})\s?)?(?<sign>(?<=[\s(=:]|^)[-−](?=\d))?(?<!\d[.,·]?)(?<written>${DIGITS}|${NUMBER_WORD})`,
   "giu",
 );
 

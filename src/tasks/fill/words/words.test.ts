@@ -174,6 +174,9 @@ test.each([
   ["How many lymph nodes are positive?", undefined, "Seven lymph nodes, negative for tumor", null],
   ["How many lymph nodes are positive?", undefined, "Lymph nodes submitted: Pathologic stage (2010)", null],
   ["How many lymph nodes are positive?", undefined, "Lymph node #1 is positive", null],
+  ["How many lymph nodes are positive?", undefined, "Four of eleven lymph nodes positive for melanoma", 4],
+  ["How many lymph nodes are positive?", undefined, "Lymph nodes: 9/15 positive for metastasis.", 9],
+  ["How many lymph nodes were examined?", undefined, "Tumour in 2 out of 14 lymph nodes examined.", 14],
   ["What is the ejection fraction?", "%", "LV not dilated, ejection fraction 55%", 55],
   ["What is the ejection fraction?", "%", "Ejection fraction:\nSats 94%", null],
   ["What is the tumour size?", "mm", "Tumour size:\n25 mm", 25],
@@ -222,6 +225,7 @@ test("a date that may start with its year has a note", () => {
 test.each([
   ["ER: strongly positive. HER2 status: negative", "positive"],
   ["ER: 90% positive. Nodal status: negative", "positive"],
+  ["ER Status. Negative. PR Status. Positive.", "negative"],
   ["ER (SP1): positive", "positive"],
   ["ER:\nPositive", "positive"],
   ["ER and PR are negative", "negative"],
@@ -249,6 +253,7 @@ test.each([
   ["What is the ER status?", ["positive", "negative"], "ER: positive PR: negative", "positive"],
   ["Grade?", ["1", "2", "3"], "Grade 2 (tubules 3, nuclei 3, mitoses 1)", "2"],
   ["Grade?", ["1", "2", "3"], "Grade (Nottingham): 2 tubules 3", "2"],
+  ["Grade?", ["1", "2", "3"], "Grade II [tubules 3/3]", null],
   ["Organ?", ["lung", "other"], "Procedure: Other", null],
   ["N?", n, "N Stage: 1a", "N1"],
   ["What is the pathological T stage?", t, "Pretreatment cT3N1. Now ypT0N0.", null],
@@ -266,6 +271,10 @@ test.each([
   ["ER?", { up: { aliases: ["ER+"] }, down: { aliases: ["ER-"] } }, "ER-, PR+", "down"],
 ])("%s of %j in %j is %s", (question, choices, text, value) => {
   expect(read({ question, choices }, text).value).toBe(value);
+});
+
+test("a grade that is a range has a note", () => {
+  expect(read({ question: "Grade?", choices: ["3", "4"] }, "Grade 3-4/4").doubt).toContain("range");
 });
 
 test("several choices are none only where each is denied", () => {
