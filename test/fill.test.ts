@@ -370,9 +370,9 @@ test("the example's rules call no patient N0 whose nodes are involved or were no
 
 test("a rule rests on the document's other fields, wherever they stand in the form, but not on one in doubt", async () => {
   const infer = [
-    { value: "T1", when: { site: "Breast", size: { "up-to": 20 } } },
+    { value: "T1", when: { site: "Breast", size: { "up-to": "2 cm" } } },
     { value: "T2", when: { site: ["breast", "ovary"], size: { over: 20, "up-to": 50 } }, unless: "ulcer" },
-    { value: "T3", when: { grade: "3" } },
+    { value: "T3", when: { grade: "3", size: { over: "5 kg" } } },
   ];
   const form = { fields: { stage: { ...fields.stage, infer }, site: fields.site, size: fields.size } };
   const cases = {
@@ -391,7 +391,7 @@ test("a rule rests on the document's other fields, wherever they stand in the fo
     source: "rule",
     evidence: [{ text: "Breast" }, { text: "2 cm" }],
   });
-  expect(result.notices).toContain('They need a choice "ovary" under "site", a field "grade"');
+  expect(result.notices).toContain('They need a choice "ovary" under "site", a field "grade", a number such as 5 kg');
 });
 
 test("the report names the fields that an encoder has no way to answer", async () => {

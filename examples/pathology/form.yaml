@@ -36,14 +36,14 @@ fields:
     # Where a report gives no code, these follow the TNM classification. A value from them has the source "rule".
     infer:
       - value: T1
-        when: { site: breast, size: { up-to: 20 } }
+        when: { site: breast, size: { up-to: 20 mm } }
         unless: &beyond-the-breast 'ulcerat|inflammatory carcinoma|no (residual )?invasive|(invad|infiltrat)\w+ (into )?(the )?(skin|chest wall)'
-      - { value: T2, when: { site: breast, size: { over: 20, up-to: 50 } }, unless: *beyond-the-breast }
-      - { value: T3, when: { site: breast, size: { over: 50 } }, unless: *beyond-the-breast }
+      - { value: T2, when: { site: breast, size: { over: 20 mm, up-to: 50 mm } }, unless: *beyond-the-breast }
+      - { value: T3, when: { site: breast, size: { over: 50 mm } }, unless: *beyond-the-breast }
       - value: T1
-        when: { site: kidney, size: { up-to: 70 } }
+        when: { site: kidney, size: { up-to: 70 mm } }
         if: &within-the-kidney "(?<!not )(confined|limited) (to|within) (the )?(kidney|renal (capsule|parenchyma))"
-      - { value: T2, when: { site: kidney, size: { over: 70 } }, if: *within-the-kidney }
+      - { value: T2, when: { site: kidney, size: { over: 70 mm } }, if: *within-the-kidney }
 
   n_stage:
     question: What is the pathological N stage?

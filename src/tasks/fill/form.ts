@@ -45,7 +45,7 @@ const WANTED: Readonly<Record<string, string>> = {
   question: "write it as text, in quotes if it has a colon",
   tolerance: "give a number of 0 or more, with no unit",
   infer:
-    "each rule has a value, and a pattern under if or other fields under when, such as { site: breast, size: { over: 20, up-to: 50 } }. It may have a pattern under unless",
+    "each rule has a value, and a pattern under if or other fields under when, such as { site: breast, size: { over: 20 mm, up-to: 50 mm } }. It may have a pattern under unless",
 };
 
 export interface Field {

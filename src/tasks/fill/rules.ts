@@ -7,8 +7,9 @@ import type { Tier } from "../labels/label-set.ts";
 import type { Field } from "./form.ts";
 import { patternOf, patterns, plainSpaced } from "./patterns.ts";
 import type { Filled, Place, Value } from "./types.ts";
+import { quantityFinder } from "./words/quantities.ts";
 
-const limit = z.coerce.number().optional();
+const limit = word.optional();
 const condition = z.union([z.strictObject({ over: limit, "up-to": limit }), oneOrMore(word)]);
 type Condition = z.output<typeof condition>;
 
@@ -20,6 +21,9 @@ export const ruleSchema = z
     unless: patterns.optional(),
   })
   .refine((rule) => rule.if !== undefined || Object.keys(rule.when).length > 0);
+
+/** A document's other fields, under their folded names. */
+export type Settled = ReadonlyMap<string, Filled & { readonly field: Field }>;
 
 export interface Rule {
   readonly value: string;
@@ -66,25 +70,36 @@ export function idleRuleNotices(fields: readonly Field[]): string[] {
 
 function lackOf(name: string, wanted: Condition, field: Field | undefined): string[] {
   if (field === undefined) return [`a field ${quoted(name)}`];
-  if (!Array.isArray(wanted)) return field.type === "number" ? [] : [`a number under ${quoted(name)}`];
+  if (!Array.isArray(wanted)) {
+    const limits = [wanted.over ?? [], wanted["up-to"] ?? []].flat();
+    const misfits = limits.filter((own) => field.type !== "number" || Number.isNaN(limitOf(own, field)));
+    return misfits.map((own) => `a number such as ${own} under ${quoted(name)}`);
+  }
   return wanted
-    .filter((choice) => !field.choices.some((own) => meets(own.name, [choice])))
+    .filter((choice) => !field.choices.some((own) => meets(field, own.name, [choice])))
     .map((choice) => `a choice ${quoted(choice)} under ${quoted(name)}`);
 }
 
-function meets(value: Value, wanted: Condition): boolean {
+/** In the field's unit, so that a change of that unit leaves the rule as it was meant. */
+const limitOf = (written: string, { unit }: Field): number =>
+  unit === undefined || Number.isFinite(Number(written))
+    ? Number(written)
+    : Number(quantityFinder(unit)(written)[0]?.value);
+
+function meets(field: Field, value: Value, wanted: Condition): boolean {
   if (Array.isArray(wanted))
     return [value ?? []].flat().some((own) => wanted.some((choice) => fold(choice) === fold(String(own))));
-  const { over = Number.NEGATIVE_INFINITY, "up-to": upTo = Number.POSITIVE_INFINITY } = wanted;
-  return typeof value === "number" && value > over && value <= upTo;
+  const { over, "up-to": upTo } = wanted;
+  if (typeof value !== "number") return false;
+  return (over === undefined || value > limitOf(over, field)) && (upTo === undefined || value <= limitOf(upTo, field));
 }
 
 /** The evidence for a rule: what its pattern finds, and that of the other fields. None, if it doesn't hold. */
-function groundsOf(rule: Rule, text: string, settled: ReadonlyMap<string, Filled>): Place[] {
+function groundsOf(rule: Rule, text: string, settled: Settled): Place[] {
   const others: Place[] = [];
   for (const [name, wanted] of rule.when) {
     const other = settled.get(name);
-    if (other === undefined || other.doubt !== undefined || !meets(other.value, wanted)) return [];
+    if (other === undefined || other.doubt !== undefined || !meets(other.field, other.value, wanted)) return [];
     others.push(...other.evidence.slice(0, 1));
   }
   if (rule.unless && text.search(rule.unless) >= 0) return [];
@@ -96,11 +111,11 @@ function groundsOf(rule: Rule, text: string, settled: ReadonlyMap<string, Filled
   return found.length > 0 ? [...found.slice(0, 1), ...others, ...found.slice(1)] : [];
 }
 
-/** The first of a field's rules that holds. `settled` has the document's other fields, under their folded names. */
+/** The first of a field's rules that holds. */
 export function inferred(
   { infer }: Field,
   text: string,
-  settled: ReadonlyMap<string, Filled> = new Map(),
+  settled: Settled = new Map(),
 ): { value: string; places: Place[] } | undefined {
   const plain = plainSpaced(text);
   return infer

@@ -4,7 +4,7 @@ import { at } from "../../../core/at.ts";
 import { grouped } from "../../../core/grouped.ts";
 import { fold } from "../../../core/words.ts";
 import { type Field, NOT_STATED } from "../form.ts";
-import { inferred, inSettlingOrder } from "../rules.ts";
+import { inferred, inSettlingOrder, type Settled } from "../rules.ts";
 import type { Filled, Mention, Opinion, Place } from "../types.ts";
 import { joinedDoubts } from "../values.ts";
 
@@ -35,8 +35,7 @@ export interface Reading {
   readonly document: number;
   readonly mentions: readonly Mention[];
   readonly opinion: Opinion | undefined;
-  /** The document's other fields, for the rules that rest on them. */
-  readonly settled?: ReadonlyMap<string, Filled>;
+  readonly settled?: Settled;
 }
 
 /** A possible value, with all that speaks for it. */
@@ -181,12 +180,12 @@ export const filledFrom = (reading: Reading): Filled =>
 /** One document's fields, in the order of their readings. */
 export function filledForm(readings: readonly Reading[]): Filled[] {
   const fields = readings.map(({ field }) => field);
-  const settled = new Map<string, Filled>();
+  const settled = new Map<string, Filled & { field: Field }>();
   const filled: Filled[] = [];
   for (const field of inSettlingOrder(fields)) {
     const place = fields.indexOf(field);
     filled[place] = filledFrom({ ...at(readings, place), settled });
-    settled.set(fold(field.name), at(filled, place));
+    settled.set(fold(field.name), { ...at(filled, place), field });
   }
   return filled;
 }
