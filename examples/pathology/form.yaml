@@ -131,7 +131,7 @@ fields:
     pattern:
       - '(?<!metastatic \w*\W?)(?:tumou?r|carcinoma|mass|lesion)\b(?:(?!deposit|metasta|node|margin)[^.]){0,60}?(?:size|measur\w+|diameter|dimension)(?:(?!margin|node)\D){0,30}?([\d.][\d.,x× ]*[cm]m)(?! in length| from)'
       - '(?:size|diameter|dimension) of (?:the )?(?:tumou?r|carcinoma|neoplasm|mass)\D{0,20}?([\d.][\d.,x× ]*[cm]m)'
-      - '(?<!metastatic \w*\W?|\b(?:to|from) )(?:tumou?r|carcinoma|mass) \(([\d.][\d.,x× ]*[cm]m)'
+      - '(?<!metastatic \w*\W?|\b(?:to|from) )(?:tumou?r|carcinoma|mass)(?: \(|, (?=[\d.,x× ]*[cm]m in (?:diameter|greatest|max)))([\d.][\d.,x× ]*[cm]m)'
 
   reported:
     question: When was the report signed?
