@@ -60,7 +60,10 @@ test("a call that is a covariate over again has no adjusted ratio", async () => 
     withColumn((call) => ["early", "late"][call]),
     { adjust: "X,Age" },
   );
-  expect(estimate.reason).toContain("can't be set apart");
+  expect(estimate).toMatchObject({
+    defined: false,
+    reason: expect.stringContaining("follow what is adjusted for too closely"),
+  });
 });
 
 test.each([
