@@ -1,24 +1,21 @@
 import { defineConfig } from "vitest/config";
 
 const realModels = "test/real-models.test.ts";
-const services = [
-  "services",
-  "app",
-  "app-page",
+const files = (...names: string[]): string[] => names.map((name) => `test/${name}.test.ts`);
+const slow = files(
   "manual",
   "papers",
   "vocabularies",
-  "more-encoders",
   "quoted-corpora",
   "corpora",
   "cohorts",
   "radiomics",
   "many-features",
   "shards",
-  "servers",
   "prognose",
-  "real-command",
-].map((name) => `test/${name}.test.ts`);
+  "shares",
+);
+const services = files("services", "app", "app-page", "more-encoders", "servers", "real-command");
 
 export default defineConfig({
   test: {
@@ -27,7 +24,7 @@ export default defineConfig({
         test: {
           name: "scripted",
           include: ["{src,test}/**/*.test.ts"],
-          exclude: [realModels, ...services],
+          exclude: [realModels, ...slow, ...services],
           setupFiles: ["test/setup.ts"],
           testTimeout: 120_000,
           expect: { requireAssertions: true },
@@ -44,7 +41,18 @@ export default defineConfig({
           sequence: { groupOrder: 1 },
         },
       },
-      // The slow ones. Some need llama-server and Slurm, which .ci/run provides.
+      {
+        test: {
+          name: "slow",
+          include: slow,
+          setupFiles: ["test/setup.ts"],
+          testTimeout: 900_000,
+          hookTimeout: 900_000,
+          maxWorkers: 2,
+          sequence: { groupOrder: 2 },
+        },
+      },
+      // One at a time, as they run models or wait on other processes. .ci/run provides llama-server and Slurm.
       {
         test: {
           name: "services",
@@ -52,7 +60,7 @@ export default defineConfig({
           fileParallelism: false,
           testTimeout: 900_000,
           hookTimeout: 900_000,
-          sequence: { groupOrder: 2 },
+          sequence: { groupOrder: 3 },
         },
       },
     ],
