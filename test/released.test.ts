@@ -134,3 +134,12 @@ test("the released store of scans gives its features again, with no scan measure
   expect(computed).toBe(0);
   expect(textOf(table)).toBe(textOf(released, "radiomics/features.csv"));
 });
+
+test("a scan that the release resampled for a wide ring is measured again, once", async () => {
+  const home = copyOfReleased();
+  const out = join(home, "wide-ring");
+  cpSync(join(root, "test/fixtures/stores/wide-ring"), out, { recursive: true });
+  const cohort = { cohort: join(home, "scans.csv"), out, spacing: [2, 2, 2], margin: 9 };
+  expect(await radiomicsOfCohort(cohort)).toMatchObject({ computed: 1, failed: 0 });
+  expect(await radiomicsOfCohort(cohort)).toMatchObject({ computed: 0, failed: 0 });
+});
