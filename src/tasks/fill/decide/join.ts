@@ -17,7 +17,7 @@ const [UNMENTIONED, UNSTATED] = [0.05, 0.5];
 /** A small model is too sure of itself, so its chance is taken to this power. */
 const DAMPING = 0.5;
 
-/** A small model calls much "not stated" that is, so that gets a note only from this chance on. */
+/** A small model says "no" or "not stated" to much that is plainly there, so that counts in full only from this chance on. */
 const CERTAIN = 0.99;
 
 /** A choice with this share of the best one's strength gets a note. */
@@ -108,8 +108,12 @@ function oneValue(reading: Reading): Filled {
     const doubt = dissentOf(candidates.filter((own) => own.value !== value));
     return { value, evidence: evidenceOf(reading, places), score: INFERRED, source: "rule", doubt: opinion && doubt };
   }
-  if (best === undefined)
-    return { value: null, evidence: [], score: opinion && unstated > 0 ? rounded(unstated / total) : 0 };
+  if (best === undefined) {
+    const score = opinion && unstated > 0 ? rounded(unstated / total) : 0;
+    const overruled = candidates.find(({ weight, value }) => weight >= 1 && value !== null);
+    const doubt = overruled && `The text speaks for ${overruled.value}, but the model says that it is not stated.`;
+    return { value: null, evidence: [], score, doubt };
+  }
   const places = placesOf(best);
   const closeness =
     next?.value && next.mentions[0]?.start !== places[0]?.start ? strengthOf(next) / strengthOf(best) : 0;
@@ -138,30 +142,38 @@ function dissentOf(others: readonly Candidate[]): string | undefined {
   return rival && `The model says ${rival.value}.`;
 }
 
+/** Whether one of several choices applies. A plain mention stands unless the model is certain that it doesn't. */
+function judgedChoice({ mentions, opinion }: Reading, name: string) {
+  const own = mentions.filter(({ value, isDenied }) => value === name && !isDenied);
+  const [weight, chance] = [sum(own.map(({ weight }) => weight)), opinion?.chances.get(name) ?? 0.5];
+  const [pro, contra] = [strength(weight + UNMENTIONED, chance), strength(UNSTATED, 1 - chance)];
+  const places = own.length > 0 ? own : [opinion?.placeOf(name) ?? []].flat();
+  const isDisputed = weight >= 1 && pro <= contra;
+  const applies = isDisputed ? 1 - chance < CERTAIN : pro > contra && places.length > 0;
+  return {
+    name,
+    places,
+    applies,
+    source: weight === 0 ? "model" : chance > 0.5 ? "both" : "words",
+    doubts: [
+      applies && own.every(({ doubt }) => doubt) && own[0]?.doubt,
+      isDisputed && `The text speaks for ${name}, but the model says no.`,
+    ],
+    denial: mentions.find(({ value, isDenied }) => value === name && isDenied),
+    score: (isDisputed && applies ? pro : Math.max(pro, contra)) / (pro + contra),
+  } as const;
+}
+
 /** Each choice is settled by itself, and the field is as sure as the least sure of them. */
 function severalValues(reading: Reading): Filled {
-  const { field, mentions, opinion } = reading;
-  const judged = field.choices.map(({ name }) => {
-    const own = mentions.filter(({ value, isDenied }) => value === name && !isDenied);
-    const [weight, chance] = [sum(own.map(({ weight }) => weight)), opinion?.chances.get(name) ?? 0.5];
-    const [pro, contra] = [strength(weight + UNMENTIONED, chance), strength(UNSTATED, 1 - chance)];
-    const places = own.length > 0 ? own : [opinion?.placeOf(name) ?? []].flat();
-    const source = weight === 0 ? "model" : chance > 0.5 ? "both" : "words";
-    return {
-      name,
-      places,
-      source,
-      doubt: own.every(({ doubt }) => doubt) ? own[0]?.doubt : undefined,
-      denial: mentions.find(({ value, isDenied }) => value === name && isDenied),
-      applies: pro > contra && places.length > 0,
-      score: Math.max(pro, contra) / (pro + contra),
-    } as const;
-  });
+  const { field, opinion } = reading;
+  const judged = field.choices.map(({ name }) => judgedChoice(reading, name));
+  const doubt = joinedDoubts(judged.flatMap(({ doubts }) => doubts));
   const applying = judged.filter(({ applies }) => applies);
   const score = rounded(Math.min(...judged.map(({ score }) => score)));
   const denials = judged.flatMap(({ denial }) => denial ?? []).sort((a, b) => a.start - b.start);
   if (applying.length === 0 && denials.length === judged.length)
-    return { value: [], evidence: evidenceOf(reading, denials), score, source: "words" };
+    return { value: [], evidence: evidenceOf(reading, denials), score, source: "words", doubt };
   const [source, other] = new Set(applying.map(({ source }) => source));
   return {
     value: applying.length > 0 ? applying.map(({ name }) => name) : null,
@@ -170,7 +182,7 @@ function severalValues(reading: Reading): Filled {
       .sort((a, b) => a.start - b.start),
     score: applying.length > 0 || opinion ? score : 0,
     source: other ? "both" : source,
-    doubt: applying.find(({ doubt }) => doubt)?.doubt,
+    doubt,
   };
 }
 

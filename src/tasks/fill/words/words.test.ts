@@ -285,6 +285,25 @@ test("several choices are none only where each is denied", () => {
   ]);
 });
 
+test.each([
+  [0.9, ["liver"], undefined],
+  [0.05, ["liver"], "The text speaks for liver, but the model says no."],
+  [0.001, null, "The text speaks for liver, but the model says no."],
+])("one of several choices that the text names, at the model's chance of %s, gives %j", (liver, value, doubt) => {
+  const spread = { question: "Where?", type: "choices", choices: ["bone", "liver"] };
+  const found = read(spread, "Liver deposits.", { bone: 0.05, liver });
+  expect([found.value, found.doubt]).toEqual([value, doubt]);
+});
+
+test("a value that the model overrules leaves a note, and one that was never found leaves none", () => {
+  const silent = { "not stated": 0.95, yes: 0.03, no: 0.02 };
+  expect(read(embolism, "Large embolism.", silent)).toMatchObject({
+    value: null,
+    doubt: "The text speaks for yes, but the model says that it is not stated.",
+  });
+  expect(read(embolism, "A normal heart.", silent).doubt).toBeUndefined();
+});
+
 test("a two-digit year of birth is not in the future", () => {
   expect(read({ question: "Date of birth?", type: "date" }, "Date of birth 15/4/45")).toMatchObject({
     value: "1945-04-15",
