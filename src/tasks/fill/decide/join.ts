@@ -6,7 +6,7 @@ import { fold } from "../../../core/words.ts";
 import { type Field, NOT_STATED } from "../form.ts";
 import { inferred, inSettlingOrder, type Settled } from "../rules.ts";
 import type { Filled, Mention, Opinion, Place } from "../types.ts";
-import { joinedDoubts } from "../values.ts";
+import { isSame, joinedDoubts } from "../values.ts";
 
 /** A value that only the model gives needs this chance. */
 export const SURE = 0.8;
@@ -67,7 +67,9 @@ function candidatesOf({ field, mentions, opinion }: Reading): Candidate[] {
     field.type === "number" || field.type === "date"
       ? []
       : [...(opinion?.chances.keys() ?? [])].filter((name) => name !== NOT_STATED);
-  const mentioned = [...byValue].map(([key, own]): Candidate => {
+  const isFound = (name: string, own: readonly Mention[]): boolean =>
+    own.some(({ value }) => isSame(field, value, name));
+  const mentioned = [...byValue.values()].map((own): Candidate => {
     const weights = own.map(({ weight }) => weight);
     const chanceAt = ({ option = "" }: Mention): number => opinion?.chances.get(option) ?? 0;
     return {
@@ -75,10 +77,10 @@ function candidatesOf({ field, mentions, opinion }: Reading): Candidate[] {
       mentions: own.toSorted((a, b) => b.weight - a.weight || chanceAt(b) - chanceAt(a)),
       // A size that recurs is no likelier to be the one that is asked for.
       weight: field.choices.length > 0 ? sum(weights) : Math.max(...weights),
-      chance: chanceOf([...own.flatMap(({ option }) => option ?? []), ...said.filter((name) => fold(name) === key)]),
+      chance: chanceOf([...own.flatMap(({ option }) => option ?? []), ...said.filter((name) => isFound(name, own))]),
     };
   });
-  const unmentioned = said.filter((value) => !byValue.has(keyOf({ value })));
+  const unmentioned = said.filter((name) => !isFound(name, mentions));
   return [...mentioned, ...unmentioned.map((value) => ({ value, mentions: [], weight: 0, chance: chanceOf([value]) }))];
 }
 
@@ -90,11 +92,13 @@ function oneValue(reading: Reading): Filled {
   // A small model often calls even a code "not stated", and is not heard then.
   const isStated = reading.mentions.some(({ isExplicit }) => isExplicit);
   const unstated = isStated ? 0 : strength(UNSTATED, opinion ? (opinion.chances.get(NOT_STATED) ?? 0) : 1);
-  const total = sum(candidates.map(strengthOf)) + unstated;
+  // A quote's chance is only against "not stated", so it is no rival to what a pattern found.
+  const rivals = field.type === "text" && isStated ? candidates.filter(({ weight }) => weight > 0) : candidates;
+  const total = sum(rivals.map(strengthOf)) + unstated;
   const likeliest = Math.max(...candidates.map(({ chance }) => chance), opinion?.chances.get(NOT_STATED) ?? 0);
   const placesOf = ({ value, mentions }: Candidate): readonly Place[] =>
     mentions.length > 0 ? mentions : [opinion?.placeOf(String(value)) ?? []].flat();
-  const [best, next] = candidates
+  const [best, next] = rivals
     .filter(
       (own) =>
         (own.weight > 0 || (opinion && own.chance >= SURE)) && strengthOf(own) > unstated && placesOf(own).length > 0,
@@ -139,7 +143,7 @@ function oneValue(reading: Reading): Filled {
 
 function dissentOf(others: readonly Candidate[]): string | undefined {
   const rival = others.find(({ chance, value }) => chance >= SURE && value !== null);
-  return rival && `The model says ${rival.value}.`;
+  return rival && `The model says ${String(rival.value).replace(/\.$/, "")}.`;
 }
 
 /** Whether one of several choices applies. A plain mention stands unless the model is certain that it doesn't. */

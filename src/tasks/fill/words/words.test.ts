@@ -304,6 +304,18 @@ test("a value that the model overrules leaves a note, and one that was never fou
   expect(read(embolism, "A normal heart.", silent).doubt).toBeUndefined();
 });
 
+test.each([
+  ["left lower lobe", { source: "words", doubt: "The model says left lower lobe." }],
+  ["Adenocarcinoma.", { source: "both", doubt: undefined }],
+])("the text that a pattern finds stands beside the model's quote %j", (quote, rest) => {
+  const field = fieldOf({ question: "Type?", type: "text", pattern: "type: ([^.]+)" });
+  const text = "From the left lower lobe. Type: Adenocarcinoma.";
+  const place = { start: text.indexOf(quote), end: text.indexOf(quote) + quote.length };
+  const opinion = { chances: new Map([[quote, 1]]), placeOf: () => place };
+  const found = filledFrom({ field, text, document: 0, mentions: finderOf(field)(text), opinion });
+  expect(found).toMatchObject({ value: "Adenocarcinoma", ...rest });
+});
+
 test("a two-digit year of birth is not in the future", () => {
   expect(read({ question: "Date of birth?", type: "date" }, "Date of birth 15/4/45")).toMatchObject({
     value: "1945-04-15",
