@@ -2,7 +2,7 @@
 
 import { at } from "../../../core/at.ts";
 import { grouped } from "../../../core/grouped.ts";
-import { fold } from "../../../core/words.ts";
+import { fold, withoutStop } from "../../../core/words.ts";
 import { type Field, NOT_STATED } from "../form.ts";
 import { inferred, inSettlingOrder, type Settled } from "../rules.ts";
 import type { Filled, Mention, Opinion, Place } from "../types.ts";
@@ -11,8 +11,8 @@ import { isSame, joinedDoubts } from "../values.ts";
 /** A value that only the model gives needs this chance. */
 export const SURE = 0.8;
 
-/** Against 1 for a plain mention: the weights of a value that the form's words don't find, and of "not stated". */
-const [UNMENTIONED, UNSTATED] = [0.05, 0.5];
+/** The weights of a plain mention, of a value that the form's words don't find, and of "not stated". */
+const [PLAIN, UNMENTIONED, UNSTATED] = [1, 0.05, 0.5];
 
 /** A small model is too sure of itself, so its chance is taken to this power. */
 const DAMPING = 0.5;
@@ -58,9 +58,7 @@ function evidenceOf({ document }: Reading, places: readonly Place[]): Filled["ev
 }
 
 function candidatesOf({ field, mentions, opinion }: Reading): Candidate[] {
-  const keyOf = ({ value, option }: Pick<Mention, "value" | "option">): string =>
-    value === null ? `?${option}` : fold(String(value));
-  const byValue = grouped(mentions, keyOf);
+  const byValue = grouped(mentions, ({ value, option }) => (value === null ? `?${option}` : fold(String(value))));
   const chanceOf = (names: Iterable<string>): number =>
     opinion ? sum([...new Set(names)].map((name) => opinion.chances.get(name) ?? 0)) : 1;
   const said =
@@ -106,7 +104,7 @@ function oneValue(reading: Reading): Filled {
     .sort((a, b) => strengthOf(b) - strengthOf(a));
 
   // The form's own rule goes before a model's guess.
-  const implied = best?.weight && best.weight >= 1 ? undefined : inferred(field, text, reading.settled);
+  const implied = best && best.weight >= PLAIN ? undefined : inferred(field, text, reading.settled);
   if (implied && (opinion?.chances.get(implied.value) ?? 1) > LEAST_CHANCE) {
     const { value, places } = implied;
     const doubt = dissentOf(candidates.filter((own) => own.value !== value));
@@ -114,7 +112,7 @@ function oneValue(reading: Reading): Filled {
   }
   if (best === undefined) {
     const score = opinion && unstated > 0 ? rounded(unstated / total) : 0;
-    const overruled = candidates.find(({ weight, value }) => weight >= 1 && value !== null);
+    const overruled = candidates.find(({ weight, value }) => weight >= PLAIN && value !== null);
     const doubt = overruled && `The text speaks for ${overruled.value}, but the model says that it is not stated.`;
     return { value: null, evidence: [], score, doubt };
   }
@@ -143,7 +141,7 @@ function oneValue(reading: Reading): Filled {
 
 function dissentOf(others: readonly Candidate[]): string | undefined {
   const rival = others.find(({ chance, value }) => chance >= SURE && value !== null);
-  return rival && `The model says ${String(rival.value).replace(/\.$/, "")}.`;
+  return rival && `The model says ${withoutStop(String(rival.value))}.`;
 }
 
 /** Whether one of several choices applies. A plain mention stands unless the model is certain that it doesn't. */
@@ -152,7 +150,7 @@ function judgedChoice({ mentions, opinion }: Reading, name: string) {
   const [weight, chance] = [sum(own.map(({ weight }) => weight)), opinion?.chances.get(name) ?? 0.5];
   const [pro, contra] = [strength(weight + UNMENTIONED, chance), strength(UNSTATED, 1 - chance)];
   const places = own.length > 0 ? own : [opinion?.placeOf(name) ?? []].flat();
-  const isDisputed = weight >= 1 && pro <= contra;
+  const isDisputed = weight >= PLAIN && pro <= contra;
   const applies = isDisputed ? 1 - chance < CERTAIN : pro > contra && places.length > 0;
   return {
     name,
