@@ -6,6 +6,8 @@ export interface Prompt {
   readonly tail?: string;
   /** Words put into the model's mouth before its answer, such as `Label:`. */
   readonly lead?: string;
+  /** Marks a further step of the question that was just asked. A back end needn't read again what the two share. */
+  readonly followsUp?: true;
   /**
    * Marks a short question that recurs between others. It is plain text to go on from, with no chat template where the
    * back end allows that. It doesn't make the model forget the prompt that it interrupts, and its answer is remembered.
@@ -69,7 +71,12 @@ export interface Sampling extends Nucleus {
   readonly seed?: number;
   /** Makes it invalid where a server says that it cut the reply off. */
   readonly whole?: boolean;
+  /** The reply ends before the first of these. */
+  readonly until?: readonly string[];
 }
+
+export const cutAtFirst = (reply: string, marks: readonly string[] = []): string =>
+  marks.reduce((kept, mark) => kept.split(mark)[0] ?? "", reply);
 
 /** What may be quoted: a slice of `passage` of at most `longest` words, with one of the types. */
 export interface Quoting {

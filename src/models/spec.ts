@@ -20,6 +20,8 @@ export const presets: ReadonlyMap<string, Preset> = new Map([
   ["minilm", encoder("sentence-transformers/all-MiniLM-L6-v2#1110a243fdf4706b3f48f1d95db1a4f5529b4d41", "91 MB")],
   ["small", language("HuggingFaceTB/SmolLM2-360M-Instruct#a10cc1512eabd3dde888204e902eca88bddb4951", "724 MB")],
   ["small-plus", language("HuggingFaceTB/SmolLM2-1.7B-Instruct#31b70e2e869a7173562077fd711b654946d38674", "3.4 GB")],
+  ["granite", language("ibm-granite/granite-3.3-2b-instruct#707f574c62054322f6b5b04b6d075f0a8f05e0f0", "5.1 GB")],
+  ["smollm3", language("HuggingFaceTB/SmolLM3-3B#fcdab600285a1a9288ed2b08a38e2499bb9cca79", "6.2 GB")],
   [
     "medium",
     language(

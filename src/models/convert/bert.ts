@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { rerankerError } from "../encoder-names.ts";
 import { type Architecture, type Checkpoint, readJson, requireJson, unconvertible } from "./checkpoint.ts";
+import { readWhole, type Tensor } from "./tensor.ts";
 import { addedTokens, vocabularyOf } from "./vocabularies.ts";
-import type { Metadata, Tensor } from "./write-gguf.ts";
+import type { Metadata } from "./write-gguf.ts";
 
 const common = { vocab_size: z.int(), max_position_embeddings: z.int() };
 const gelu = z.enum(["gelu", "gelu_new"]).optional();
@@ -87,12 +88,12 @@ function resized(tensor: Tensor, { skipped = 0, added = 0 }): Tensor {
   if (skipped === 0 && added === 0) return tensor;
   const [rows = 0, width = 0] = tensor.shape;
   const count = rows - skipped + added;
-  function values(): Float32Array {
+  function parts(): Float32Array[] {
     const kept = new Float32Array(count * width);
-    kept.set(tensor.values().subarray(skipped * width));
-    return kept;
+    kept.set(readWhole(tensor).subarray(skipped * width));
+    return [kept];
   }
-  return { ...tensor, shape: [count, width], values };
+  return { ...tensor, shape: [count, width], parts };
 }
 
 export const bert: Architecture = {

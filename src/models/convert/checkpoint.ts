@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import * as z from "zod";
 import { InputError, messageOf } from "../../core/errors.ts";
 import type { ModelKind } from "../../core/model.ts";
-import type { Metadata, Tensor } from "./write-gguf.ts";
+import type { Tensor } from "./tensor.ts";
+import type { Metadata, Precision } from "./write-gguf.ts";
 
 /** A model in the layout of the transformers library, on the hub or in a folder. */
 export interface Checkpoint {
@@ -13,6 +14,8 @@ export interface Checkpoint {
 
 export interface Architecture {
   readonly kind: ModelKind;
+  /** By default, 8 bits. */
+  readonly precision?: Precision;
   /** Reads the small files alone, so that a model is refused before its weights are downloaded. */
   plan(checkpoint: Checkpoint): Promise<{
     readonly metadata: Metadata;

@@ -79,7 +79,7 @@ test.each([
 test.each(["bert-older", "bert-zip"])("%s, cut short anywhere, gets a message that names the file", (name) => {
   const whole = readFileSync(join(home(name), "pytorch_model.bin"));
   const property = fc.property(fc.nat(whole.length - 100), (length) => {
-    const read = () => readPytorch(file(whole.subarray(0, length), "cut.bin")).map(({ values }) => values());
+    const read = () => readPytorch(file(whole.subarray(0, length), "cut.bin")).map(({ parts }) => parts());
     expect(read).toThrow(InputError);
     expect(read).toThrow(/cut\.bin is cut short/);
   });

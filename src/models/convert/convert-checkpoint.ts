@@ -3,14 +3,17 @@ import { InputError } from "../../core/errors.ts";
 import type { Listener } from "../../core/listener.ts";
 import { BERT_TYPES, bert } from "./bert.ts";
 import { type Architecture, type Checkpoint, readJson, requireJson, unconvertible } from "./checkpoint.ts";
-import { llama } from "./llama.ts";
+import { granite, llama, smollm3 } from "./llama.ts";
 import { readPytorch } from "./read-pytorch.ts";
 import { readSafetensors } from "./read-safetensors.ts";
-import { type Tensor, writeGguf } from "./write-gguf.ts";
+import type { Tensor } from "./tensor.ts";
+import { writeGguf } from "./write-gguf.ts";
 
 const architectures: ReadonlyMap<string, Architecture> = new Map([
   ...BERT_TYPES.map((type) => [type, bert] as const),
   ["llama", llama],
+  ["granite", granite],
+  ["smollm3", smollm3],
 ]);
 
 export async function architectureOf(checkpoint: Checkpoint): Promise<Architecture> {
@@ -31,11 +34,15 @@ export async function architectureOf(checkpoint: Checkpoint): Promise<Architectu
 
 /** Rewrites a model as a GGUF file that llama.cpp can run. */
 export async function convertCheckpoint(checkpoint: Checkpoint, target: string, listener: Listener): Promise<void> {
-  const { metadata, translate } = await (await architectureOf(checkpoint)).plan(checkpoint);
+  const { plan, precision } = await architectureOf(checkpoint);
+  const { metadata, translate } = await plan(checkpoint);
   const tensors = (await tensorsOf(checkpoint)).flatMap((tensor) => translate(tensor) ?? []);
   if (tensors.length === 0) throw unconvertible(checkpoint, "none of its weights has a name of its architecture");
   listener.notice(`Converting ${checkpoint.name} to GGUF. This happens once.`);
-  writeGguf(target, metadata, tensors);
+  writeGguf(target, metadata, tensors, {
+    precision,
+    progress: (done, total) => listener.progress({ name: "Converting", unit: "bytes", done, total }),
+  });
 }
 
 /** In the order of preference. Either can be in parts, which an index lists. */

@@ -5,8 +5,13 @@ import { InputError } from "../../core/errors.ts";
 export function floatsOf(bytes: ArrayBuffer, type: string, path: string): Float32Array {
   if (type === "F32") return new Float32Array(bytes);
   if (type === "F16") return Float32Array.from(new Float16Array(bytes));
-  // BF16 is the upper half of an F32.
-  if (type === "BF16")
-    return new Float32Array(new Uint32Array(new Uint16Array(bytes)).map((half) => half << 16).buffer);
+  if (type === "BF16") return widened(new Uint16Array(bytes));
   throw new InputError(`${path} holds ${type} weights. Only F32, F16 and BF16 can be converted; use a GGUF build.`);
+}
+
+/** BF16 is the upper half of an F32. */
+function widened(halves: Uint16Array): Float32Array {
+  const words = new Uint32Array(halves.length);
+  for (let i = 0; i < halves.length; i++) words[i] = (halves[i] ?? 0) << 16;
+  return new Float32Array(words.buffer);
 }

@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
 import * as z from "zod";
+import { readBytePairs } from "./byte-pairs.ts";
 import { type Architecture, type Checkpoint, requireJson, unconvertible } from "./checkpoint.ts";
-import { mergesShape } from "./vocabularies.ts";
-import { type Metadata, type Tensor, TOKEN } from "./write-gguf.ts";
+import { readWhole, type Tensor } from "./tensor.ts";
+import type { Metadata } from "./write-gguf.ts";
 
 const llamaConfig = z.object({
   vocab_size: z.int(),
@@ -31,45 +31,91 @@ const names: readonly (readonly [RegExp, string])[] = [
   [/^model\.layers\.(\d+)\.mlp\.(gate|up|down)_proj\./, "blk.$1.ffn_$2."],
 ];
 
-/** The Llama architecture with SmolLM's tokenizer: SmolLM2 and its fine-tunes. */
-export const llama: Architecture = {
-  kind: "language",
-  async plan(checkpoint) {
-    const config = await requireJson(checkpoint, "config.json", llamaConfig);
-    const headSize = config.head_dim ?? config.hidden_size / config.num_attention_heads;
-    const metadata: Metadata = {
-      "general.architecture": "llama",
-      "llama.block_count": config.num_hidden_layers,
-      "llama.context_length": config.max_position_embeddings,
-      "llama.embedding_length": config.hidden_size,
-      "llama.feed_forward_length": config.intermediate_size,
-      "llama.attention.head_count": config.num_attention_heads,
-      "llama.attention.head_count_kv": config.num_key_value_heads ?? config.num_attention_heads,
-      "llama.attention.key_length": headSize,
-      "llama.attention.value_length": headSize,
-      "llama.attention.layer_norm_rms_epsilon": { float: config.rms_norm_eps },
-      "llama.rope.freq_base": { float: config.rope_parameters?.rope_theta ?? config.rope_theta },
-      "llama.rope.dimension_count": headSize,
-      "llama.vocab_size": config.vocab_size,
-      ...(await bytePairs(checkpoint, config.vocab_size)),
-    };
+/** Llama, or a relative that llama.cpp knows as `family`. `readOwnKeys` gives the metadata that sets it apart. */
+function llamaFamily(family: string, readOwnKeys: (checkpoint: Checkpoint) => Promise<Metadata>): Architecture {
+  return {
+    kind: "language",
+    async plan(checkpoint) {
+      const config = await requireJson(checkpoint, "config.json", llamaConfig);
+      const headSize = config.head_dim ?? config.hidden_size / config.num_attention_heads;
+      const sizes: Metadata = {
+        block_count: config.num_hidden_layers,
+        context_length: config.max_position_embeddings,
+        embedding_length: config.hidden_size,
+        feed_forward_length: config.intermediate_size,
+        "attention.head_count": config.num_attention_heads,
+        "attention.head_count_kv": config.num_key_value_heads ?? config.num_attention_heads,
+        "attention.key_length": headSize,
+        "attention.value_length": headSize,
+        "attention.layer_norm_rms_epsilon": { float: config.rms_norm_eps },
+        "rope.freq_base": { float: config.rope_parameters?.rope_theta ?? config.rope_theta },
+        "rope.dimension_count": headSize,
+        vocab_size: config.vocab_size,
+        ...(await readOwnKeys(checkpoint)),
+      };
+      return {
+        metadata: {
+          "general.architecture": family,
+          ...Object.fromEntries(Object.entries(sizes).map(([key, value]) => [`${family}.${key}`, value])),
+          ...(await readBytePairs(checkpoint, config.vocab_size)),
+        },
+        translate(tensor) {
+          if (tensor.name.endsWith(".inv_freq")) return undefined;
+          const match = names.find(([pattern]) => pattern.test(tensor.name));
+          if (!match) throw unconvertible(checkpoint, `it has an unknown tensor, ${tensor.name}`);
+          const renamed = { ...tensor, name: tensor.name.replace(...match) };
+          return /attn_[qk]\./.test(renamed.name) ? interleaved(renamed, headSize) : renamed;
+        },
+      };
+    },
+  };
+}
+
+/** SmolLM2 and its fine-tunes. They are small enough to keep 8 bits. */
+export const llama = llamaFamily("llama", async () => ({}));
+
+const graniteConfig = z.object({
+  attention_multiplier: z.number(),
+  embedding_multiplier: z.number(),
+  residual_multiplier: z.number(),
+  logits_scaling: z.number(),
+});
+
+export const granite: Architecture = {
+  ...llamaFamily("granite", async (checkpoint) => {
+    const config = await requireJson(checkpoint, "config.json", graniteConfig);
     return {
-      metadata,
-      translate(tensor) {
-        if (tensor.name.endsWith(".inv_freq")) return undefined;
-        const match = names.find(([pattern]) => pattern.test(tensor.name));
-        if (!match) throw unconvertible(checkpoint, `it has an unknown tensor, ${tensor.name}`);
-        const renamed = { ...tensor, name: tensor.name.replace(...match) };
-        return /attn_[qk]\./.test(renamed.name) ? interleaved(renamed, headSize) : renamed;
-      },
+      "attention.scale": { float: config.attention_multiplier },
+      embedding_scale: { float: config.embedding_multiplier },
+      residual_scale: { float: config.residual_multiplier },
+      logit_scale: { float: config.logits_scaling },
     };
-  },
+  }),
+  precision: "Q4_K_S",
+};
+
+/** llama.cpp leaves out the rotation in every fourth layer, and can't be told otherwise. */
+const smollm3Config = z.object({
+  no_rope_layer_interval: z.literal(4).optional(),
+  no_rope_layers: z
+    .array(z.int())
+    .refine((rotates) => rotates.every((flag, layer) => flag === Number(layer % 4 !== 3)), "only every fourth may be 0")
+    .nullish(),
+  use_sliding_window: z.literal(false).optional(),
+});
+
+export const smollm3: Architecture = {
+  ...llamaFamily("smollm3", async (checkpoint) => {
+    await requireJson(checkpoint, "config.json", smollm3Config);
+    return {};
+  }),
+  precision: "Q4_K_S",
 };
 
 /** transformers rotates the two halves of a head against each other, and llama.cpp rotates neighbouring rows. */
 function interleaved(tensor: Tensor, headSize: number): Tensor {
-  const values = (): Float32Array => {
-    const source = tensor.values();
+  const parts = (): Float32Array[] => {
+    const source = readWhole(tensor);
     const width = tensor.shape[1] ?? 1;
     const target = new Float32Array(source.length);
     for (let row = 0; row < source.length / width; row++) {
@@ -77,59 +123,7 @@ function interleaved(tensor: Tensor, headSize: number): Tensor {
       const from = row - inHead + (inHead % 2) * (headSize / 2) + (inHead >> 1);
       target.set(source.subarray(from * width, (from + 1) * width), row * width);
     }
-    return target;
+    return [target];
   };
-  return { ...tensor, values };
-}
-
-async function bytePairs(checkpoint: Checkpoint, size: number): Promise<Metadata> {
-  const tokenizer = await requireJson(
-    checkpoint,
-    "tokenizer.json",
-    z.object({
-      normalizer: z.null().optional(),
-      pre_tokenizer: z.object({
-        pretokenizers: z.tuple([
-          z.object({ type: z.literal("Digits"), individual_digits: z.literal(true) }),
-          z.object({ type: z.literal("ByteLevel"), add_prefix_space: z.literal(false) }),
-        ]),
-      }),
-      added_tokens: z.array(z.object({ id: z.int(), content: z.string(), special: z.boolean() })),
-      model: z.object({
-        vocab: z.record(z.string(), z.int()),
-        merges: mergesShape,
-      }),
-    }),
-  );
-  const token = z.union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)]).nullish();
-  const config = await requireJson(
-    checkpoint,
-    "tokenizer_config.json",
-    z.object({
-      bos_token: token,
-      eos_token: token,
-      add_bos_token: z.boolean().nullish(),
-      chat_template: z.string().nullish(),
-    }),
-  );
-  const tokens = Array.from({ length: size }, (_, id) => `[PAD${id}]`);
-  const types = new Int32Array(size).fill(TOKEN.unused);
-  for (const [content, id] of Object.entries(tokenizer.model.vocab)) [tokens[id], types[id]] = [content, TOKEN.normal];
-  for (const { id, content, special } of tokenizer.added_tokens) {
-    [tokens[id], types[id]] = [content, special ? TOKEN.control : TOKEN.userDefined];
-  }
-  const idOf = (content: string | null | undefined): number | undefined =>
-    content && tokens.includes(content) ? tokens.indexOf(content) : undefined;
-  const templateFile = config.chat_template ? undefined : await checkpoint.file("chat_template.jinja");
-  return {
-    "tokenizer.ggml.model": "gpt2",
-    "tokenizer.ggml.pre": "smollm",
-    "tokenizer.ggml.tokens": tokens,
-    "tokenizer.ggml.token_type": types,
-    "tokenizer.ggml.merges": tokenizer.model.merges,
-    "tokenizer.ggml.bos_token_id": idOf(config.bos_token),
-    "tokenizer.ggml.eos_token_id": idOf(config.eos_token),
-    "tokenizer.ggml.add_bos_token": config.add_bos_token ?? false,
-    "tokenizer.chat_template": config.chat_template ?? (templateFile && readFileSync(templateFile, "utf8")),
-  };
+  return { ...tensor, parts };
 }

@@ -6,7 +6,7 @@ import { at } from "../../core/at.ts";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { floatsOf } from "./floats.ts";
 import { type Storage, unpickle, type View, viewShape } from "./unpickle.ts";
-import type { Tensor } from "./write-gguf.ts";
+import type { Tensor } from "./tensor.ts";
 
 /** The most that Node.js reads in one piece. */
 const MOST_BYTES = 2 ** 31 - 1;
@@ -38,7 +38,7 @@ export function readPytorch(path: string): Tensor[] {
     return [...z.map(z.string(), viewShape).parse(saved.tensors)].map(([name, view]) => ({
       name,
       shape: view.shape,
-      values: () => orDamaged(() => valuesOf(view, saved, path)),
+      parts: () => [orDamaged(() => valuesOf(view, saved, path))],
     }));
   });
 }

@@ -1,21 +1,12 @@
 import {
   GGMLFileQuantizationType,
-  GGMLQuantizationType,
   type GGUFTypedMetadata,
   GGUFValueType,
   serializeGgufMetadata,
 } from "@huggingface/gguf";
-import { setFloat16 } from "@petamoriken/float16";
 import { replaceFile } from "../../core/replace-file.ts";
-
-export interface Tensor {
-  readonly name: string;
-  /** Outermost dimension first, as PyTorch has it. */
-  readonly shape: readonly number[];
-  /** Kept at 32 bits, though it is a matrix. */
-  readonly exact?: boolean;
-  values(): Float32Array;
-}
+import { F32, type NumberFormat, Q4_K, Q8_0 } from "./quantize.ts";
+import { countValues, type Tensor } from "./tensor.ts";
 
 /** A bare number is written as an unsigned integer. */
 type Value =
@@ -26,14 +17,23 @@ export type Metadata = Readonly<Record<string, Value | undefined>>;
 export const TOKEN = { normal: 1, unknown: 2, control: 3, userDefined: 4, unused: 5, byte: 6 } as const;
 
 const ALIGNMENT = 32;
-const BLOCK = 32;
-const BLOCK_BYTES = 2 + BLOCK;
 
-/** Matrices are stored at 8 bits (Q8_0), which runs about twice as fast as 32; the rest stays as it is. */
-export function writeGguf(path: string, metadata: Metadata, tensors: readonly Tensor[]): void {
+/** How matrices are stored. Everything else stays at 32 bits. */
+export type Precision = "Q8_0" | "Q4_K_S";
+
+const padding = (bytes: number): number => (ALIGNMENT - (bytes % ALIGNMENT)) % ALIGNMENT;
+const countBytes = (tensor: Tensor, { blockValues, blockBytes }: NumberFormat): number =>
+  (countValues(tensor) / blockValues) * blockBytes;
+
+export function writeGguf(
+  path: string,
+  metadata: Metadata,
+  tensors: readonly Tensor[],
+  { precision = "Q8_0", progress }: { precision?: Precision; progress?: (done: number, total: number) => void } = {},
+): void {
   const entries = Object.entries({
     ...metadata,
-    "general.file_type": GGMLFileQuantizationType.Q8_0,
+    "general.file_type": GGMLFileQuantizationType[precision],
     "general.quantization_version": 2,
   }).flatMap(([key, value]) => (value === undefined ? [] : [[key, typed(value)]]));
   const counts = {
@@ -42,24 +42,27 @@ export function writeGguf(path: string, metadata: Metadata, tensors: readonly Te
   };
   const all: GGUFTypedMetadata = { ...counts, ...Object.fromEntries(entries) };
   const header = [serializeGgufMetadata(all, { alignment: 1 })];
-  let offset = 0;
+  let total = 0;
   for (const tensor of tensors) {
-    header.push(describe(tensor, offset));
-    const count = tensor.shape.reduce((product, size) => product * size, 1);
-    offset += Math.ceil((isQuantized(tensor) ? (count / BLOCK) * BLOCK_BYTES : count * 4) / ALIGNMENT) * ALIGNMENT;
+    const format = chooseFormat(tensor, precision);
+    header.push(describe(tensor, format, total));
+    total += countBytes(tensor, format) + padding(countBytes(tensor, format));
   }
   function* parts(): Iterable<Uint8Array> {
-    yield* aligned(Buffer.concat(header));
+    const opening = Buffer.concat(header);
+    yield* [opening, new Uint8Array(padding(opening.length))];
+    let done = 0;
     for (const tensor of tensors) {
-      const values = tensor.values();
-      yield* aligned(isQuantized(tensor) ? quantize(values) : new Uint8Array(values.buffer));
+      progress?.(done, total);
+      const format = chooseFormat(tensor, precision);
+      for (const values of tensor.parts()) yield format.encode(values);
+      const size = countBytes(tensor, format);
+      yield new Uint8Array(padding(size));
+      done += size + padding(size);
     }
+    progress?.(total, total);
   }
   replaceFile(path, parts());
-}
-
-function aligned(bytes: Uint8Array): Uint8Array[] {
-  return [bytes, new Uint8Array((ALIGNMENT - (bytes.length % ALIGNMENT)) % ALIGNMENT)];
 }
 
 function typed(value: Value): { value: unknown; type: GGUFValueType; subType?: GGUFValueType } {
@@ -76,39 +79,24 @@ function memberType(list: Iterable<unknown>): GGUFValueType {
   return list instanceof Int8Array ? GGUFValueType.INT8 : GGUFValueType.STRING;
 }
 
-/** On CPUs with AMX, llama.cpp gets the product wrong where a row is a single block. */
-function isQuantized({ exact, shape }: Tensor): boolean {
+function chooseFormat({ name, exact, shape }: Tensor, precision: Precision): NumberFormat {
   const [, width = 0] = shape;
-  return shape.length === 2 && width % BLOCK === 0 && width > BLOCK && !exact;
+  // On CPUs with AMX, llama.cpp gets the product wrong where a row is a single block.
+  const fits = ({ blockValues }: NumberFormat): boolean => width % blockValues === 0 && width > Q8_0.blockValues;
+  if (exact || shape.length !== 2 || !fits(Q8_0)) return F32;
+  // Every probability comes straight from the table of tokens, and reading doesn't multiply by it.
+  const isTokenTable = /^(token_embd|output)\./.test(name);
+  return precision === "Q8_0" || isTokenTable || !fits(Q4_K) ? Q8_0 : Q4_K;
 }
 
-function describe(tensor: Tensor, offset: number): Uint8Array {
+function describe(tensor: Tensor, format: NumberFormat, offset: number): Uint8Array {
   const name = Buffer.from(tensor.name);
   const bytes = Buffer.alloc(8 + name.length + 4 + 8 * tensor.shape.length + 4 + 8);
   let end = bytes.writeBigUInt64LE(BigInt(name.length));
   end += name.copy(bytes, end);
   end = bytes.writeUInt32LE(tensor.shape.length, end);
   for (const size of tensor.shape.toReversed()) end = bytes.writeBigUInt64LE(BigInt(size), end);
-  end = bytes.writeUInt32LE(isQuantized(tensor) ? GGMLQuantizationType.Q8_0 : GGMLQuantizationType.F32, end);
+  end = bytes.writeUInt32LE(format.type, end);
   bytes.writeBigUInt64LE(BigInt(offset), end);
-  return bytes;
-}
-
-/** Q8_0: each block is a half-precision scale and 32 signed bytes. Rounding follows llama.cpp, in single precision. */
-function quantize(values: Float32Array): Uint8Array {
-  const bytes = new Uint8Array((values.length / BLOCK) * BLOCK_BYTES);
-  const view = new DataView(bytes.buffer);
-  for (let from = 0, to = 0; from < values.length; from += BLOCK, to += BLOCK_BYTES) {
-    let largest = 0;
-    for (let i = 0; i < BLOCK; i++) largest = Math.max(largest, Math.abs(values[from + i] ?? 0));
-    const scale = Math.fround(largest / 127);
-    const inverse = scale === 0 ? 0 : Math.fround(1 / scale);
-    setFloat16(view, to, scale, true);
-    for (let i = 0; i < BLOCK; i++) {
-      const steps = Math.fround((values[from + i] ?? 0) * inverse);
-      // The store truncates toward zero, so halves round away from it.
-      bytes[to + 2 + i] = steps + (Number(steps > 0) - 0.5);
-    }
-  }
   return bytes;
 }

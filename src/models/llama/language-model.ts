@@ -1,7 +1,7 @@
 import { type LlamaContext, LlamaGrammarEvaluationState, type LlamaModel, type Token, TokenBias } from "node-llama-cpp";
 import { at } from "../../core/at.ts";
 import { messageOf, OutsideError } from "../../core/errors.ts";
-import { type LanguageModel, type Prompt, type Tokens, USUAL_TOP_K, USUAL_TOP_P } from "../../core/model.ts";
+import { cutAtFirst, type LanguageModel, type Prompt, type Tokens, USUAL_TOP_K, USUAL_TOP_P } from "../../core/model.ts";
 import { quoteForm } from "../../core/quotes.ts";
 import { type Recall, withAsides } from "../asides.ts";
 import { chooseOptions, type Decoder } from "../choose-options.ts";
@@ -12,6 +12,8 @@ import { sampleInTurn } from "./sample-in-turn.ts";
 /** Raises the allowed tokens above all others without changing their odds against each other. */
 const LIFT = { logit: 100 };
 const LEAST_ASIDE_CONTEXT = 1024;
+/** Tokens that are read together. The usual 512 outgrow a core's cache, and under 64 attention takes a slower path. */
+const CPU_BATCH = 128;
 
 /** Gives a model for each slot. They share one context, which decodes together what they are asked at one time. */
 export async function llamaLanguageModels(
@@ -22,7 +24,8 @@ export async function llamaLanguageModels(
 ): Promise<LanguageModel[]> {
   const contextSize = Math.min(limit, model.trainContextSize);
   async function open(size: number, frame: ChatFrame): Promise<LanguageModel[]> {
-    const context = await model.createContext({ contextSize: size, threads, sequences: slots });
+    const batchSize = model.gpuLayers === 0 ? CPU_BATCH : undefined;
+    const context = await model.createContext({ contextSize: size, threads, sequences: slots, batchSize });
     if (slots > 1) sampleInTurn(context);
     return Array.from({ length: slots }, () => slotOf(context, size, frame));
   }
@@ -59,7 +62,7 @@ function slotOf(context: LlamaContext, contextSize: number, frame: ChatFrame): L
   /** Leaves just the shared openings in the context, each read as a batch of its own so that no answer depends on the last. */
   async function begin(prompt: Prompt, answerTokens: number, spent?: Tokens): Promise<Token[]> {
     const { shared, all } = ofPrompt(prompt);
-    const goesOn = lastWritten !== undefined && continues(prompt, lastWritten);
+    const goesOn = prompt.followsUp || (lastWritten !== undefined && continues(prompt, lastWritten));
     lastWritten = undefined;
     if (!hasRoom(all.length, answerTokens)) {
       throw new Error(
@@ -143,7 +146,7 @@ function slotOf(context: LlamaContext, contextSize: number, frame: ChatFrame): L
       return form.parse(reply);
     },
 
-    async write(prompt, { maxTokens, temperature, seed = 0, topK = USUAL_TOP_K, topP = USUAL_TOP_P }, spent) {
+    async write(prompt, { maxTokens, temperature, seed = 0, topK = USUAL_TOP_K, topP = USUAL_TOP_P, until }, spent) {
       const tokens = await begin(prompt, maxTokens, spent);
       const written: Token[] = [];
       for await (const token of sequence.evaluate(tokens.slice(sequence.nextTokenIndex), {
@@ -153,9 +156,10 @@ function slotOf(context: LlamaContext, contextSize: number, frame: ChatFrame): L
         topP,
       })) {
         if (written.push(token) >= maxTokens) break;
+        if (until?.some((mark) => model.detokenize(written).includes(mark))) break;
       }
       if (spent) spent.written += written.length;
-      const text = model.detokenize(written, false, tokens.slice(-3));
+      const text = cutAtFirst(model.detokenize(written, false, tokens.slice(-3)), until);
       lastWritten = prompt.tail === undefined ? undefined : { ...prompt, lead: (prompt.lead ?? "") + text.trimEnd() };
       return text;
     },

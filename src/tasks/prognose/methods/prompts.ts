@@ -5,7 +5,7 @@ import { nameOf, type PrognoseOptions } from "../options.ts";
 import type { Plan } from "../plan.ts";
 import type { Datum, Input } from "../types.ts";
 
-export interface Question extends Required<Omit<Prompt, "aside">> {
+export interface Question extends Required<Omit<Prompt, "aside" | "followsUp">> {
   readonly technique: Technique | undefined;
   /** The most tokens in the rationale that follows a direct answer. */
   readonly rationale: number;
