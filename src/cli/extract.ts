@@ -22,6 +22,6 @@ export function addExtract(program: Command): void {
     .option("--chunk <characters>", "the length of the parts that a long text is read in (default: 1500)", number);
   for (const add of [withModelFlags, withDataFlags, withGoldFlags]) add(command);
   withOutputFlags(withComparisonFlags(command, "typed_f1 (default), span_f1 or overlap_f1"));
-  withExample(command, "extract notes.csv --types Disease,Drug --model medium");
+  withExample(command, "extract notes.csv --types Disease,Drug");
   command.action((files: string[], flags: Flags) => carryOut(studyKeys(files, flags, { task: "extract" }), flags));
 }

@@ -156,7 +156,7 @@ export function withModelFlags(command: Command): Command {
     .optionsGroup("Models:")
     .option(
       "--model <name>",
-      "minilm, small, medium, large, hf:owner/repo[/file.gguf], a path or http://host:port/v1#name (repeatable)",
+      "smollm3 (default), granite, small, minilm, hf:owner/repo[/file.gguf], a path or http://host:port/v1#name (repeatable)",
       repeated,
     )
     .option("--method <name>", "how a model is asked, such as direct, complete or cot (repeatable)", repeatedList)
@@ -192,7 +192,7 @@ export function withClassifyFlags(command: Command): Command {
       )
       .option("--question <text>", "what is being asked of each text")
       .option("--lead <text>", 'a sentence for a language model to end with a label, such as "The cancer studied is"')
-      .option("--blend <encoder>", "with --lead, fuse the model's scores with an encoder's")
+      .option("--blend <encoder>", "with --method verify or --lead, fuse the model's scores with an encoder's")
       .option("--prompt <file>", "a prompt template to use in place of ours; each repeat makes an arm", repeated),
   )
     .optionsGroup("Pools and similarity:")

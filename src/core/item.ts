@@ -45,6 +45,10 @@ export interface Arm {
   readonly wording?: string | undefined;
   /** The task's options that it has in place of its data set's. */
   readonly options?: Readonly<Record<string, unknown>> | undefined;
+  /** The name of an encoder's arm, whose answer for an item affects what this one asks. */
+  readonly follows?: string | undefined;
+  /** Where its method has since been replaced and its predictions are kept as they were, what that method did. */
+  readonly kept?: string | undefined;
 }
 
 export type Answer<Value = unknown> =
@@ -58,6 +62,8 @@ export interface AnsweredItem<Input = unknown, Gold = unknown, Value = unknown> 
   answers(place: number): readonly Answer<Value>[];
   /** Its answers to that arm's retest, if it is one of the few items that had one. */
   retested(place: number): readonly Answer<Value>[];
+  /** Its finished prediction, from an arm that is `kept`. */
+  kept?(place: number): PredictionRecord | undefined;
 }
 
 /** An item with what each arm said of it, in the arms' order. */

@@ -32,6 +32,12 @@ export const NO_OPTION = "none of these";
 /** In a list, such an option's last sign and the mark after it may be one token. */
 export const endsInSign = (option: string): boolean => /[^\p{L}\p{N}\p{M}]$/u.test(option);
 
+/** A number may stand in quotes or bare, and models differ in which they write. */
+export const jsonSpellings = (option: string): string[] => [
+  JSON.stringify(option),
+  ...(/^-?(?:0|[1-9]\d*)(?:\.\d+)?$/.test(option) ? [option] : []),
+];
+
 /** How many options are chosen. */
 export interface Wanted {
   readonly min: number;
@@ -43,6 +49,8 @@ export interface Wanted {
   readonly groups?: readonly (readonly string[])[];
   /** Bounds the cost of many options, for a caller that only sums their probabilities by owner. */
   readonly rough?: Rough;
+  /** Has the options spelt as JSON values. */
+  readonly json?: true | undefined;
   /** Only sets a question apart from the first release's, which ended a list at any option that `endsInSign`. */
   readonly fusedMarks?: true;
 }
@@ -71,12 +79,9 @@ export interface Sampling extends Nucleus {
   readonly seed?: number;
   /** Makes it invalid where a server says that it cut the reply off. */
   readonly whole?: boolean;
-  /** The reply ends before the first of these. */
+  /** The caller has no use for what follows the first of these, so a back end may stop there. */
   readonly until?: readonly string[];
 }
-
-export const cutAtFirst = (reply: string, marks: readonly string[] = []): string =>
-  marks.reduce((kept, mark) => kept.split(mark)[0] ?? "", reply);
 
 /** What may be quoted: a slice of `passage` of at most `longest` words, with one of the types. */
 export interface Quoting {
@@ -159,7 +164,10 @@ export interface Technique {
   readonly retrieval?: { readonly index: string; readonly passages: number | "fit" } | undefined;
 }
 
-export type ModelKind = "encoder" | "language";
+/** In place of a model's name, for a task that can do without one. It is a kind of its own. */
+export const NO_MODEL = "none";
+
+export type ModelKind = "encoder" | "language" | typeof NO_MODEL;
 
 export interface EncoderHandle {
   readonly kind: "encoder";
@@ -172,6 +180,8 @@ export interface LanguageHandle {
   readonly model: LanguageModel;
   /** The index of the arm that it is reading for. */
   readonly retriever?: Retriever | undefined;
+  /** What the encoder that its arm follows made of the item. */
+  readonly encoded?: unknown;
 }
 
 /** A model in memory. */

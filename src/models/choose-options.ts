@@ -1,6 +1,6 @@
 import { at } from "../core/at.ts";
 import { grouped } from "../core/grouped.ts";
-import { type Choice, endsInSign, NO_OPTION, type Rough, type Wanted } from "../core/model.ts";
+import { type Choice, endsInSign, jsonSpellings, NO_OPTION, type Rough, type Wanted } from "../core/model.ts";
 
 /** What follows an option in a list that goes on, the first being the one that is written; and in one that ends. */
 export const MORE_MARKS: readonly string[] = [";", ","];
@@ -44,12 +44,13 @@ const SLIGHT = 0.02;
 export async function chooseOptions<Token>(
   decoder: Decoder<Token>,
   options: readonly string[],
-  { min, max, groups, rough }: Wanted,
+  { min, max, groups, rough, json }: Wanted,
 ): Promise<Choice[]> {
   const listing = min !== max;
   const spellings: Spelling<Token>[] = [];
   for (const option of min === 0 ? [...options, NO_OPTION] : options)
-    spellings.push({ option, tokens: await decoder.tokenize(option) });
+    for (const spelt of json ? jsonSpellings(option) : [option])
+      spellings.push({ option, tokens: await decoder.tokenize(spelt) });
   const lengths = spellings.map(({ tokens }) => tokens.length + 1).sort((a, b) => b - a);
   await decoder.begin(lengths.slice(0, listing ? max : 1).reduce((sum, length) => sum + length, 0));
   if (listing) spellings.push(...(await fusedSpellings(decoder, spellings)));
@@ -60,7 +61,7 @@ export async function chooseOptions<Token>(
   const matters = ({ option }: Spelling<Token>): boolean =>
     groups === undefined || (groupsOf.get(option) ?? []).some((group) => (found.get(group) ?? 0) < 2);
   const weighed = rough
-    ? await weighRoughly(decoder, spellings, rough)
+    ? await weighRoughly(decoder, spellings, options, rough)
     : mostProbableFirst(decoder, [], spellings, matters);
   for await (const [{ option }, probability] of weighed) {
     first.set(option, (first.get(option) ?? 0) + probability);
@@ -167,14 +168,15 @@ async function* mostProbableFirst<Token>(
 async function weighRoughly<Token>(
   decoder: Decoder<Token>,
   spellings: readonly Spelling<Token>[],
+  options: readonly string[],
   { owners, forks }: Rough,
 ): Promise<[Spelling<Token>, number][]> {
-  const ownerOf = new Map(spellings.map((spelling, i) => [spelling, owners[i]]));
+  const ownerOf = new Map(options.map((option, i) => [option, owners[i]]));
   const weighed: [Spelling<Token>, number][] = [];
   const open: Branch<Token>[] = [{ spellings, depth: 0, probability: 1 }];
   let forksLeft = 1 + forks;
   for (let branch = open.shift(); branch !== undefined; branch = open.shift()) {
-    const byOwner = grouped(branch.spellings, (spelling) => ownerOf.get(spelling));
+    const byOwner = grouped(branch.spellings, ({ option }) => ownerOf.get(option));
     if (byOwner.size > 1 && forksLeft > 0 && branch.probability >= SLIGHT) {
       forksLeft -= 1;
       open.push(...(await fork(decoder, [], branch)));

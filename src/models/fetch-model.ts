@@ -39,6 +39,8 @@ export function hubCheckpoint(spec: HubSpec, listener: Listener): Checkpoint {
   return {
     name: `hf:${spec.repo}`,
     file: async (file) => ((await download(spec, file, folder, listener)) ? join(folder, file) : undefined),
+    bytesToFetch: (total) =>
+      readdirSync(folder).reduce((left, file) => Math.max(0, left - statSync(join(folder, file)).size), total),
   };
 }
 

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, sep } from "node:path";
+import type { ModelKind } from "../core/model.ts";
 import { cachedModel, cacheFolder } from "./cache.ts";
 import { parseSpec, presets, sourceOf } from "./spec.ts";
 
@@ -8,7 +9,7 @@ export interface ListedModel {
   readonly name: string;
   readonly source: string;
   /** Known for presets. */
-  readonly kind?: "encoder" | "language";
+  readonly kind?: ModelKind;
   readonly download?: string;
   /** The model's file, or null if it has yet to be fetched. */
   readonly path: string | null;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
-import type { ModelKind } from "../core/model.ts";
+import { type ModelKind, NO_MODEL } from "../core/model.ts";
 import { suggestion } from "../core/words.ts";
 import { cachedModel } from "./cache.ts";
 import { isServer, parseAddress } from "./server/address.ts";
@@ -36,6 +36,8 @@ export const presets: ReadonlyMap<string, Preset> = new Map([
   ["pubmedbert", encoder("microsoft/BiomedNLP-BiomedBERT-base-uncased-abstract-fulltext", "about 0.4 GB")],
   ["clinical-bigbird", encoder("yikuan8/Clinical-BigBird", "about 0.5 GB")],
 ]);
+
+export const DEFAULT_MODEL = "smollm3";
 
 export interface HubSpec {
   readonly place: "hub";
@@ -82,7 +84,7 @@ export function parseSpec(name: string): ModelSpec {
 /** Makes a model's path absolute, and leaves other names as they are. */
 export function anchorSpec(name: string, folder: string): string {
   const path = resolve(folder, name);
-  if (presets.has(name) || name.startsWith("hf:") || isServer(name)) return name;
+  if (name === NO_MODEL || presets.has(name) || name.startsWith("hf:") || isServer(name)) return name;
   return existsSync(path) || existsSync(name) || name.endsWith(".gguf") ? path : name;
 }
 

@@ -104,7 +104,12 @@ export function storedDatasets(
     function* rows(): Iterable<AnsweredItem> {
       for (const one of stored()) {
         const answers = (place: number): Answer[] => answersOf(one, at(arms, place)).map(({ stored }) => stored.answer);
-        yield { item: one.item, answers, retested: (place) => retestOf(one, at(arms, place)) };
+        yield {
+          item: one.item,
+          answers,
+          retested: (place) => retestOf(one, at(arms, place)),
+          kept: (place) => store.kept(index, one.position, at(arms, place).name),
+        };
       }
     }
     return {

@@ -1,9 +1,9 @@
 import { at } from "../core/at.ts";
 import { InputError, InvalidReply, isBug, messageOf, OutsideError } from "../core/errors.ts";
 import type { Answer, Arm } from "../core/item.ts";
-import type { LoadedModel, Model, ModelHandle, Retriever, Tokens } from "../core/model.ts";
+import type { LanguageHandle, LoadedModel, Model, ModelHandle, Retriever, Tokens } from "../core/model.ts";
 import { inSlots } from "../core/slots.ts";
-import type { Store, StoredAnswer } from "../store/store.ts";
+import type { Store, StoredAnswer, StoredItem } from "../store/store.ts";
 import { keyOf, type RunRecord } from "../study/run-record.ts";
 import type { Asker } from "../tasks/method.ts";
 import { Retrievers } from "./indexes.ts";
@@ -89,13 +89,13 @@ async function answerArm(
     questions: readonly unknown[],
     digests: readonly string[],
     slot: number,
-    tally?: Counts,
+    { tally, encoded }: { tally?: Counts; encoded?: unknown } = {},
   ): Promise<void> {
     for (const [i, digest] of digests.entries()) {
       signal?.throwIfAborted();
       if (inHand.has(digest) || !isMissing(digest)) continue;
       inHand.add(digest);
-      const stored = await timedAnswer(asker, questions[i], loaded, slot, retriever);
+      const stored = await timedAnswer(asker, questions[i], loaded, slot, { retriever, encoded });
       store.putAnswer(keyOf(run, arm, digest), stored);
       inHand.delete(digest);
       if (tally === undefined) continue;
@@ -103,40 +103,49 @@ async function answerArm(
       tally.failed += Number(stored.answer.status === "failed");
     }
   }
+  const { arms } = at(run.datasets, dataset);
+  function encodedOf(questions: StoredItem["questions"]): unknown {
+    const followed = arms.findIndex((other) => other.name === arm.follows);
+    if (followed < 0) return undefined;
+    const answer = store.answer(keyOf(run, at(arms, followed), at(at(questions, followed), 0)))?.answer;
+    return answer?.status === "ok" ? answer.value : undefined;
+  }
   await inSlots(store.items(dataset), loaded.slots ?? 1, async ({ position, item, questions }, slot) => {
     const digests = at(questions, place);
     if (!digests.some(isMissing)) return;
     // The retest comes first, so that an item which has its answer never needs the model again.
     const retest = retests.find((drawn) => drawn.position === position)?.questions[place];
     if (retest) await ask(asker.retest?.(item.input) ?? [], retest, slot);
-    await ask(asker.questions(item.input), digests, slot, counts);
+    await ask(asker.questions(item.input), digests, slot, { tally: counts, encoded: encodedOf(questions) });
     if (++done < total) listener.progress({ ...step, done });
   });
   listener.progress({ ...step, done: total });
 }
+
+type Aids = Pick<LanguageHandle, "retriever" | "encoded">;
 
 async function timedAnswer(
   asker: Asker,
   question: unknown,
   loaded: LoadedModel,
   slot: number,
-  retriever?: Retriever,
+  aids: Aids,
 ): Promise<StoredAnswer> {
   const start = performance.now();
   const tokens = { read: 0, written: 0 };
   const answer = await asker
-    .answer(question, counting(loaded, slot, tokens, retriever))
+    .answer(question, counting(loaded, slot, tokens, aids))
     .then((value): Answer => ({ status: "ok", value }), failure);
   const seconds = (performance.now() - start) / 1000;
   return { answer, tokens, seconds, finished: new Date().toISOString(), engine: loaded.engine };
 }
 
-function counting(loaded: LoadedModel, slot: number, spent: Tokens, retriever: Retriever | undefined): ModelHandle {
+function counting(loaded: LoadedModel, slot: number, spent: Tokens, aids: Aids): ModelHandle {
   if (loaded.kind === "encoder") return { ...loaded, spent };
   const model = loaded.perSlot?.[slot] ?? loaded.model;
   return {
     ...loaded,
-    retriever,
+    ...aids,
     model: {
       choose: (prompt, options, count) => model.choose(prompt, options, count, spent),
       quote: (prompt, wanted) => model.quote(prompt, wanted, spent),

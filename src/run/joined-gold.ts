@@ -68,7 +68,9 @@ export async function joinGold(store: Store, run: RunRecord, gold: NewGold, list
       `This replaces the gold of ${listed(replaced)}. If that is another expert's, name both with \`gold-file\`.`,
     );
   const ownGold = record.goldNotices ? record.ownGold : goldDigest(dataset.data);
-  const changed = withDataset(run, 0, options, { goldNotices, ownGold });
+  // What was learned from other gold is learned again.
+  const arms = record.arms.map((arm) => (arm.method === "learned" ? { ...arm, kept: undefined } : arm));
+  const changed = withDataset(run, 0, options, { goldNotices, ownGold, arms });
   store.writeRun(changed);
   return changed;
 }

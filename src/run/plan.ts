@@ -3,11 +3,11 @@ import { at } from "../core/at.ts";
 import { atKey, InputError } from "../core/errors.ts";
 import type { Arm, Exclusion, Item } from "../core/item.ts";
 import type { CallContext, Listener } from "../core/listener.ts";
-import type { Model, ModelKind, Prompt } from "../core/model.ts";
+import { type Model, type ModelKind, NO_MODEL, type Prompt } from "../core/model.ts";
 import { counted } from "../core/words.ts";
 import { stemOf } from "../data/options.ts";
 import { asEncoder, isServer, parseAddress } from "../models/server/address.ts";
-import { anchorSpec } from "../models/spec.ts";
+import { anchorSpec, DEFAULT_MODEL } from "../models/spec.ts";
 import { studyScans } from "../radiomics/radiomics.ts";
 import { type Shard, shardText } from "../store/shard.ts";
 import { checkArms, expandArms, methodsNamed, namesOf } from "../study/arms.ts";
@@ -58,7 +58,7 @@ export async function planStudy(
   const blend = stated.blend && anchorSpec(asEncoder(stated.blend), folder);
   // The encoder goes first, so that its scores are there for whatever is fused with them.
   const models = [
-    ...new Set([...(blend ? [blend] : []), ...(named.length > 0 || !needsModel.includes(true) ? named : ["medium"])]),
+    ...new Set([...(blend ? [blend] : []), ...(named.length > 0 || !needsModel.includes(true) ? named : [DEFAULT_MODEL])]),
   ];
 
   const served = models.filter(isServer).map((name) => parseAddress(name).model);
@@ -74,7 +74,7 @@ export async function planStudy(
     const pool = Object.keys(pools).find((name) => pools[name]?.includes(model));
     const place = anchor(stated.models ?? []).indexOf(model);
     const key = place >= 0 ? ["models", place] : pool === undefined ? ["blend"] : ["pools", pool];
-    kinds.set(model, await atKey(key, () => source.kindOf(model, listener)));
+    kinds.set(model, model === NO_MODEL ? NO_MODEL : await atKey(key, () => source.kindOf(model, listener)));
   }
   if (blend && kinds.get(blend) !== "encoder")
     throw new InputError(`\`blend\` takes an encoder, such as minilm, and ${stated.blend} is a language model.`, [
@@ -106,10 +106,10 @@ export async function planStudy(
         { folder, out, seed: stated.seed, modelNames: namesOf(models, pools), measureScans },
       ),
     );
-    const arms = expandArms(prepared.options, { ...stated, pools }, { kinds, indexes });
+    const arms = expandArms(prepared.options, { ...stated, pools, blend }, { kinds, indexes });
     if (arms.length === 0 && needsModel[i])
       throw new InputError(
-        `The task ${dataset.task} needs a language model, such as small or medium, and the study has none.`,
+        `The task ${dataset.task} needs a language model, such as ${DEFAULT_MODEL}, and the study has none.`,
         ["models"],
       );
     const task = await atKey(inDataset, () => taskOf({ ...stated, pools, blend }, prepared.options, arms, i));
@@ -118,7 +118,7 @@ export async function planStudy(
   const arms = datasets.flatMap(({ arms }) => arms);
   checkArms(arms, stated, kinds);
   if (blend && !datasets.some(({ task }) => task.askers.some(({ blends }) => blends)))
-    listener.notice("Nothing is blended, as no model runs the method complete, which needs a `lead`.");
+    listener.notice("Nothing is blended, as no model runs the method verify, or complete, which needs a `lead`.");
   const methods = stated.methods ?? (arms.length > 0 ? [...new Set(arms.map(({ method }) => method))] : undefined);
   return {
     study: parseStudy({

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { digestOf } from "../core/hash.ts";
-import type { Model } from "../core/model.ts";
+import { type Model, NO_MODEL } from "../core/model.ts";
 import { version } from "../core/package.ts";
 import { shortName } from "../models/spec.ts";
 import { claimRunFolder, type RunResult, writeOutputs } from "../results/write-outputs.ts";
@@ -83,7 +83,7 @@ async function answerStudy<T>(
         });
         records.push(record);
       }
-      for (const name of study.models ?? []) models.set(name, await context.models.resolve(name, context.listener));
+      for (const name of study.models ?? []) if (name !== NO_MODEL) models.set(name, await context.models.resolve(name, context.listener));
       const identities = [...models].map(([name, { kind, digest, origin, served, correction }]) => ({
         name,
         kind,

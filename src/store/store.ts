@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { InUseError } from "../core/errors.ts";
-import type { Answer, Exclusion, Item } from "../core/item.ts";
+import type { Answer, Exclusion, Item, PredictionRecord } from "../core/item.ts";
 import type { Tokens } from "../core/model.ts";
 import { type Access, type Layout, Sqlite } from "../core/sqlite.ts";
+import { dropOutdatedTables, migrateStore } from "./migrations/migrate-store.ts";
 
 export const STORE = "run.db";
 const PAGE = 500;
@@ -11,13 +12,17 @@ const PAGE = 500;
 const LAYOUT: Layout = {
   noun: "store",
   application: Buffer.from("CLDR").readInt32BE(),
-  format: 1,
+  format: 2,
   schema: `
     CREATE TABLE run (record TEXT NOT NULL);
     CREATE TABLE items (
       dataset INTEGER, position INTEGER, item TEXT NOT NULL, questions TEXT NOT NULL, PRIMARY KEY (dataset, position)
     );
     CREATE TABLE excluded (dataset INTEGER, position INTEGER, exclusion TEXT NOT NULL, PRIMARY KEY (dataset, position));
+    CREATE TABLE cells (dataset INTEGER, position INTEGER, cells TEXT NOT NULL, PRIMARY KEY (dataset, position));
+    CREATE TABLE kept (
+      dataset INTEGER, position INTEGER, arm TEXT, record TEXT NOT NULL, PRIMARY KEY (dataset, position, arm)
+    );
     CREATE TABLE answers (
       model TEXT, question TEXT, ok INTEGER NOT NULL, answer TEXT NOT NULL, read INTEGER NOT NULL,
       written INTEGER NOT NULL, seconds REAL NOT NULL, finished TEXT NOT NULL, engine TEXT NOT NULL, version TEXT,
@@ -67,10 +72,6 @@ export interface SourceRow {
   readonly reason: string | undefined;
 }
 
-/** A store gains this table when its items are next read. No reader of format 1 minds it. */
-const CELLS =
-  "CREATE TABLE IF NOT EXISTS cells (dataset INTEGER, position INTEGER, cells TEXT NOT NULL, PRIMARY KEY (dataset, position))";
-
 /** A run's SQLite file. */
 export class Store {
   readonly folder: string;
@@ -80,9 +81,13 @@ export class Store {
   constructor(path: string, access: Exclude<Access, "read">) {
     this.folder = dirname(path);
     this.#lock = access === "write" ? takeLock(this.folder) : undefined;
+    let file: Sqlite | undefined;
     try {
-      this.#file = new Sqlite(path, LAYOUT, access);
+      file = new Sqlite(path, LAYOUT, access);
+      this.#file = file;
+      migrateStore(file, this.folder, access === "watch");
     } catch (error) {
+      file?.close();
       this.#lock?.close();
       throw error;
     }
@@ -103,6 +108,7 @@ export class Store {
 
   /** The study and all else that the items and answers don't hold, or undefined in a new store. */
   readRun<Run>(): Run | undefined {
+    dropOutdatedTables(this.#file);
     const [row] = this.#file.all("SELECT record FROM run");
     return row && JSON.parse(String(row[0]));
   }
@@ -114,8 +120,7 @@ export class Store {
 
   /** Answers stay, so that any study which asks the same again finds them. */
   clearItems(): void {
-    this.#file.run(CELLS);
-    for (const table of ["items", "excluded", "cells"]) this.#file.run(`DELETE FROM ${table}`);
+    for (const table of ["items", "excluded", "cells", "kept"]) this.#file.run(`DELETE FROM ${table}`);
   }
 
   putCells(dataset: number, position: number, cells: readonly string[]): void {
@@ -147,13 +152,19 @@ export class Store {
     }
   }
 
+  /** An arm's finished prediction, where its method has since been replaced. */
+  kept(dataset: number, position: number, arm: string): PredictionRecord | undefined {
+    const sql = "SELECT record FROM kept WHERE dataset = ? AND position = ? AND arm = ?";
+    const row = this.#file.one(sql, dataset, position, arm);
+    return row && JSON.parse(String(row[0]));
+  }
+
   *exclusions(dataset: number): Iterable<Exclusion> {
     for (const [, exclusion] of this.#pages("exclusion FROM excluded", dataset)) yield JSON.parse(String(exclusion));
   }
 
   /** Adds the items, exclusions and cells to another store, in their places. */
   copyRowsTo(other: Store): void {
-    this.#file.run(CELLS);
     for (const [table, columns] of Object.entries({
       items: "item, questions",
       excluded: "exclusion",

@@ -1,18 +1,18 @@
 import { InputError } from "../core/errors.ts";
 import type { Arm } from "../core/item.ts";
-import type { ModelKind } from "../core/model.ts";
+import { type ModelKind, NO_MODEL } from "../core/model.ts";
 import { prefixesOf } from "../models/encoder-names.ts";
 import { isServer } from "../models/server/address.ts";
-import { shortName } from "../models/spec.ts";
+import { DEFAULT_MODEL, shortName } from "../models/spec.ts";
 import { techniquesOf } from "../reasoning/methods.ts";
-import type { Asker } from "../tasks/method.ts";
+import { type Asker, blendedArm } from "../tasks/method.ts";
 import { type Dataset, type Study, tasks } from "./schema.ts";
 
-const KIND_NAMES = { encoder: "encoders", language: "language-models" };
+const KIND_NAMES = { encoder: "encoders", language: "language-models", none: NO_MODEL };
 
 /** All that a study may call its models, alone or together. */
 export function namesOf(models: readonly string[], pools: Study["pools"]): string[] {
-  return [...new Set([...Object.values(KIND_NAMES), ...Object.keys(pools), ...models.map(shortName), ...models])];
+  return [...new Set([KIND_NAMES.encoder, KIND_NAMES.language, ...Object.keys(pools), ...models.map(shortName), ...models])];
 }
 
 /** Every model × method × index × wording × variant that go together. A model that none of the methods suits runs its default. */
@@ -23,7 +23,7 @@ export function expandArms(
 ): Arm[] {
   const task = tasks[dataset.task];
   const models = [...kinds.keys()];
-  return [...kinds].flatMap(([model, kind]) => {
+  const all = [...kinds].flatMap(([model, kind]) => {
     const clash = models.some((other) => other !== model && shortName(other) === shortName(model));
     const offered = Object.entries(task.methods).filter(([, method]) => method.kind === kind);
     const suited = [...new Set(study.methods)].flatMap((name) => offered.filter(([other]) => other === name));
@@ -45,20 +45,27 @@ export function expandArms(
           }
     return arms;
   });
+  const follows = blendedArm(all, study.blend)?.name;
+  return all.map((arm) => (task.methods[arm.method]?.followsEncoder ? { ...arm, follows } : arm));
 }
 
 /** Refuses a method or a model that would do nothing in any data set. */
 export function checkArms(arms: readonly Arm[], study: Study, kinds: ReadonlyMap<string, ModelKind>): void {
   const unused = [...kinds.keys()].find((model) => !arms.some((arm) => arm.model === model));
+  if (unused === NO_MODEL) throw new InputError("Only a form can be filled in with no model.", ["models"]);
   if (unused !== undefined)
-    throw new InputError(`${unused} is an encoder, and this task needs a language model, such as small or medium.`, [
+    throw new InputError(`${unused} is an encoder, and this task needs a language model, such as ${DEFAULT_MODEL}.`, [
       "models",
     ]);
   const idle = study.methods?.find((method) => !arms.some((arm) => arm.method === method));
   if (idle === undefined) return;
   const kind = methodsNamed(idle, study)[0]?.kind;
-  const needs = kind === "encoder" ? "an encoder, such as minilm" : "a language model, such as small or medium";
-  const fault = kind ? `needs ${needs}, and the study has none` : "is for another task";
+  const needs = {
+    encoder: "an encoder, such as minilm",
+    language: `a language model, such as ${DEFAULT_MODEL}`,
+    none: `the model ${NO_MODEL}`,
+  };
+  const fault = kind ? `needs ${needs[kind]}, and the study has none` : "is for another task";
   throw new InputError(`The method ${idle} ${fault}.`, ["methods"]);
 }
 

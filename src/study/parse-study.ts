@@ -4,7 +4,7 @@ import { InputError } from "../core/errors.ts";
 import { quoted, suggestion } from "../core/words.ts";
 import { isRecord } from "../data/formats/records.ts";
 import { dataSchema, selectionShape } from "../data/options.ts";
-import { migrated } from "./migrate.ts";
+import { migrated } from "../store/migrations/saved-study.ts";
 import { commonShape, manyDatasets, oneDataset, type Study, taskShapes } from "./schema.ts";
 
 /** A flag that repeats is named in the singular, and a study takes that name too. */

@@ -63,7 +63,9 @@ export function keyOfModel({ digest, correction }: Pick<ModelIdentity, "digest" 
   return correction === undefined ? digest : `${digest}+${correction}`;
 }
 
+/** An answer that rests on an encoder's has that encoder in its key too. */
 export function keyOf(run: RunRecord, arm: Arm, question: string): AnswerKey {
-  const model = run.models.find(({ name }) => name === arm.model);
-  return [model ? keyOfModel(model) : "", question];
+  const names = arm.follows === undefined ? [arm.model] : [arm.model, run.study.blend];
+  const models = names.flatMap((name) => run.models.find((model) => model.name === name) ?? []);
+  return [models.map(keyOfModel).join("&"), question];
 }

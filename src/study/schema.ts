@@ -7,9 +7,9 @@ import { classifyShape } from "../tasks/classify/options.ts";
 import { extract } from "../tasks/extract/extract.ts";
 import { extractMethods } from "../tasks/extract/methods/index.ts";
 import { extractShape } from "../tasks/extract/options.ts";
-import { fill } from "../tasks/fill/fill.ts";
-import { fillMethods } from "../tasks/fill/methods/index.ts";
-import { fillShape } from "../tasks/fill/options.ts";
+import { fill } from "../tasks/form/fill.ts";
+import { fillMethods } from "../tasks/form/methods/index.ts";
+import { fillShape } from "../tasks/form/options.ts";
 import { prognoseMethods } from "../tasks/prognose/methods/index.ts";
 import { prognoseShape } from "../tasks/prognose/options.ts";
 import { prognose } from "../tasks/prognose/prognose.ts";
@@ -37,12 +37,12 @@ export const commonShape = {
     .union([z.array(z.string()), z.string().transform((model) => [model])])
     .optional()
     .describe(
-      "Presets, hf:owner/repo[/file.gguf][#revision], paths, or http://host:port/v1#name. By default the pools' models, or medium.",
+      "Presets, hf:owner/repo[/file.gguf][#revision], paths, or http://host:port/v1#name. By default the pools' models, or smollm3.",
     ),
   methods: oneOrMore(z.enum(methodNames))
     .optional()
     .describe("Each model runs those that suit it, or its default if none does."),
-  blend: z.string().optional().describe("An encoder, whose scores are fused with those of the method complete."),
+  blend: z.string().optional().describe("An encoder, whose scores are fused with those of the methods verify and complete."),
   pools: z
     .record(z.string(), oneOrMore(z.string()))
     .default({})

@@ -10,6 +10,8 @@ export interface Method<Plan, Input, Question = unknown, Value = unknown> {
   readonly reasoning?: Reasoning;
   /** Whether its scores are fused with those of the encoder that a study names as `blend`. */
   readonly blends?: true;
+  /** Whether what it asks depends on that encoder's answer, which it is then handed as `encoded`. */
+  readonly followsEncoder?: true;
   /** Whether its rule is handed the gold. */
   readonly learns?: true;
   /** Whether an answer that an earlier release stored lacks what this method needs, and has to be asked for again. */
@@ -60,7 +62,8 @@ export function askersOf<Plan, Input>(
 ): Asker<Input>[] {
   return arms.map((arm) => {
     const [method, plan] = [methodOf(methods, arm), planOf(arm)];
-    return { ...method, questions: method.questions(plan, arm), description: method.describe(plan, arm) };
+    const description = arm.kept === undefined ? method.describe(plan, arm) : [arm.kept];
+    return { ...method, questions: method.questions(plan, arm), description };
   });
 }
 
@@ -68,3 +71,9 @@ export function askersOf<Plan, Input>(
 export const descriptionOf = (askers: readonly Asker<never>[]): string[] => [
   ...new Set(askers.flatMap(({ description }) => description)),
 ];
+
+/** The arm of the encoder that a study names as `blend`, whose scores are fused with others'. */
+export function blendedArm(arms: readonly Arm[], blend: string | undefined): Arm | undefined {
+  const own = arms.filter(({ model }) => model === blend);
+  return own.find(({ wording }) => wording !== "plain") ?? own[0];
+}

@@ -79,7 +79,7 @@ export interface Wording {
 /** A kind of task, such as `classify`. */
 export interface TaskKind<Options> {
   /** The first of each kind is the default for a model of that kind. */
-  readonly methods: Readonly<Record<string, Pick<Asker, "kind" | "reasoning">>>;
+  readonly methods: Readonly<Record<string, Pick<Asker, "kind" | "reasoning" | "followsEncoder">>>;
   /** A method that these options make the default, for models of its kind. */
   preferredMethod?(options: Options): string | undefined;
   /** The folders that its `files` go to. */

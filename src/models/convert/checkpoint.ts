@@ -10,6 +10,8 @@ export interface Checkpoint {
   readonly name: string;
   /** The local path of one of its files, or undefined if it has no such file. */
   file(name: string): Promise<string | undefined>;
+  /** How much of weights of this size has yet to be downloaded. */
+  bytesToFetch?(total: number): number;
 }
 
 export interface Architecture {

@@ -1,3 +1,5 @@
+import { statfsSync } from "node:fs";
+import { dirname } from "node:path";
 import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
 import type { Listener } from "../../core/listener.ts";
@@ -7,7 +9,7 @@ import { granite, llama, smollm3 } from "./llama.ts";
 import { readPytorch } from "./read-pytorch.ts";
 import { readSafetensors } from "./read-safetensors.ts";
 import type { Tensor } from "./tensor.ts";
-import { writeGguf } from "./write-gguf.ts";
+import { type Precision, writeGguf } from "./write-gguf.ts";
 
 const architectures: ReadonlyMap<string, Architecture> = new Map([
   ...BERT_TYPES.map((type) => [type, bert] as const),
@@ -36,6 +38,7 @@ export async function architectureOf(checkpoint: Checkpoint): Promise<Architectu
 export async function convertCheckpoint(checkpoint: Checkpoint, target: string, listener: Listener): Promise<void> {
   const { plan, precision } = await architectureOf(checkpoint);
   const { metadata, translate } = await plan(checkpoint);
+  await checkDisk(checkpoint, target, precision);
   const tensors = (await tensorsOf(checkpoint)).flatMap((tensor) => translate(tensor) ?? []);
   if (tensors.length === 0) throw unconvertible(checkpoint, "none of its weights has a name of its architecture");
   listener.notice(`Converting ${checkpoint.name} to GGUF. This happens once.`);
@@ -43,6 +46,22 @@ export async function convertCheckpoint(checkpoint: Checkpoint, target: string, 
     precision,
     progress: (done, total) => listener.progress({ name: "Converting", unit: "bytes", done, total }),
   });
+}
+
+/** Bytes of the GGUF for each byte of 16-bit weights, with a little to spare. */
+const SHRINKAGE: Readonly<Record<Precision, number>> = { Q8_0: 0.55, Q4_K_S: 0.32 };
+
+/** Before gigabytes are downloaded. Weights that come in parts state their size, and those in one file are small. */
+async function checkDisk(checkpoint: Checkpoint, target: string, precision: Precision = "Q8_0"): Promise<void> {
+  const sized = z.object({ metadata: z.object({ total_size: z.number().default(0) }).nullish() });
+  const weights = (await readJson(checkpoint, "model.safetensors.index.json", sized))?.metadata?.total_size ?? 0;
+  const needed = (checkpoint.bytesToFetch?.(weights) ?? 0) + weights * SHRINKAGE[precision];
+  const { bavail, bsize } = statfsSync(dirname(target));
+  if (needed <= bavail * bsize) return;
+  const inGigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
+  throw new InputError(
+    `Converting ${checkpoint.name} takes ${inGigabytes(needed)} for a while, and the disk of ${dirname(target)} has ${inGigabytes(bavail * bsize)} free. Make room, or set COLDREAD_CACHE to a folder on another disk.`,
+  );
 }
 
 /** In the order of preference. Either can be in parts, which an index lists. */

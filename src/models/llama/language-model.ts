@@ -1,7 +1,7 @@
 import { type LlamaContext, LlamaGrammarEvaluationState, type LlamaModel, type Token, TokenBias } from "node-llama-cpp";
 import { at } from "../../core/at.ts";
 import { messageOf, OutsideError } from "../../core/errors.ts";
-import { cutAtFirst, type LanguageModel, type Prompt, type Tokens, USUAL_TOP_K, USUAL_TOP_P } from "../../core/model.ts";
+import { type LanguageModel, type Prompt, type Tokens, USUAL_TOP_K, USUAL_TOP_P } from "../../core/model.ts";
 import { quoteForm } from "../../core/quotes.ts";
 import { type Recall, withAsides } from "../asides.ts";
 import { chooseOptions, type Decoder } from "../choose-options.ts";
@@ -159,7 +159,7 @@ function slotOf(context: LlamaContext, contextSize: number, frame: ChatFrame): L
         if (until?.some((mark) => model.detokenize(written).includes(mark))) break;
       }
       if (spent) spent.written += written.length;
-      const text = cutAtFirst(model.detokenize(written, false, tokens.slice(-3)), until);
+      const text = model.detokenize(written, false, tokens.slice(-3));
       lastWritten = prompt.tail === undefined ? undefined : { ...prompt, lead: (prompt.lead ?? "") + text.trimEnd() };
       return text;
     },

@@ -37,7 +37,9 @@ export async function loadModel(path: string, kind: ModelKind, settings: LoadSet
   });
   // More threads than cores slows llama.cpp down a hundredfold.
   const threads = Math.min(settings.threads ?? llama.cpuMathCores, availableParallelism());
-  const model = await llama.loadModel({ modelPath: path }).catch(failed);
+  // A CPU gets its own arrangement of the weights, so a mapped file would be in memory twice.
+  const useMmap = llama.gpu === false && kind === "language" ? false : undefined;
+  const model = await llama.loadModel({ modelPath: path, useMmap }).catch(failed);
   const onGpu = llama.gpu !== false && model.gpuLayers > 0;
   const device = onGpu ? (await llama.getGpuDeviceNames()).join(", ") : "the CPU";
   const common = {
@@ -52,7 +54,7 @@ export async function loadModel(path: string, kind: ModelKind, settings: LoadSet
       ? open(Math.min(settings.concurrency ?? GPU_SLOTS, MOST_SLOTS)).catch(() => open(1))
       : open(1));
     const engine = common.engine + (onGpu ? `, ${counted(perSlot.length, "item")} at a time` : "");
-    return { ...common, engine, kind, model: at(perSlot, 0), perSlot, slots: perSlot.length };
+    return { ...common, engine, kind: "language", model: at(perSlot, 0), perSlot, slots: perSlot.length };
   } catch (error) {
     await model.dispose();
     return failed(error);

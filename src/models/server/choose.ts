@@ -1,5 +1,5 @@
 import { InvalidReply } from "../../core/errors.ts";
-import { type Choice, NO_OPTION, type Wanted } from "../../core/model.ts";
+import { type Choice, jsonSpellings, NO_OPTION, type Wanted } from "../../core/model.ts";
 import { literal } from "../../core/quotes.ts";
 import { fold, listed, quoted } from "../../core/words.ts";
 import type { Reply } from "./chat.ts";
@@ -27,7 +27,7 @@ export function oneOf(values: readonly string[]): object {
 }
 
 /** The strongest constraint that the server has, and a request for its probabilities. */
-export function choiceFields({ grammar }: Dialect, options: readonly string[], { min, max }: Wanted): object {
+export function choiceFields({ grammar }: Dialect, options: readonly string[], { min, max, json }: Wanted): object {
   const odds = { logprobs: true, top_logprobs: 20 };
   if (grammar === undefined)
     return {
@@ -42,7 +42,7 @@ export function choiceFields({ grammar }: Dialect, options: readonly string[], {
   return {
     ...odds,
     ...grammar(
-      `root ::= " "? (${list}${min === 0 ? ` | ${literal(NO_OPTION)}` : ""})\noption ::= ${options.map(literal).join(" | ")}\n`,
+      `root ::= " "? (${list}${min === 0 ? ` | ${literal(NO_OPTION)}` : ""})\noption ::= ${(json ? options.flatMap(jsonSpellings) : options).map(literal).join(" | ")}\n`,
     ),
   };
 }
@@ -76,11 +76,12 @@ export function choicesIn({ text, steps }: Reply, options: readonly string[], { 
       text,
     );
 
-  const spellings = new Map(options.map((option) => [option, json === undefined ? option : JSON.stringify(option)]));
+  const isBare = json === undefined || typeof json === "number";
+  const spellings = new Map(options.map((option) => [option, isBare ? option : JSON.stringify(option)]));
   const written = steps.map(({ token }) => token).join("");
   // The answer comes last, after any thoughts.
   const from = written.lastIndexOf(text.trim());
-  const skipped = json === undefined || typeof json === "string" || Array.isArray(json) ? 0 : text.trim().indexOf(":");
+  const skipped = isBare || typeof json === "string" || Array.isArray(json) ? 0 : text.trim().indexOf(":");
   const start =
     from < 0 || chosen[0] === undefined ? -1 : written.indexOf(spellings.get(chosen[0]) ?? "", from + skipped);
   const odds = start < 0 ? undefined : pathOdds(steps, start, spellings);

@@ -1,8 +1,8 @@
 import { at } from "../../core/at.ts";
-import type { Answer, AnsweredItem } from "../../core/item.ts";
+import type { Answer, AnsweredItem, PredictionRecord } from "../../core/item.ts";
 import type { Listener } from "../../core/listener.ts";
 import { tierOf } from "../labels/label-set.ts";
-import { methodOf } from "../method.ts";
+import { blendedArm, methodOf } from "../method.ts";
 import { classifyMethods } from "./methods/index.ts";
 import type { Cosines } from "./methods/similarity.ts";
 import { blendRule } from "./rules/blend-rule.ts";
@@ -60,11 +60,19 @@ export function* decide(
           : blindRule(rule, plan).fit(texts, gold);
       return (row) => predict(rowOf(row, undefined));
     }
+    if (system.arm.kept !== undefined) return (row) => readRecord(row.kept?.(system.index));
     return fitArm(stored, planOf(system.arm), system, systems, progress);
   }
 
   const predictors = systems.map(fit);
   for (const row of stored()) yield { item: row.item, arms: predictors.map((predict) => predict(row)) };
+}
+
+/** The prediction that a line of predictions.jsonl was written from. */
+function readRecord(record: PredictionRecord | undefined): Prediction {
+  if (record?.status !== "ok") return { status: "failed", reason: record?.reason ?? "The store has no prediction." };
+  const { labels, scores, via } = record as PredictionRecord & { labels: string[]; scores: object; via?: string[] };
+  return { status: "ok", labels, scores: new Map(Object.entries(scores)), via };
 }
 
 type ArmSystem = ClassifySystem & { readonly role: "model" };
@@ -77,10 +85,9 @@ function fitArm(
   progress: Listener["progress"],
 ): (row: Stored) => Prediction {
   const method = methodOf<ClassifyMethod>(classifyMethods, arm);
-  const encoders = systems.filter(
-    (other): other is ArmSystem => other.role === "model" && other.arm.model === plan.blend,
-  );
-  const encoder = encoders.find(({ arm }) => arm.wording !== "plain") ?? encoders[0];
+  const models = systems.filter((other): other is ArmSystem => other.role === "model");
+  const blended = blendedArm(models.map((other) => other.arm), plan.blend);
+  const encoder = models.find((other) => other.arm === blended);
 
   /** An answer as its rule sees it. A blended one needs the encoder's too. */
   function scored(row: Stored, answer = at(row.answers(index), 0)): Answer<ScoredRow<unknown>> {

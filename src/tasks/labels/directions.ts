@@ -2,7 +2,7 @@
 import { at } from "../../core/at.ts";
 import type { Encoder } from "../../core/model.ts";
 import { setApart, unit } from "../../stats/linear.ts";
-import type { Label } from "./label-set.ts";
+import type { Choice } from "../../fields/field.ts";
 
 /** A label's name, and the phrases whose mean direction stands for it. */
 export type LabelPhrases = readonly [name: string, phrases: readonly string[]];
@@ -20,8 +20,8 @@ export function sentencesOf(text: string): string[] {
 }
 
 /** Sorted, so that the order of the labels changes neither a score nor an answer's key. */
-export function phrasesOf(labels: readonly Label[], { namesOnly = false } = {}): LabelPhrases[] {
-  const phrases = ({ name, aliases, description = "" }: Label): string[] =>
+export function phrasesOf(labels: readonly Choice[], { namesOnly = false } = {}): LabelPhrases[] {
+  const phrases = ({ name, aliases, description = "" }: Choice): string[] =>
     namesOnly ? [name] : [name, ...aliases, ...description.split(";").flatMap(sentencesOf)];
   return labels.map((label): LabelPhrases => [label.name, phrases(label)]).sort(([a], [b]) => (a < b ? -1 : 1));
 }

@@ -21,7 +21,7 @@ import { findColumns } from "../../data/table/table.ts";
 import { Warnings } from "../../data/warnings.ts";
 import type { AnswerList, LabellingWorkbook } from "../../report/workbook.ts";
 import { parseKeys } from "../../study/parse-study.ts";
-import { fieldsOf, readForm } from "../../tasks/fill/form.ts";
+import { fieldsOf, readForm } from "../../tasks/form/form.ts";
 import { type Tier, tierOf } from "../../tasks/labels/label-set.ts";
 import { readLabels } from "../../tasks/labels/read-labels.ts";
 import { type ReadingInput, readingShape } from "../reading.ts";

@@ -15,8 +15,8 @@ import type { ClassifyOptions } from "../../tasks/classify/options.ts";
 import { leadOf, systemsOf } from "../../tasks/classify/systems.ts";
 import type { Input, PredictedRow } from "../../tasks/classify/types.ts";
 import { primaryPair } from "../../tasks/comparison/comparison.ts";
-import type { FillOptions } from "../../tasks/fill/options.ts";
-import { openItems } from "../../tasks/fill/prepare.ts";
+import type { FillOptions } from "../../tasks/form/options.ts";
+import { openItems } from "../../tasks/form/prepare.ts";
 
 /** The items that a sheet is drawn from, and the study that they are of, if they are of one. */
 export interface SheetSource {

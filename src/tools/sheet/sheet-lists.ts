@@ -1,6 +1,7 @@
 // The columns that an expert fills in, and what their drop-downs offer.
 import type { AnswerList } from "../../report/workbook.ts";
-import { type Field, NOT_STATED } from "../../tasks/fill/form.ts";
+import { type Field, NOT_STATED } from "../../fields/field.ts";
+import { fieldTypes } from "../../fields/types.ts";
 import { type Label, NO_LABEL } from "../../tasks/labels/label-set.ts";
 
 const MULTI_COLUMNS = 5;
@@ -20,15 +21,7 @@ export function labelList(labels: readonly Label[], count: LabelCount): AnswerLi
   };
 }
 
-const howToType = ({ type, unit }: Field): string | undefined =>
-  ({
-    choice: undefined,
-    "yes-no": undefined,
-    choices: "Type all that apply, with a semicolon between them.",
-    number: unit ? `Type a number in ${unit}, or one with its own unit.` : "Type a number.",
-    date: "Type a date, as in 2024-12-31.",
-    text: "Copy the report's words.",
-  })[type];
+const howToType = (field: Field): string | undefined => fieldTypes[field.type].howToType?.(field);
 
 export const fieldList = (field: Field): AnswerList => ({
   columns: [field.name],

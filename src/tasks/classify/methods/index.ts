@@ -6,6 +6,7 @@ import { direct } from "./direct.ts";
 import { free } from "./free.ts";
 import { learned } from "./learned.ts";
 import { similarity } from "./similarity.ts";
+import { verify } from "./verify.ts";
 
 export const classifyMethods = {
   similarity,
@@ -14,4 +15,5 @@ export const classifyMethods = {
   ...reasoningMethods(cot),
   free,
   complete,
+  verify,
 } satisfies Record<string, ClassifyMethod>;

@@ -3,17 +3,22 @@ import type { Tier } from "../../labels/label-set.ts";
 import type { Rule } from "../../method.ts";
 import { type ClassifyOptions, type Count, countOf } from "../options.ts";
 import type { Prediction, ScoredRow } from "../types.ts";
-import { type Evidence, fitBackgrounds, type Mode } from "./background.ts";
 import { bm25 } from "./bm25.ts";
+import { type Evidence, fitFusion, type Mode } from "./fuse.ts";
 import { fitLoneLabel } from "./lone-label.ts";
 import { predictionOf, type RawScores, type Rolled, ranked, rollUp } from "./score-rule.ts";
 
-/** Against 1 for the cosines. */
-const WORDS_WEIGHT = 1.3;
+/** Against 1 for the cosines. A bare name has too few words to match by, and words help less to pick one label than several. */
+const WORDS_WEIGHT = { bare: 0.25, one: 0.5, several: 1 };
 
 export const BLEND_METHODS =
-  "That cosine was fused with the BM25 score of the label's words. Both were standardised against the items that did not " +
-  "hold the label, and each label was credited with its estimated share, over eight rounds and without gold.";
+  "That cosine was fused with the BM25 score of the label's words, without gold. Both were standardised over the items, " +
+  "with 65% of each label's own mean taken off. With one label an item, the cosine decided alone where one label won most items.";
+
+function weighWords({ labels }: Tier, mode: Mode): number {
+  const described = labels.filter(({ description, aliases }) => description || aliases.length > 0).length / labels.length;
+  return described * WORDS_WEIGHT[mode === "one" ? "one" : "several"] + (1 - described) * WORDS_WEIGHT.bare;
+}
 
 const modeOf = (count: Count): Mode =>
   "top" in count ? (count.top === 1 ? "one" : "some") : count.least === 1 ? "some" : "any";
@@ -38,17 +43,18 @@ export function blendRule<Row extends ScoredRow<unknown>>(
       const evidenceOf = (signals: readonly Rolled[][]): Evidence =>
         signals.map((labels) => Float32Array.from(labels, ({ score }) => score));
       const corpus = Array.from(rows(), (row) => evidenceOf(signalsOf(row)));
-      const [weights, mode] = [cosinesOf ? [WORDS_WEIGHT, 1] : [1], modeOf(count)];
+      const mode = modeOf(count);
+      const weights = cosinesOf ? [weighWords(tier, mode), 1] : [1];
       const isLone = tier.names.length === 1 && mode === "any";
-      const judge = isLone ? fitLoneLabel(corpus, weights) : fitBackgrounds(corpus, weights, mode);
+      const judge = isLone ? fitLoneLabel(corpus, weights) : fitFusion(corpus, weights, mode);
 
       return (row) => {
         const signals = signalsOf(row);
-        const { scores, held } = judge(evidenceOf(signals));
+        const { scores, applies } = judge(evidenceOf(signals));
         const labels = at(signals, signals.length - 1);
         const all = ranked(labels.map((label, j) => ({ ...label, score: at(scores, j) })));
         if ("top" in count) return predictionOf(all.slice(0, count.top), all);
-        const applying = new Set(labels.filter((_, j) => held[j] === 1).map(({ label }) => label));
+        const applying = new Set(labels.filter((_, j) => applies[j]).map(({ label }) => label));
         const chosen = all.filter(({ label }) => applying.has(label));
         return predictionOf(chosen.length < count.least ? all.slice(0, count.least) : chosen, all);
       };

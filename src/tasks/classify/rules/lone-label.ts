@@ -1,7 +1,7 @@
 // A lone label has no rival to be measured against, so the items are parted in two by its evidence alone.
 import { at } from "../../../core/at.ts";
 import { Moments } from "../../../stats/moments.ts";
-import type { Evidence, Judgement } from "./background.ts";
+import type { Evidence, Judgement } from "./fuse.ts";
 
 export const LONE_LABEL_METHODS =
   "That cosine was fused with the BM25 score of the label's words, both standardised over the items. The label was " +
@@ -29,5 +29,5 @@ export function fitLoneLabel(items: readonly Evidence[], weights: readonly numbe
   const fused = (item: Evidence): number =>
     scales.reduce((sum, scale, signal) => sum + at(weights, signal) * scale.standardise(signalOf(item, signal)), 0);
   const cut = otsuCut(items.map(fused));
-  return (item) => ({ scores: [fused(item) - cut], held: [Number(fused(item) > cut)] });
+  return (item) => ({ scores: [fused(item) - cut], applies: [fused(item) > cut] });
 }

@@ -1,0 +1,88 @@
+import type { ExpertQuestion } from "../core/review.ts";
+import type { DateOrder } from "../data/table/values.ts";
+
+export const NOT_STATED = "not stated";
+/** In a field of several choices, the text denies them all. */
+export const NONE = "none";
+
+export const TYPES = ["choice", "choices", "yes-no", "number", "date", "text"] as const;
+
+/** Null is "not stated", and no choices at all is "none". A date is `YYYY-MM-DD`. */
+export type Value = string | number | readonly string[] | null;
+
+export interface Choice {
+  readonly name: string;
+  readonly description?: string | undefined;
+  readonly aliases: readonly string[];
+}
+
+export interface Field {
+  readonly name: string;
+  readonly type: (typeof TYPES)[number];
+  readonly question: string;
+  /** The start of a sentence that the answer ends. */
+  readonly lead: string | undefined;
+  /** Those of a yes-no field are yes and no, with the phrases that say so as their aliases. */
+  readonly choices: readonly Choice[];
+  readonly unit: string | undefined;
+  /** How far a number or a date, in days, may be from the expert's and still be right. */
+  readonly tolerance: number;
+  readonly pattern: RegExp | undefined;
+}
+
+/** In UTF-16 offsets of one text. */
+export interface Place {
+  readonly start: number;
+  readonly end: number;
+}
+
+export const overlap = (a: Place, b: Place): boolean => a.start < b.end && b.start < a.end;
+
+/** Words that give a value. */
+export interface Mention extends Place {
+  /** Null for a date that can be read two ways. */
+  readonly value: string | number | null;
+  /** How surely they answer the question; about 1 for a plain mention. A number that merely occurs has 0. */
+  readonly weight: number;
+  /** Whether the user asked for these words: by a pattern, an alias, a phrase, or a code such as pT2. */
+  readonly isWritten?: boolean;
+  /** Whether their sentence says more, which may turn them round: "her mother has", "has resolved". */
+  readonly isLoose?: boolean;
+  /** As a model would say it, where that is not the value. */
+  readonly option?: string;
+  /** Why the value may not be what the words mean. */
+  readonly doubt?: string | undefined;
+}
+
+export type Finder = (text: string) => Mention[];
+
+/** What a model may say, beside "not stated". */
+export type AnswerForm =
+  | { readonly kind: "choice"; readonly choices: readonly Choice[] }
+  /** One of the values that `candidates` finds in the text. A count may also be 0, or a sum of them. */
+  | { readonly kind: "figure"; readonly noun: string; readonly candidates: Finder; readonly isCount: boolean }
+  | { readonly kind: "words" };
+
+/** One thing that is asked of a text. */
+export interface Query {
+  readonly question: string;
+  readonly answer: AnswerForm;
+  /** What the form's own words find, with no model. */
+  readonly find: Finder;
+}
+
+/** What differs between types of value. */
+export interface FieldType {
+  /** Those keys of a form that only some types take. */
+  readonly keys: readonly string[];
+  readonly control: ExpertQuestion["kind"];
+  /** For an expert's sheet, where the value is not picked from a list. */
+  howToType?(field: Field): string;
+  queries(field: Field, dateOrder: DateOrder | undefined): Query[];
+  /** The field's value from those of its queries, where it has several. */
+  combine?(answers: readonly Value[], field: Field): Value;
+  /** How far apart two values are, where that can be told. */
+  distance?(a: Value, b: Value): number;
+  /** The form in which values are compared, where that is not as they are. */
+  normalize?(value: Value): string;
+}

@@ -1,0 +1,68 @@
+import { fieldTypes } from "../../fields/types.ts";
+import { primaryPair, type System } from "../comparison/comparison.ts";
+import { askersOf, descriptionOf } from "../method.ts";
+import type { Task, TaskContext, TaskKind } from "../task.ts";
+import { decide } from "./decide/decide.ts";
+import { evaluate } from "./evaluate.ts";
+import type { Design } from "./evaluation/measure.ts";
+import { fieldsOf } from "./form.ts";
+import { fillMethods } from "./methods/index.ts";
+import type { FillOptions } from "./options.ts";
+import { answerColumns, recordsOf } from "./outputs.ts";
+import { joinGold, prepare } from "./prepare.ts";
+import { reviewOf } from "./review.ts";
+import type { Gold, Input, Plan, Prediction } from "./types.ts";
+
+function planForm({ form, excerpt, data }: FillOptions): Plan {
+  const fields = fieldsOf(form);
+  const queries = fields.flatMap((field) =>
+    fieldTypes[field.type].queries(field, data["date-order"]).map((query) => ({ field, query })),
+  );
+  return { fields, queries, excerpt };
+}
+
+function create(options: FillOptions, context: TaskContext): Task<Input, Gold, Prediction> {
+  const { arms } = context;
+  const plan = planForm(options);
+  const askers = askersOf<Plan, Input>(fillMethods, (arm) => ({ ...plan, ...arm.options }), arms);
+  const systems: System[] = [
+    ...arms.map(({ name }): System => ({ name, role: "model" })),
+    { name: "baseline:lexical", role: "baseline" },
+    { name: "baseline:majority", role: "baseline" },
+  ];
+  const primary = primaryPair(options.primary, systems);
+  const design: Design = {
+    options,
+    context,
+    fields: plan.fields,
+    systems,
+    primary,
+    metric: "accuracy",
+    metricName: "accuracy",
+    lead: primary?.find((i) => i < arms.length) ?? 0,
+    lexical: arms.length,
+    described: descriptionOf(askers),
+  };
+  return {
+    askers,
+    shown: plan.queries.length,
+    given: [],
+    decide: (rows) => decide(rows, plan, arms),
+    records: (row) => recordsOf(row, design),
+    table: answerColumns(design),
+    review: reviewOf(design),
+    fields: ["fields", "group"],
+    flags: {},
+    evaluate: (rows) => evaluate(rows, design),
+  };
+}
+
+export const fill: TaskKind<FillOptions> = {
+  methods: fillMethods,
+  givenArms: () => [],
+  prepare,
+  joinGold,
+  wordings: (_, { prefix }) => [{ options: prefix ? { prefix } : undefined }],
+  variants: () => [undefined],
+  create,
+};

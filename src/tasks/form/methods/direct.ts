@@ -1,0 +1,155 @@
+// A language model reads a document once, and is then asked about each field. What it says is stored as it is.
+import { at } from "../../../core/at.ts";
+import { grouped } from "../../../core/grouped.ts";
+import type { LanguageHandle, LanguageModel, Prompt } from "../../../core/model.ts";
+import { piecesOf } from "../../../core/sentences.ts";
+import { oneLine } from "../../../core/words.ts";
+import { type AnswerForm, type Mention, NOT_STATED, type Place, type Query } from "../../../fields/field.ts";
+import { plainSpaced } from "../../../fields/pattern.ts";
+import { sharedWords, stemsOf } from "../../../fields/prose/stems.ts";
+import { askProbabilities, type Probabilities } from "../../ask-probabilities.ts";
+import { checkReply, leastFor, type Reply } from "../decide/check-reply.ts";
+import { merge } from "../decide/merge.ts";
+import { isSettled, readWords } from "../decide/words.ts";
+import { findWords, locate } from "../evidence.ts";
+import { type FillMethod, type Plan, type Reading, textsOf } from "../types.ts";
+import { type Asking, describeAllowed, prompts } from "./prompts.ts";
+
+interface Open extends Asking {
+  readonly kind: AnswerForm["kind"];
+  readonly options: readonly string[];
+  /** Those whose evidence code can find, so that the model needn't quote. */
+  readonly evident: readonly string[];
+  readonly isCount?: boolean;
+}
+
+/** The model is not asked what the user's own words have settled, nor for a figure where the text has none. */
+export type Question = Open | { readonly kind: "skipped" };
+
+const STRING_ENDS = ['",', '"}', '"\n'];
+const MOST_FORKS = 3;
+const QUOTE_TOKENS = 10;
+const NUMBER_TOKENS = 8;
+const WORDS_TOKENS = 24;
+/** From this probability on, "not stated" is final. Below it, the model is asked for evidence. */
+const SURELY_UNSTATED = 0.9;
+/** From this one on, so is a choice that the text names. */
+const SURELY_NAMED = 0.95;
+/** A figure is evident if it occurs once, or within so many characters of half of the question's words. */
+const NEAR = 60;
+
+/** A long document is read in parts. Other scripts than Latin take more tokens, as they take more bytes. */
+function splitDocument(text: string, { excerpt }: Plan): Place[] {
+  const most = Math.max(100, Math.round((excerpt * text.length) / Math.max(1, Buffer.byteLength(text))));
+  return piecesOf(text, most).map(([start, end]) => ({ start, end }));
+}
+
+function findEvident(mentions: readonly Mention[], question: string, text: string): Mention[] {
+  const asked = new Set(stemsOf(question));
+  const byOption = grouped(mentions, ({ option }) => option);
+  return mentions.filter(
+    ({ option, start, end }) =>
+      byOption.get(option)?.length === 1 ||
+      2 * sharedWords(asked, text.slice(Math.max(0, start - NEAR), end + NEAR)) >= asked.size,
+  );
+}
+
+function wordQuestion({ question, answer: form, find }: Query, lead: string | undefined, text: string): Question {
+  const asking = { text, question, restated: lead ? `${lead} …` : question, allowed: describeAllowed(form), kind: form.kind };
+  if (form.kind === "words") return { ...asking, options: [], evident: [] };
+  if (form.kind === "choice") {
+    const named = find(plainSpaced(text)).map(({ value }) => String(value));
+    return { ...asking, options: form.choices.map(({ name }) => name), evident: [...new Set(named)] };
+  }
+  const found = form.candidates(plainSpaced(text));
+  const listOptions = (own: readonly Mention[]): string[] => [...new Set(own.flatMap(({ option }) => option ?? []))];
+  if (found.length === 0 && !form.isCount) return { kind: "skipped" };
+  return { ...asking, options: listOptions(found), evident: listOptions(findEvident(found, question, text)), isCount: form.isCount };
+}
+
+const weigh = (model: LanguageModel, prompt: Prompt, options: readonly string[]): Promise<Probabilities> =>
+  askProbabilities(model, prompt, [...new Set([...options, NOT_STATED])], { json: true, forks: MOST_FORKS });
+
+/** The rest of a JSON value. A server that takes no lead starts the value, or the whole reply, afresh. */
+async function write(model: LanguageModel, prompt: Prompt, maxTokens: number, until: string[]): Promise<string> {
+  const reply = await model.write(prompt, { maxTokens, temperature: 0, until });
+  const value = reply.replace(/^[\s`]*(?:json)?[\s{]*(?:"\w+":\s*)?["[]?/, "");
+  return oneLine(until.reduce((kept, mark) => at(kept.split(mark), 0), value));
+}
+
+const bestStated = (probabilities: Probabilities): Probabilities[number] | undefined =>
+  (new Map(probabilities).get(NOT_STATED) ?? 0) >= SURELY_UNSTATED
+    ? undefined
+    : probabilities.find(([option]) => option !== NOT_STATED);
+
+/** It is asked twice: at once, and after its evidence has been put before it as the text has it. */
+async function askChoice(question: Open, model: LanguageModel): Promise<Reply> {
+  const probabilities = await weigh(model, prompts.answer(question), question.options);
+  const [best, probability = 0] = bestStated(probabilities) ?? [];
+  if (best === undefined || (probability >= SURELY_NAMED && question.evident.includes(best))) return { probabilities };
+  const quote = await write(model, prompts.quote(question), QUOTE_TOKENS, STRING_ENDS);
+  const place = locate(question.text, quote, question.question);
+  if (place === undefined) return { probabilities, quote };
+  const prompt = prompts.afterQuote(question, oneLine(question.text.slice(place.start, place.end)));
+  return { probabilities, quote, afterQuote: await weigh(model, prompt, question.options) };
+}
+
+/** A count is first written freely, since the model may have added it up. It is then asked for the parts. */
+async function askFigure(question: Open, model: LanguageModel): Promise<Reply> {
+  const { isCount, options } = question;
+  const prompt = prompts.answer(question);
+  const written = isCount ? await write(model, prompt, NUMBER_TOKENS, [",", "}", '"\n']) : "";
+  const counts = isCount ? ["0", ...(/^\d+(?:\.\d+)?/.exec(written) ?? [])] : [];
+  const probabilities = await weigh(model, isCount ? { ...prompt, followsUp: true } : prompt, [...options, ...counts]);
+  const [best, probability = 0] = bestStated(probabilities) ?? [];
+  if (best === undefined) return { probabilities };
+  const isLikely = probability >= leastFor(best, isCount);
+  const isInText = options.includes(best);
+  const needsQuote = isLikely && (best === "0" || (isInText && !question.evident.includes(best)));
+  const mayBeSum = isCount && best !== "0" && (!isInText || (!isLikely && at(probabilities, 0)[0] === best));
+  return {
+    probabilities,
+    quote: needsQuote ? await write(model, prompts.quote(question, best), QUOTE_TOKENS, STRING_ENDS) : undefined,
+    parts: mayBeSum ? await write(model, prompts.parts(question), WORDS_TOKENS, ["]"]) : undefined,
+  };
+}
+
+async function askWords(question: Open, model: LanguageModel): Promise<Reply> {
+  const prompt = prompts.answer(question);
+  const quote = await write(model, prompt, WORDS_TOKENS, STRING_ENDS);
+  const words = quote.replace(/"$/, "");
+  if (words === NOT_STATED || !findWords(question.text, words)) return { probabilities: [[words || NOT_STATED, 1]] };
+  return { probabilities: await weigh(model, { ...prompt, followsUp: true }, [words]) };
+}
+
+const ASK = { choice: askChoice, figure: askFigure, words: askWords };
+
+export const direct: FillMethod<Question, Reply> = {
+  kind: "language",
+  questions: (plan) => (input) =>
+    textsOf(input).flatMap((text) => {
+      const settled = plan.queries.map(({ query }) => isSettled(readWords(query, text)));
+      return splitDocument(text, plan).flatMap(({ start, end }) =>
+        plan.queries.map(
+          ({ field, query }, i): Question =>
+            settled[i] ? { kind: "skipped" } : wordQuestion(query, field.lead, text.slice(start, end)),
+        ),
+      );
+    }),
+  prompts: (question) => (question.kind === "skipped" ? [] : [prompts.answer(question)]),
+  answer: async (question, { model }: LanguageHandle) =>
+    question.kind === "skipped" ? { probabilities: [] } : ASK[question.kind](question, model),
+  readings(plan, text, nextReply) {
+    const byPart = splitDocument(text, plan).map(({ start, end }) =>
+      plan.queries.map(({ query }): Reading => {
+        const reading = checkReply(query, text.slice(start, end), nextReply());
+        const evidence = reading.evidence.map((place) => ({ start: start + place.start, end: start + place.end }));
+        return { ...reading, evidence };
+      }),
+    );
+    return plan.queries.map(({ field }, i) => merge(field, byPart.map((part) => ({ ...at(part, i), text })), "part of the document"));
+  },
+  describe: ({ excerpt }) => [
+    `A language model read each document once, in parts where it had over ${excerpt} characters. It was asked each question that the form's own patterns, aliases and phrases had not settled. It could answer with a choice, a number or date, the document's own words, or "not stated", and was then asked for a quote, which code located in the document. A choice was asked for again after that passage, and the two probabilities were averaged. A number or date had to stand in its passage, or to be the sum of numbers in the document. Of two fields that rested on one number, the less probable was left blank.`,
+  ],
+};

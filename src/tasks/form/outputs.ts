@@ -1,0 +1,123 @@
+// A filled form as a line of predictions.jsonl, and as cells of the user's table.
+import { at } from "../../core/at.ts";
+import type { PredictionRecord } from "../../core/item.ts";
+import { offsetsOf } from "../../core/units.ts";
+import { oneLine } from "../../core/words.ts";
+import { contenders } from "../comparison/comparison.ts";
+import type { AnswerColumns, TableCell } from "../task.ts";
+import type { Design } from "./evaluation/measure.ts";
+import type { Field } from "../../fields/field.ts";
+import { type Filled, type Input, type PredictedRow, type Prediction, textsOf } from "./types.ts";
+import { type Value } from "../../fields/field.ts";
+import { textOf } from "../../fields/values.ts";
+
+export interface WrittenValue extends Omit<Filled, "evidence" | "conflicts"> {
+  readonly evidence: readonly { start: number; end: number; text: string; document?: string | undefined }[];
+  readonly conflicts?: readonly WrittenValue[] | undefined;
+}
+
+export interface WrittenRecord extends PredictionRecord {
+  readonly fields?: Readonly<Record<string, WrittenValue>>;
+}
+
+/** Offsets count code points, in the document that they name. */
+function evidenceOf({ evidence }: Filled, input: Input): WrittenValue["evidence"] {
+  return evidence.map(({ start, end, document }) => {
+    const whole = at(textsOf(input), document);
+    const { toPoints } = offsetsOf(whole);
+    return {
+      start: toPoints(start),
+      end: toPoints(end),
+      text: whole.slice(start, end),
+      document: input.documents?.[document]?.id,
+    };
+  });
+}
+
+function written(filled: Filled, input: Input): WrittenValue {
+  const { value, score, source, doubt, conflicts } = filled;
+  return {
+    value,
+    evidence: evidenceOf(filled, input),
+    score,
+    source,
+    doubt,
+    conflicts: conflicts?.map((other) => written(other, input)),
+  };
+}
+
+const UNKEPT = "An earlier coldread read it, and predictions.jsonl lacked its values. Run the study again.";
+
+/** The prediction that a line was written from. */
+export function readRecord(record: WrittenRecord | undefined, input: Input, fields: readonly Field[]): Prediction {
+  const { status, reason = UNKEPT, fields: values = {} } = record ?? {};
+  if (status !== "ok") return { status: status === "invalid" ? status : "failed", reason };
+  const read = ({ evidence, conflicts, ...rest }: WrittenValue): Filled => ({
+    ...rest,
+    evidence: evidence.map(({ start, end, document: id }) => {
+      const document = input.documents?.findIndex((own) => own.id === id) ?? 0;
+      const { toUtf16 } = offsetsOf(at(textsOf(input), document));
+      return { start: toUtf16(start), end: toUtf16(end), document };
+    }),
+    conflicts: conflicts?.map(read),
+  });
+  return { status, fields: fields.map(({ name }) => read(values[name] ?? { value: null, evidence: [], score: 0 })) };
+}
+
+export function recordsOf(
+  { item: { id, group, input, gold }, arms }: PredictedRow,
+  design: Design,
+): PredictionRecord[] {
+  return contenders(design).map((i) => {
+    const [said, arm] = [at(arms, i), at(design.systems, i).name];
+    if (said.status !== "ok") return { id, arm, ...said, fields: {}, group };
+    const fields = Object.fromEntries(
+      design.fields.map(({ name }, place) => [name, written(at(said.fields, place), input)]),
+    );
+    return { id, arm, status: "ok", fields, group, gold };
+  });
+}
+
+/** "Not stated" is blank, so that any statistics program takes it as unknown. */
+const cellOf = (value: Value | undefined): TableCell =>
+  typeof value === "number" ? value : value ? textOf(value) : undefined;
+
+/** An expert's values that came in another file are not among the user's own columns. */
+const isJoined = ({ options }: Design): boolean => options.data["gold-file"] !== undefined;
+
+export const valueColumns = (name: string, design: Design): string[] =>
+  isJoined(design) ? [name, `${name}_final`] : [name];
+
+export function doubtsIn({ unit }: Field, { conflicts, doubt }: Filled | WrittenValue): string[] {
+  const others = conflicts?.map(({ value }) => textOf(value, unit)).join(" or ");
+  return [others && `Another document says ${others}.`, doubt].flatMap((sentence) => sentence || []);
+}
+
+export function answerColumns(design: Design): AnswerColumns<PredictedRow> {
+  const { fields, lead } = design;
+  const parts = ["score", "source", "evidence", ...(isJoined(design) ? ["expert", "final"] : [])];
+  return {
+    names: [
+      ...fields.map(({ name }) => name),
+      "to_check",
+      ...fields.flatMap(({ name }) => parts.map((part) => `${name}_${part}`)),
+    ],
+    cells({ item: { input, gold }, arms }) {
+      const said = at(arms, lead);
+      const filled = fields.map((field, i) => ({ field, own: said.status === "ok" ? said.fields[i] : undefined }));
+      const doubts = filled.flatMap(({ field, own }) =>
+        (own ? doubtsIn(field, own) : []).map((doubt) => `${field.name}: ${doubt}`),
+      );
+      const details = filled.flatMap(({ field: { name }, own }) => {
+        const quotes = own ? evidenceOf(own, input).map(({ text }) => oneLine(text)) : [];
+        const expert = gold?.[name];
+        const joined = [
+          expert === null ? textOf(null) : cellOf(expert),
+          cellOf(expert === undefined ? own?.value : expert),
+        ];
+        return [own?.score, own?.source, [...new Set(quotes)].join(" | "), ...(isJoined(design) ? joined : [])];
+      });
+      return [...filled.map(({ own }) => cellOf(own?.value)), doubts.join(" "), ...details];
+    },
+  };
+}

@@ -1,0 +1,147 @@
+import { atKey } from "../../core/errors.ts";
+import type { Entry } from "../../core/item.ts";
+import { counted, fold, quoted } from "../../core/words.ts";
+import { type Corpus, type Document, openCorpus, storedTexts } from "../../data/corpus/documents.ts";
+import { type Selected, selectDocuments } from "../../data/corpus/select.ts";
+import { anchorData } from "../../data/options.ts";
+import { findColumn } from "../../data/table/table.ts";
+import { isMissing } from "../../data/table/values.ts";
+import { Warnings } from "../../data/warnings.ts";
+import type { JoinedGold, PrepareContext, Prepared } from "../task.ts";
+import { type FormField, fieldsOf, readForm } from "./form.ts";
+import { type GoldReader, openGold } from "./gold.ts";
+import type { FillOptions } from "./options.ts";
+import { inputOf, type Patient, patientsOf } from "./patients.ts";
+import { idleRuleNotices } from "./rules.ts";
+import type { FillItem, Gold, Input } from "./types.ts";
+import { keyOf } from "../../fields/values.ts";
+
+/** The items, as a corpus that gold can be joined to, with the rows that were left out on the way. */
+interface Items extends Selected {
+  readonly corpus: Corpus;
+}
+
+export async function prepare(
+  stated: FillOptions,
+  context: PrepareContext,
+): Promise<Prepared<FillOptions, Input, Gold>> {
+  const form = await atKey(["form"], () => readForm(stated.form, context.folder));
+  const fields = await atKey(["form"], () => fieldsOf(form));
+  const data = anchorData(stated.data, context.folder);
+  const warnings = new Warnings();
+  for (const notice of idleRuleNotices(fields)) warnings.add(notice);
+  const documents = await openCorpus(data, { hints: [stated.by ?? []].flat(), patients: true });
+  const items = await openItems(documents, { ...stated, data }, context, warnings);
+  const gold = await openGold(items.corpus, fields, data, warnings);
+
+  async function* entries(): AsyncIterable<Entry<Input, Gold>> {
+    // The table has one row for a patient, however many of their documents are left out.
+    const column = stated.by === undefined ? -1 : findColumn(documents.table, stated.by);
+    const patients = new Set<string>();
+    for await (const { document, left } of items.documents(warnings)) {
+      const { id, group, text, cells, number } = document;
+      const patient = fold(cells[column] ?? "");
+      const hasRow = !isMissing(patient) && patients.has(patient);
+      patients.add(patient);
+      if (left) yield { row: number, id, group, cells: hasRow ? undefined : cells, ...left };
+      else if (!isPatient(document)) yield { id, group, cells, input: { text }, gold: gold.of(document) };
+      else {
+        const own = data["gold-file"] ? gold.of(document) : goldOfPatient(document, gold, fields, warnings);
+        yield { id, group, cells, input: inputOf(document), gold: own };
+      }
+    }
+  }
+  return {
+    options: {
+      ...stated,
+      form,
+      exclude: items.exclude,
+      data: { ...data, id: documents.id, text: [...documents.text] },
+    },
+    columns: documents.table.columns,
+    stages: items.stages,
+    entries,
+    notices: () => [...documents.notices, ...warnings.messages],
+  };
+}
+
+const isPatient = (document: Document): document is Patient => "members" in document;
+
+/** Under `by`, `where` and the filters choose documents, and the other keys choose patients. */
+export async function openItems(
+  corpus: Corpus,
+  options: FillOptions,
+  context: Pick<PrepareContext, "seed" | "folder">,
+  warnings: Warnings,
+): Promise<Items> {
+  const { by, data } = options;
+  if (by === undefined) return { corpus, ...(await selectDocuments(corpus, options, context)) };
+  const column = await atKey(["by"], () => findColumn(corpus.table, by));
+  const chosen = await selectDocuments(corpus, { filters: options.filters, exclude: [], data }, context);
+  const kept: Document[] = [];
+  const lost: { document: Document; left: { stage: number; reason: string } }[] = [];
+  const nameless = { stage: chosen.stages.length, reason: `It has no value under ${quoted(by)}.` };
+  // A patient's documents often share the id that was guessed, and then need no notice of that.
+  const isOwnId = corpus.id !== undefined && findColumn(corpus.table, corpus.id) === column;
+  for await (const {
+    document,
+    left = isMissing(document.cells[column] ?? "") ? nameless : undefined,
+  } of chosen.documents(isOwnId ? new Warnings() : warnings)) {
+    if (left) lost.push({ document, left });
+    else kept.push(isOwnId ? { ...document, id: `${corpus.table.unit} ${document.number}` } : document);
+  }
+  const all = patientsOf(kept, column);
+  warnings.add(`${counted(kept.length, "document")} of ${counted(all.length, "patient")}, by ${quoted(by)}.`);
+  async function* documents(): AsyncIterable<Document> {
+    yield* all;
+  }
+  const patients = { ...corpus, id: corpus.table.columns[column], dropsDuplicates: false, documents };
+  const selected = await selectDocuments(
+    patients,
+    { ...options, filters: [], data: { file: data.file } },
+    { ...context, needsText: false },
+  );
+  const stages = [...chosen.stages, `With a ${by}`];
+  return {
+    corpus: patients,
+    exclude: selected.exclude,
+    stages: [...stages, ...selected.stages],
+    async *documents(own) {
+      for await (const { document, left } of selected.documents(own))
+        yield { document, left: left && { ...left, stage: stages.length + left.stage } };
+      yield* lost;
+    },
+  };
+}
+
+/** What the patient's rows agree on. */
+function goldOfPatient(
+  { id, members }: Patient,
+  gold: GoldReader,
+  fields: readonly FormField[],
+  warnings: Warnings,
+): Gold | undefined {
+  if (gold.columns.length === 0) return undefined;
+  const rows = members.map((member) => gold.of(member) ?? {});
+  const entries = fields.flatMap(({ name }) => {
+    const given = rows.flatMap((row) => (row[name] === undefined ? [] : [row[name]]));
+    const stated = new Map(given.filter((value) => value !== null).map((value) => [keyOf(value), value]));
+    if (stated.size > 1)
+      warnings.add(
+        `A patient's rows give different expert's values of ${quoted(name)}, so that is not scored.`,
+        quoted(id),
+      );
+    return given.length === 0 || stated.size > 1 ? [] : [[name, [...stated.values()][0] ?? null] as const];
+  });
+  return Object.fromEntries(entries);
+}
+
+export async function joinGold(
+  options: FillOptions,
+  items: () => Iterable<FillItem>,
+): Promise<JoinedGold<FillOptions, Input, Gold>> {
+  const warnings = new Warnings();
+  const texts = storedTexts(items, { ...options.data, id: options.by ?? options.data.id });
+  const gold = await openGold(texts, fieldsOf(options.form), options.data, warnings);
+  return { options, goldOf: ({ id, input: { text } }) => gold.of({ id, text }), finish: () => warnings.messages };
+}

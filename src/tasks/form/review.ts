@@ -1,0 +1,79 @@
+import { at } from "../../core/at.ts";
+import { decimal } from "../../core/evaluation.ts";
+import type { Review } from "../../core/review.ts";
+import { offsetsOf } from "../../core/units.ts";
+import { fold } from "../../core/words.ts";
+import { fieldTypes } from "../../fields/types.ts";
+import type { Design } from "./evaluation/measure.ts";
+import { type Field, NONE, NOT_STATED } from "../../fields/field.ts";
+import { doubtsIn, valueColumns, type WrittenRecord, type WrittenValue } from "./outputs.ts";
+import type { Filled, Gold, Input } from "./types.ts";
+import { isSame } from "../../fields/types.ts";
+import { partsOf } from "../../fields/values.ts";
+
+const SOURCES: Readonly<Record<NonNullable<Filled["source"]>, string>> = {
+  words: "the form's words",
+  rule: "the form's rule",
+  model: "the model alone",
+  both: "the form's words and the model",
+};
+
+function marksOf({ text, documents }: Input, label: string, { evidence }: WrittenValue) {
+  return evidence.map(({ start, end, document }) => {
+    const from = documents?.find(({ id }) => id === document)?.start ?? 0;
+    const { toUtf16 } = offsetsOf(text.slice(from));
+    return { start: from + toUtf16(start), end: from + toUtf16(end), label };
+  });
+}
+
+export function reviewOf(design: Design): Review<Input, Gold> {
+  const { fields, systems, lead } = design;
+  const filledIn = (record: WrittenRecord | undefined): { field: Field; own: WrittenValue }[] =>
+    fields.flatMap((field) => [record?.fields?.[field.name] ?? []].flat().map((own) => ({ field, own })));
+  return {
+    arm: at(systems, lead).name,
+    columns: fields.map(({ name, unit }) => (unit ? `${name} (${unit})` : name)),
+    reference: "Expert",
+    questions: fields.map(({ name, question, type, choices, unit }) => ({
+      name,
+      question,
+      kind: fieldTypes[type].control,
+      choices: [
+        ...choices.map(({ name, description }) => ({ name, description })),
+        ...(type === "choices" && !choices.some(({ name }) => fold(name) === NONE)
+          ? [{ name: NONE, description: "The text denies them all." }]
+          : []),
+      ],
+      unit,
+      none: NOT_STATED,
+      blank: NOT_STATED,
+      corrects: valueColumns(name, design),
+    })),
+    textOf: ({ text }) => text,
+    summary({ gold = {} }, [record]) {
+      const filled = filledIn(record);
+      const scores = filled.flatMap(({ own }) => (own.value === null ? [] : own.score));
+      return {
+        answers: filled.map(({ own }) => partsOf(own.value)),
+        expert: fields.map(({ name }) => (gold[name] === undefined ? null : partsOf(gold[name]))),
+        differs: filled.some(
+          ({ field, own }) => field.name in gold && !isSame(field, own.value, gold[field.name] ?? null),
+        ),
+        doubts: filled.map(({ field, own }) => doubtsIn(field, own).join(" ")),
+        score: scores.length > 0 ? Math.min(...scores) : undefined,
+      };
+    },
+    evidence({ input }, [record]) {
+      const filled = filledIn(record);
+      const notes = filled.map(({ field, own }) => {
+        const origin = own.source ? [`From ${SOURCES[own.source]}, with a score of ${decimal(own.score)}.`] : [];
+        return [field.name, [...origin, ...doubtsIn(field, own)].join(" ")] as const;
+      });
+      return {
+        marks: filled.flatMap(({ field, own }) => marksOf(input, field.name, own)),
+        caption: "The marks are the words that each value rests on.",
+        notes: notes.filter(([, note]) => note),
+      };
+    },
+  };
+}
