@@ -1,33 +1,49 @@
-// What more fields cost, where the model reads the whole report. Usage: COLDREAD_TEST_DATA=DIR node bench/forms.js
+// What a form costs, against one reading of the report; and how fast the model reads, against another file of it under
+// llama.cpp's own settings. The two take turns, since a machine's speed drifts.
+// Usage: COLDREAD_TEST_DATA=DIR [MODEL=NAME] [THREADS=N] [BESIDE=Q4_0.gguf] node bench/forms.js
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { parse as parseCsv } from "csv-parse/sync";
+import { getLlama } from "node-llama-cpp";
 import { parse } from "yaml";
-import { run } from "../dist/index.js";
-import { check, scratch, testData } from "./measure.js";
+import { silent } from "../dist/core/listener.js";
+import { resolveModel } from "../dist/models/resolve-model.js";
+import { fill } from "../dist/tasks/form/fill.js";
+import { MODEL, THREADS } from "./kept-results.js";
+import { check, testData } from "./measure.js";
 
-const { fields } = parse(readFileSync("examples/pathology/form.yaml", "utf8"));
+const REPORTS = 2;
+const all = parseCsv(readFileSync(testData("forms/tcga-pathology.csv")), { columns: true }).map(({ report }) => report);
+const meanLength = all.join("").length / all.length;
+const typical = all.toSorted((a, b) => Math.abs(a.length - meanLength) - Math.abs(b.length - meanLength));
 
-/** From the first report's start to the last one's end, so that loading the model doesn't count. */
-async function secondsFor(names) {
-  const times = [];
-  await run(
-    {
-      task: "fill",
-      data: testData("forms/tcga-pathology.csv"),
-      form: { fields: Object.fromEntries(names.map((name) => [name, fields[name]])) },
-      excerpt: 25_000,
-      limit: 9,
-      models: ["small"],
-      out: join(scratch, names.join()),
-    },
-    { listener: { notice() {}, progress: ({ name }) => name === "small/direct" && times.push(performance.now()) } },
-  );
-  return (times.at(-1) - times[1]) / 1000;
+const form = parse(readFileSync(testData("forms/plain/pathology.yaml"), "utf8"));
+const arms = [{ name: MODEL, method: "direct", kind: "language" }];
+const [asker] = fill.create({ form, excerpt: 10_000, data: {} }, { arms }).askers;
+const loaded = await (await resolveModel(MODEL, silent)).load({ threads: THREADS, context: 8192 });
+const other = process.env.BESIDE && (await (await getLlama()).loadModel({ modelPath: process.env.BESIDE }));
+const otherSequence = other && (await other.createContext({ contextSize: 8192, threads: THREADS })).getSequence();
+
+const seconds = { reading: 0, fields: 0, other: 0 };
+async function timed(part, work) {
+  const start = performance.now();
+  await work();
+  seconds[part] += (performance.now() - start) / 1000;
 }
 
-const one = await secondsFor(["site"]);
-const five = await secondsFor(["site", "t_stage", "n_stage", "margins_clear", "size"]);
-check(
-  `8 reports: ${five.toFixed(1)} s for five fields, and ${one.toFixed(1)} s for one (target 1.5 times)`,
-  five <= 1.5 * one,
-);
+const spent = { read: 0, written: 0 };
+for (const text of typical.slice(0, REPORTS)) {
+  const questions = asker.questions({ text });
+  const [{ fixed, item }] = questions.flatMap((question) => asker.prompts(question));
+  await timed("reading", () => loaded.model.write({ fixed, item, tail: "" }, { maxTokens: 1, temperature: 0 }, spent));
+  if (other) {
+    await otherSequence.clearHistory();
+    await timed("other", () => otherSequence.evaluateWithoutGeneratingNewTokens(other.tokenize(fixed + item)));
+  }
+  for (const question of questions) await timed("fields", () => asker.answer(question, loaded));
+}
+await loaded.close();
+
+const { reading, fields } = seconds;
+console.log(`${loaded.engine}: ${REPORTS} reports of ${Math.round(meanLength)} characters, ${spent.read} tokens, in ${reading.toFixed(0)} s`);
+check(`nine fields cost ${((reading + fields) / reading).toFixed(2)} times one reading (target 2.5)`, reading + fields <= 2.5 * reading);
+if (other) check(`it reads ${(seconds.other / reading).toFixed(2)} times as fast as the other file (target 1.2)`, seconds.other >= 1.2 * reading);

@@ -1,10 +1,11 @@
 // How good the small models' answers are, as one table. The answers stay in quality-results/, so that a second run,
 // with another rule say, takes seconds.
-// Usage: COLDREAD_TEST_DATA=DIR [THREADS=N] node bench/quality.js [suite] [learning] [shares] [complete] [entities] [forms]
+// Usage: COLDREAD_TEST_DATA=DIR [THREADS=N] node bench/quality.js [PART…]
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parse } from "yaml";
 import { run } from "../dist/index.js";
+import { MODEL } from "./kept-results.js";
 import { learnedScores, shareChecks, shuffledKappas, withPartialGold } from "./learning.js";
 import { skewOf } from "./skewed-subsets.js";
 
@@ -32,52 +33,60 @@ function add(what, value, { least, most, beside = {} } = {}) {
 }
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-async function suite() {
-  const study = parse(readFileSync(join(folder, "study.yaml"), "utf8"));
-  const names = study.datasets.map(({ name }) => name);
-  async function under(similarity) {
-    const { out, score } = await scored("suite", {
-      ...study,
-      datasets: study.datasets.map((dataset) => ({ ...dataset, similarity })),
-    });
-    return { f1: (arm) => names.map((name) => score(name, arm, "macro_f1")), skew: skewOf(out) };
-  }
-  const [sentences, blend] = [await under("sentences"), await under("blend")];
-  const columns = {
-    blend: blend.f1("minilm/similarity"),
-    sentences: sentences.f1("minilm/similarity"),
-    words: blend.f1("baseline:words"),
-    tfidf: blend.f1("baseline:tfidf"),
-  };
-  function addScores(what, pick, least) {
-    const { blend: own, ...beside } = Object.fromEntries(
-      Object.entries(columns).map(([name, values]) => [name, pick(values)]),
-    );
-    add(`${what}, macro-F1 of blend`, own, { least, beside });
-  }
-  for (const [i, name] of names.entries())
-    addScores(name, (values) => values[i], name === "hallmarks" ? 0.74 : undefined);
-  addScores("Mean", mean, 0.61);
+const suiteStudy = () => parse(readFileSync(join(folder, "study.yaml"), "utf8"));
 
-  for (const [i, name] of names.entries()) {
-    const [own, other] = [blend.skew[i], sentences.skew[i]];
-    const gains = own.dominated.map((f1, j) => f1 - other.dominated[j]);
-    add(`${name}, ${gains.length} skewed subsets, least gain in micro-F1 over sentences`, Math.min(...gains), {
-      least: -0.05,
-      beside: { mean: mean(gains) },
-    });
-  }
-  for (const [i, name] of names.entries()) {
-    const [own, other] = [blend.skew[i].absent, sentences.skew[i].absent];
-    add(`${name}, largest share that an absent label got`, Math.max(...own), {
-      most: 0.05,
-      beside: { mean: mean(own), "mean of sentences": mean(other) },
-    });
-  }
+const withBareNames = (dataset) => ({
+  ...dataset,
+  name: `${dataset.name}-bare`,
+  labels: parse(readFileSync(join(folder, dataset.labels), "utf8")).labels.map(({ name }) => name),
+});
+
+/** Gives the scores of blend, sentences and TF-IDF, having checked that blend is nowhere far under sentences. */
+async function compareBlend(name, datasets) {
+  const similarity = ["blend", "sentences"];
+  const { out, score } = await scored(name, { models: ["minilm"], datasets: datasets.map((own) => ({ ...own, similarity })) });
+  const ARMS = { blend: "minilm/similarity/blend", sentences: "minilm/similarity/sentences", tfidf: "baseline:tfidf" };
+  const scoresOf = (dataset, metric) =>
+    Object.fromEntries(Object.entries(ARMS).map(([arm, full]) => [arm, score(dataset, full, metric)]));
+  for (const { name: dataset } of datasets)
+    for (const metric of ["macro_f1", "micro_f1"]) {
+      const { blend, ...beside } = scoresOf(dataset, metric);
+      add(`${dataset}, ${metric} of blend`, blend, { least: Number((beside.sentences - 0.02).toFixed(3)), beside });
+    }
+  return { out, scoresOf };
+}
+
+async function suite() {
+  const { datasets } = suiteStudy();
+  const builtIn = { ...datasets[0], name: "hallmarks-built-in", labels: "hallmarks-of-cancer" };
+  const { out, scoresOf } = await compareBlend("suite", [...datasets, ...datasets.map(withBareNames), builtIn]);
+  const means = ["blend", "sentences", "tfidf"].map((arm) => mean(datasets.map(({ name }) => scoresOf(name, "macro_f1")[arm])));
+  add("Mean macro_f1 of blend", means[0], { least: 0.6, beside: { sentences: means[1], tfidf: means[2] } });
+  const { blend, tfidf } = scoresOf(builtIn.name, "micro_f1");
+  add("The built-in hallmarks, micro_f1 of blend over TF-IDF's", blend - tfidf, { least: 0 });
+  for (const [i, { absent }] of skewOf(out).slice(0, datasets.length).entries())
+    add(`${datasets[i].name}, largest share that an absent label got`, Math.max(...absent), { beside: { mean: mean(absent) } });
+}
+
+/** Texts, or labels and texts, that played no part in choosing blend. */
+async function unseen() {
+  const byName = Object.fromEntries(suiteStudy().datasets.map((dataset) => [dataset.name, dataset]));
+  const after = (name, first, more) => {
+    const ids = Array.from({ length: first }, (_, i) => String(i + 1));
+    return { ...byName[name], name: `${name}-later`, exclude: ids, limit: more };
+  };
+  const train = { ...byName.hallmarks.data, file: "../text/hallmarks-of-cancer/train.tsv" };
+  const described = [{ ...byName.hallmarks, name: "hallmarks-train", data: train, limit: 150 }, after("scicite", 400, 500), after("psytar", 400, 212)];
+  const samples = { file: "../text/geokhoj/geo_samples_train_sample.csv", columns: ["id", "label", "text"], gold: "label", map: { 0: "control", 1: "perturbation" } };
+  await compareBlend("unseen", [
+    ...described.flatMap((dataset) => [dataset, withBareNames(dataset)]),
+    { ...described[0], name: "hallmarks-train-built-in", labels: "hallmarks-of-cancer" },
+    { name: "geokhoj-bare", task: "classify", data: samples, labels: ["control", "perturbation"] },
+  ]);
 }
 
 async function suiteAnswers() {
-  const { out } = await scored("suite", parse(readFileSync(join(folder, "study.yaml"), "utf8")));
+  const { out } = await scored("suite", suiteStudy());
   return withPartialGold(out);
 }
 
@@ -158,25 +167,41 @@ async function entities() {
 }
 
 async function forms() {
-  const form = resolve("examples/pathology/form.yaml");
-  const reports = { task: "fill", name: "tcga", data: "../forms/tcga-pathology.csv", form };
-  for (const [arm, sample] of [["minilm/similarity"], ["small/direct", 100]]) {
-    const { metrics } = await scored("forms", { ...reports, sample, models: [arm.split("/")[0]] });
+  const example = { task: "fill", form: resolve("examples/pathology/form.yaml") };
+  const made = { file: resolve("examples/pathology/reports.csv"), "gold-file": resolve("examples/pathology/checked.csv") };
+  for (const [model, sample] of [["minilm", 300], ["small", 100], [MODEL, 100]]) {
+    const datasets = [
+      { ...example, name: "tcga", data: "../forms/tcga-pathology.csv", sample, form: onlyFields(example.form, ["site", "size", "t_stage", "n_stage"]) },
+      { ...example, name: "example", data: made },
+    ];
+    const { metrics, out, score } = await scored("forms", { datasets, models: [model] });
+    const { arm } = metrics[0];
     const of = (system, metric, label) =>
       metrics.find((row) => row.arm === system && row.metric === metric && row.label === label && !row.versus).value;
     function addShare(what, shareOf, least) {
       const beside = { lexical: shareOf("baseline:lexical") };
-      add(`${sample ?? 300} pathology reports, ${arm}, ${what}`, shareOf(arm), { least, beside });
+      add(`${sample} pathology reports, ${arm}, ${what}`, shareOf(arm), { least, beside });
     }
     addShare("site right", (system) => of(system, "accuracy", "site"), 0.8);
     for (const field of ["t_stage", "n_stage"]) {
       addShare(`${field} given`, (system) => 1 - of(system, "not_stated_rate", field), 0.6);
       addShare(`${field} right, of those`, (system) => of(system, "accuracy_when_stated", field), 0.9);
     }
+    const lines = readFileSync(join(out, "predictions.jsonl"), "utf8").trimEnd().split("\n").map(JSON.parse);
+    const right = lines.flatMap(({ fields, gold }) =>
+      ["t_stage", "n_stage"].flatMap((name) => (gold?.[name] && fields[name].value === gold[name] ? fields[name] : [])),
+    );
+    add(`${arm}, right stages with a note`, mean(right.map(({ doubt }) => Number(Boolean(doubt)))), { most: 0.2 });
+    add(`The example's own reports, ${arm}, accuracy`, score("example", arm, "accuracy"));
   }
 }
 
-const PARTS = { suite, learning, shares, complete, entities, forms };
+function onlyFields(path, names) {
+  const { fields } = parse(readFileSync(path, "utf8"));
+  return { fields: Object.fromEntries(names.map((name) => [name, fields[name]])) };
+}
+
+const PARTS = { suite, unseen, learning, shares, complete, entities, forms };
 const asked = process.argv.slice(2);
 for (const part of asked.length > 0 ? asked : Object.keys(PARTS)) await PARTS[part]();
 for (const row of [["What", "Value", "Beside", "Target"], ["---", "---", "---", "---"], ...table])

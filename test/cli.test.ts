@@ -61,7 +61,7 @@ test("a model that can't be fetched exits with 1, and no other takes its place",
     cwd: folder({ "t.csv": table }),
     env: { HF_HUB_OFFLINE: "1" },
   });
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/"medium".*HF_HUB_OFFLINE.*--model small/)]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/"smollm3".*HF_HUB_OFFLINE.*--model small/)]);
 });
 
 test("models lists the presets", async () => {

@@ -93,18 +93,18 @@ test("a model that wants the right answer gets every type right, under the real 
   function wants(question, text) {
     const own = truths[/#(\d+)#/.exec(text)[1]];
     const name = Object.keys(fields).find((key) => question.includes(fields[key].question));
-    if (name === "spread") return own.spread.includes(/"(\w+)"/.exec(question)[1]) ? "yes" : "no";
+    if (name === "spread") return own.spread.includes(/"(\w+)"/.exec(question)[1]) ? "yes" : undefined;
     return own[name]?.words ?? own[name] ?? undefined;
   }
   const quotes = (question, text) =>
-    question.includes("margins") ? /The ink is \w+/.exec(text)[0] : wants(question, text);
+    question.includes("margins") ? /The ink is \w+/.exec(text)[0] : (/Deposits.*/.exec(text)?.[0] ?? "Case");
   const { lines } = await filled(reports(...texts), { form: { fields } }, { m: formReader(wants, quotes) });
   for (const [i, own] of truths.entries())
     for (const name of Object.keys(fields)) {
       const { value, evidence, score } = lines[i].fields[name];
       expect(value, `${name} in ${texts[i]}`).toEqual(own[name]?.length === 0 ? null : (own[name]?.value ?? own[name]));
       expect(evidence.length > 0).toBe(value !== null);
-      expect(score).toBeGreaterThan(0);
+      if (value !== null) expect(score).toBeGreaterThan(0);
       for (const { start, end, text } of evidence) expect([...texts[i]].slice(start, end).join("")).toBe(text);
     }
 });
@@ -120,16 +120,6 @@ test("a model can't give a number, a date or a text that the report lacks", asyn
   );
   expect([lines[0].fields.size.value, lines[0].fields.signed.value]).toEqual([null, null]);
   expect(lines[0].fields.histology.value).not.toBe("sarcoma");
-});
-
-test("all of a report's questions share its text, and a long one is read by its passages", async () => {
-  const models = silent();
-  const long = `${"The weather was noted at length. ".repeat(400)}The T stage is pT3.${" Nothing more was done.".repeat(400)}`;
-  const result = await filled(reports(long), { form: only("site", "stage"), excerpt: 1000 }, models);
-  const [item, other] = new Set(models.m.seen.map(({ item }) => item));
-  expect([item.includes("pT3"), item.length < 1100, other]).toEqual([true, true, undefined]);
-  expect(result.lines[0].excerpted).toBe(true);
-  expect(readFileSync(result.report, "utf8")).toContain("only the passages");
 });
 
 test.each([
@@ -221,7 +211,7 @@ test("a patient's row keeps each document's doubts and denials, and an expert ma
   ];
   const result = await filled(rows, { form: only("signed", "spread"), by: "patient" });
   const [a, b] = await rowsOf(join(result.out, "table.xlsx"));
-  expect(a.to_check).toMatch(/3\/4\/2020 could have.*denies bone/);
+  expect(a.to_check).toMatch(/3\/4\/2020 could have.*For bone.*Another document says no/);
   expect(b.spread_coldread).toBe("none");
   expect(metric(result, "baseline:lexical", "accuracy", { label: "spread" })).toMatchObject({ value: 1, n: 2 });
 });

@@ -1,7 +1,5 @@
 import { zipSync } from "fflate";
-import { quoteForm } from "../src/core/quotes.ts";
 import { chooseOptions } from "../src/models/choose-options.ts";
-import { matcherOf } from "./quoting.ts";
 import { scripted } from "./scripted.ts";
 
 /** Spells letter by letter under the real constraint, and wants these words. */
@@ -17,19 +15,24 @@ function spelling(wanted) {
   };
 }
 
-/** A language model that wants to say what `wants` gives for a question and a report, and quotes `evidence`. */
+/**
+ * A language model that wants to say what `wants` gives for a question and a report, and quotes `evidence`. An answer
+ * may also be { odds } for each option, and { parts } to add up.
+ */
 export function formReader(wants, evidence = wants) {
+  const said = ({ tail, item }) => wants(tail, item) ?? "not stated";
   return scripted("language", (model) => ({
     model: {
-      choose(prompt, options, count) {
+      async choose(prompt, options, count) {
         model.seen.push(prompt);
-        return chooseOptions(spelling(wants(prompt.tail, prompt.item) ?? "not stated"), options, count);
+        const { odds, answer = said(prompt) } = said(prompt);
+        if (odds) return options.map((option) => ({ option, probability: odds[option] ?? 0, chosen: false }));
+        return chooseOptions(spelling(JSON.stringify(String(answer))), options, count);
       },
-      async quote({ tail }, wanted) {
-        const { grammar, parse } = quoteForm(wanted);
-        const tries = [evidence(tail, wanted.passage), ...wanted.passage.match(/\p{L}+/gu)];
-        const allows = await matcherOf(grammar);
-        return parse(tries.find((words) => words && allows(words)));
+      async write(prompt) {
+        const { parts = [], odds = {}, answer = Object.keys(odds)[0] ?? said(prompt) } = said(prompt);
+        if (prompt.lead.endsWith("[")) return `${parts.join(", ")}]}`;
+        return prompt.lead.endsWith('"') ? `${evidence(prompt.tail, prompt.item)}"}` : ` "${answer}"}`;
       },
     },
   }));

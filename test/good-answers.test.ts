@@ -122,6 +122,39 @@ describe("complete", () => {
   });
 });
 
+describe("verify", () => {
+  /** Says yes to the labels that the text names. */
+  const verifier = () =>
+    scripted("language", (model) => ({
+      model: {
+        async choose(prompt, options) {
+          model.seen.push(prompt);
+          const yes = prompt.item.includes(`A ${/"(\w+)"/.exec(prompt.tail)[1]} `) ? 0.99 : 0.01;
+          return options.map((option) => ({ option, probability: option === "yes" ? yes : 1 - yes, chosen: false }));
+        },
+      },
+    }));
+  const many = { ...labels, Eye: "retina", Ear: "cochlea", Gut: "colon" };
+
+  test("asks about each label after one reading, and may give none", async () => {
+    const lm = verifier();
+    const rows = [mixed[0], ["other", "Nothing of the kind.", "(none)"]];
+    const result = await study(rows, { methods: ["verify"], "allow-none": true }, { lm });
+    expect(answersOf(result, "lm/verify")).toEqual({ n0: ["Lung"], other: [] });
+    expect([lm.seen.length, new Set(lm.seen.map(({ fixed, item }) => fixed + item)).size]).toEqual([8, 2]);
+  });
+
+  test("blended, asks only about the encoder's nearest labels, and anew for another encoder", async () => {
+    const [out, lm] = [folder(), verifier()];
+    const keys = { labels: many, methods: ["verify"], multi: true, models: ["lm"], out };
+    const result = await study(mixed, { ...keys, blend: "words" }, { lm, words: wordEncoder() });
+    expect([metric(result, "lm/verify", "micro_f1").value, lm.seen.length]).toEqual([1, 4 * 80]);
+    await study(mixed, { ...keys, blend: "words" }, { lm, words: wordEncoder() });
+    await study(mixed, { ...keys, blend: "other" }, { lm, other: wordEncoder() });
+    expect(lm.seen.length).toBe(2 * 4 * 80);
+  });
+});
+
 describe("alarms", () => {
   const unlabelled = { data: { file: "t.csv", text: "text", id: "id" } };
   const without = (rows, models) =>

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Database from "libsql";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { radiomicsOfCohort, report } from "../src/index.ts";
+import { openRun, radiomicsOfCohort, report } from "../src/index.ts";
 import { indexCorpora } from "../src/tools/index-corpora.ts";
 import { releasedModels } from "./released.ts";
 import { contextOf, runScripted } from "./scripted.ts";
@@ -142,4 +142,45 @@ test("a scan that the release resampled for a wide ring is measured again, once"
   const cohort = { cohort: join(home, "scans.csv"), out, spacing: [2, 2, 2], margin: 9 };
   expect(await radiomicsOfCohort(cohort)).toMatchObject({ computed: 1, failed: 0 });
   expect(await radiomicsOfCohort(cohort)).toMatchObject({ computed: 0, failed: 0 });
+});
+
+describe.each(["fill", "fill-by", "blend"])("the run %s of 147c41d, whose method has been replaced,", (name) => {
+  const before = join(root, "test/fixtures/released/147c41d");
+  function copy() {
+    const home = folder();
+    cpSync(before, home, { recursive: true });
+    return { home, out: join(home, name) };
+  }
+  const linesOf = (out) => textOf(out, "predictions.jsonl").trimEnd().split("\n").map(JSON.parse);
+  const scoresOfArms = (out) => settledMetrics(out).filter((line) => !line.includes("baseline"));
+
+  test("keeps its values and scores, from then on without its predictions.jsonl", async () => {
+    const { out } = copy();
+    await report(out);
+    rmSync(join(out, "predictions.jsonl"));
+    const { report: page } = await report(out);
+    expect(linesOf(out)).toEqual(linesOf(join(before, name)));
+    const scores = scoresOfArms(join(before, name)).filter((line) => /accuracy|"m[ia]cro_f1"/.test(line));
+    expect(scoresOfArms(out)).toEqual(expect.arrayContaining(scores));
+    expect(textOf(page)).toContain("of an earlier coldread");
+  });
+
+  test("shows them to a reader that writes nothing, until the study is run again", async () => {
+    const { home, out } = copy();
+    const run = openRun(out);
+    const rows = () => JSON.parse(JSON.stringify([...run.rows()]));
+    expect(rows()).toEqual(linesOf(out));
+    expect(readFileSync(join(out, "run.db")).equals(readFileSync(join(before, name, "run.db")))).toBe(true);
+    const study = parse(textOf(out, "study.yaml").replaceAll("/studies/", `${home}/`));
+    const { report: page } = await runScripted(home, { ...study, out: name }, releasedModels());
+    expect(textOf(page)).not.toContain("of an earlier coldread");
+    expect(rows()).toEqual(linesOf(out));
+    run.close();
+  });
+});
+
+test("a form of 147c41d whose predictions.jsonl is gone has no made-up values", async () => {
+  const out = folder({ "run.db": readFileSync(join(root, "test/fixtures/released/147c41d/fill/run.db")) });
+  expect((await report(out)).failed).toBe(10);
+  expect(textOf(out, "predictions.jsonl")).toContain("Run the study again");
 });

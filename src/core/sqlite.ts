@@ -113,7 +113,7 @@ export class Sqlite {
   #statement(sql: string): Database.Statement {
     const statement =
       this.#statements.get(sql) ??
-      (/^(SELECT|PRAGMA)/.test(sql) ? this.#database.prepare(sql).raw() : this.#database.prepare(sql));
+      (/^(SELECT|PRAGMA \w+$)/.test(sql) ? this.#database.prepare(sql).raw() : this.#database.prepare(sql));
     this.#statements.set(sql, statement);
     return statement;
   }

@@ -69,6 +69,9 @@ export async function planStudy(
       ["models"],
     );
 
+  if (models.includes(NO_MODEL) && methodsNamed("words", stated).length === 0)
+    throw new InputError("Only a form can be filled in with no model.", ["models"]);
+
   const kinds = new Map<string, ModelKind>();
   for (const model of models) {
     const pool = Object.keys(pools).find((name) => pools[name]?.includes(model));

@@ -52,7 +52,6 @@ export function expandArms(
 /** Refuses a method or a model that would do nothing in any data set. */
 export function checkArms(arms: readonly Arm[], study: Study, kinds: ReadonlyMap<string, ModelKind>): void {
   const unused = [...kinds.keys()].find((model) => !arms.some((arm) => arm.model === model));
-  if (unused === NO_MODEL) throw new InputError("Only a form can be filled in with no model.", ["models"]);
   if (unused !== undefined)
     throw new InputError(`${unused} is an encoder, and this task needs a language model, such as ${DEFAULT_MODEL}.`, [
       "models",

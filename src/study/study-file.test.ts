@@ -48,8 +48,8 @@ test("a dry run gives the arms, the item count and one whole prompt, and fetches
   expect(dataset.prompt.text).toMatch(/- lung\n- skin\n.*A rash\./s);
 });
 
-test("the default model is medium", async () => {
-  expect((await plan(good)).datasets[0].arms).toEqual(["medium/direct"]);
+test("the default model is smollm3", async () => {
+  expect((await plan(good)).datasets[0].arms).toEqual(["smollm3/direct"]);
 });
 
 test("the shipped JSON Schema is current; npm run schema writes it", () => {

@@ -84,7 +84,7 @@ function weigh(mention: Mention, text: string, field: Field, keyWords: ReadonlyS
   return {
     ...mention,
     weight: !isBare || isFullyNamed(field, words) ? weight : Math.min(weight, TOO_LITTLE),
-    isLoose: !hasOnlyFieldWords(withoutAsides(before), field) || /\bnegative\b/i.test(after),
+    isLoose: !hasOnlyFieldWords(withoutAsides(before).replace(/^.*\d\s/s, ""), field) || /\bnegative\b/i.test(after),
     doubt: joinedDoubts([mention.doubt, isOneOfTwo && `The text says ${part}${text.slice(start, end)}${total}.`]),
   };
 }

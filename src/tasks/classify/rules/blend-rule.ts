@@ -13,7 +13,7 @@ const WORDS_WEIGHT = { bare: 0.25, one: 0.5, several: 1 };
 
 export const BLEND_METHODS =
   "That cosine was fused with the BM25 score of the label's words, without gold. Both were standardised over the items, " +
-  "with 65% of each label's own mean taken off. With one label an item, the cosine decided alone where one label won most items.";
+  "with 65% of each label's own mean taken off. Where one label won most items, none was taken off, and a single label was picked by the cosine alone.";
 
 function weighWords({ labels }: Tier, mode: Mode): number {
   const described = labels.filter(({ description, aliases }) => description || aliases.length > 0).length / labels.length;

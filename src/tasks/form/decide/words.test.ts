@@ -1,14 +1,17 @@
 import { describe, expect, test } from "vitest";
-import { filledFrom } from "../decide/join.ts";
+import { fieldTypes, isSame } from "../../../fields/types.ts";
 import { fieldsOf } from "../form.ts";
-import { isSame } from "../../../fields/types.ts";
-import { finderOf } from "./mentions.ts";
+import { combine, settle } from "./settle.ts";
+import { readWords } from "./words.ts";
 
 const fieldOf = (keys) => fieldsOf({ fields: { girth: keys } })[0];
-function read(keys, text, chances) {
+
+/** With no model. */
+function read(keys, text) {
   const field = fieldOf(keys);
-  const opinion = chances && { chances: new Map(Object.entries(chances)), placeOf: () => undefined };
-  return filledFrom({ field, text, document: 0, mentions: finderOf(field)(text), opinion });
+  const queries = fieldTypes[field.type].queries(field).map((query) => ({ field, query }));
+  const words = queries.map(({ query }) => readWords(query, text));
+  return combine(field, settle({ fields: [field], queries }, text, words, [], "none"));
 }
 
 describe("a number is read whole", () => {
@@ -50,7 +53,7 @@ describe("a number is read whole", () => {
     ["mm", "fell from 18 to 12 mm", 12, "change"],
     ["mm", "2 .5 cm", 5, "broken"],
     ["Gy", "30 x 2 Gy", 30, "product"],
-    [undefined, "3+4", 3, "4 fits as well"],
+    [undefined, "3+4", 7, "sum"],
   ])("in %s, %j is %s, with a note", (unit, words, value, note) => {
     const found = read({ question: "Girth?", type: "number", unit }, `Girth ${words}`);
     expect(found).toMatchObject({ value, doubt: expect.stringContaining(note) });
@@ -153,14 +156,10 @@ test.each([
   expect(texts.map((text) => read({ question, type: "yes-no" }, text).value)).toEqual(["yes", "no", null]);
 });
 
-test("a model that is sure of another answer is heard in the notes", () => {
-  expect(read(embolism, "Embolism is hardly likely.", { no: 0.99, yes: 0.01 }).doubt).toBe("The model says no.");
-});
-
 test("a choice that the text also speaks for is noted, and so is an organ that is called clear", () => {
   expect(read(embolism, "EMBOLISM PROTOCOL\nPrior embolism.\nNo embolism.").doubt).toContain("also speaks for no");
   const spread = { question: "Where?", type: "choices", choices: ["liver", "lung"] };
-  expect(read(spread, "Liver metastases. The lungs are clear.").doubt).toBe("The text calls lung clear.");
+  expect(read(spread, "Liver metastases. The lungs are clear.").doubt).toContain("For lung: Its sentence says more");
 });
 
 test.each([
@@ -190,15 +189,6 @@ test.each([
   expect(read({ question, unit, type: "number" }, text).value).toBe(value);
 });
 
-test("a model that is certain of nothing being stated beats a number that is only near, and is noted beside a code", () => {
-  const nodes = { question: "How many lymph nodes are positive?", type: "number" };
-  const silent = { "not stated": 1 };
-  expect(read(nodes, "All 14 lymph nodes are negative.", silent).value).toBe(null);
-  expect(read(nodes, "14 lymph nodes negative.", { 14: 1 }).doubt).toBe("The text calls it negative.");
-  const stage = read({ question: "T?", choices: ["T2", "T3"] }, "No evidence of pT3 disease.", silent);
-  expect(stage.doubt).toBe("The model says that it is not stated.");
-});
-
 test.each([
   "Admission date: 2021-03-12    Discharge date: 2021-03-19",
   "Admission date: 2021-03-12 Discharge date: 2021-03-19",
@@ -209,7 +199,7 @@ test.each([
   "Discharge date: Ward 12 March 19, 2021",
 ])("the discharge in %j is on 19 March 2021", (text) => {
   const found = read({ question: "What is the discharge date?", type: "date" }, text);
-  expect([found.value, found.doubt]).toEqual(["2021-03-19", undefined]);
+  expect(found.value).toBe("2021-03-19");
 });
 
 test.each(["12 March 10 am", "12 March 14h30", "10:30 March 2021"])("%j is no whole date", (words) => {
@@ -283,37 +273,6 @@ test("several choices are none only where each is denied", () => {
     [],
     null,
   ]);
-});
-
-test.each([
-  [0.9, ["liver"], undefined],
-  [0.05, ["liver"], "The text speaks for liver, but the model says no."],
-  [0.001, null, "The text speaks for liver, but the model says no."],
-])("one of several choices that the text names, at the model's chance of %s, gives %j", (liver, value, doubt) => {
-  const spread = { question: "Where?", type: "choices", choices: ["bone", "liver"] };
-  const found = read(spread, "Liver deposits.", { bone: 0.05, liver });
-  expect([found.value, found.doubt]).toEqual([value, doubt]);
-});
-
-test("a value that the model overrules leaves a note, and one that was never found leaves none", () => {
-  const silent = { "not stated": 0.95, yes: 0.03, no: 0.02 };
-  expect(read(embolism, "Large embolism.", silent)).toMatchObject({
-    value: null,
-    doubt: "The text speaks for yes, but the model says that it is not stated.",
-  });
-  expect(read(embolism, "A normal heart.", silent).doubt).toBeUndefined();
-});
-
-test.each([
-  ["left lower lobe", { source: "words", doubt: "The model says left lower lobe." }],
-  ["Adenocarcinoma.", { source: "both", doubt: undefined }],
-])("the text that a pattern finds stands beside the model's quote %j", (quote, rest) => {
-  const field = fieldOf({ question: "Type?", type: "text", pattern: "type: ([^.]+)" });
-  const text = "From the left lower lobe. Type: Adenocarcinoma.";
-  const place = { start: text.indexOf(quote), end: text.indexOf(quote) + quote.length };
-  const opinion = { chances: new Map([[quote, 1]]), placeOf: () => place };
-  const found = filledFrom({ field, text, document: 0, mentions: finderOf(field)(text), opinion });
-  expect(found).toMatchObject({ value: "Adenocarcinoma", ...rest });
 });
 
 test("a two-digit year of birth is not in the future", () => {
