@@ -44,6 +44,15 @@ for (const text of typical.slice(0, REPORTS)) {
 await loaded.close();
 
 const { reading, fields } = seconds;
-console.log(`${loaded.engine}: ${REPORTS} reports of ${Math.round(meanLength)} characters, ${spent.read} tokens, in ${reading.toFixed(0)} s`);
-check(`nine fields cost ${((reading + fields) / reading).toFixed(2)} times one reading (target 2.5)`, reading + fields <= 2.5 * reading);
-if (other) check(`it reads ${(seconds.other / reading).toFixed(2)} times as fast as the other file (target 1.2)`, seconds.other >= 1.2 * reading);
+console.log(
+  `${loaded.engine}: ${REPORTS} reports of ${Math.round(meanLength)} characters, ${spent.read} tokens, in ${reading.toFixed(0)} s`,
+);
+check(
+  `nine fields cost ${((reading + fields) / reading).toFixed(2)} times one reading (target 2.5)`,
+  reading + fields <= 2.5 * reading,
+);
+if (other)
+  check(
+    `it reads ${(seconds.other / reading).toFixed(2)} times as fast as the other file (target 1.2)`,
+    seconds.other >= 1.2 * reading,
+  );

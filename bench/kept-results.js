@@ -19,7 +19,10 @@ export function keepResults(name, rows, model = MODEL) {
   writeFileSync(kept(name, model), stringify(rows, { header: true }));
 }
 
-const withText = (value, low, high) => ({ value, text: `${value.toFixed(2)} (${low.toFixed(2)} to ${high.toFixed(2)})` });
+const withText = (value, low, high) => ({
+  value,
+  text: `${value.toFixed(2)} (${low.toFixed(2)} to ${high.toFixed(2)})`,
+});
 
 /** A 95% interval from 2,000 resamples of whole items, since an item's values are not independent. */
 export function interval(rows, statistic) {

@@ -82,19 +82,26 @@ function kappa(rows) {
 function print(name, rows) {
   const accuracy = (column, own = rows) => proportion(own, isRight(column));
   const { value, text } = accuracy("value");
-  const given = accuracy("value", rows.filter((row) => row.value !== "not stated"));
+  const given = accuracy(
+    "value",
+    rows.filter((row) => row.value !== "not stated"),
+  );
   console.log(`\n${name}, ${rows.length} values: ${text} right, and ${given.text} of those given`);
   console.log(`no model ${accuracy("none").text}, the commonest value ${accuracy("commonest").text}`);
   for (const field of new Set(rows.map((row) => row.field))) {
     const own = rows.filter((row) => row.field === field);
     console.log(`  ${field}: ${own.filter(isRight("value")).length} of ${own.length}`);
   }
-  if (name === "trial-outcomes") check(`within 0.03 of GPT-4o's ${accuracy("gpt4o").text}`, value >= accuracy("gpt4o").value - 0.03);
+  if (name === "trial-outcomes")
+    check(`within 0.03 of GPT-4o's ${accuracy("gpt4o").text}`, value >= accuracy("gpt4o").value - 0.03);
   if (name === "trial-sizes") check("0.80 right", value >= 0.8);
   if (name !== "pathology") return;
   check("0.70 right", value >= 0.7);
   check("0.85 right of those given", given.value >= 0.85);
-  const margin = interval(rows.filter(({ field }) => field === "margin_involved"), kappa);
+  const margin = interval(
+    rows.filter(({ field }) => field === "margin_involved"),
+    kappa,
+  );
   check(`the margin's kappa, ${margin.text}, is over 0.4`, margin.value > 0.4);
 }
 

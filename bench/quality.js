@@ -44,7 +44,10 @@ const withBareNames = (dataset) => ({
 /** Gives the scores of blend, sentences and TF-IDF, having checked that blend is nowhere far under sentences. */
 async function compareBlend(name, datasets) {
   const similarity = ["blend", "sentences"];
-  const { out, score } = await scored(name, { models: ["minilm"], datasets: datasets.map((own) => ({ ...own, similarity })) });
+  const { out, score } = await scored(name, {
+    models: ["minilm"],
+    datasets: datasets.map((own) => ({ ...own, similarity })),
+  });
   const ARMS = { blend: "minilm/similarity/blend", sentences: "minilm/similarity/sentences", tfidf: "baseline:tfidf" };
   const scoresOf = (dataset, metric) =>
     Object.fromEntries(Object.entries(ARMS).map(([arm, full]) => [arm, score(dataset, full, metric)]));
@@ -60,12 +63,16 @@ async function suite() {
   const { datasets } = suiteStudy();
   const builtIn = { ...datasets[0], name: "hallmarks-built-in", labels: "hallmarks-of-cancer" };
   const { out, scoresOf } = await compareBlend("suite", [...datasets, ...datasets.map(withBareNames), builtIn]);
-  const means = ["blend", "sentences", "tfidf"].map((arm) => mean(datasets.map(({ name }) => scoresOf(name, "macro_f1")[arm])));
+  const means = ["blend", "sentences", "tfidf"].map((arm) =>
+    mean(datasets.map(({ name }) => scoresOf(name, "macro_f1")[arm])),
+  );
   add("Mean macro_f1 of blend", means[0], { least: 0.6, beside: { sentences: means[1], tfidf: means[2] } });
   const { blend, tfidf } = scoresOf(builtIn.name, "micro_f1");
   add("The built-in hallmarks, micro_f1 of blend over TF-IDF's", blend - tfidf, { least: 0 });
   for (const [i, { absent }] of skewOf(out).slice(0, datasets.length).entries())
-    add(`${datasets[i].name}, largest share that an absent label got`, Math.max(...absent), { beside: { mean: mean(absent) } });
+    add(`${datasets[i].name}, largest share that an absent label got`, Math.max(...absent), {
+      beside: { mean: mean(absent) },
+    });
 }
 
 /** Texts, or labels and texts, that played no part in choosing blend. */
@@ -76,8 +83,17 @@ async function unseen() {
     return { ...byName[name], name: `${name}-later`, exclude: ids, limit: more };
   };
   const train = { ...byName.hallmarks.data, file: "../text/hallmarks-of-cancer/train.tsv" };
-  const described = [{ ...byName.hallmarks, name: "hallmarks-train", data: train, limit: 150 }, after("scicite", 400, 500), after("psytar", 400, 212)];
-  const samples = { file: "../text/geokhoj/geo_samples_train_sample.csv", columns: ["id", "label", "text"], gold: "label", map: { 0: "control", 1: "perturbation" } };
+  const described = [
+    { ...byName.hallmarks, name: "hallmarks-train", data: train, limit: 150 },
+    after("scicite", 400, 500),
+    after("psytar", 400, 212),
+  ];
+  const samples = {
+    file: "../text/geokhoj/geo_samples_train_sample.csv",
+    columns: ["id", "label", "text"],
+    gold: "label",
+    map: { 0: "control", 1: "perturbation" },
+  };
   await compareBlend("unseen", [
     ...described.flatMap((dataset) => [dataset, withBareNames(dataset)]),
     { ...described[0], name: "hallmarks-train-built-in", labels: "hallmarks-of-cancer" },
@@ -168,10 +184,23 @@ async function entities() {
 
 async function forms() {
   const example = { task: "fill", form: resolve("examples/pathology/form.yaml") };
-  const made = { file: resolve("examples/pathology/reports.csv"), "gold-file": resolve("examples/pathology/checked.csv") };
-  for (const [model, sample] of [["minilm", 300], ["small", 100], [MODEL, 100]]) {
+  const made = {
+    file: resolve("examples/pathology/reports.csv"),
+    "gold-file": resolve("examples/pathology/checked.csv"),
+  };
+  for (const [model, sample] of [
+    ["minilm", 300],
+    ["small", 100],
+    [MODEL, 100],
+  ]) {
     const datasets = [
-      { ...example, name: "tcga", data: "../forms/tcga-pathology.csv", sample, form: onlyFields(example.form, ["site", "size", "t_stage", "n_stage"]) },
+      {
+        ...example,
+        name: "tcga",
+        data: "../forms/tcga-pathology.csv",
+        sample,
+        form: onlyFields(example.form, ["site", "size", "t_stage", "n_stage"]),
+      },
       { ...example, name: "example", data: made },
     ];
     const { metrics, out, score } = await scored("forms", { datasets, models: [model] });

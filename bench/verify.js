@@ -34,7 +34,9 @@ async function measure(name) {
 }
 
 const has = (row, column, label) => row[column].split(";").includes(label);
-const labelsIn = (rows, ...columns) => [...new Set(rows.flatMap((row) => columns.flatMap((own) => row[own].split(";"))))];
+const labelsIn = (rows, ...columns) => [
+  ...new Set(rows.flatMap((row) => columns.flatMap((own) => row[own].split(";")))),
+];
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 function macroF1(rows, column) {
@@ -50,7 +52,9 @@ function macroF1(rows, column) {
 
 /** For each label, the share that gets it of the items that don't have it. */
 const strayShares = (rows, column) =>
-  labelsIn(rows, "gold").map((label) => mean(rows.filter((row) => !has(row, "gold", label)).map((row) => Number(has(row, column, label)))));
+  labelsIn(rows, "gold").map((label) =>
+    mean(rows.filter((row) => !has(row, "gold", label)).map((row) => Number(has(row, column, label)))),
+  );
 
 const asked = process.argv.slice(2).filter((name) => name !== "--figures");
 const gains = [];
@@ -66,6 +70,9 @@ for (const name of asked.length > 0 ? asked : ["litcovid", "research-kind", "sci
         `an absent label goes to ${mean(strays).toFixed(2)} on average, and at most ${Math.max(...strays).toFixed(2)}`,
     );
   }
-  check(`${name}: a gain of ${gain.text}, and no absent label over 0.05`, Math.max(...strayShares(rows, "verify")) < 0.05);
+  check(
+    `${name}: a gain of ${gain.text}, and no absent label over 0.05`,
+    Math.max(...strayShares(rows, "verify")) < 0.05,
+  );
 }
 check(`a mean gain of ${mean(gains).toFixed(3)} (target 0.05)`, mean(gains) >= 0.05);

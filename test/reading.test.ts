@@ -55,7 +55,10 @@ test.each([
   ["We randomised 300 women.", null],
   ["All 300 of the 300 women were controls.", 300],
 ])("two fields don't rest on one number: %j", async (text, value) => {
-  const found = await read({ control, total }, text, { total: { odds: { 300: 0.99 } }, control: { odds: { 300: 0.9 } } });
+  const found = await read({ control, total }, text, {
+    total: { odds: { 300: 0.99 } },
+    control: { odds: { 300: 0.9 } },
+  });
   expect([found.total.value, found.control.value]).toEqual([300, value]);
 });
 
@@ -110,7 +113,14 @@ test("a quote that is copied with other case and spacing is found where it stand
   const sentence = fc.uniqueArray(fc.stringMatching(/^[a-z]{5}$/), { minLength: 12, maxLength: 30 });
   const property = fc.property(sentence, fc.nat(8), fc.constantFrom(" ", "\n", ". "), (words, from, gap) => {
     const text = words.join(gap);
-    const { start, end, fidelity } = locate(text, words.slice(from, from + 3).join("  ").toUpperCase(), "");
+    const { start, end, fidelity } = locate(
+      text,
+      words
+        .slice(from, from + 3)
+        .join("  ")
+        .toUpperCase(),
+      "",
+    );
     expect(text.slice(start, end)).toContain(words.slice(from, from + 3).join(gap));
     expect(fidelity).toBeCloseTo(1, 9);
   });
@@ -120,15 +130,29 @@ test("a quote that is copied with other case and spacing is found where it stand
 test("a server that takes no lead and no grammar fills in every type", async () => {
   const answers = { embolism: "yes", "in all": "14", large: "2 cm", kind: "saddle embolus" };
   const mock = await mockServer(({ messages, response_format: format }) => {
-    const answer = Object.entries(answers).find(([word]) => messages[0].content.split("</document>")[1].includes(word))[1];
+    const answer = Object.entries(answers).find(([word]) =>
+      messages[0].content.split("</document>")[1].includes(word),
+    )[1];
     if (format) return JSON.stringify({ label: answer });
-    return messages.at(-1).content.includes("quote") ? '"A saddle embolus of 2 cm"' : `\`\`\`json\n{"answer": "${answer}"}\n\`\`\``;
+    return messages.at(-1).content.includes("quote")
+      ? '"A saddle embolus of 2 cm"'
+      : `\`\`\`json\n{"answer": "${answer}"}\n\`\`\``;
   });
-  const fields = { embolism, total, size: { question: "How large?", unit: "mm" }, kind: { question: "What kind?", type: "text" } };
+  const fields = {
+    embolism,
+    total,
+    size: { question: "How large?", unit: "mm" },
+    kind: { question: "What kind?", type: "text" },
+  };
   const home = folder({ "t.csv": table("Case 3 of 14. A saddle embolus of 2 cm.") });
   const { out } = await run({ task: "fill", data: "t.csv", form: { fields }, models: [mock.model] }, { folder: home });
   mock.close();
-  expect(Object.values(readPredictions(out)[0].fields).map(({ value }) => value)).toEqual(["yes", 14, 20, "saddle embolus"]);
+  expect(Object.values(readPredictions(out)[0].fields).map(({ value }) => value)).toEqual([
+    "yes",
+    14,
+    20,
+    "saddle embolus",
+  ]);
 });
 
 test("--model none runs the form's words, again from its saved study, and is for forms alone", async () => {

@@ -65,7 +65,10 @@ function weights(size) {
   const header = { __metadata__: { format: "pt" } };
   const tensors = shapes.map(([name, shape]) => {
     const length = shape.reduce((product, side) => product * side);
-    const values = Float32Array.from({ length }, () => Number(shape.length === 1) + (uniform() + uniform() + uniform()) / 8);
+    const values = Float32Array.from(
+      { length },
+      () => Number(shape.length === 1) + (uniform() + uniform() + uniform()) / 8,
+    );
     header[`model.${name}.weight`] = { dtype: "BF16", shape, data_offsets: [offset, offset + 2 * length] };
     offset += 2 * length;
     return Buffer.from(Uint16Array.from(new Uint32Array(values.buffer), (bits) => bits >>> 16).buffer);

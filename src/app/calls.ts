@@ -4,7 +4,7 @@ import * as z from "zod";
 import { checked } from "../core/checked.ts";
 import { listModels } from "../models/list-models.ts";
 import { acceptRenamings, renamingsOf } from "./check-labels.ts";
-import { readingOf, useUploads } from "./data-files.ts";
+import { readingOf } from "./data-files.ts";
 import { ExpertFile } from "./expert-file.ts";
 import { runningJob, startJob, stopJob } from "./jobs.ts";
 import { answerItem, turnOf, undoAnswer } from "./labelling.ts";
@@ -14,6 +14,7 @@ import { correct, itemInFull, querySchema, tablePage } from "./result-table.ts";
 import { changeSetup, dropIdleModels, readSetup, setupSchema } from "./setup.ts";
 import { finishedRun, type ShownRun } from "./shown-run.ts";
 import { addWishes, leaveLabels, updateIfDue } from "./updates.ts";
+import { useUploads } from "./uploads.ts";
 
 export interface Call<Input, Output> {
   (root: string, input: unknown): Output | Promise<Output>;
@@ -64,7 +65,9 @@ export const calls = {
     updateIfDue(project, { isAsked: false });
     return overviewOf(project);
   }),
-  useFiles: onStudy({ names: z.array(name).min(1) }, (project, { names }) => useUploads(project, names)),
+  useFiles: onStudy({ names: z.array(name).min(1), replaces: flag }, (project, { names, replaces }) =>
+    useUploads(project, names, { replaces }),
+  ),
   reading: onStudy({}, readingOf),
   setup: onStudy({}, readSetup),
   change: onStudy({ changes: setupSchema.partial() }, (project, { changes }) => changeSetup(project, changes)),

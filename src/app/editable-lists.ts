@@ -1,36 +1,26 @@
-// Labels, types, fields and endpoints as rows of text. A row keeps the keys that the page doesn't show, by its name.
+// Labels, types, fields and endpoints as rows of text.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { fold, quoted } from "../core/words.ts";
-import { isRecord } from "../data/formats/records.ts";
 import { readForm } from "../tasks/form/form.ts";
-import { TYPES } from "../fields/field.ts";
-import type { Label, LabelSet } from "../tasks/labels/label-set.ts";
+import type { LabelSet } from "../tasks/labels/label-set.ts";
 import { parseLabels } from "../tasks/labels/parse-labels.ts";
 import { readLabels } from "../tasks/labels/read-labels.ts";
+import { fieldOfRow, rowOfField, withRenamings } from "./field-rows.ts";
 import { checkedInside, type Project } from "./projects.ts";
-
-export type Row = Record<string, string>;
-type Keys = Record<string, unknown>;
+import { type Keys, keeping, keptIn, keysOfLabel, type Row, recordOf, split, textOf, withoutBlanks } from "./rows.ts";
 
 interface EditableList {
   read(project: Project): Promise<Row[]>;
   write(project: Project, rows: readonly Row[]): Promise<void>;
 }
 
-const split = (list = ""): string[] => list.split(/[,;]/).flatMap((part) => part.trim() || []);
-const recordOf = (value: unknown): Keys => (isRecord(value) ? value : {});
-const textOf = (value: unknown): string => [value ?? []].flat().join(", ");
-
-const withoutBlanks = (keys: Keys): Keys =>
-  Object.fromEntries(Object.entries(keys).filter(([, value]) => textOf(value) !== ""));
-
-function byName(rows: readonly Row[], keysOf: (row: Row, name: string) => unknown): Keys | undefined {
+function byName(rows: readonly Row[], keysOf: (row: Row) => unknown): Keys | undefined {
   const entries = rows.map((row) => [row.name?.trim() ?? "", row] as const);
   const twice = entries.find(([name], i) => entries.findIndex(([other]) => fold(other) === fold(name)) < i);
   if (twice) throw new InputError(`Two rows are named ${quoted(twice[0])}. Rename one, or remove it.`);
-  return rows.length > 0 ? Object.fromEntries(entries.map(([name, row]) => [name, keysOf(row, name)])) : undefined;
+  return rows.length > 0 ? Object.fromEntries(entries.map(([name, row]) => [name, keysOf(row)])) : undefined;
 }
 
 /** What the study has under a key, which may name a file. */
@@ -41,8 +31,6 @@ function stated(project: Project, key: string): unknown {
   return value;
 }
 
-const keysOfLabel = ({ tier, ...label }: Label): Keys => withoutBlanks({ ...label, tier: tier > 1 ? tier : undefined });
-
 export async function labelSetIn(project: Project, key: "labels" | "types"): Promise<LabelSet> {
   const value = stated(project, key);
   return value === undefined ? { labels: [] } : readLabels(value, project.folder, undefined, 1);
@@ -51,17 +39,22 @@ export async function labelSetIn(project: Project, key: "labels" | "types"): Pro
 function labelList(key: "labels" | "types"): EditableList {
   return {
     read: async (project) =>
-      (await labelSetIn(project, key)).labels.map(({ name, description = "", examples }) => ({
-        name,
-        description,
-        examples: textOf(examples),
-      })),
+      (await labelSetIn(project, key)).labels.map((label) => {
+        const { name, description = "", examples } = label;
+        return keeping({ name, description, examples: textOf(examples) }, keysOfLabel(label));
+      }),
     async write(project, rows) {
       const { labels, source, question } = await labelSetIn(project, key);
       const earlier = new Map(labels.map((label) => [label.name, keysOfLabel(label)]));
-      const entries = rows.map(({ name = "", description, examples }) =>
-        withoutBlanks({ ...earlier.get(name.trim()), name: name.trim(), description, examples: split(examples) }),
-      );
+      const entries = rows.map((row) => {
+        const { name = "", description, examples } = row;
+        return withoutBlanks({
+          ...keptIn(row, earlier).keys,
+          name: name.trim(),
+          description,
+          examples: split(examples),
+        });
+      });
       if (entries.length > 0) parseLabels(entries);
       const set = (source ?? question) ? { source, question, labels: entries } : entries;
       project.draft.set(key, entries.length > 0 ? set : undefined);
@@ -74,47 +67,16 @@ export async function fieldsIn(project: Project): Promise<Keys> {
   return recordOf((typeof form === "string" ? await readForm(form, project.folder) : recordOf(form)).fields);
 }
 
-/** It has spaces, as a choice may be ">=70". */
-const ALIAS = " = ";
-
-const choicesOf = ({ choices }: Keys): readonly Label[] =>
-  choices ? parseLabels(typeof choices === "string" ? split(choices) : choices).labels : [];
-
-function rowOfField(name: string, keys: Keys): Row {
-  const implied = keys.choices ? (keys.multi ? "choices" : "choice") : "number";
-  const options = keys.unit ?? keys.yes ?? choicesOf(keys).map(({ name, aliases }) => [name, ...aliases].join(ALIAS));
-  return { name, question: textOf(keys.question), type: textOf(keys.type ?? implied), options: textOf(options) };
-}
-
-/** `options` are the choices, a number's unit, or the phrases that mean yes. */
-function fieldOfRow({ name = "", question, type, options = "" }: Row, earlier: Keys): Keys {
-  const before = rowOfField(name, earlier);
-  if (before.type === type && before.options === options) return withoutBlanks({ ...earlier, type, question });
-  if (options.trim() !== "" && !TYPES.some((own) => own === type))
-    throw new InputError(`Choose the kind of answer for ${quoted(name)}, in place of ${quoted(type ?? "")}.`);
-  const known = new Map(choicesOf(earlier).map((choice) => [choice.name, keysOfLabel(choice)]));
-  const choices = split(options).map((typed) => {
-    const [own = "", ...aliases] = typed.split(ALIAS).map((part) => part.trim());
-    const keys = withoutBlanks({ ...known.get(own), name: own, aliases });
-    return Object.keys(keys).length > 1 ? keys : own;
-  });
-  if (choices.length > 0 && type?.startsWith("choice")) parseLabels(choices);
-  return withoutBlanks({
-    ...(before.type === type && earlier),
-    question,
-    type,
-    choices: type?.startsWith("choice") ? choices : undefined,
-    unit: type === "number" ? options.trim() : undefined,
-    yes: type === "yes-no" ? split(options) : undefined,
-  });
-}
-
 const fields: EditableList = {
   read: async (project) =>
-    Object.entries(await fieldsIn(project)).map(([name, keys]) => rowOfField(name, recordOf(keys))),
+    Object.entries(await fieldsIn(project)).map(([name, keys]) =>
+      keeping(rowOfField(name, recordOf(keys)), recordOf(keys)),
+    ),
   async write(project, rows) {
-    const earlier = await fieldsIn(project);
-    project.draft.set("form", { fields: byName(rows, (row, name) => fieldOfRow(row, recordOf(earlier[name]))) ?? {} });
+    const earlier = new Map(Object.entries(await fieldsIn(project)));
+    const renamed = new Map(rows.map((row) => [keptIn(row, earlier).name, row.name?.trim() ?? ""]));
+    const written = byName(rows, (row) => withRenamings(fieldOfRow(row, keptIn(row, earlier).keys), renamed));
+    project.draft.set("form", { ...recordOf(project.draft.get("form")), fields: written ?? {} });
   },
 };
 
@@ -126,12 +88,14 @@ function endpointsIn({ draft }: Project): Map<string, Keys> {
 
 const endpoints: EditableList = {
   read: async (project) =>
-    Array.from(endpointsIn(project), ([name, { event, time }]) => ({ name, event: textOf(event), time: textOf(time) })),
+    Array.from(endpointsIn(project), ([name, keys]) =>
+      keeping({ name, event: textOf(keys.event), time: textOf(keys.time) }, keys),
+    ),
   async write(project, rows) {
     const earlier = endpointsIn(project);
     project.draft.set(
       "endpoints",
-      byName(rows, ({ event, time }, name) => withoutBlanks({ ...earlier.get(name), event, time })),
+      byName(rows, (row) => withoutBlanks({ ...keptIn(row, earlier).keys, event: row.event, time: row.time })),
     );
   },
 };

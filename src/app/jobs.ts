@@ -7,7 +7,7 @@ import type { Progress } from "../core/listener.ts";
 import { packageFile } from "../core/package.ts";
 import { replaceFile } from "../core/replace-file.ts";
 import { isBeingWritten } from "../store/store.ts";
-import { changedAt, type Project, stateFile } from "./projects.ts";
+import { changedAt, checkInputsInside, type Project, stateFile } from "./projects.ts";
 
 /** An `update` takes the experts' answers and the corrections into a finished run's outputs. */
 const KINDS = ["trial", "run", "update"] as const;
@@ -70,6 +70,12 @@ export function startJob(project: Project, kind: JobKind, { allowRemote = false 
   if (runningJob(project)) throw new InputError("This study is at work. Wait for that to end, or stop it.");
   if (kind === "run" && isRunElsewhere(project))
     throw new InputError("A command is running this study, outside the app. Wait for it to end, or stop it there.");
+  const { draft } = project;
+  if (kind !== "update")
+    checkInputsInside(
+      project,
+      draft.keys.map((key) => ({ [key]: draft.get(key) })),
+    );
   rmSync(stateFile(project, "stop"), { force: true });
   const worker = packageFile("dist/app/worker.js");
   const child = spawn(process.execPath, [worker, project.root, project.id, kind, String(allowRemote)], {

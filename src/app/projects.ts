@@ -5,6 +5,7 @@ import { InputError } from "../core/errors.ts";
 import { fileNameOf } from "../core/file-name.ts";
 import { replaceFile } from "../core/replace-file.ts";
 import { quoted } from "../core/words.ts";
+import { isRecord } from "../data/formats/records.ts";
 import { copyExample } from "../tools/copy-example.ts";
 import { StudyDraft } from "./study-draft.ts";
 
@@ -42,6 +43,40 @@ export function checkedInside({ root }: Pick<Project, "root">, path: string): st
   throw new InputError(
     `${basename(path)} is outside the folder that the app was opened in, so the page doesn't show it.`,
   );
+}
+
+/** The keys of a study that may name files whose contents would reach the page. */
+const INPUTS = new Set([
+  "file",
+  "data",
+  "gold-file",
+  "labels",
+  "types",
+  "form",
+  "exclude",
+  "dictionary",
+  "index",
+  "indexes",
+  "scans",
+]);
+
+function pathsIn(value: unknown, key = ""): string[] {
+  if (typeof value === "string") return INPUTS.has(key) ? [value] : [];
+  if (Array.isArray(value)) return value.flatMap((member) => pathsIn(member, key));
+  return isRecord(value)
+    ? Object.entries(value).flatMap(([own, member]) => pathsIn(member, key === "indexes" ? key : own))
+    : [];
+}
+
+/** `keys` are the study's, or some of them. A folder may hold links to anywhere. */
+export function checkInputsInside(project: Project, keys: unknown): void {
+  const paths = pathsIn(keys).map((path) => resolve(project.folder, path));
+  for (const path of paths.filter((path) => existsSync(path))) {
+    checkedInside(project, path);
+    if (!statSync(path).isDirectory()) continue;
+    for (const name of readdirSync(path, { recursive: true, encoding: "utf8" }))
+      checkedInside(project, join(path, name));
+  }
 }
 
 const folderOf = (root: string, id: string): string => (id === HERE ? root : join(root, id));

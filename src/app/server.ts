@@ -12,10 +12,10 @@ import { getMimeType } from "hono/utils/mime";
 import { codeOf, InputError } from "../core/errors.ts";
 import { packageFile } from "../core/package.ts";
 import { calls } from "./calls.ts";
-import { receive, TooLarge } from "./data-files.ts";
 import { FILE_POLICY, guard } from "./guard.ts";
 import { downloadsOf } from "./overview.ts";
 import { checkedInside, openProject } from "./projects.ts";
+import { receive, TooLarge } from "./uploads.ts";
 import { wordedFault } from "./wording.ts";
 
 const PAGE_FILES = { "/": "assets/app.html", "/app.css": "assets/app.css", "/app.js": "dist/app/page.js" };
@@ -73,7 +73,14 @@ export async function startApp(folder: string, port: number): Promise<string> {
   const portOf = (): number => (server.address() as AddressInfo).port;
   const app = new Hono().use(guard(token, portOf));
   addRoutes(app, realpathSync(folder));
-  const server = serve({ fetch: app.fetch, hostname: "127.0.0.1", port, overrideGlobalObjects: false });
+  // By default, a request is cut off after five minutes, which a large file from a slow drive can take.
+  const server = serve({
+    serverOptions: { requestTimeout: 0 },
+    fetch: app.fetch,
+    hostname: "127.0.0.1",
+    port,
+    overrideGlobalObjects: false,
+  });
   await once(server, "listening").catch((error: unknown) => {
     if (codeOf(error) !== "EADDRINUSE") throw error;
     throw new InputError(`Another program has port ${port}. Choose another with \`port\`, or leave that out.`, {

@@ -4,8 +4,9 @@ import { InputError } from "../core/errors.ts";
 import { isServer } from "../models/server/address.ts";
 import { presets } from "../models/spec.ts";
 import { changeTask } from "./change-task.ts";
-import { editableLists, type ListName, type Row } from "./editable-lists.ts";
+import { editableLists, type ListName } from "./editable-lists.ts";
 import type { Project } from "./projects.ts";
+import { type Row, split } from "./rows.ts";
 
 const [text, texts] = [z.string(), z.array(z.string())];
 const rows = z.array(z.record(z.string(), z.string()));
@@ -67,6 +68,9 @@ const KEYS: Readonly<Record<Exclude<keyof Setup, ListName>, string>> = {
   model: "models",
 };
 
+/** Typed in one box, with commas between them. */
+const LISTS = ["eventYes", "eventNo"];
+
 /** A column may be written with more keys, which the page leaves as they are. */
 const nameIn = (entry: unknown): string =>
   String(typeof entry === "object" && entry !== null && "column" in entry ? entry.column : entry);
@@ -75,6 +79,7 @@ export async function readSetup(project: Project): Promise<Setup> {
   const plain = Object.entries(KEYS).map(([choice, key]) => {
     const { type } = setupSchema.shape[choice as keyof Setup];
     const names = project.draft.list(key).map(nameIn);
+    if (LISTS.includes(choice)) return [choice, names.join(", ")];
     return [choice, type === "array" ? names : type === "boolean" ? names[0] === "true" : (names[0] ?? "")];
   });
   const lists = Object.entries(editableLists).map(async ([name, list]) => [name, await list.read(project)]);
@@ -85,6 +90,7 @@ function writtenAs(choice: string, value: unknown, earlier: readonly unknown[]):
   if (Array.isArray(value))
     return value.length > 0 ? value.map((name) => earlier.find((own) => nameIn(own) === name) ?? name) : undefined;
   if (!value) return undefined;
+  if (LISTS.includes(choice)) return split(String(value));
   return choice === "headerRow" ? Number(value) : value;
 }
 
@@ -111,7 +117,7 @@ function suitMethod({ draft }: Project): void {
 /** An empty row is left out. A field's kind is always set, so it doesn't count. */
 function namedRows(edited: readonly Row[]): Row[] {
   const nameless = edited.findIndex(
-    ({ name, type, ...cells }) => !name?.trim() && Object.values(cells).join("").trim(),
+    ({ name, type, kept, ...cells }) => !name?.trim() && Object.values(cells).join("").trim(),
   );
   if (nameless >= 0) throw new InputError(`Row ${nameless + 1} needs a name, in its first box.`);
   return edited.filter(({ name }) => name?.trim());

@@ -1,10 +1,10 @@
 // A run as the page reads it. Items and answers are held in memory, so that a search or a sort is quick.
-import { createReadStream, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { at } from "../core/at.ts";
 import { EmptyFileError, InputError } from "../core/errors.ts";
 import type { Item, PredictionRecord } from "../core/item.ts";
+import { readLines } from "../core/read-lines.ts";
 import type { ItemSummary, Review } from "../core/review.ts";
 import { openStore } from "../results/stored-run.ts";
 import { STORE, type Store } from "../store/store.ts";
@@ -102,7 +102,7 @@ export function hasGold(out: string): boolean {
 
 async function readItems({ out, name, review }: ShownRun): Promise<ShownItem[]> {
   const byId = new Map<string, PredictionRecord[]>();
-  for await (const line of createInterface(createReadStream(join(out, "predictions.jsonl")))) {
+  for (const line of readLines(join(out, "predictions.jsonl"))) {
     const record: PredictionRecord = JSON.parse(line);
     if (record.arm === review.arm && record.dataset === name)
       byId.set(record.id, [...(byId.get(record.id) ?? []), record]);

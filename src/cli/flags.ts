@@ -118,6 +118,7 @@ export function withDataFlags(command: Command): Command {
     .option("--missing <marks>", "more marks for unknown, such as ND,999 or Age=999 (repeatable)", repeated)
     .option("--date-order <order>", "dmy or mdy, for dates such as 3/4/2020")
     .optionsGroup("Choosing rows:")
+    .option("--hidden-rows", "take in the rows that a workbook hides")
     .option("--duplicates <rule>", "drop or keep a paper's further records (default: drop for several exports)")
     .option(
       "--where <condition>",

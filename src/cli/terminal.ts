@@ -47,7 +47,10 @@ function duration(seconds: number): string {
       : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-let current: { name: string; bar: SingleBar; from: number; since: number } | undefined;
+/** In milliseconds. */
+const LOG_EVERY = 15_000;
+
+let current: { name: string; bar: SingleBar; from: number; since: number; shown: number } | undefined;
 
 function stopBar(): void {
   current?.bar.stop();
@@ -76,8 +79,14 @@ export const terminal: Listener = {
   },
   progress(step) {
     const payload = { name: printable(step.name), status: statusOf(step) };
-    if (current?.name === step.name) current.bar.update(step.done, payload);
-    else {
+    if (current?.name === step.name) {
+      current.bar.update(step.done, payload);
+      // Converting a model leaves the bar's own timer no turn.
+      if (step.unit === "bytes" && performance.now() - current.shown > LOG_EVERY) {
+        current.bar.render();
+        current.shown = performance.now();
+      }
+    } else {
       stopBar();
       const bar = new SingleBar({
         format: process.stderr.isTTY ? "{name} {bar} {status}" : "{name}: {status}",
@@ -87,10 +96,10 @@ export const terminal: Listener = {
         linewrap: true,
         gracefulExit: false,
         noTTYOutput: true,
-        notTTYSchedule: 15_000,
+        notTTYSchedule: LOG_EVERY,
       });
       bar.start(step.total, step.done, { ...payload, status: statusOf(step) });
-      current = { name: step.name, bar, from: step.done, since: performance.now() };
+      current = { name: step.name, bar, from: step.done, since: performance.now(), shown: performance.now() };
     }
     if (step.done >= step.total) stopBar();
   },

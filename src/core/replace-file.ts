@@ -1,6 +1,7 @@
 import { closeSync, openSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf, OutsideError } from "./errors.ts";
+import { fileMode } from "./privacy.ts";
 
 /** Writes beside a file and takes its place on `commit`, so that nobody ever sees half of it. */
 export class FileReplacement {
@@ -12,7 +13,7 @@ export class FileReplacement {
   constructor(path: string) {
     this.#path = path;
     this.#draft = `${path}.${process.pid}.draft`;
-    this.#descriptor = openSync(this.#draft, "w");
+    this.#descriptor = openSync(this.#draft, "w", fileMode());
   }
 
   write(content: string | Uint8Array): void {

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import Database from "libsql";
 import { codeOf, EmptyFileError, InputError, InUseError, messageOf, OutsideError } from "./errors.ts";
+import { keepPrivate } from "./privacy.ts";
 
 /** A kind of SQLite file that coldread keeps. */
 export interface Layout {
@@ -39,7 +40,10 @@ export class Sqlite {
     this.#layout = layout;
     this.#writes = access === "own" || access === "write";
     const keepsOthersOut = access === "own" || access === "read";
-    this.#database = this.#guard(() => new Database(path, { timeout: keepsOthersOut ? 0 : PATIENCE }));
+    this.#database = this.#guard(() => {
+      if (this.#writes) keepPrivate(path);
+      return new Database(path, { timeout: keepsOthersOut ? 0 : PATIENCE });
+    });
     try {
       this.#guard(() => this.#open(keepsOthersOut));
     } catch (error) {

@@ -11,6 +11,9 @@ export type FormatName = (typeof formatNames)[number];
 /** The sheet of an expert's workbook that records how its items were drawn. */
 export const RECORD_SHEET = "How it was drawn";
 
+/** The sheet that has those texts in full which are too long for a cell to show, and the column that points there. */
+export const [TEXTS_SHEET, READ_ON] = ["Whole texts", "read on"];
+
 /** In a table of answers, the note of a row that was no item starts so. */
 export const LEFT_OUT = "Left out. ";
 
@@ -21,6 +24,7 @@ const tableShape = {
   separator: z.string().min(1).optional().describe('What parts the cells of a CSV file; "tab" for a tab.'),
   quotes: z.boolean().optional().describe("False if quotation marks in a CSV file are plain text."),
   sheet: word.optional().describe("The name or number of a workbook's sheet."),
+  "hidden-rows": z.boolean().optional().describe("Takes in a workbook's hidden and filtered-out rows."),
   "header-row": z.int().min(1).optional().describe("The row that holds the column names, from 1."),
   columns: oneOrMore(word).optional().describe("Column names, for a table that has none."),
   missing: oneOrMore(word).optional().describe("Further marks for an unknown value: 999, or Age=999 for one column."),

@@ -9,7 +9,8 @@ import { keyWordsOf } from "./prose/stems.ts";
 export function namedChoices(field: Field): Finder {
   const { choices, question, pattern } = field;
   const find = choiceFinder(choices, { question, keyWords: keyWordsOf(field) });
-  if (pattern) return withinPattern(pattern, find, (text, places) => places.flatMap((own) => byEnding(field, text, own)));
+  if (pattern)
+    return withinPattern(pattern, find, (text, places) => places.flatMap((own) => byEnding(field, text, own)));
   const hasAliases = choices.some(({ aliases }) => aliases.length > 0);
   return (text) => find(text).map((mention) => ({ isWritten: hasAliases, ...mention }));
 }

@@ -5,6 +5,7 @@ import { codeOf, InputError, messageOf } from "../core/errors.ts";
 import { oneOrMore } from "../core/schema.ts";
 import { quoted } from "../core/words.ts";
 import { type Finder, type Mention, overlap, type Place } from "./field.ts";
+import { withoutUnticked } from "./prose/tick-boxes.ts";
 
 /** A list matches where any of its patterns does. */
 export const patterns = oneOrMore(z.string().trim().min(1)).transform((sources) => sources.join("|"));
@@ -17,8 +18,8 @@ export function compilePattern(source: string | undefined): RegExp | undefined {
   }
 }
 
-/** A no-break space is a space to a pattern. Offsets stay as they are. */
-export const plainSpaced = (text: string): string => text.replace(/\p{Zs}/gu, " ");
+/** What words are looked for in: a no-break space is a space, and so is an option that isn't ticked. Offsets stay. */
+export const plainSpaced = (text: string): string => withoutUnticked(text).replace(/\p{Zs}/gu, " ");
 
 const MOST_SECONDS = 5;
 const stoppable = createContext({});

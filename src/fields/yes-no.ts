@@ -27,7 +27,9 @@ export const yesNo: FieldType = {
   queries(field) {
     const { question, choices, pattern } = field;
     const hasOwnWords = pattern !== undefined || choices[0]?.aliases.length !== 0;
-    const findPhrases = choiceFinder(hasOwnWords ? choices : choices.with(0, { name: "yes", aliases: guessFinding(question) }));
+    const findPhrases = choiceFinder(
+      hasOwnWords ? choices : choices.with(0, { name: "yes", aliases: guessFinding(question) }),
+    );
     const find: Finder = (text) => [
       ...findPhrases(text).flatMap((mention) => {
         const isWritten = hasOwnWords || mention.value === "no";

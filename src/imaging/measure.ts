@@ -1,5 +1,5 @@
 // A patch's tumour and ring, from their voxels to their features.
-import { counted } from "../core/words.ts";
+import { counted, listed } from "../core/words.ts";
 import { firstOrderOf } from "./features/first-order.ts";
 import { extentOf, levelsOf, tooManyLevels } from "./features/levels.ts";
 import { classesOf, type Features, featureNamesOf } from "./features/names.ts";
@@ -72,6 +72,8 @@ class Measuring {
   readonly #lattice: Lattice | undefined;
   readonly #found = new Map<string, number>();
   #fault: string | undefined;
+  /** The images whose values all fall into one bin. */
+  readonly flattened: string[] = [];
 
   constructor(own: Voxels, settings: Settings) {
     const { whole, inRange, values } = own;
@@ -101,6 +103,8 @@ class Measuring {
     const extent = extentOf(values);
     if (!Number.isFinite(extent.mean)) return false;
     const grey = levelsOf(values, extent, settings, image === "original" ? settings.range?.[0] : undefined);
+    const isBinned = this.#lattice !== undefined || this.#classes.has("firstorder");
+    if (isBinned && grey.counts.length === 2) this.flattened.push(image);
     if (this.#classes.has("firstorder"))
       this.#keep(image, {
         firstorder: firstOrderOf(values, extent, grey.counts, countOf(this.region.grid.spacing), settings),
@@ -141,6 +145,11 @@ export function measure(
     else if (!own.add(image, values))
       lacking.add("The image has voxels with no number near the region, so some filtered features are blank.");
   }
+  const flattened = [...new Set(measurable.flatMap((own) => own.flattened))];
+  if (flattened.length > 0)
+    notices.push(
+      `A region has one grey level in ${listed(flattened, 3)}, so its texture, Entropy and Uniformity say nothing. Give a smaller \`bin-width\`, or a \`bin-count\`.`,
+    );
   notices.push(...lacking);
   const names = featureNamesOf(settings);
   return each.map((own) => (typeof own === "string" ? { status: "failed", reason: own } : own.finish(names)));

@@ -54,7 +54,14 @@ export async function readScanTable(options: CohortOptions, folder: string, warn
   if (unread.length > 0) warnings.add(`These columns of ${table.name} are not used: ${listed(unread.map(quoted))}.`);
 
   const rows = new Map<string, ScanRow & { number: number }>();
-  for await (const { cells, number } of table.rows(warnings)) {
+  for await (const { cells, number, isHidden } of table.rows(warnings)) {
+    if (isHidden) {
+      warnings.add(
+        `${table.name} has hidden rows, whose scans are left out. Unhide them to measure them.`,
+        `row ${number}`,
+      );
+      continue;
+    }
     const cell = (role: (typeof roles)[number]): string | undefined =>
       [cells[columns.get(role) ?? -1] ?? ""].find((text) => !isMissing(text));
     const [id, time] = [cell("id"), columns.get("timepoint") === undefined ? "pre" : cell("timepoint")];

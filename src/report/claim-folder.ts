@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { InputError, messageOf } from "../core/errors.ts";
+import { folderMode } from "../core/privacy.ts";
 
 interface Claim {
   /** A file that shows the folder to be ours, and what will be written beside it. */
@@ -18,7 +19,8 @@ export function claimFolder(out: string, { marker, outputs, inputs = [] }: Claim
   if (theirs !== undefined)
     throw new InputError(`${out} already has a ${theirs} that coldread didn't make, ${refusal}`);
   try {
-    mkdirSync(out, { recursive: true });
+    mkdirSync(dirname(out), { recursive: true });
+    mkdirSync(out, { recursive: true, mode: folderMode() });
   } catch (error) {
     throw new InputError(`Can't make the output folder ${out}: ${messageOf(error)}.`, { cause: error });
   }

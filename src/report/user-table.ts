@@ -1,5 +1,7 @@
+import { basename } from "node:path";
+import type { Listener } from "../core/listener.ts";
 import { FileReplacement } from "../core/replace-file.ts";
-import { fold } from "../core/words.ts";
+import { fold, listed } from "../core/words.ts";
 import { BYTE_ORDER_MARK, csvLine } from "./csv.ts";
 
 type Cell = string | number | undefined;
@@ -48,11 +50,16 @@ export class UserTable {
   }
 
   /** Gives the paths that were written, the workbook first. */
-  async commit(): Promise<string[]> {
+  async commit(listener: Listener): Promise<string[]> {
     this.#csv.commit();
     if (this.#rows === undefined) return [`${this.#stem}.csv`];
     const { writeTable } = await import("./workbook.ts");
-    await writeTable(`${this.#stem}.xlsx`, this.#head, this.#rows);
+    const { cutRows } = await writeTable(`${this.#stem}.xlsx`, this.#head, this.#rows);
+    const name = basename(this.#stem);
+    if (cutRows.length > 0)
+      listener.notice(
+        `${name}.xlsx has texts that are too long for a cell, and are cut short: row ${listed(cutRows.map(String))}. ${name}.csv has them whole.`,
+      );
     return [`${this.#stem}.xlsx`, `${this.#stem}.csv`];
   }
 

@@ -9,7 +9,7 @@ import {
   insertElementMarkupAccordingToOrderOfSiblings,
 } from "write-excel-file/utility";
 import { replaceFile } from "../core/replace-file.ts";
-import { RECORD_SHEET } from "../data/options.ts";
+import { READ_ON, RECORD_SHEET, TEXTS_SHEET } from "../data/options.ts";
 
 /** Columns that the expert fills in, with the drop-down that they share. */
 export interface AnswerList {
@@ -32,17 +32,55 @@ export interface LabellingWorkbook {
   readonly record: readonly string[];
 }
 
-/** Excel's limit. */
-export const LONGEST_CELL = 32_767;
-
-const fitted = (text: string): string =>
-  text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL - 20)} [cut short]` : text;
+/** Excel's limits for a cell, and for the lines that the tallest row shows. */
+const LONGEST_CELL = 32_767;
+const [MOST_LINES, LINE_HEIGHT] = [27, 15];
 
 const TEXT_WIDTH = 120;
 
+function textCell(whole: string): { value: string; type: StringConstructor } {
+  const fitted = whole.length > LONGEST_CELL ? `${whole.slice(0, LONGEST_CELL - 20)} [cut short]` : whole;
+  // The writer drops what XML forbids. That would join words at a page break; but a NUL does keep it from taking
+  // "constructor" for a text that it has seen.
+  const value = fitted.replace(/[\v\f]|(?![\t\n\r])\p{Cc}/gu, (control) => (/\s/.test(control) ? "\n" : " "));
+  return { value: value in Object.prototype ? `${value}\0` : value, type: String };
+}
+
 /** Every cell is typed as text, so that an id keeps its zeros and nothing becomes a formula. */
-const cell = (value: string): Cell => ({ value, type: String, format: "@", wrap: true, alignVertical: "top" });
-const heading = (value: string): Cell => ({ value, type: String, fontWeight: "bold" });
+const cell = (value: string): Cell => ({ ...textCell(value), format: "@", wrap: true, alignVertical: "top" });
+const heading = (value: string): Cell => ({ ...textCell(value), fontWeight: "bold" });
+
+/** As a cell may wrap them, with room for wide letters. */
+const linesOf = (text: string): string[] =>
+  text.match(/[^\n\v\f]{0,104}(?:[\n\v\f]|$)|[^\n]{0,103} |.{1,104}/gs)?.slice(0, -1) ?? [];
+
+/** Excel shows a long cell that has the text format as hash marks, so this has none. */
+function proseCell(text: string): Cell {
+  const height = LINE_HEIGHT * Math.min(MOST_LINES, linesOf(text).length + 1);
+  return { ...textCell(text), wrap: true, alignVertical: "top", height };
+}
+
+/** Each text that its cell can't show, in pieces that rows can, and where it starts. */
+function wholeTexts(items: LabellingWorkbook["items"]): { rows: Cell[][]; pointers: (string | undefined)[] } {
+  const rows: Cell[][] = [["id", "text"].map(heading)];
+  const pointers = items.map(({ id, text }) => {
+    const lines = linesOf(text);
+    if (lines.length < MOST_LINES) return undefined;
+    const pointer = `Only the start shows here. Read it all on the sheet "${TEXTS_SHEET}", from row ${rows.length + 1}.`;
+    for (let first = 0; first < lines.length; first += MOST_LINES / 3)
+      rows.push([
+        cell(id),
+        proseCell(
+          lines
+            .slice(first, first + MOST_LINES / 3)
+            .join("")
+            .replace(/\n$/, ""),
+        ),
+      ]);
+    return pointer;
+  });
+  return { rows, pointers };
+}
 
 /** The lists are on a sheet of their own, since one written into a rule can't hold a comma or pass 255 characters. */
 function dropDowns(lists: readonly AnswerList[], items: number): { rows: Cell[][]; rules: string[] } {
@@ -57,8 +95,7 @@ function dropDowns(lists: readonly AnswerList[], items: number): { rows: Cell[][
       rules.push(
         `<dataValidation type="list" allowBlank="1" showErrorMessage="${takesTyping ? 0 : 1}" sqref="${cells}"><formula1>${source}</formula1></dataValidation>`,
       );
-    for (const { name, description = "" } of choices)
-      rows.push([cell(name), { value: description, type: String, wrap: true }]);
+    for (const { name, description = "" } of choices) rows.push([cell(name), { ...textCell(description), wrap: true }]);
     column += columns.length;
   }
   return { rows, rules };
@@ -66,25 +103,27 @@ function dropDowns(lists: readonly AnswerList[], items: number): { rows: Cell[][
 
 export async function writeWorkbook(path: string, { items, lists, record }: LabellingWorkbook): Promise<void> {
   const names = lists.flatMap(({ columns }) => columns);
-  const heightOf = (text: string): number =>
-    Math.min(409, 15 * text.split("\n").reduce((lines, line) => lines + Math.ceil((line.length + 1) / TEXT_WIDTH), 1));
+  const whole = wholeTexts(items);
+  const added = whole.rows.length > 1 ? [READ_ON] : [];
+  const widths = [{ width: 16 }, { width: TEXT_WIDTH }];
   const itemSheet = {
     sheet: "Items",
     stickyRowsCount: 1,
-    columns: [{ width: 16 }, { width: TEXT_WIDTH }, ...names.map(() => ({ width: 32 }))],
-    // Excel shows a long cell that has the text format as hash marks.
+    columns: [...widths, ...[...names, ...added].map(() => ({ width: 32 }))],
     data: [
-      ["id", "text", ...names].map(heading),
-      ...items.map(({ id, text, given }) => [
+      ["id", "text", ...names, ...added].map(heading),
+      ...items.map(({ id, text, given }, item) => [
         cell(id),
-        { value: fitted(text), type: String, wrap: true, alignVertical: "top", height: heightOf(text) } as const,
+        proseCell(text),
         ...names.map((_, i) => cell(given?.[i] ?? "")),
+        ...added.map(() => cell(whole.pointers[item] ?? "")),
       ]),
     ],
   };
+  const first = [itemSheet, ...added.map(() => ({ sheet: TEXTS_SHEET, columns: widths, data: whole.rows }))];
   const { rows, rules } = dropDowns(lists, items.length);
   const labelSheet = { sheet: "Labels", columns: [{ width: 45 }, { width: 100 }], data: rows };
-  const recordSheet = { sheet: RECORD_SHEET, data: record.map((value) => [{ value, type: String }]) };
+  const recordSheet = { sheet: RECORD_SHEET, data: record.map((value) => [textCell(value)]) };
   const rule = `<dataValidations count="${rules.length}">${rules.join("")}</dataValidations>`;
   const file = "xl/worksheets/sheet{id}.xml";
   const order = getOrderOfSiblings(file, "worksheet") ?? [];
@@ -93,8 +132,8 @@ export async function writeWorkbook(path: string, { items, lists, record }: Labe
   const dropDown: Feature<Buffer | Blob | Stream> = { files: { transform: { [file]: { transform } } } };
   const workbook =
     rules.length > 0
-      ? writeExcelFile([itemSheet, labelSheet, recordSheet], { features: [dropDown] })
-      : writeExcelFile([itemSheet, recordSheet]);
+      ? writeExcelFile([...first, labelSheet, recordSheet], { features: [dropDown] })
+      : writeExcelFile([...first, recordSheet]);
   const bytes = await workbook.toBuffer();
   mkdirSync(dirname(path), { recursive: true });
   replaceFile(path, [bytes]);
@@ -105,14 +144,14 @@ function typedCell(value: string | number | undefined): Cell {
   if (value === undefined || value === "") return null;
   const isNumber =
     typeof value === "number" || (/^-?\d{1,11}(\.\d+)?(e-\d+)?$/.test(value) && String(Number(value)) === value);
-  return isNumber ? Number(value) : { value: fitted(value), type: String };
+  return isNumber ? Number(value) : textCell(value);
 }
 
 export async function writeTable(
   path: string,
   head: readonly string[],
   rows: readonly (readonly (string | number | undefined)[])[],
-): Promise<void> {
+): Promise<{ cutRows: number[] }> {
   const widthOf = (name: string, column: number): number =>
     Math.min(50, 2 + Math.max(name.length, ...rows.slice(0, 100).map((row) => String(row[column] ?? "").length)));
   const sheet = {
@@ -122,4 +161,5 @@ export async function writeTable(
     data: [head.map(heading), ...rows.map((row) => row.map(typedCell))],
   };
   replaceFile(path, [await writeExcelFile([sheet]).toBuffer()]);
+  return { cutRows: rows.flatMap((row, i) => (row.some((value) => String(value).length > LONGEST_CELL) ? i + 2 : [])) };
 }

@@ -99,7 +99,7 @@ export async function openAnswerTables(
     const written: string[][] = [];
     for (const own of tables.values()) {
       own.nextItem();
-      written.push(await own.table.commit());
+      written.push(await own.table.commit(listener));
     }
     for (const path of ours) if (!written.flat().includes(path)) rmSync(path);
     const lines = await Promise.all(

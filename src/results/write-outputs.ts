@@ -40,7 +40,7 @@ export interface RunResult extends RunEvaluation {
   readonly computed: number;
 }
 
-const inputsOf = ({ datasets }: Study): string[] =>
+export const inputsOf = ({ datasets }: Study): string[] =>
   datasets.flatMap(({ data }) => [...pathsOf(data.file), ...pathsOf(data["gold-file"])]);
 
 /** Several files are named in full, unless the user named their data set. */

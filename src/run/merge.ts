@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { at } from "../core/at.ts";
 import { InputError } from "../core/errors.ts";
 import { type CallOptions, callContext } from "../core/listener.ts";
+import { asPrivateAs } from "../core/privacy.ts";
 import { type CohortResult, mergeScans } from "../radiomics/radiomics.ts";
 import { SCAN_STORE, type ScanRecord } from "../radiomics/scan-store.ts";
 import { claimRunFolder, type RunResult, writeOutputs } from "../results/write-outputs.ts";
@@ -66,7 +67,11 @@ export async function merge(
     );
     if (records.some((own) => own?.shard)) await merge(parts, join(out, name), call);
   }
-  return new Store(join(out, STORE), "write").using(async (store) => {
+  const opened = asPrivateAs(
+    found.map(({ path }) => path),
+    () => new Store(join(out, STORE), "write"),
+  );
+  return opened.using(async (store) => {
     const run = await store.atomically(async () => {
       const joined = earlierGold(store);
       store.clearItems();

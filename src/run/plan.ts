@@ -58,7 +58,10 @@ export async function planStudy(
   const blend = stated.blend && anchorSpec(asEncoder(stated.blend), folder);
   // The encoder goes first, so that its scores are there for whatever is fused with them.
   const models = [
-    ...new Set([...(blend ? [blend] : []), ...(named.length > 0 || !needsModel.includes(true) ? named : [DEFAULT_MODEL])]),
+    ...new Set([
+      ...(blend ? [blend] : []),
+      ...(named.length > 0 || !needsModel.includes(true) ? named : [DEFAULT_MODEL]),
+    ]),
   ];
 
   const served = models.filter(isServer).map((name) => parseAddress(name).model);

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { digestOf } from "../core/hash.ts";
 import { type Model, NO_MODEL } from "../core/model.ts";
 import { version } from "../core/package.ts";
+import { asPrivateAs } from "../core/privacy.ts";
 import { shortName } from "../models/spec.ts";
-import { claimRunFolder, type RunResult, writeOutputs } from "../results/write-outputs.ts";
+import { claimRunFolder, inputsOf, type RunResult, writeOutputs } from "../results/write-outputs.ts";
 import { checkOwnFolder, isIn, type Shard, shardFolder } from "../store/shard.ts";
 import { STORE, Store } from "../store/store.ts";
 import type { DatasetRecord, RunRecord } from "../study/run-record.ts";
@@ -54,9 +55,12 @@ async function answerStudy<T>(
     shard,
     inside: shard?.nested ? shardFolder(shard) : "",
   });
-  claimRunFolder(out, study);
-  // Shards run on clusters, whose file systems may not let a reader share the store.
-  return new Store(join(out, STORE), shard ? "own" : "write").using(async (store) => {
+  const opened = asPrivateAs(inputsOf(study), () => {
+    claimRunFolder(out, study);
+    // Shards run on clusters, whose file systems may not let a reader share the store.
+    return new Store(join(out, STORE), shard ? "own" : "write");
+  });
+  return opened.using(async (store) => {
     checkOwnFolder(out, shard, store.readRun<RunRecord>());
     const models = new Map<string, Model>();
     const whole = createHash("sha256");
@@ -83,7 +87,8 @@ async function answerStudy<T>(
         });
         records.push(record);
       }
-      for (const name of study.models ?? []) if (name !== NO_MODEL) models.set(name, await context.models.resolve(name, context.listener));
+      for (const name of study.models ?? [])
+        if (name !== NO_MODEL) models.set(name, await context.models.resolve(name, context.listener));
       const identities = [...models].map(([name, { kind, digest, origin, served, correction }]) => ({
         name,
         kind,

@@ -6,11 +6,11 @@ import * as z from "zod";
 import { checked } from "../core/checked.ts";
 import { codeOf, InputError, messageOf, OutsideError } from "../core/errors.ts";
 import { digestOf } from "../core/hash.ts";
+import { NO_MODEL } from "../core/model.ts";
 import { packageFile } from "../core/package.ts";
 import { replaceFile } from "../core/replace-file.ts";
 import { word } from "../core/schema.ts";
 import { pathsOf } from "../data/options.ts";
-import { NO_MODEL } from "../core/model.ts";
 import { isLoopback, isServer, parseAddress } from "../models/server/address.ts";
 import { claimRunFolder } from "../results/write-outputs.ts";
 import { SHARDS, shardFolder } from "../store/shard.ts";
@@ -65,7 +65,10 @@ export async function submit(
   if (study.datasets.some(({ data }) => pathsOf(data.file).includes("-")))
     throw new InputError("A cluster's jobs can't read standard input. Name a file.");
   for (const dataset of datasets) await readDataset(dataset, context, () => {});
-  const models = [...(study.models ?? []).filter((name) => name !== NO_MODEL), ...indexes.map(({ encoder }) => encoder.name)];
+  const models = [
+    ...(study.models ?? []).filter((name) => name !== NO_MODEL),
+    ...indexes.map(({ encoder }) => encoder.name),
+  ];
   if (models.some((name) => isServer(name) && parseAddress(name).replicas.some(isLoopback)))
     context.listener.notice("A server on localhost has to be running on each node that gets a shard.");
 

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { InUseError } from "../core/errors.ts";
 import type { Answer, Exclusion, Item, PredictionRecord } from "../core/item.ts";
 import type { Tokens } from "../core/model.ts";
+import { asPrivateAs } from "../core/privacy.ts";
 import { type Access, type Layout, Sqlite } from "../core/sqlite.ts";
 import { dropOutdatedTables, migrateStore } from "./migrations/migrate-store.ts";
 
@@ -75,10 +76,12 @@ export interface SourceRow {
 /** A run's SQLite file. */
 export class Store {
   readonly folder: string;
+  readonly #path: string;
   readonly #file: Sqlite;
   readonly #lock: Sqlite | undefined;
 
   constructor(path: string, access: Exclude<Access, "read">) {
+    this.#path = path;
     this.folder = dirname(path);
     this.#lock = access === "write" ? takeLock(this.folder) : undefined;
     let file: Sqlite | undefined;
@@ -93,10 +96,10 @@ export class Store {
     }
   }
 
-  /** Closes the store once `use` has ended. */
+  /** Closes the store once `use` has ended. What that writes is as private as the store. */
   async using<T>(use: (store: Store) => T | Promise<T>): Promise<T> {
     try {
-      return await use(this);
+      return await asPrivateAs([this.#path], () => use(this));
     } finally {
       this.close();
     }

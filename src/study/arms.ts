@@ -12,7 +12,9 @@ const KIND_NAMES = { encoder: "encoders", language: "language-models", none: NO_
 
 /** All that a study may call its models, alone or together. */
 export function namesOf(models: readonly string[], pools: Study["pools"]): string[] {
-  return [...new Set([KIND_NAMES.encoder, KIND_NAMES.language, ...Object.keys(pools), ...models.map(shortName), ...models])];
+  return [
+    ...new Set([KIND_NAMES.encoder, KIND_NAMES.language, ...Object.keys(pools), ...models.map(shortName), ...models]),
+  ];
 }
 
 /** Every model × method × index × wording × variant that go together. A model that none of the methods suits runs its default. */

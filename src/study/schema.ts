@@ -42,7 +42,10 @@ export const commonShape = {
   methods: oneOrMore(z.enum(methodNames))
     .optional()
     .describe("Each model runs those that suit it, or its default if none does."),
-  blend: z.string().optional().describe("An encoder, whose scores are fused with those of the methods verify and complete."),
+  blend: z
+    .string()
+    .optional()
+    .describe("An encoder, whose scores are fused with those of the methods verify and complete."),
   pools: z
     .record(z.string(), oneOrMore(z.string()))
     .default({})

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { checked } from "../core/checked.ts";
 import { InputError } from "../core/errors.ts";
 import type { Passage } from "../core/model.ts";
+import { asPrivateAs } from "../core/privacy.ts";
 import { oneOrMore } from "../core/schema.ts";
 import { counted } from "../core/words.ts";
 import { openCorpus } from "../data/corpus/documents.ts";
@@ -69,7 +70,11 @@ export async function indexCorpora(input: IndexInput, context: RunContext): Prom
   async function open(file: string): Promise<{ selected: Selected; name: string; notices: readonly string[] }> {
     const data = anchorData({ ...reading, file }, folder);
     const corpus = await openCorpus(data);
-    const selected = await selectDocuments(corpus, { filters, exclude, sample, limit, data }, { seed, folder });
+    const selected = await selectDocuments(
+      corpus,
+      { filters, exclude, sample, limit, data },
+      { seed, folder, longestText: Number.POSITIVE_INFINITY },
+    );
     return { selected, name: corpus.table.name, notices: corpus.notices };
   }
   const filled: string[] = [];
@@ -114,8 +119,15 @@ export async function indexCorpora(input: IndexInput, context: RunContext): Prom
   const name = model === undefined ? (encoderOfIndex(out) ?? "minilm") : anchorSpec(asEncoder(model), folder);
   const encoder = await loadEncoder(name, { threads, context: 512 }, context);
   try {
-    claimFolder(out, { marker: "index.db", outputs: [] });
-    const { documents: count, passages, added, digest } = await extendIndex(out, encoder, documents());
+    const {
+      documents: count,
+      passages,
+      added,
+      digest,
+    } = await asPrivateAs(files, () => {
+      claimFolder(out, { marker: "index.db", outputs: [] });
+      return extendIndex(out, encoder, documents());
+    });
     return { out, documents: count, passages, added, digest };
   } finally {
     await encoder.close();

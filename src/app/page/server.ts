@@ -27,12 +27,17 @@ export async function call<N extends Name>(name: N, input: Input<N>): Promise<Ou
   return (await response.json()).result;
 }
 
-export async function upload(study: string, files: readonly File[], onEach: (done: number) => void): Promise<void> {
+export async function upload(
+  study: string,
+  files: readonly File[],
+  onEach: (done: number) => void,
+  replaces = false,
+): Promise<void> {
   for (const [done, file] of files.entries()) {
     onEach(done);
     await send(`/upload?${new URLSearchParams({ study, name: file.name })}`, { method: "PUT", body: file });
   }
-  await call("useFiles", { study, names: files.map(({ name }) => name) });
+  await call("useFiles", { study, names: files.map(({ name }) => name), replaces });
 }
 
 export const fileAddress = (study: string, name: string, more: Record<string, string>): string =>

@@ -12,11 +12,13 @@ export const TASKS = {
 } as const;
 export type TaskName = keyof typeof TASKS;
 
+export const DEFAULT_MODEL = "smollm3";
+
 export const SUGGESTED: Readonly<Record<TaskName, string>> = {
   classify: "minilm",
-  fill: "small",
+  fill: DEFAULT_MODEL,
   extract: "small",
-  prognose: "medium",
+  prognose: DEFAULT_MODEL,
 };
 
 export const counted = (count: number, noun: string): string =>

@@ -13,6 +13,8 @@ const NAMES = {
   authors: keys("authors, author, author names, au").concat(columnKey("authors, primary")),
   year: keys("year, publication year, published year, pub year, py"),
   journal: keys("journal, source title, publication title, journal/book, periodical full, so"),
+  volume: keys("volume, vl, vol"),
+  pages: keys("pages, page start, start page, bp, first page, pagination"),
 } as const;
 
 export type CitationPart = keyof typeof NAMES;

@@ -167,6 +167,7 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
         number: row.number,
         cells: row.cells,
         fault: row.fault,
+        isHidden: row.isHidden,
         entities: row.entities?.map((entity): GoldEntity => ({ ...entity, type: rename(entity.type) })),
         id: idOf(row),
         text: row.entities ? parts.join("") : parts.filter((part) => !isMissing(part.trim())).join("\n\n"),

@@ -5,7 +5,7 @@ import { type DataOptions, exportFormats } from "../options.ts";
 import { isMissing } from "../table/values.ts";
 import { Warnings } from "../warnings.ts";
 import { type CitationPart, citationColumns } from "./citation-columns.ts";
-import { type Citation, citationOf, differIn, isSameByDoi, isSameByTitle } from "./same-paper.ts";
+import { arePublishedApart, type Citation, citationOf, differIn, isSameByDoi, isSameByTitle } from "./same-paper.ts";
 import type { CorpusTable } from "./stack.ts";
 
 /** A further record of a paper. */
@@ -23,6 +23,8 @@ interface Entry extends Citation {
   readonly file: string;
   readonly id: string;
   readonly gold: string;
+  /** Its title, journal and year as the record has them. */
+  readonly cited: string;
   /** All the records of its paper. They share the one list. */
   paper: Entry[];
 }
@@ -37,6 +39,9 @@ type Key = keyof typeof KEYS;
 
 /** Where duplicates are only pointed out, no more records than this are held. */
 const MOST_CHECKED = 50_000;
+
+/** Thousands of records may be titled "Editorial". Each is compared with so many of them. */
+const MOST_COMPARED = 100;
 
 /** The duplicates to leave out, by their count among the rows; or undefined if they are kept. */
 export async function settleDuplicates(
@@ -53,7 +58,7 @@ export async function settleDuplicates(
   const duplicates = duplicatesAmong(entries, warnings);
   const found = counted(duplicates.size, "record");
   if (drops) {
-    const notice = `${table.name}: ${found} of ${entries.length} left out as duplicates by DOI, PMID or title. \`duplicates: keep\` keeps them.`;
+    const notice = `${table.name}: ${found} of ${entries.length} left out as duplicates by DOI, PMID or title; excluded.csv lists each pair. \`duplicates: keep\` keeps them.`;
     return { duplicates, notices: [...(duplicates.size > 0 ? [notice] : []), ...warnings.messages] };
   }
   const notice = `${table.name} has ${found} with the DOI, PMID or title of another. All are read; \`duplicates: drop\` reads each paper once.`;
@@ -68,8 +73,8 @@ async function entriesOf(table: CorpusTable, { id, gold }: Columns, most: number
       "duplicates",
     ]);
   const entries: Entry[] = [];
-  for await (const { cells, number, place } of table.rows(new Warnings())) {
-    const known = (column = -1): string => (isMissing(cells[column] ?? "") ? "" : (cells[column] ?? ""));
+  for await (const { cells, number, place, isHidden } of table.rows(new Warnings())) {
+    const known = (column = -1): string => (isHidden || isMissing(cells[column] ?? "") ? "" : (cells[column] ?? ""));
     const count = entries.length + 1;
     const entry: Entry = {
       ...citationOf((part: CitationPart) => known(columns[part])),
@@ -79,6 +84,7 @@ async function entriesOf(table: CorpusTable, { id, gold }: Columns, most: number
       file: place === undefined ? "" : at(cells, cells.length - 1),
       id: id === undefined ? String(count) : known(id),
       gold: gold.map(known).filter(Boolean).join("; "),
+      cited: [columns.title, columns.journal, columns.year].map(known).filter(Boolean).join(", "),
       paper: [],
     };
     entry.paper.push(entry);
@@ -89,15 +95,27 @@ async function entriesOf(table: CorpusTable, { id, gold }: Columns, most: number
 
 /** The surer keys go first, so that a record which has only a title can't tie two papers together. */
 function duplicatesAmong(entries: readonly Entry[], warnings: Warnings): Map<number, Duplicate> {
-  for (const group of sharing("pmid", entries)) joinWhere(group, [], () => true);
+  for (const group of sharing("pmid", entries))
+    joinWhere(
+      group,
+      () => true,
+      () => false,
+    );
   for (const group of sharing("doi", entries)) {
     // A database doesn't list one paper under two titles.
-    const isSupplement = group.some((a) =>
-      group.some((b) => a.file === b.file && a.paper !== b.paper && differIn("title", a, b)),
+    const first = group.slice(0, MOST_COMPARED);
+    const isSupplement = first.some((a) =>
+      first.some((b) => a.file === b.file && a.paper !== b.paper && differIn("title", a, b)),
     );
-    joinWhere(group, ["pmid"], (a, b) => isSameByDoi(a, b, isSupplement));
+    joinWhere(
+      group,
+      (a, b) => isSameByDoi(a, b, isSupplement),
+      (a, b) => differIn("pmid", a, b),
+    );
   }
-  for (const group of sharing("title", entries)) joinWhere(group, ["pmid", "doi"], isSameByTitle);
+  const areTwoPapers = (a: Entry, b: Entry): boolean =>
+    differIn("pmid", a, b) || differIn("doi", a, b) || arePublishedApart(a, b);
+  for (const group of sharing("title", entries)) joinWhere(group, isSameByTitle, areTwoPapers);
   reportApart(entries, warnings);
 
   const duplicates = new Map<number, Duplicate>();
@@ -107,7 +125,7 @@ function duplicatesAmong(entries: readonly Entry[], warnings: Warnings): Map<num
     for (const copy of copies) {
       const key = (Object.keys(KEYS) as Key[]).find((key) => copy[key] !== "" && copy[key] === kept[key]);
       const link = key ? `has the ${KEYS[key]} of` : "is, by way of a third record, the same paper as";
-      const reason = `It is a duplicate: this record (${copy.place}) ${link} ${quoted(kept.id)} (${kept.place}).`;
+      const reason = `It is a duplicate: this record (${copy.place}) ${link} ${quoted(kept.id)} (${kept.place}). This one: ${copy.cited}. The one that is kept: ${kept.cited}.`;
       duplicates.set(copy.count, { of: kept.number, reason });
       const pair = `${copy.place} and ${kept.place}`;
       if (copy.gold !== "" && copy.gold !== kept.gold)
@@ -121,7 +139,7 @@ function duplicatesAmong(entries: readonly Entry[], warnings: Warnings): Map<num
 
 /** The record that an expert has labelled, then one with an abstract, then the first. */
 function bestFirst(a: Entry, b: Entry): number {
-  const has = (part: "gold" | "opening"): number => Number(b[part] !== "") - Number(a[part] !== "");
+  const has = (part: "gold" | "opening"): number => Number(b[part].length > 0) - Number(a[part].length > 0);
   return has("gold") || has("opening") || a.count - b.count;
 }
 
@@ -136,13 +154,15 @@ function sharing(key: Key, entries: readonly Entry[]): Entry[][] {
   return [...groups.values()].filter(({ length }) => length > 1);
 }
 
-/** Joins the papers of records that are the same, unless they differ under one of the `deciding` keys. */
-function joinWhere(group: readonly Entry[], deciding: readonly Key[], isSame: (a: Entry, b: Entry) => boolean): void {
-  const conflict = (a: Entry, b: Entry): boolean => deciding.some((key) => differIn(key, a, b));
+type PairTest = (a: Entry, b: Entry) => boolean;
+
+/** Joins the papers of records that are the same, unless any two of their records are in conflict. */
+function joinWhere(group: readonly Entry[], isSame: PairTest, conflict: PairTest): void {
+  const firstOf = ({ paper }: Entry): Entry[] => paper.slice(0, MOST_COMPARED);
   for (const [i, entry] of group.entries()) {
-    for (const earlier of group.slice(0, i)) {
+    for (const earlier of group.slice(Math.max(0, i - MOST_COMPARED), i)) {
       if (earlier.paper === entry.paper || !isSame(earlier, entry)) continue;
-      if (earlier.paper.some((a) => entry.paper.some((b) => conflict(a, b)))) continue;
+      if (firstOf(earlier).some((a) => firstOf(entry).some((b) => conflict(a, b)))) continue;
       for (const joining of entry.paper) {
         earlier.paper.push(joining);
         joining.paper = earlier.paper;

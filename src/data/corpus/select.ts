@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { atKey, InputError } from "../../core/errors.ts";
-import { fold, quoted } from "../../core/words.ts";
+import { counted, fold, quoted } from "../../core/words.ts";
+import { limits } from "../files/limits.ts";
 import { readText } from "../files/text-source.ts";
 import { lotOf } from "../gold/draws.ts";
 import { type DataOptions, LEFT_OUT, type Selection } from "../options.ts";
@@ -22,26 +23,47 @@ interface SelectionContext {
   readonly seed: number;
   readonly folder: string;
   readonly needsText?: boolean;
+  readonly longestText?: number;
   /** Whether the table's own answers are scored. */
   readonly readsAnswers?: boolean;
 }
 
-/** Applies, in this order: `duplicates`, `where`, the need for a text, each keyword stage, `exclude`, `sample` and `limit`. */
+const HIDDEN = "Its row is hidden in the workbook.";
+
+/** A longer cell is prose, though no model reads it. */
+const LONGEST_VALUE = 60;
+
+function withoutTexts(document: Document, { table, text }: Corpus): Document {
+  const isText = (cell: string, column: number): boolean =>
+    cell.length > LONGEST_VALUE || text.includes(table.columns[column] ?? "");
+  return {
+    ...document,
+    cells: document.cells.map((cell, column) => (isText(cell, column) && cell !== document.id ? "" : cell)),
+  };
+}
+
+/** Applies, in this order: hidden rows, `duplicates`, `where`, the need for a text, each keyword stage, `exclude`, `sample` and `limit`. */
 export async function selectDocuments(
   corpus: Corpus,
   options: Selection & { readonly data: DataOptions },
-  { seed, folder, needsText = true, readsAnswers = false }: SelectionContext,
+  { seed, folder, needsText = true, longestText = limits.textCharacters, readsAnswers = false }: SelectionContext,
 ): Promise<Selected> {
   const exclude = await atKey(["exclude"], () => excludedIds(options.exclude, folder));
+  const tooLong = `Its text is longer than the limit of ${counted(longestText, "character")}.`;
   const listedIds = new Set(exclude);
   const stages = await atKey(["data", "where"], () => whereStages(corpus.table, options.data));
   if (corpus.dropsDuplicates)
     stages.unshift({ name: "Without duplicates", rejects: ({ duplicate }) => duplicate?.reason });
+  if (corpus.table.hidesRows)
+    stages.unshift({ name: "Not hidden", withholds: true, rejects: ({ isHidden }) => (isHidden ? HIDDEN : undefined) });
   if (readsAnswers) stages.push(...(await answeredStage(corpus.table)));
   if (needsText)
     stages.push({
       name: "With a text",
-      rejects: ({ text, fault = "It has no text." }) => (text.trim() ? undefined : fault),
+      rejects({ text, fault = "It has no text." }) {
+        if (text.length > longestText) return tooLong;
+        return text.trim() ? undefined : fault;
+      },
     });
   for (const [i, terms] of options.filters.entries()) {
     const folded = terms.map(fold).filter(Boolean);
@@ -72,7 +94,19 @@ export async function selectDocuments(
       for (const [stage, { rejects }] of stages.entries()) {
         const reason = rejects(document);
         if (reason === undefined) continue;
-        yield { document, left: { stage, reason } };
+        const { name, unit } = corpus.table;
+        if (reason === HIDDEN)
+          warnings.add(
+            `${name} has hidden rows, which are left out. \`hidden-rows\` takes them in.`,
+            `${unit} ${document.number}`,
+          );
+        if (reason === tooLong)
+          warnings.add(`${name} has texts that are too long, and are left out. Split them.`, quoted(document.id));
+        const isWithheld = stages.some(({ withholds, rejects }) => withholds && rejects(document));
+        yield {
+          document: isWithheld || reason === tooLong ? withoutTexts(document, corpus) : document,
+          left: { stage, reason },
+        };
         continue next;
       }
       const over = limit !== undefined && ++kept > limit;

@@ -79,6 +79,7 @@ export async function stackTables(name: string, tables: readonly Table[]): Promi
       ? { id: "id", text: ["title", "abstract"].filter((key) => named.has(key)) }
       : at(tables, 0).roles,
     joinsExports,
+    hidesRows: tables.some(({ hidesRows }) => hidesRows),
     rows,
   };
 }

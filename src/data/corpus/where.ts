@@ -3,13 +3,15 @@ import { listed, quoted } from "../../core/words.ts";
 import type { Condition, DataOptions } from "../options.ts";
 import { ColumnProfile } from "../table/profile.ts";
 import { findColumn, type Table } from "../table/table.ts";
-import { isUnknown, parseDate, parseNumber } from "../table/values.ts";
+import { isUnknown, parseDate, parseNumber, withoutPercent } from "../table/values.ts";
 import { Warnings } from "../warnings.ts";
 import type { Document } from "./documents.ts";
 
 /** A step of the funnel. */
 export interface Stage {
   readonly name: string;
+  /** Whether those that it leaves out may be no part of the study, as without consent. Their texts are copied nowhere. */
+  readonly withholds?: boolean;
   /** Why the document is left out, if it is. */
   rejects(document: Document): string | undefined;
 }
@@ -59,7 +61,7 @@ export async function whereStages(table: Table, data: DataOptions): Promise<Stag
         const why = fault(cell);
         return why && `${name} is ${quoted(cell)}, ${why}.`;
       };
-      stages.push({ name: `${name} is ${words}`, rejects });
+      stages.push({ name: `${name} is ${words}`, withholds: true, rejects });
     }
   }
   return stages;
@@ -112,9 +114,9 @@ function unequalTest(stated: readonly string[], column: Column): Test {
 /** Excel counts days, and these are from 1954 to 2064. */
 const isDaySerial = (value: number | string): boolean => typeof value === "number" && value > 20_000 && value < 60_000;
 
-function orderTest(order: (typeof ORDERS)["<"], bound: string, { name, file, known }: Column): Test {
+function orderTest(order: (typeof ORDERS)["<"], bound: string, { name, file, known, values }: Column): Test {
   const { type, read } = known.ordered(file);
-  const limit = type === "number" ? numberIn(bound) : dateIn(bound);
+  const limit = type === "number" ? numberIn(withoutPercent(bound)) : dateIn(bound);
   if (limit === undefined) {
     const form =
       type === "number"
@@ -126,6 +128,8 @@ function orderTest(order: (typeof ORDERS)["<"], bound: string, { name, file, kno
     throw new InputError(
       `The column ${quoted(name)} of ${file} seems to hold Excel's numbers for dates, such as ${known.summary.range[0]}, which can't be compared with a year. Format it as dates, and save it again.`,
     );
+  if (/^0?[.,]\d*[1-9]\d*$/.test(bound) && values.some((value) => value.endsWith("%")))
+    throw new InputError(`The column ${quoted(name)} holds percentages. Write ${bound} as one too, with its %.`);
   const words = `${type === "number" ? order.words : order.ofDates} ${bound}`;
   return {
     words,

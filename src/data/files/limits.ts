@@ -5,6 +5,8 @@ const MB = 1_000_000;
 /** Far above any real file. They turn a damaged or hostile one into a quick error. */
 export const limits = {
   rowCharacters: 32 * MB,
+  /** Of one item's text: some 300 pages. */
+  textCharacters: MB,
   nesting: 100,
   columns: 20_000,
   /** A gzip file may unpack to this many bytes, or to `gzipRatio` times its size if that is more. */
@@ -20,8 +22,4 @@ export function rowTooLong(place: string): InputError {
 
 export function nestedTooDeep(place: string): InputError {
   return new InputError(`${place} is nested deeper than the limit of ${limits.nesting} levels.`);
-}
-
-export function unpacksTooLarge(name: string, limit: number): InputError {
-  return new InputError(`${name} unpacks to more than the limit of ${Math.round(limit / MB)} MB.`);
 }

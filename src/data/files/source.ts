@@ -4,7 +4,8 @@ import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { codeOf, InputError, messageOf, unreadable } from "../../core/errors.ts";
-import { limits, unpacksTooLarge } from "./limits.ts";
+import { unpacksTooLarge } from "../../core/zip-parts.ts";
+import { limits } from "./limits.ts";
 
 /** A file's bytes, unpacked if it is gzipped. */
 export interface Source {

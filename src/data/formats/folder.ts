@@ -2,6 +2,8 @@ import { readdirSync, statSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import { counted, listed } from "../../core/words.ts";
+import type { DocumentText } from "../../documents/document-text.ts";
+import { DOCUMENT, readDocument } from "../../documents/read-document.ts";
 import { openSource } from "../files/source.ts";
 import { readText } from "../files/text-source.ts";
 import type { OpenOptions } from "../options.ts";
@@ -9,7 +11,6 @@ import type { About, Row, Table } from "../table/table.ts";
 import type { Warnings } from "../warnings.ts";
 import { type AnnotatedText, annotatedTable } from "./annotated.ts";
 import { type Mention, misfits, moved } from "./offsets.ts";
-import { DOCUMENT, type DocumentText, readDocument } from "./pdf-docx.ts";
 
 export const TEXT = /\.(txt|text|md)$/i;
 export const STANDOFF = /\.(ann|a1|a2)$/i;
@@ -76,16 +77,16 @@ export function openFiles(folder: string, files: readonly string[], name: string
   }
   async function* rows(warnings: Warnings): AsyncIterable<Row> {
     for (const [i, file] of texts.entries()) {
-      const [id, { text, fault, gap }] = [idOf(file), await contentOf(file)];
+      const [id, { text, fault, gaps = [] }] = [idOf(file), await contentOf(file)];
       if (fault)
         warnings.add(
           `${name} has files that can't be read, and are left out. Scans need OCR; excluded.csv gives each reason.`,
           file,
         );
-      if (gap)
+      if (gaps.length > 0)
         warnings.add(
-          `${name} has PDFs with some pages that are only pictures. Those pages are not read without OCR.`,
-          `${file}, ${gap}`,
+          `${name} has files with parts that can't be read, and are left out. Text in a picture needs OCR.`,
+          `${file} (${listed(gaps, 3)})`,
         );
       yield {
         number: i + 1,

@@ -59,7 +59,7 @@ export async function headedTable(raw: RawTable, options: OpenOptions): Promise<
         if (overflows) warnings.add(message, `row ${number}`);
       }
       const even = cells.length === columns.length ? cells : columns.map((_, i) => cells[i] ?? "");
-      yield { number, cells: even, verbatim: row.verbatim };
+      yield { number, cells: even, verbatim: row.verbatim, isHidden: row.isHidden };
     }
   }
   const layout = {

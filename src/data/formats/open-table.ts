@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { InputError } from "../../core/errors.ts";
+import { DOCUMENT } from "../../documents/read-document.ts";
 import { openSource } from "../files/source.ts";
 import { openText, type TextSource } from "../files/text-source.ts";
 import type { FormatName, OpenOptions } from "../options.ts";
@@ -11,7 +12,6 @@ import { openDelimited } from "./delimited.ts";
 import { openFiles, openFolder } from "./folder.ts";
 import { genetagSign, openGenetag } from "./genetag.ts";
 import { openJson } from "./json.ts";
-import { DOCUMENT } from "./pdf-docx.ts";
 import { openPubtator } from "./pubtator.ts";
 import { medline, openTagged, risDialect, webOfScience, withPlainTags } from "./tagged.ts";
 

@@ -3,7 +3,8 @@ import { type AsyncBuffer, type FileMetaData, parquetMetadataAsync, parquetReadO
 import { compressors } from "hyparquet-compressors";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { readRange } from "../../core/read-range.ts";
-import { limits, unpacksTooLarge } from "../files/limits.ts";
+import { unpacksTooLarge } from "../../core/zip-parts.ts";
+import { limits } from "../files/limits.ts";
 import { type Source, wholeBytes } from "../files/source.ts";
 import type { Table } from "../table/table.ts";
 import { recordTable } from "./records.ts";

@@ -43,6 +43,8 @@ const columns: Readonly<Record<string, (record: XmlElement) => string>> = {
   mesh: (record) => list(record, "MeshHeadingList/MeshHeading/DescriptorName"),
   type: (record) => list(record, "PublicationTypeList/PublicationType", "PublicationType"),
   language: (record) => list(record, "Language"),
+  volume: (record) => list(record, "Journal/JournalIssue/Volume"),
+  pages: (record) => list(record, "Pagination/MedlinePgn", "Pagination/StartPage"),
 };
 
 export function openPubmedXml(source: TextSource): Table {

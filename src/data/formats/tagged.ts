@@ -53,6 +53,8 @@ const ris: Dialect = {
     language: ["LA"],
     notes: ["N1"],
     [RIS_PMID]: [],
+    volume: ["VL"],
+    pages: ["SP"],
   },
 };
 
@@ -77,6 +79,8 @@ export const medline: Dialect = {
     mesh: ["MH"],
     type: ["PT"],
     language: ["LA"],
+    volume: ["VI"],
+    pages: ["PG"],
   },
 };
 
@@ -98,6 +102,8 @@ export const webOfScience: Dialect = {
     keywords: ["DE"],
     type: ["DT"],
     language: ["LA"],
+    volume: ["VL"],
+    pages: ["BP"],
   },
 };
 

@@ -1,6 +1,7 @@
+import { type Attributes, readParts } from "../../core/zip-parts.ts";
+import { limits } from "../files/limits.ts";
 import { cellOf } from "./records.ts";
-import type { NumberKind, Outline } from "./xlsx-outline.ts";
-import { type Attributes, readParts } from "./xlsx-parts.ts";
+import { isSet, type NumberKind, type Outline } from "./xlsx-outline.ts";
 
 /** Both count from 0. */
 export interface Address {
@@ -12,11 +13,13 @@ export interface Address {
 export interface Mendings {
   /** Cells that are merged downwards, to the row `last`. */
   readonly merged: (Address & { readonly last: number })[];
-  /** Errors, which it takes for blanks, and dates, times and durations, which it doesn't always tell apart. */
+  /** Errors, which it takes for blanks, and dates, times, durations and percentages, which it doesn't always tell apart. */
   readonly texts: (Address & { readonly text: string })[];
   readonly durationColumns: Set<number>;
   /** Formulas with no saved value. */
   readonly unsaved: Address[];
+  /** By their numbers, from 1. A filter hides rows too. */
+  readonly hiddenRows: Set<number>;
 }
 
 const DAY = 86_400_000;
@@ -24,7 +27,7 @@ const DAY = 86_400_000;
 const [FROM_1900, FROM_1904] = [25_569, 24_107];
 
 export function mendingsOf(bytes: Uint8Array, name: string, part: string, outline: Outline): Mendings {
-  const found: Mendings = { merged: [], texts: [], durationColumns: new Set(), unsaved: [] };
+  const found: Mendings = { merged: [], texts: [], durationColumns: new Set(), unsaved: [], hiddenRows: new Set() };
   const zeros: Address[] = [];
   let calculated = 0;
   let cell: { attributes: Attributes; formula?: boolean; value?: string } = { attributes: {} };
@@ -52,6 +55,7 @@ export function mendingsOf(bytes: Uint8Array, name: string, part: string, outlin
       inValue = tag === "v";
       if (inValue) cell.value = "";
       else if (tag === "c") cell = { attributes };
+      else if (tag === "row" && isSet(attributes.hidden)) found.hiddenRows.add(Number(attributes.r));
       else if (tag === "f") cell.formula = true;
       else if (tag === "mergeCell") {
         const [first = "", last = first] = (attributes.ref ?? "").split(":");
@@ -66,7 +70,7 @@ export function mendingsOf(bytes: Uint8Array, name: string, part: string, outlin
       if (tag === "c") finishCell();
     },
   };
-  readParts(bytes, name, new Map([[part, reader]]));
+  readParts(bytes, name, new Map([[part, reader]]), limits.unpackedBytes);
   // XlsxWriter, and so pandas, saves 0 for each formula.
   return outline.uncalculated && calculated === 0 ? { ...found, unsaved: [...found.unsaved, ...zeros] } : found;
 }
@@ -79,6 +83,7 @@ function addressOf(reference: string): Address {
 
 /** A date as ISO writes it, a time of day as `13:30:00`, and a duration as a number of days. */
 function textOf(serial: number, kind: NumberKind, from1904: boolean): string | undefined {
+  if (kind === "percent") return `${Number((100 * serial).toPrecision(15))}%`;
   if (kind === "duration") return String(Number(serial.toPrecision(15)));
   const seconds = Math.round(((serial - (from1904 ? FROM_1904 : FROM_1900)) * DAY) / 1000);
   const date = new Date(seconds * 1000);

@@ -1,4 +1,5 @@
-import { type Attributes, type PartReader, readParts } from "./xlsx-parts.ts";
+import { type Attributes, type PartReader, readParts } from "../../core/zip-parts.ts";
+import { limits } from "../files/limits.ts";
 
 export interface SheetOutline {
   readonly name: string;
@@ -8,7 +9,7 @@ export interface SheetOutline {
 }
 
 /** What a number stands for, by its format. */
-export type NumberKind = "date" | "time" | "duration" | "number";
+export type NumberKind = "date" | "time" | "duration" | "percent" | "number";
 
 export interface Outline {
   /** The sheets that are grids. */
@@ -20,14 +21,26 @@ export interface Outline {
   readonly uncalculated: boolean;
 }
 
-/** The built-in formats that the workbook reader takes for dates, and are not. */
-const BUILT_IN = { 18: "h:mm", 19: "h:mm:ss", 20: "h:mm", 21: "h:mm:ss", 45: "mm:ss", 46: "[h]:mm:ss", 47: "mm:ss" };
+/** The built-in formats that the workbook reader takes for dates or plain numbers, and are not. */
+const BUILT_IN = {
+  9: "0%",
+  10: "0.00%",
+  18: "h:mm",
+  19: "h:mm:ss",
+  20: "h:mm",
+  21: "h:mm:ss",
+  45: "mm:ss",
+  46: "[h]:mm:ss",
+  47: "mm:ss",
+};
+
+export const isSet = (flag = ""): boolean => flag === "1" || flag === "true";
 
 /** What the workbook reader doesn't tell of a workbook. */
 export function outlineOf(bytes: Uint8Array, name: string): Outline {
   const [book, relations, styles] = [new Tags(), new Tags(), new Tags()];
   const parts = { "xl/workbook.xml": book, "xl/_rels/workbook.xml.rels": relations, "xl/styles.xml": styles };
-  readParts(bytes, name, new Map(Object.entries(parts)));
+  readParts(bytes, name, new Map(Object.entries(parts)), limits.unpackedBytes);
   if (book.named("sheet").length === 0) throw new Error("it has no workbook in it");
 
   const sheets = book.named("sheet").flatMap((sheet) => {
@@ -40,7 +53,6 @@ export function outlineOf(bytes: Uint8Array, name: string): Outline {
   });
   const formats = new Map(Object.entries(BUILT_IN));
   for (const { numFmtId = "", formatCode = "" } of styles.named("numFmt", "numFmts")) formats.set(numFmtId, formatCode);
-  const isSet = (flag = ""): boolean => flag === "1" || flag === "true";
   return {
     sheets,
     kinds: styles.named("xf", "cellXfs").map(({ numFmtId = "" }) => kindOf(formats.get(numFmtId) ?? "")),
@@ -51,6 +63,7 @@ export function outlineOf(bytes: Uint8Array, name: string): Outline {
 
 function kindOf(format: string): NumberKind {
   const unquoted = format.toLowerCase().replace(/"[^"]*"|[\\_*]./g, "");
+  if (unquoted.includes("%")) return "percent";
   if (/\[(h+|m+|s+)\]/.test(unquoted)) return "duration";
   const codes = unquoted.replace(/\[[^\]]*\]|am\/pm|a\/p|(?<=s)\.0+|;.*/g, "");
   if (/[^ymdhst\W]|[#?]/.test(codes)) return "number";

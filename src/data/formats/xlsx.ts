@@ -2,7 +2,7 @@ import readWorkbook from "read-excel-file/node";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { fold, listed, quoted, suggestion } from "../../core/words.ts";
 import { type Source, wholeBytes } from "../files/source.ts";
-import { type OpenOptions, RECORD_SHEET } from "../options.ts";
+import { type OpenOptions, RECORD_SHEET, TEXTS_SHEET } from "../options.ts";
 import { placeOf } from "../table/column-reader.ts";
 import { columnKey, type Row, type Table } from "../table/table.ts";
 import type { Warnings } from "../warnings.ts";
@@ -22,7 +22,7 @@ interface Sheet {
 
 /** The other sheets of a workbook that was made for an expert. */
 const isAside = ({ name, rows }: Sheet): boolean =>
-  name === RECORD_SHEET || (name === "Labels" && rows[0]?.cells.join() === "choice,meaning");
+  name === RECORD_SHEET || name === TEXTS_SHEET || (name === "Labels" && rows[0]?.cells.join() === "choice,meaning");
 
 export async function openXlsx(source: Source, options: OpenOptions): Promise<Table> {
   const sheets = await readSheets(source);
@@ -44,7 +44,8 @@ export async function openXlsx(source: Source, options: OpenOptions): Promise<Ta
   const notice = `${source.name}: reading the sheet ${quoted(sheet.name)}, not ${others.join(" or ")}. \`sheet\` changes that.`;
   const notices = stated === undefined && others.length > 0 ? [notice] : [];
   const mendings = sheet.mendings();
-  const rows = mended(sheet.rows, mendings);
+  const isHidden = ({ number }: Row): boolean => !options["hidden-rows"] && mendings.hiddenRows.has(number);
+  const rows = mended(sheet.rows, mendings).map((row) => ({ ...row, isHidden: isHidden(row) }));
   const table = await headedTable(
     { name: source.name, format: "xlsx", facts: { sheet: sheet.name }, notices, rows: () => rows },
     options,
@@ -54,6 +55,7 @@ export async function openXlsx(source: Source, options: OpenOptions): Promise<Ta
   return {
     ...withUnsaved(table, mendings.unsaved, options),
     sheets: names,
+    hidesRows: rows.some(isHidden),
     notices: [...table.notices, ...(durations.length > 0 ? [inDays] : [])],
   };
 }
@@ -112,7 +114,7 @@ function likeliest(sheets: readonly Sheet[], { hints }: OpenOptions): Sheet | un
       .slice(0, 20)
       .map(({ cells }) => (cells.filter(Boolean).length > 1 ? knownNames(cells, hints) : 0));
     const size = sheet.rows.reduce((sum, { cells }) => sum + cells.join("").length, 0);
-    return { sheet, weight: sheet.hidden || sheet.name === RECORD_SHEET ? 0 : 3 ** Math.max(0, ...names) * size };
+    return { sheet, weight: sheet.hidden || isAside(sheet) ? 0 : 3 ** Math.max(0, ...names) * size };
   });
   const most = Math.max(...weighed.map(({ weight }) => weight));
   // Among sheets that are much alike, the first.

@@ -2,7 +2,7 @@ import { InputError } from "../../core/errors.ts";
 import { listed, quoted } from "../../core/words.ts";
 import type { Identified, Texts } from "../corpus/documents.ts";
 import { openTable } from "../formats/open-table.ts";
-import { type DataOptions, LEFT_OUT, RECORD_SHEET } from "../options.ts";
+import { type DataOptions, LEFT_OUT, READ_ON, RECORD_SHEET } from "../options.ts";
 import { chooseId, columnsNamed, sampleRows } from "../table/choose-columns.ts";
 import { generalMarks } from "../table/stated-marks.ts";
 import { columnKey, findColumns, type Row, type Table } from "../table/table.ts";
@@ -104,7 +104,7 @@ export async function openGoldFile(
     table,
     usualGold,
     otherColumns: table.columns.filter(
-      (name, column) => ![id, text, ...compared].includes(column) && name !== "undone",
+      (name, column) => ![id, text, ...compared].includes(column) && name !== "undone" && name !== READ_ON,
     ),
     rowOf: ({ id }) => (disputed.has(keyOf(id)) ? undefined : rows.get(keyOf(id))),
   };

@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.ts";
 import { fold, quoted } from "../../core/words.ts";
-import { type DateOrder, type DecimalMark, isMissing, parseDate, parseNumber } from "./values.ts";
+import { type DateOrder, type DecimalMark, isMissing, parseDate, parseNumber, withoutPercent } from "./values.ts";
 
 /** One way to read a column. */
 type Reading =
@@ -14,7 +14,7 @@ const READINGS: readonly Reading[] = [
 ];
 
 function read(cell: string, reading: Reading): number | string | undefined {
-  return reading.type === "number" ? parseNumber(cell, reading.as) : parseDate(cell, reading.as);
+  return reading.type === "number" ? parseNumber(withoutPercent(cell), reading.as) : parseDate(cell, reading.as);
 }
 
 export interface ColumnSummary {

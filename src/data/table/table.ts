@@ -11,6 +11,7 @@ export interface Table {
   readonly facts: Readonly<Record<string, string | number>>;
   /** In a workbook, the names of all its sheets. */
   readonly sheets?: readonly string[];
+  readonly hidesRows?: boolean;
   readonly columns: readonly string[];
   /** What a row's number counts. */
   readonly unit: "row" | "line" | "record";
@@ -29,6 +30,8 @@ export interface Row {
   readonly cells: readonly string[];
   /** Cells with their own line ends and the white space around them. With `verbatim`, it has all that differ. */
   readonly verbatim?: readonly string[] | undefined;
+  /** In a workbook, unless `hidden-rows` takes such rows in. */
+  readonly isHidden?: boolean | undefined;
   /** Why a file has no text. */
   readonly fault?: string | undefined;
   /** Present in annotated text, whose `text` column they point into. */

@@ -32,17 +32,22 @@ export function parseNumber(cell: string, decimal: DecimalMark): number | undefi
   return valid ? Number(plain.replace(/[, ']/g, "")) : undefined;
 }
 
+export const withoutPercent = (cell: string): string => cell.replace(/(?<=\d)\s?%$/, "");
+
 export type DateOrder = "dmy" | "mdy";
 
 export const MONTHS = "january february march april may june july august september october november december".split(
   " ",
 );
 
+/** An appointment may be so far ahead. */
+const NEXT_YEAR = new Date().getFullYear() + 1;
+
 /**
  * The date in a cell as `YYYY-MM-DD`; a time of day is ignored. The order matters only where day and month are both
- * numbers and the year comes last. Two-digit years run from 1950 to 2049.
+ * numbers and the year comes last. A two-digit year is the last such year up to `latestYear`.
  */
-export function parseDate(cell: string, order: DateOrder): string | undefined {
+export function parseDate(cell: string, order: DateOrder, latestYear = NEXT_YEAR): string | undefined {
   if (cell.length > 50) return undefined;
   const date = fold(cell).replace(
     /(t|,? |(?<=\d{4}):)\d{1,2}:\d\d(:\d\d(\.\d+)?)? ?([ap]m)? ?(z|utc|[+-]\d\d:?\d\d)?$/,
@@ -56,7 +61,7 @@ export function parseDate(cell: string, order: DateOrder): string | undefined {
   const [year, month, day] = /^\d{4}$/.test(a) ? [a, b, c] : monthFirst ? [c, a, b] : [c, b, a];
   if (!/^(\d\d|\d{4})$/.test(year) || !/^\d\d?$/.test(day)) return undefined;
   const named = month.length > 2 ? MONTHS.findIndex((name) => name.startsWith(month)) : Number(month) - 1;
-  const fullYear = year.length === 4 ? Number(year) : Number(year) + (Number(year) < 50 ? 2000 : 1900);
+  const fullYear = year.length === 4 ? Number(year) : latestYear - ((latestYear - Number(year)) % 100);
   const parsed = new Date(Date.UTC(fullYear, named, Number(day)));
   const real = parsed.getUTCMonth() === named && parsed.getUTCFullYear() === fullYear;
   return real ? parsed.toISOString().slice(0, 10) : undefined;

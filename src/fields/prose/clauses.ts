@@ -1,6 +1,5 @@
 // Whether a number, a date or a word such as "positive" answers the question, going by the words beside it.
-import type { Field, Finder } from "../field.ts";
-import type { Mention, Place } from "../field.ts";
+import type { Field, Finder, Mention, Place } from "../field.ts";
 import { joinedDoubts } from "../values.ts";
 import { NUMBER_WORD } from "./figures.ts";
 import { hasOnlyFieldWords } from "./plain.ts";

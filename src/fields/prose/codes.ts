@@ -1,6 +1,5 @@
 // Finds a category such as T2 or N1a, however a report writes it.
-import type { Choice } from "../field.ts";
-import type { Mention } from "../field.ts";
+import type { Choice, Mention } from "../field.ts";
 
 const CODE = /^([A-Z]{1,2})(\d)([a-d]?)$/;
 

@@ -20,18 +20,25 @@ const DATE = new RegExp(
   "giu",
 );
 
+/** How far a report looks ahead of its own dates, as for a follow-up. */
+const YEARS_AHEAD = 5;
+
 /** As a table would have it. */
 const plainly = (date: string): string =>
   /\p{L}/u.test(date) ? date.replace(/\s+of\b|[.,]/gi, " ").replace(/\s+/g, " ") : date;
 
 /** Every whole date. With no `order`, one such as 3/4/2020 is settled by the document's other dates, or has no value. */
 export function datesIn(text: string, order: DateOrder | undefined): Mention[] {
-  const found = Array.from(text.matchAll(DATE), ({ index: start, 0: whole }) => ({
+  const matches = [...text.matchAll(DATE)];
+  // In a report of 2012, the year 28 is one of birth.
+  const lastYear = matches.reduce((last, [whole]) => Math.max(last, Number(/\d{4}/.exec(whole)?.[0] ?? 0)), 0);
+  const latest = lastYear >= 2000 ? lastYear + YEARS_AHEAD : undefined;
+  const found = matches.map(({ index: start, 0: whole }) => ({
     start,
     end: start + whole.length,
     option: whole.replace(/\s+/g, " "),
-    dmy: parseDate(plainly(whole), "dmy"),
-    mdy: parseDate(plainly(whole), "mdy"),
+    dmy: parseDate(plainly(whole), "dmy", latest),
+    mdy: parseDate(plainly(whole), "mdy", latest),
   }));
   const shown = (["dmy", "mdy"] as const).filter((own) =>
     found.every((date) => date[own] !== undefined || (date.dmy ?? date.mdy) === undefined),
@@ -45,13 +52,12 @@ export function datesIn(text: string, order: DateOrder | undefined): Mention[] {
       const doubt = `${place.option} could have its day or its month first. Give \`date-order: dmy\` or mdy.`;
       return { ...place, value, weight: 0, doubt };
     }
-    // In a report, the year 45 is one of birth.
-    const isEarly = /^20[34]/.test(value) && !/\d{4}/.test(place.option);
+    const isEarly = value < "1950" && !/\d{4}/.test(place.option);
     const mayStartWithYear = /^\d\d-(?:0\d|1[0-2])-(?:[0-2]\d|3[01])$/.test(place.option);
     const doubt = joinedDoubts([
       isEarly && `${place.option} is taken to be in the 1900s.`,
       mayStartWithYear && `${place.option} is taken to end with its year.`,
     ]);
-    return { ...place, value: isEarly ? `19${value.slice(2)}` : value, weight: 0, doubt };
+    return { ...place, value, weight: 0, doubt };
   });
 }

@@ -1,7 +1,6 @@
 // Finds the names and aliases of a field's choices.
 import { escapeRegExp } from "../../core/words.ts";
-import type { Choice } from "../field.ts";
-import type { Mention } from "../field.ts";
+import type { Choice, Mention } from "../field.ts";
 import { withoutAsides, wordsBefore } from "./clauses.ts";
 import { codeFinder, isCode } from "./codes.ts";
 import { sharedWords, stemsOf } from "./stems.ts";

@@ -13,18 +13,24 @@ const HARMLESS = new Set(
 const FARTHEST = 200;
 const BEFORE = /(?:[^.;\n]|\.(?=\d))*$/;
 const AFTER = /^(?:[^.;\n]|\.(?=\d))*/;
+/** A sentence goes on over a line's end if the next starts in lower case. */
+const WRAP = /(?<=[\p{L},] ?)\r?\n(?= ?\p{Ll})/gu;
 /** The nearest line of its paragraph that ends in a colon. */
 const HEADING = /([^\n]*):[ \t\r]*\n(?:[^\n]*[^\s:][ \t\r]*\n)*[^\n]*$/;
 
 export function hasOnlyFieldWords(words: string, field: Field): boolean {
-  const own = [...keyWordsOf(field), ...field.choices.flatMap(({ name, aliases }) => [name, ...aliases].flatMap(stemsOf))];
+  const own = [
+    ...keyWordsOf(field),
+    ...field.choices.flatMap(({ name, aliases }) => [name, ...aliases].flatMap(stemsOf)),
+  ];
   const lettered = wordsOf(words).filter((word) => !/\d/.test(word));
   return lettered.flatMap(stemsOf).every((stem) => HARMLESS.has(stem) || own.includes(stem));
 }
 
 export function isPlainStatement(text: string, { start, end }: Place, field: Field): boolean {
-  const before = text.slice(Math.max(0, start - FARTHEST), start);
-  const after = text.slice(end, end + FARTHEST);
+  const from = Math.max(0, start - FARTHEST);
+  const near = text.slice(from, end + FARTHEST).replace(WRAP, (gap) => " ".repeat(gap.length));
+  const [before, after] = [near.slice(0, start - from), near.slice(end - from)];
   const around = [HEADING.exec(before)?.[1], BEFORE.exec(before)?.[0], AFTER.exec(after)?.[0]];
   return hasOnlyFieldWords(around.join(" "), field);
 }

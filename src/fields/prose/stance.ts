@@ -65,7 +65,8 @@ export function readStance(text: string, { start, end }: Place): Stance {
   if (said.some((own) => HEDGED_AFTER.test(own)) || HEDGED_BEFORE.test(before)) return "hedged";
   if (said.some((own) => DENIED_AFTER.test(own))) return "denied";
   if (AFFIRMED_AFTER.test(rest)) return "affirmed";
-  const isHeading = /(?:^|\n)\s*$/.test(before) && /^[ \r]*\n/.test(rest) && /^[\p{Lu} -]+$/u.test(text.slice(start, end));
+  const isHeading =
+    /(?:^|\n)\s*$/.test(before) && /^[ \r]*\n/.test(rest) && /^[\p{Lu} -]+$/u.test(text.slice(start, end));
   return isHeading || rest.startsWith("?") || UNANSWERED.test(rest) ? "hedged" : stanceBefore(before, rest);
 }
 

@@ -83,7 +83,9 @@ test("a model that the disk has no room for is refused before its weights are as
   const [home, cache] = [writeTinyCheckpoint("granite", folder()), folder()];
   const index = { metadata: { total_size: 1e18 }, weight_map: {} };
   writeFileSync(join(home, "model.safetensors.index.json"), JSON.stringify(index));
-  await expect(convertCheckpoint(checkpointIn(home), join(cache, "m.gguf"), {})).rejects.toThrow(/GB free.*COLDREAD_CACHE/);
+  await expect(convertCheckpoint(checkpointIn(home), join(cache, "m.gguf"), {})).rejects.toThrow(
+    /GB free.*COLDREAD_CACHE/,
+  );
   expect(readdirSync(cache)).toEqual([]);
 });
 

@@ -5,8 +5,8 @@ import * as z from "zod";
 import { at } from "../../core/at.ts";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { floatsOf } from "./floats.ts";
-import { type Storage, unpickle, type View, viewShape } from "./unpickle.ts";
 import type { Tensor } from "./tensor.ts";
+import { type Storage, unpickle, type View, viewShape } from "./unpickle.ts";
 
 /** The most that Node.js reads in one piece. */
 const MOST_BYTES = 2 ** 31 - 1;

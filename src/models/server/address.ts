@@ -53,7 +53,7 @@ export function whatLeaves(address: Address): string | undefined {
   const remote = replicas.filter((base) => !isLoopback(base)).map((base) => new URL(base));
   const places = remote.map(({ host, protocol }) => (protocol === "https:" ? host : `${host} (unencrypted)`));
   // Ollama passes such a model's requests on. Under another name, only Ollama can tell us (`ollama.ts`).
-  if (places.length === 0 && /[:-]cloud$/.test(model)) places.push("Ollama's cloud");
+  if (places.length === 0 && /[:-]\s*cloud$/i.test(model)) places.push("Ollama's cloud");
   return places.length === 0 ? undefined : whatWouldBeSent(address, places);
 }
 

@@ -4,6 +4,7 @@ import type { Listener } from "../../core/listener.ts";
 import { listed } from "../../core/words.ts";
 import { type Address, isAzure, isOpenAi } from "./address.ts";
 import type { Connection } from "./connection.ts";
+import { refuseIfLinked } from "./lm-studio.ts";
 import { ollamaWeights } from "./ollama.ts";
 
 /** What a kind of server takes beyond the common protocol. */
@@ -108,6 +109,8 @@ export async function identify(
   if (owner === "llamacpp")
     return { ...common, dialect: dialects.llama, weights: served?.meta?.size ? `${served.meta.size} bytes` : "" };
   if (owner === "vllm") return { ...common, dialect: dialects.vllm, weights: served?.root ?? "" };
+  const isLmStudio = data.some(({ owned_by }) => owned_by === "organization_owner");
+  if (isLmStudio && !allowRemote) await refuseIfLinked(address);
   const isLikeOllama = data.some(({ id, owned_by }) => owned_by === "library" || id.includes(":"));
   const weights = isLikeOllama ? await ollamaWeights(connection, address, allowRemote) : undefined;
   return weights === undefined

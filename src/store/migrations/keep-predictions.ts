@@ -1,8 +1,9 @@
 // Format 1 to 2. The methods for forms and the rule of blend were replaced, so their stored answers would now be decided
 // differently, or not at all. What the folder's predictions.jsonl holds of those arms is stored as finished.
-import { closeSync, existsSync, fstatSync, openSync, readSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Arm, Item, PredictionRecord } from "../../core/item.ts";
+import { readLines } from "../../core/read-lines.ts";
 import type { Sqlite } from "../../core/sqlite.ts";
 
 interface OldOptions {
@@ -16,8 +17,6 @@ export interface OldRun {
   readonly datasets?: readonly { readonly name: string; readonly arms: readonly Arm[] }[];
 }
 
-const CHUNK = 1 << 20;
-
 /** What an arm's method did, if that has been replaced. */
 function describeReplaced({ task, similarity }: OldOptions, { name, method, options }: Arm): string | undefined {
   const opening = `The answers of ${name} are those of an earlier coldread, in which`;
@@ -27,21 +26,6 @@ function describeReplaced({ task, similarity }: OldOptions, { name, method, opti
   if (task !== "classify" || !["similarity", "learned"].includes(method) || style !== "blend") return undefined;
   const learning = method === "learned" ? ", and a logistic regression then learned from the expert's labels" : "";
   return `${opening} each label's cosine and BM25 score were standardised against the items that did not hold it${learning}.`;
-}
-
-function* readLines(path: string): Iterable<string> {
-  const file = openSync(path, "r");
-  try {
-    const [decoder, bytes] = [new TextDecoder(), new Uint8Array(CHUNK)];
-    let rest = "";
-    for (let left = fstatSync(file).size; left > 0; left -= CHUNK) {
-      const lines = (rest + decoder.decode(bytes.subarray(0, readSync(file, bytes)), { stream: true })).split("\n");
-      rest = lines.pop() ?? "";
-      yield* lines;
-    }
-  } finally {
-    closeSync(file);
-  }
 }
 
 function parseLine(line: string): PredictionRecord | undefined {
@@ -57,14 +41,18 @@ function parseLine(line: string): PredictionRecord | undefined {
 function fitsItem({ fields }: PredictionRecord, { form }: OldOptions, { input }: Item<{ text: string }>): boolean {
   const values: Record<string, { evidence: { text: string }[] }> = { ...(fields as object | undefined) };
   if (form === undefined || Object.keys(values).length === 0) return true;
-  const isQuoted = Object.values(values).every(({ evidence }) => evidence.every(({ text }) => input.text.includes(text)));
+  const isQuoted = Object.values(values).every(({ evidence }) =>
+    evidence.every(({ text }) => input.text.includes(text)),
+  );
   return isQuoted && Object.keys(values).join() === Object.keys(form.fields).join();
 }
 
 /** Fills the table `kept`, and gives the run's record with its arms marked. */
 export function keepPredictions(file: Sqlite, folder: string, run: OldRun): OldRun {
   const options = run.study?.datasets ?? [];
-  const replaced = (run.datasets ?? []).map(({ arms }, i) => arms.map((arm) => options[i] && describeReplaced(options[i], arm)));
+  const replaced = (run.datasets ?? []).map(({ arms }, i) =>
+    arms.map((arm) => options[i] && describeReplaced(options[i], arm)),
+  );
   if (!replaced.flat().some(Boolean)) return run;
 
   file.run("CREATE TEMP TABLE lines (dataset TEXT, arm TEXT, id TEXT, line TEXT, PRIMARY KEY (dataset, arm, id))");
@@ -72,14 +60,22 @@ export function keepPredictions(file: Sqlite, folder: string, run: OldRun): OldR
   for (const line of existsSync(path) ? readLines(path) : []) {
     const record = parseLine(line);
     if (record && record.status !== "excluded")
-      file.run("INSERT OR REPLACE INTO lines VALUES (?, ?, ?, ?)", String(record.dataset), record.arm, JSON.stringify(record.id), line);
+      file.run(
+        "INSERT OR REPLACE INTO lines VALUES (?, ?, ?, ?)",
+        String(record.dataset),
+        record.arm,
+        JSON.stringify(record.id),
+        line,
+      );
   }
 
   const datasets = (run.datasets ?? []).map((dataset, index) => {
     const own = options[index] ?? { task: "" };
     const arms = dataset.arms.map((arm, place): Arm => {
       const kept = replaced[index]?.[place];
-      return kept !== undefined && keepArm(file, { index, name: dataset.name, options: own }, arm) ? { ...arm, kept } : arm;
+      return kept !== undefined && keepArm(file, { index, name: dataset.name, options: own }, arm)
+        ? { ...arm, kept }
+        : arm;
     });
     return { ...dataset, arms };
   });
@@ -91,16 +87,24 @@ export function keepPredictions(file: Sqlite, folder: string, run: OldRun): OldR
 function keepArm(file: Sqlite, dataset: { index: number; name: string; options: OldOptions }, arm: Arm): boolean {
   const { index, name, options } = dataset;
   for (const [position] of file.all("SELECT position FROM items WHERE dataset = ?", index)) {
-    const [stored] = file.one("SELECT item FROM items WHERE dataset = ? AND position = ?", index, Number(position)) ?? [];
+    const [stored] =
+      file.one("SELECT item FROM items WHERE dataset = ? AND position = ?", index, Number(position)) ?? [];
     const item: Item<{ text: string }> = JSON.parse(String(stored));
-    const [line] = file.one("SELECT line FROM lines WHERE dataset = ? AND arm = ? AND id = ?", name, arm.name, JSON.stringify(item.id)) ?? [];
+    const [line] =
+      file.one(
+        "SELECT line FROM lines WHERE dataset = ? AND arm = ? AND id = ?",
+        name,
+        arm.name,
+        JSON.stringify(item.id),
+      ) ?? [];
     const found = line === undefined ? undefined : parseLine(String(line));
     const record = found && fitsItem(found, options, item) ? found : undefined;
     if (record === undefined && options.task !== "fill") {
       file.run("DELETE FROM kept WHERE dataset = ? AND arm = ?", index, arm.name);
       return false;
     }
-    if (record) file.run("INSERT INTO kept VALUES (?, ?, ?, ?)", index, Number(position), arm.name, JSON.stringify(record));
+    if (record)
+      file.run("INSERT INTO kept VALUES (?, ?, ?, ?)", index, Number(position), arm.name, JSON.stringify(record));
   }
   return true;
 }

@@ -11,8 +11,12 @@ export function migrateStore(file: Sqlite, folder: string, isWatcher: boolean): 
   file.run("BEGIN");
   const [stored] = file.one("SELECT record FROM run") ?? [];
   if (file.one("SELECT 1 FROM sqlite_schema WHERE name = 'cells'") === undefined)
-    file.run(`CREATE ${table} cells (dataset INTEGER, position INTEGER, cells TEXT NOT NULL, PRIMARY KEY (dataset, position))`);
-  file.run(`CREATE ${table} kept (dataset INTEGER, position INTEGER, arm TEXT, record TEXT NOT NULL, PRIMARY KEY (dataset, position, arm))`);
+    file.run(
+      `CREATE ${table} cells (dataset INTEGER, position INTEGER, cells TEXT NOT NULL, PRIMARY KEY (dataset, position))`,
+    );
+  file.run(
+    `CREATE ${table} kept (dataset INTEGER, position INTEGER, arm TEXT, record TEXT NOT NULL, PRIMARY KEY (dataset, position, arm))`,
+  );
   const before: OldRun = JSON.parse(String(stored ?? "{}"));
   const after = keepPredictions(file, folder, before);
   if (after !== before) {

@@ -86,7 +86,10 @@ function fitArm(
 ): (row: Stored) => Prediction {
   const method = methodOf<ClassifyMethod>(classifyMethods, arm);
   const models = systems.filter((other): other is ArmSystem => other.role === "model");
-  const blended = blendedArm(models.map((other) => other.arm), plan.blend);
+  const blended = blendedArm(
+    models.map((other) => other.arm),
+    plan.blend,
+  );
   const encoder = models.find((other) => other.arm === blended);
 
   /** An answer as its rule sees it. A blended one needs the encoder's too. */

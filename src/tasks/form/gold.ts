@@ -9,13 +9,13 @@ import { dateReader, numberReader, type Sheet } from "../../data/table/column-re
 import { columnKey, findColumn, type Row, type Table } from "../../data/table/table.ts";
 import { isUnknown } from "../../data/table/values.ts";
 import { Warnings } from "../../data/warnings.ts";
-import { tierOf } from "../labels/label-set.ts";
-import { type FormField } from "./form.ts";
-import { NONE, NOT_STATED } from "../../fields/field.ts";
-import type { Gold } from "./types.ts";
 import type { Value } from "../../fields/field.ts";
+import { NONE, NOT_STATED } from "../../fields/field.ts";
 import { choiceFinder } from "../../fields/prose/names.ts";
 import { quantityFinder } from "../../fields/prose/quantities.ts";
+import { tierOf } from "../labels/label-set.ts";
+import type { FormField } from "./form.ts";
+import type { Gold } from "./types.ts";
 
 export interface GoldReader {
   /** The columns that hold the gold, in the data or in the gold file. */
@@ -29,18 +29,13 @@ const MOST_NAMED = 10;
 const hasColumn = ({ columns }: Table, name: string): boolean =>
   columns.some((column) => columnKey(column) === columnKey(name));
 
-/** Excel stores a typed 55% as 0.55, which can't be told from 0.55%. */
-function refuseFractions({ table, rows }: Sheet, column: number, read: (cell: string) => number | undefined): void {
-  const isFraction = (cell = ""): boolean => !cell.includes("%") && Math.trunc(read(cell) || 1) === 0;
-  const row = table.format === "xlsx" ? rows.find(({ cells }) => isFraction(cells[column])) : undefined;
-  if (row)
-    throw new InputError(
-      `${table.name}, ${table.unit} ${row.number}: ${row.cells[column]} under ${quoted(table.columns[column] ?? "")} could be that many percent, or Excel's way to store a hundred times as many. Save the sheet as CSV, or make the column text and type each value with its %.`,
-    );
-}
-
 /** Reads one column's cells. Undefined for one that is no value of the field. */
-function readerOf(field: FormField, sheet: Sheet, column: number, data: DataOptions): (cell: string) => Value | undefined {
+function readerOf(
+  field: FormField,
+  sheet: Sheet,
+  column: number,
+  data: DataOptions,
+): (cell: string) => Value | undefined {
   const { type, choices, unit } = field;
   if (type === "text") return (cell) => cell;
   if (type === "date") {
@@ -49,13 +44,16 @@ function readerOf(field: FormField, sheet: Sheet, column: number, data: DataOpti
   }
   if (type === "number") {
     const [{ read }, find] = [numberReader(sheet, [column]), quantityFinder(unit)];
-    if (unit === "%") refuseFractions(sheet, column, read);
     return (cell) =>
       read(withoutStop(cell)) ??
       find(cell).find(({ start, end }) => end - start >= withoutStop(cell).length)?.value ??
       undefined;
   }
-  const [tier, rename, findCode] = [tierOf({ labels: choices.map((choice) => ({ ...choice, tier: 1, parents: [] })) }, 1), renamer(data.map), choiceFinder(choices)];
+  const [tier, rename, findCode] = [
+    tierOf({ labels: choices.map((choice) => ({ ...choice, tier: 1, parents: [] })) }, 1),
+    renamer(data.map),
+    choiceFinder(choices),
+  ];
   function choiceOf(written: string): string | undefined {
     const cell = rename(written);
     if (type === "yes-no") return Object.keys(ANSWERS).find((answer) => ANSWERS[answer]?.test(withoutStop(fold(cell))));

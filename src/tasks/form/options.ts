@@ -7,11 +7,7 @@ export const fillShape = {
   ...datasetShape,
   form: z.union([z.string(), z.record(z.string(), z.unknown())]).describe("A form's file, or its fields."),
   by: word.optional().describe("The column that says whose a document is. A patient's documents make one row."),
-  excerpt: z
-    .int()
-    .min(500)
-    .default(10_000)
-    .describe("A model reads a longer document in parts of so many characters."),
+  excerpt: z.int().min(500).default(10_000).describe("A model reads a longer document in parts of so many characters."),
   primary: primarySchema(["accuracy"]),
 };
 

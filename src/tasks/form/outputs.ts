@@ -3,13 +3,12 @@ import { at } from "../../core/at.ts";
 import type { PredictionRecord } from "../../core/item.ts";
 import { offsetsOf } from "../../core/units.ts";
 import { oneLine } from "../../core/words.ts";
+import type { Field, Value } from "../../fields/field.ts";
+import { textOf } from "../../fields/values.ts";
 import { contenders } from "../comparison/comparison.ts";
 import type { AnswerColumns, TableCell } from "../task.ts";
 import type { Design } from "./evaluation/measure.ts";
-import type { Field } from "../../fields/field.ts";
 import { type Filled, type Input, type PredictedRow, type Prediction, textsOf } from "./types.ts";
-import { type Value } from "../../fields/field.ts";
-import { textOf } from "../../fields/values.ts";
 
 export interface WrittenValue extends Omit<Filled, "evidence" | "conflicts"> {
   readonly evidence: readonly { start: number; end: number; text: string; document?: string | undefined }[];

@@ -7,6 +7,7 @@ import { anchorData } from "../../data/options.ts";
 import { findColumn } from "../../data/table/table.ts";
 import { isMissing } from "../../data/table/values.ts";
 import { Warnings } from "../../data/warnings.ts";
+import { keyOf } from "../../fields/values.ts";
 import type { JoinedGold, PrepareContext, Prepared } from "../task.ts";
 import { type FormField, fieldsOf, readForm } from "./form.ts";
 import { type GoldReader, openGold } from "./gold.ts";
@@ -14,7 +15,6 @@ import type { FillOptions } from "./options.ts";
 import { inputOf, type Patient, patientsOf } from "./patients.ts";
 import { idleRuleNotices } from "./rules.ts";
 import type { FillItem, Gold, Input } from "./types.ts";
-import { keyOf } from "../../fields/values.ts";
 
 /** The items, as a corpus that gold can be joined to, with the rows that were left out on the way. */
 interface Items extends Selected {

@@ -3,13 +3,12 @@ import { decimal } from "../../core/evaluation.ts";
 import type { Review } from "../../core/review.ts";
 import { offsetsOf } from "../../core/units.ts";
 import { fold } from "../../core/words.ts";
-import { fieldTypes } from "../../fields/types.ts";
-import type { Design } from "./evaluation/measure.ts";
 import { type Field, NONE, NOT_STATED } from "../../fields/field.ts";
+import { fieldTypes, isSame } from "../../fields/types.ts";
+import { partsOf } from "../../fields/values.ts";
+import type { Design } from "./evaluation/measure.ts";
 import { doubtsIn, valueColumns, type WrittenRecord, type WrittenValue } from "./outputs.ts";
 import type { Filled, Gold, Input } from "./types.ts";
-import { isSame } from "../../fields/types.ts";
-import { partsOf } from "../../fields/values.ts";
 
 const SOURCES: Readonly<Record<NonNullable<Filled["source"]>, string>> = {
   words: "the form's words",

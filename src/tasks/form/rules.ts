@@ -3,10 +3,10 @@ import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
 import { oneOrMore, word } from "../../core/schema.ts";
 import { fold, listed, quoted } from "../../core/words.ts";
-import type { Tier } from "../labels/label-set.ts";
 import type { Field, Place, Value } from "../../fields/field.ts";
 import { compilePattern, matchAll, patterns, plainSpaced } from "../../fields/pattern.ts";
 import { quantityFinder } from "../../fields/prose/quantities.ts";
+import type { Tier } from "../labels/label-set.ts";
 
 const MOST_EVIDENCE = 3;
 

@@ -1,8 +1,8 @@
 // Labels as an encoder sees them.
 import { at } from "../../core/at.ts";
 import type { Encoder } from "../../core/model.ts";
-import { setApart, unit } from "../../stats/linear.ts";
 import type { Choice } from "../../fields/field.ts";
+import { setApart, unit } from "../../stats/linear.ts";
 
 /** A label's name, and the phrases whose mean direction stands for it. */
 export type LabelPhrases = readonly [name: string, phrases: readonly string[]];

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
 import { fractionOf } from "../../core/hash.ts";
 import { type CallOptions, callContext } from "../../core/listener.ts";
+import { asPrivateAs } from "../../core/privacy.ts";
 import { counted, listed, quoted } from "../../core/words.ts";
 import type { Corpus } from "../../data/corpus/documents.ts";
 import { selectDocuments } from "../../data/corpus/select.ts";
@@ -16,7 +17,7 @@ import {
   recordsInRun,
 } from "../../data/gold/draws.ts";
 import { openGoldFile } from "../../data/gold/gold-file.ts";
-import { anchorData } from "../../data/options.ts";
+import { anchorData, pathsOf } from "../../data/options.ts";
 import { findColumns } from "../../data/table/table.ts";
 import { Warnings } from "../../data/warnings.ts";
 import type { AnswerList, LabellingWorkbook } from "../../report/workbook.ts";
@@ -108,18 +109,15 @@ export async function sheet(stated: SheetInput | string, call: CallOptions = {})
       `${path} exists, and may hold an expert's work. Move it, go on from it with \`extend\`, or choose another \`out\`.`,
     );
 
-  const { LONGEST_CELL, writeWorkbook } = await import("../../report/workbook.ts");
+  const { writeWorkbook } = await import("../../report/workbook.ts");
   const items = await itemsOf(corpus, drawn, earlier, {
     isShuffled: isPlanned || (study !== undefined && dataset.sample !== undefined),
   });
-  const cut = items.filter(({ text }) => text.length > LONGEST_CELL).map(({ id }) => id);
-  if (cut.length > 0)
-    listener.notice(`Some texts are longer than a cell can hold, and are cut short in the sheet: ${listed(cut)}.`);
-  await writeWorkbook(path, {
-    items,
-    lists: fields.length > 0 ? lists : lists.map((list) => ({ ...list, columns: earlier.columns ?? list.columns })),
-    record: recordCells(drawn),
-  });
+  const answers =
+    fields.length > 0 ? lists : lists.map((list) => ({ ...list, columns: earlier.columns ?? list.columns }));
+  const sources =
+    study && !source.run ? pathsOf(anchorData(study.options.data, study.folder).file) : pathsOf(data.file);
+  await asPrivateAs(sources, () => writeWorkbook(path, { items, lists: answers, record: recordCells(drawn) }));
   if (source.run) noteInRun(source.run, drawn);
   return { out: path, items: length, added: length - earlier.given.size, needed };
 }

@@ -1,7 +1,8 @@
 // The columns that an expert fills in, and what their drop-downs offer.
-import type { AnswerList } from "../../report/workbook.ts";
+
 import { type Field, NOT_STATED } from "../../fields/field.ts";
 import { fieldTypes } from "../../fields/types.ts";
+import type { AnswerList } from "../../report/workbook.ts";
 import { type Label, NO_LABEL } from "../../tasks/labels/label-set.ts";
 
 const MULTI_COLUMNS = 5;

@@ -50,21 +50,18 @@ export function DataStep({
   const { setup, reading, change } = props;
   const { files, columns, sheets, understood, notices, fault } = reading;
   const action = useAction();
-  const replace = (dropped: File[]): unknown => action.attempt(() => upload(study, dropped, () => {}).then(onReplaced));
-  const zone = (
+  const zone = (title: string, replaces = false): VNode => (
     <DropZone
-      title={
-        files.length > 0 ? "Use other files: drop them here, or choose them" : "Drop your files here, or choose them"
-      }
+      title={title}
       status={action.isBusy ? "Copying…" : undefined}
-      onFiles={replace}
+      onFiles={(dropped) => action.attempt(() => upload(study, dropped, () => {}, replaces).then(onReplaced))}
     />
   );
   if (files.length === 0)
     return (
       <>
         <Fault>{action.fault}</Fault>
-        {zone}
+        {zone("Drop your files here, or choose them")}
       </>
     );
   return (
@@ -100,6 +97,7 @@ export function DataStep({
           onChange={(text) => change({ text: [...text] })}
         />
       )}
+      {zone("Add more files: drop them here, or choose them")}
       <details open={fault !== undefined}>
         <summary>Is the file read wrongly?</summary>
         <div class="row">
@@ -134,7 +132,7 @@ export function DataStep({
             onChange={(dateOrder) => change({ dateOrder })}
           />
         </div>
-        {zone}
+        {zone("Use other files in place of these: drop them here, or choose them", true)}
       </details>
     </>
   );

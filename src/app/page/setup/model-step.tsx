@@ -2,19 +2,19 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { TextField } from "../parts.tsx";
 import { useCall } from "../server.ts";
-import { duration, SUGGESTED, type TaskName } from "../words.ts";
+import { DEFAULT_MODEL, duration, SUGGESTED, type TaskName } from "../words.ts";
 import type { StepProps } from "./use-setup.ts";
 
-/** `seconds` is for 1,000 characters on two cores. The first two are measured, and the rest scaled by their sizes. */
+/** `seconds` is for 1,000 characters on two cores. That of `large` is scaled by its size, and the rest are measured. */
 const MODELS: Readonly<Record<string, { about: string; seconds: number }>> = {
   minilm: { about: "The quickest. It sees topics, and can learn from your labels.", seconds: 0.19 },
-  small: { about: "Good at terms and forms. It can't judge risk.", seconds: 1.3 },
-  medium: { about: "For judgements and risk. We have not measured it.", seconds: 14 },
+  small: { about: "Quick, and good at terms. It is too small for forms or risk.", seconds: 1.3 },
+  smollm3: { about: "It reads well enough for forms, and takes its time.", seconds: 10 },
   large: { about: "For a machine with a graphics card. We have not measured it.", seconds: 29 },
 };
 
 /** A task's work, against reading the text once. A patient's prompt and reasons count as so many characters. */
-const WORK: Readonly<Record<TaskName, number>> = { classify: 1, fill: 1.3, extract: 6, prognose: 1 };
+const WORK: Readonly<Record<TaskName, number>> = { classify: 1, fill: 2, extract: 6, prognose: 1 };
 const [PATIENT, MOST_CORES] = [6000, 8];
 
 export function ModelStep({ setup, reading, change }: StepProps): VNode {
@@ -22,7 +22,7 @@ export function ModelStep({ setup, reading, change }: StepProps): VNode {
   const [wantsServer, setServed] = useState(false);
   const isServed = wantsServer || /^https?:/i.test(setup.model);
   const task = setup.task || "classify";
-  const chosen = setup.model || (isServed ? "" : "medium");
+  const chosen = setup.model || (isServed ? "" : DEFAULT_MODEL);
   const { items = 0, characters = 0 } = reading.understood ?? {};
   const work =
     (items * WORK[task] * (task === "prognose" ? PATIENT : characters)) /

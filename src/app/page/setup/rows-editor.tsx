@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Row } from "../../editable-lists.ts";
+import type { Row } from "../../rows.ts";
 import { type Options, optionsOf } from "../parts.tsx";
 
 export interface Column {
@@ -11,6 +11,8 @@ export interface Column {
   readonly isWide?: boolean;
   /** What a row's cell takes, where that depends on the row. Undefined for nothing. */
   exampleFor?(row: Row): string | undefined;
+  /** The row's other cells that go when this one gets that value. */
+  clears?(row: Row, value: string): Row;
 }
 
 interface Props {
@@ -43,9 +45,14 @@ function pastedRows(text: string, columns: readonly Column[], blank: Row): Row[]
 export function RowsEditor({ title, hint, columns, rows, onChange }: Props): VNode {
   const blank = Object.fromEntries(columns.map(({ key, options }) => [key, [options?.[0] ?? ""].flat()[0] ?? ""]));
 
-  function cellOf(row: Row, place: number, { key, title: heading, example, options, exampleFor }: Column): VNode {
+  function cellOf(
+    row: Row,
+    place: number,
+    { key, title: heading, example, options, exampleFor, clears }: Column,
+  ): VNode {
     const [value, name] = [row[key] ?? "", `${heading} ${place + 1}`];
-    const set = (own: string): void => onChange(rows.toSpliced(place, 1, { ...row, [key]: own }));
+    const set = (own: string): void =>
+      onChange(rows.toSpliced(place, 1, { ...row, ...clears?.(row, own), [key]: own }));
     function paste(event: ClipboardEvent): void {
       const text = event.clipboardData?.getData("text") ?? "";
       if (key !== "name" || !/[\t\r\n]/.test(text.trim())) return;

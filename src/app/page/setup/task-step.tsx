@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import type { Row } from "../../rows.ts";
 import { Check, Checks, Select, TextField } from "../parts.tsx";
 import { TASKS, type TaskName } from "../words.ts";
 import { type Column, RowsEditor } from "./rows-editor.tsx";
@@ -32,7 +33,13 @@ const OPTIONS: Readonly<Record<string, string>> = {
 const FIELDS: readonly Column[] = [
   { key: "name", title: "Field", example: "t_stage" },
   { key: "question", title: "Question", example: "What is the T stage?", isWide: true },
-  { key: "type", title: "Answer", options: FIELD_TYPES },
+  {
+    key: "type",
+    title: "Answer",
+    options: FIELD_TYPES,
+    // What was typed for one kind of answer means something else for another.
+    clears: ({ type = "" }, next): Row => (type.startsWith("choice") && next.startsWith("choice") ? {} : { options: "" }),
+  },
   { key: "options", title: "Choices, or unit", exampleFor: ({ type = "" }) => OPTIONS[type] },
 ];
 
@@ -97,7 +104,7 @@ const Fill = ({ setup, reading, change }: StepProps): VNode => (
   <>
     <RowsEditor
       title="The form"
-      hint={`Any field may also be “not stated”. Give a choice the other words that your reports use, as in “lung = pulmonary, kidney = renal”. A column with a field's name is taken for the expert's answers. ${PASTE}`}
+      hint={`Any field may also be “not stated”. Give a choice the other words that your reports use, as in “lung = pulmonary = bronchial, kidney = renal”. A column with a field's name is taken for the expert's answers. ${PASTE}`}
       columns={FIELDS}
       rows={setup.fields}
       onChange={(fields) => change({ fields })}
@@ -145,13 +152,13 @@ function Prognose({ setup, reading: { columns }, change }: StepProps): VNode {
           onChange={(timeUnit) => change({ timeUnit })}
         />
         <TextField
-          label="Code for an event"
+          label="Codes for an event"
           placeholder="Guess it"
           value={setup.eventYes}
           onChange={(eventYes) => change({ eventYes })}
         />
         <TextField
-          label="Code for no event"
+          label="Codes for no event"
           placeholder="Guess it"
           value={setup.eventNo}
           onChange={(eventNo) => change({ eventNo })}

@@ -7,6 +7,7 @@ import { type Column, columnOf, mapColumn } from "../../../stats/column.ts";
 import { type LabelSets, labelScores, type SetScore, setScores } from "../../../stats/f1.ts";
 import { scoreInterval } from "../../../stats/intervals.ts";
 import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
+import { withConstantKappa } from "../../comparison/constant-kappa.ts";
 import { UNANSWERED, withoutScores } from "../../comparison/failures.ts";
 import { type CodedLabels, type Design, FAILED, firstOf, matched } from "./coded-labels.ts";
 import { averagedFamilies } from "./pools.ts";
@@ -96,5 +97,5 @@ export function scoreSystems(
       metrics.push({ arm, metric, estimate: estimateOf(mean, labels.length), n, note });
     }
   }
-  return { scored, metrics };
+  return { scored, metrics: withConstantKappa(metrics) };
 }

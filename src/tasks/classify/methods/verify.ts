@@ -78,7 +78,9 @@ export const verify: ClassifyMethod<VerifyQuestion, Verified> = {
   },
   rule: ({ options, blend }, tier) => ({
     fit(rows) {
-      const byEncoder = blend ? blendRule(options, tier, ({ cosines = [] }: ScoredRow<Verified>) => cosines).fit(rows) : undefined;
+      const byEncoder = blend
+        ? blendRule(options, tier, ({ cosines = [] }: ScoredRow<Verified>) => cosines).fit(rows)
+        : undefined;
       return (row) => {
         const prior = byEncoder?.(row);
         const priorScores = prior?.status === "ok" ? prior.scores : undefined;

@@ -16,7 +16,8 @@ export const BLEND_METHODS =
   "with 65% of each label's own mean taken off. Where one label won most items, none was taken off, and a single label was picked by the cosine alone.";
 
 function weighWords({ labels }: Tier, mode: Mode): number {
-  const described = labels.filter(({ description, aliases }) => description || aliases.length > 0).length / labels.length;
+  const described =
+    labels.filter(({ description, aliases }) => description || aliases.length > 0).length / labels.length;
   return described * WORDS_WEIGHT[mode === "one" ? "one" : "several"] + (1 - described) * WORDS_WEIGHT.bare;
 }
 

@@ -52,7 +52,11 @@ function measureMixture(rows: readonly ArrayLike<number>[]): number {
  * Adds up the signals' standard scores. Statistics of the corpus assume that its labels are mixed. So where one label
  * dominates, none is centred, and if an item has one label the last signal decides alone.
  */
-export function fitFusion(items: readonly Evidence[], weights: readonly number[], mode: Mode): (item: Evidence) => Judgement {
+export function fitFusion(
+  items: readonly Evidence[],
+  weights: readonly number[],
+  mode: Mode,
+): (item: Evidence) => Judgement {
   if (items.length === 0) return () => ({ scores: [], applies: [] });
   const signals = weights.map((_, signal) => items.map((item) => at(item, signal)));
   const last = signals.length - 1;
@@ -60,11 +64,16 @@ export function fitFusion(items: readonly Evidence[], weights: readonly number[]
   const scales = signals.map((rows) => fitScale(rows, CENTRING * mixture));
   function fuse(item: Evidence): number[] {
     const parts = scales.map((scale, signal) =>
-      scale(at(item, signal)).map((score) => score * at(weights, signal) * (signal < last && mode === "one" ? mixture : 1)),
+      scale(at(item, signal)).map(
+        (score) => score * at(weights, signal) * (signal < last && mode === "one" ? mixture : 1),
+      ),
     );
     return at(parts, 0).map((_, j) => parts.reduce((sum, part) => sum + at(part, j), 0));
   }
-  const rescale = fitScale(items.map((item) => Float32Array.from(fuse(item))), 0);
+  const rescale = fitScale(
+    items.map((item) => Float32Array.from(fuse(item))),
+    0,
+  );
 
   return (item) => {
     // Rounded, so that the order in which the items were summed leaves no trace.

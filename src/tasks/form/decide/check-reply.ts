@@ -59,7 +59,10 @@ export function checkReply(query: Query, text: string, reply: Reply): Reading {
   const [answer, probability] = probabilities.find(([option]) => option !== NOT_STATED) ?? ["", 0];
   const form = query.answer;
   if (form.kind === "figure") {
-    const stated = probability < leastFor(answer, form.isCount) ? unstated(ofUnstated) : checkFigure(query, form, text, answer, probability, reply);
+    const stated =
+      probability < leastFor(answer, form.isCount)
+        ? unstated(ofUnstated)
+        : checkFigure(query, form, text, answer, probability, reply);
     return withSum(stated, query, form, text, reply);
   }
   if (probability < LEAST_FOR_CHOICE) return unstated(ofUnstated);
@@ -118,7 +121,12 @@ function checkFigure(
 }
 
 /** Each part as a number of its own in the text, or undefined if one is not there. */
-function locateParts(parts: readonly number[], question: string, text: string, all: readonly Mention[]): Mention[] | undefined {
+function locateParts(
+  parts: readonly number[],
+  question: string,
+  text: string,
+  all: readonly Mention[],
+): Mention[] | undefined {
   const found: Mention[] = [];
   for (const part of parts) {
     const alike = all.filter((own) => own.value === part && !found.includes(own));
@@ -140,12 +148,20 @@ function withSum(stated: Reading, { question }: Query, form: Figure, text: strin
   const evidence = [...new Map(found.map((part) => widen(text, part)).map((place) => [place.start, place])).values()];
   const isStatedBeside = all.some((own) => own.value === sum && evidence.some((place) => overlap(place, own)));
   const [likeliest, probability] = at(reply.probabilities, 0);
-  const isWorkedOut = likeliest === String(sum) || (likeliest !== NOT_STATED && !all.some(({ option }) => option === likeliest));
+  const isWorkedOut =
+    likeliest === String(sum) || (likeliest !== NOT_STATED && !all.some(({ option }) => option === likeliest));
   if (isStatedBeside && !isWorkedOut) return stated;
   const addition = `${parts.join(" + ")} = ${sum}`;
   if (!isWorkedOut) return { ...stated, score: stated.score / 2, doubt: `The model would also add up ${addition}.` };
   const score = SUM_SCORE * (likeliest === String(sum) ? 1 + probability : probability);
-  return { value: sum, evidence, score, probability, source: "model", doubt: `It is added up from the text: ${addition}.` };
+  return {
+    value: sum,
+    evidence,
+    score,
+    probability,
+    source: "model",
+    doubt: `It is added up from the text: ${addition}.`,
+  };
 }
 
 /** Asked for a number that the text lacks, a model gives a nearby one, which is mostly another field's. */

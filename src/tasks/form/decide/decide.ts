@@ -5,7 +5,17 @@ import { keyOf } from "../../../fields/values.ts";
 import { methodOf } from "../../method.ts";
 import { fillMethods } from "../methods/index.ts";
 import { readRecord } from "../outputs.ts";
-import { type Filled, type FillMethod, type Gold, type Input, type Plan, type PredictedRow, type Prediction, type Reading, textsOf } from "../types.ts";
+import {
+  type Filled,
+  type FillMethod,
+  type Gold,
+  type Input,
+  type Plan,
+  type PredictedRow,
+  type Prediction,
+  type Reading,
+  textsOf,
+} from "../types.ts";
 import { leastSure, merge, rankValues } from "./merge.ts";
 import { combine, settle } from "./settle.ts";
 import { readWords } from "./words.ts";
@@ -31,7 +41,10 @@ export function* decide(rows: Rows, plan: Plan, arms: readonly Arm[]): Iterable<
       const own = answers(place);
       const fault = own.find(({ status }) => status === "failed") ?? own.find(({ status }) => status === "invalid");
       if (fault && fault.status !== "ok") return { status: fault.status, reason: fault.reason };
-      return fill(methodOf<FillMethod>(fillMethods, arm), own.map((answer) => answer.status === "ok" && answer.value));
+      return fill(
+        methodOf<FillMethod>(fillMethods, arm),
+        own.map((answer) => answer.status === "ok" && answer.value),
+      );
     });
     yield { item, arms: [...said, fill(fillMethods.words, []), blind] };
   }
@@ -56,7 +69,13 @@ function gather(field: Field, { queries }: Plan, texts: readonly string[], docum
     source,
     doubt,
   });
-  if (field.type === "choices") return trim(combine(field, byQuery.map((own) => merge(field, own, "document"))));
+  if (field.type === "choices")
+    return trim(
+      combine(
+        field,
+        byQuery.map((own) => merge(field, own, "document")),
+      ),
+    );
   const [best = leastSure(at(byQuery, 0)), ...others] = rankValues(field, at(byQuery, 0));
   return { ...trim(best), conflicts: others.length > 0 ? others.map(trim) : undefined };
 }

@@ -35,7 +35,10 @@ function prefer(field: Field, words: WordsReading | undefined, model: Reading | 
 
 /** A field's reading from those of its queries. It is as sure as the least sure of them. */
 export function combine<R extends Reading>(field: Field, readings: readonly R[]): R {
-  const value = fieldTypes[field.type].combine?.(readings.map((own) => own.value), field);
+  const value = fieldTypes[field.type].combine?.(
+    readings.map((own) => own.value),
+    field,
+  );
   if (value === undefined) return at(readings, 0);
   const affirmed = readings.filter((own) => own.value === "yes");
   const grounds = affirmed.length > 0 || value === null ? affirmed : readings;
@@ -60,7 +63,10 @@ export function settle(
   kind: ModelKind,
 ): Reading[] {
   const preferred = queries.map(({ field }, i) => prefer(field, words[i], model[i], kind));
-  const readings = withoutBorrowedNumbers(preferred, queries.map(({ field }) => field.name));
+  const readings = withoutBorrowedNumbers(
+    preferred,
+    queries.map(({ field }) => field.name),
+  );
   const settled = new Map<string, Reading & { field: Field }>();
   for (const field of inSettlingOrder(fields)) {
     const first = queries.findIndex((own) => own.field === field);

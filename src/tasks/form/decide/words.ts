@@ -21,7 +21,7 @@ const RIVAL = 0.5;
 const MOST_EVIDENCE = 3;
 
 export const isSettled = (words: WordsReading | undefined): boolean =>
-  words !== undefined && words.isWritten && words.question === undefined;
+  words?.isWritten === true && words.question === undefined;
 
 export function readWords({ find, answer }: Query, text: string): WordsReading | undefined {
   const isChoice = answer.kind === "choice";
@@ -46,7 +46,8 @@ export function readWords({ find, answer }: Query, text: string): WordsReading |
   const total = candidates.reduce((sum, { weight }) => sum + weight, isWritten ? UNSTATED / 5 : UNSTATED);
   return {
     value,
-    evidence: value === null ? [] : best.mentions.slice(0, isChoice ? MOST_EVIDENCE : 1).sort((a, b) => a.start - b.start),
+    evidence:
+      value === null ? [] : best.mentions.slice(0, isChoice ? MOST_EVIDENCE : 1).sort((a, b) => a.start - b.start),
     score: value === null ? 0 : best.weight / total / (isLoose ? 2 : 1),
     source: value === null ? undefined : "words",
     doubt,

@@ -1,6 +1,9 @@
 import { at } from "../../../core/at.ts";
 import type { Estimate, Metric } from "../../../core/evaluation.ts";
 import { seededRandom } from "../../../core/random.ts";
+import type { Field, Value } from "../../../fields/field.ts";
+import { distance, isSame } from "../../../fields/types.ts";
+import { keyOf } from "../../../fields/values.ts";
 import { bootstrap, type Statistic, sizeOf, spreadsOf, type Term } from "../../../stats/bootstrap.ts";
 import { columnOf, mapColumn } from "../../../stats/column.ts";
 import { rightAmongSurest } from "../../../stats/coverage.ts";
@@ -10,14 +13,11 @@ import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
 import { Moments } from "../../../stats/moments.ts";
 import { compareSystems } from "../../comparison/compare.ts";
 import { type ComparisonPlan, contenders } from "../../comparison/comparison.ts";
+import { withConstantKappa } from "../../comparison/constant-kappa.ts";
 import { blankUnanswered } from "../../comparison/failures.ts";
 import type { TaskContext } from "../../task.ts";
-import type { Field } from "../../../fields/field.ts";
 import type { FillOptions } from "../options.ts";
 import type { Filled, Gold, Prediction } from "../types.ts";
-import type { Value } from "../../../fields/field.ts";
-import { distance, isSame } from "../../../fields/types.ts";
-import { keyOf } from "../../../fields/values.ts";
 
 export interface Design extends ComparisonPlan {
   readonly options: FillOptions;
@@ -193,5 +193,8 @@ export function measure(items: readonly Kept[], design: Design, scope: string) {
       ...compareOn(items, { ...design, primary: undefined }, [place], `for ${field.name} ${scope}`).metrics,
     ].map((row) => ({ ...row, label: field.name })),
   );
-  return { ...whole, metrics: blankUnanswered([...overall, ...rates, ...byField, ...whole.metrics]) };
+  return {
+    ...whole,
+    metrics: withConstantKappa(blankUnanswered([...overall, ...rates, ...byField, ...whole.metrics])),
+  };
 }

@@ -7,6 +7,7 @@ import { oneLine } from "../../../core/words.ts";
 import { type AnswerForm, type Mention, NOT_STATED, type Place, type Query } from "../../../fields/field.ts";
 import { plainSpaced } from "../../../fields/pattern.ts";
 import { sharedWords, stemsOf } from "../../../fields/prose/stems.ts";
+import { withoutUnticked } from "../../../fields/prose/tick-boxes.ts";
 import { askProbabilities, type Probabilities } from "../../ask-probabilities.ts";
 import { checkReply, leastFor, type Reply } from "../decide/check-reply.ts";
 import { merge } from "../decide/merge.ts";
@@ -55,7 +56,13 @@ function findEvident(mentions: readonly Mention[], question: string, text: strin
 }
 
 function wordQuestion({ question, answer: form, find }: Query, lead: string | undefined, text: string): Question {
-  const asking = { text, question, restated: lead ? `${lead} …` : question, allowed: describeAllowed(form), kind: form.kind };
+  const asking = {
+    text,
+    question,
+    restated: lead ? `${lead} …` : question,
+    allowed: describeAllowed(form),
+    kind: form.kind,
+  };
   if (form.kind === "words") return { ...asking, options: [], evident: [] };
   if (form.kind === "choice") {
     const named = find(plainSpaced(text)).map(({ value }) => String(value));
@@ -64,7 +71,12 @@ function wordQuestion({ question, answer: form, find }: Query, lead: string | un
   const found = form.candidates(plainSpaced(text));
   const listOptions = (own: readonly Mention[]): string[] => [...new Set(own.flatMap(({ option }) => option ?? []))];
   if (found.length === 0 && !form.isCount) return { kind: "skipped" };
-  return { ...asking, options: listOptions(found), evident: listOptions(findEvident(found, question, text)), isCount: form.isCount };
+  return {
+    ...asking,
+    options: listOptions(found),
+    evident: listOptions(findEvident(found, question, text)),
+    isCount: form.isCount,
+  };
 }
 
 const weigh = (model: LanguageModel, prompt: Prompt, options: readonly string[]): Promise<Probabilities> =>
@@ -129,10 +141,11 @@ export const direct: FillMethod<Question, Reply> = {
   questions: (plan) => (input) =>
     textsOf(input).flatMap((text) => {
       const settled = plan.queries.map(({ query }) => isSettled(readWords(query, text)));
+      const shown = withoutUnticked(text);
       return splitDocument(text, plan).flatMap(({ start, end }) =>
         plan.queries.map(
           ({ field, query }, i): Question =>
-            settled[i] ? { kind: "skipped" } : wordQuestion(query, field.lead, text.slice(start, end)),
+            settled[i] ? { kind: "skipped" } : wordQuestion(query, field.lead, shown.slice(start, end)),
         ),
       );
     }),
@@ -140,14 +153,21 @@ export const direct: FillMethod<Question, Reply> = {
   answer: async (question, { model }: LanguageHandle) =>
     question.kind === "skipped" ? { probabilities: [] } : ASK[question.kind](question, model),
   readings(plan, text, nextReply) {
+    const shown = withoutUnticked(text);
     const byPart = splitDocument(text, plan).map(({ start, end }) =>
       plan.queries.map(({ query }): Reading => {
-        const reading = checkReply(query, text.slice(start, end), nextReply());
+        const reading = checkReply(query, shown.slice(start, end), nextReply());
         const evidence = reading.evidence.map((place) => ({ start: start + place.start, end: start + place.end }));
         return { ...reading, evidence };
       }),
     );
-    return plan.queries.map(({ field }, i) => merge(field, byPart.map((part) => ({ ...at(part, i), text })), "part of the document"));
+    return plan.queries.map(({ field }, i) =>
+      merge(
+        field,
+        byPart.map((part) => ({ ...at(part, i), text })),
+        "part of the document",
+      ),
+    );
   },
   describe: ({ excerpt }) => [
     `A language model read each document once, in parts where it had over ${excerpt} characters. It was asked each question that the form's own patterns, aliases and phrases had not settled. It could answer with a choice, a number or date, the document's own words, or "not stated", and was then asked for a quote, which code located in the document. A choice was asked for again after that passage, and the two probabilities were averaged. A number or date had to stand in its passage, or to be the sum of numbers in the document. Of two fields that rested on one number, the less probable was left blank.`,

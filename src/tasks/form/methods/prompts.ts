@@ -15,7 +15,9 @@ export interface Asking {
 export function describeAllowed(form: AnswerForm): string {
   if (form.kind === "figure") return form.noun;
   if (form.kind === "words") return "a few words copied from the document";
-  return form.choices.map(({ name, description }) => JSON.stringify(name) + (description ? ` (${description})` : "")).join(", ");
+  return form.choices
+    .map(({ name, description }) => JSON.stringify(name) + (description ? ` (${description})` : ""))
+    .join(", ");
 }
 
 /** Has the model go on with a reply that has these keys so far. Each is on a line, for servers that take no lead. */
@@ -41,6 +43,11 @@ export const prompts = {
   quote: (asking: Asking, answer?: string) =>
     followingUp(asking, ...(answer === undefined ? [] : [`"answer": ${JSON.stringify(answer)}`]), QUOTE),
   afterQuote: (asking: Asking, quote: string) =>
-    followingUp(asking, QUOTE + JSON.stringify(quote).slice(1), `"question": ${JSON.stringify(asking.restated)}`, '"answer":'),
+    followingUp(
+      asking,
+      QUOTE + JSON.stringify(quote).slice(1),
+      `"question": ${JSON.stringify(asking.restated)}`,
+      '"answer":',
+    ),
   parts: (asking: Asking) => followingUp(asking, '"numbers_to_add_up": ['),
 };

@@ -34,11 +34,20 @@ async function answer({ fields, text, prefix }: Question, { encoder, spent }: En
   if (text === "") return [];
   const directions = await directionsOf(encoder, fields, { prefix, apart: true });
   const passages = piecesOf(text, PASSAGE);
-  const vectors = await encoder.embed(passages.map((place) => text.slice(...place)), spent, prefix);
+  const vectors = await encoder.embed(
+    passages.map((place) => text.slice(...place)),
+    spent,
+    prefix,
+  );
   return fields.map((choices, field) => {
     const nearest = choices.map(([name], choice) =>
       passages
-        .map(([start, end], i) => ({ start, end, name, cosine: inner(at(at(directions, field), choice), at(vectors, i)) }))
+        .map(([start, end], i) => ({
+          start,
+          end,
+          name,
+          cosine: inner(at(at(directions, field), choice), at(vectors, i)),
+        }))
         .reduce((best, passage) => (passage.cosine > best.cosine ? passage : best)),
     );
     return nearest.sort((a, b) => b.cosine - a.cosine);
@@ -46,7 +55,8 @@ async function answer({ fields, text, prefix }: Question, { encoder, spent }: En
 }
 
 function guess([best, next]: Nearest[number] = []): Reading | undefined {
-  if (best === undefined || best.cosine < LEAST_COSINE || best.cosine - (next?.cosine ?? 0) < LEAST_LEAD) return undefined;
+  if (best === undefined || best.cosine < LEAST_COSINE || best.cosine - (next?.cosine ?? 0) < LEAST_LEAD)
+    return undefined;
   const doubt = "The text doesn't name it. It is the choice that is nearest in topic.";
   return { value: best.name, evidence: [best], score: best.cosine / 2, source: "model", isGuess: true, doubt };
 }

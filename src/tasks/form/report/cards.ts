@@ -1,10 +1,10 @@
 import { at } from "../../../core/at.ts";
 import { type Card, type Cell, decimal, type Mark, type Section } from "../../../core/evaluation.ts";
 import { clipped, counted } from "../../../core/words.ts";
-import type { Design } from "../evaluation/measure.ts";
-import { type Filled, type PredictedRow, textsOf } from "../types.ts";
 import { isSame } from "../../../fields/types.ts";
 import { textOf } from "../../../fields/values.ts";
+import type { Design } from "../evaluation/measure.ts";
+import { type Filled, type PredictedRow, textsOf } from "../types.ts";
 import { nounOf } from "./values.ts";
 
 /** Of all cards together, so that the page stays small. */

@@ -4,11 +4,11 @@ import { type BarsBlock, type Cell, percent, type TableBlock } from "../../../co
 import { grouped } from "../../../core/grouped.ts";
 import { quantile } from "../../../core/quantile.ts";
 import { clipped, counted, fold, listed } from "../../../core/words.ts";
-import { type Design, filledBy, type Kept } from "../evaluation/measure.ts";
-import { type Field, NOT_STATED } from "../../../fields/field.ts";
-import type { Filled } from "../types.ts";
 import type { Value } from "../../../fields/field.ts";
+import { type Field, NOT_STATED } from "../../../fields/field.ts";
 import { partsOf } from "../../../fields/values.ts";
+import { type Design, filledBy, type Kept } from "../evaluation/measure.ts";
+import type { Filled } from "../types.ts";
 
 const [MOST_VALUES, MOST_NAMED] = [20, 6];
 

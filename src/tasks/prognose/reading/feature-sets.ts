@@ -5,7 +5,7 @@ import { chooseId, columnsNamed } from "../../../data/table/choose-columns.ts";
 import { numberReader, placeOf, type Sheet } from "../../../data/table/column-reader.ts";
 import { pairRespeltIds, respeltNotice } from "../../../data/table/ids.ts";
 import { columnKey, findColumn, findColumns, type Row } from "../../../data/table/table.ts";
-import { isUnknown } from "../../../data/table/values.ts";
+import { isUnknown, withoutPercent } from "../../../data/table/values.ts";
 import { paperFeatures } from "../../../imaging/features/names.ts";
 import type { FeatureSet } from "../options.ts";
 import type { Input, Silence } from "../types.ts";
@@ -98,9 +98,9 @@ function readSet(name: string, stated: FeatureSet, sheet: Sheet, joining: Joinin
     const row = byId.get(patient);
     const values = columns.map((column) => {
       const cell = row?.cells[column] ?? "";
-      if (row && !isBlank(cell) && read(cell) === undefined)
+      if (row && !isBlank(cell) && read(withoutPercent(cell)) === undefined)
         throw badCell(sheet, row, column, "is not a number. If it means unknown, add it to `missing`.");
-      return read(cell) ?? null;
+      return read(withoutPercent(cell)) ?? null;
     });
     if (values.some((value) => value !== null)) return values;
     return withoutFeatures(name, row?.cells[reason ?? -1]);
@@ -123,7 +123,7 @@ function survey(sheet: Sheet, column: number): { numbers: number; odd: string[] 
     return { numbers: 0, odd: [] };
   const { read } = numberReader(sheet, [column]);
   const filled = sheet.rows.map(({ cells }) => cells[column] ?? "").filter((cell) => !isBlank(cell));
-  const odd = filled.filter((cell) => read(cell) === undefined);
+  const odd = filled.filter((cell) => read(withoutPercent(cell)) === undefined);
   return { numbers: filled.length - odd.length, odd };
 }
 

@@ -1,6 +1,6 @@
 import { Unzip, UnzipInflate } from "fflate";
 import { SaxesParser } from "saxes";
-import { limits, unpacksTooLarge } from "../files/limits.ts";
+import { InputError } from "./errors.ts";
 
 export type Attributes = Readonly<Record<string, string>>;
 
@@ -13,19 +13,28 @@ export interface PartReader {
 
 const STEP = 1 << 14;
 
-/** Streams a workbook's parts to their readers. It counts what really comes out, since an archive can understate that. */
-export function readParts(bytes: Uint8Array, name: string, readers: ReadonlyMap<string, PartReader>): void {
+export function unpacksTooLarge(name: string, limit: number): InputError {
+  return new InputError(`${name} unpacks to more than the limit of ${Math.round(limit / 1e6)} MB.`);
+}
+
+/** Streams an Office file's XML parts to their readers. It counts what really comes out, since an archive can understate that. */
+export function readParts(
+  bytes: Uint8Array,
+  name: string,
+  readers: ReadonlyMap<string, PartReader>,
+  limit: number,
+): void {
   let size = 0;
   const unzip = new Unzip((file) => {
     if (!/\.(xml|rels)$/.test(file.name)) return;
-    if ((file.originalSize ?? 0) > limits.unpackedBytes) throw unpacksTooLarge(name, limits.unpackedBytes);
+    if ((file.originalSize ?? 0) > limit) throw unpacksTooLarge(name, limit);
     const reader = readers.get(file.name);
     const parser = reader && parserFor(reader);
     const decoder = new TextDecoder();
     file.ondata = (error, chunk) => {
       if (error) throw error;
       size += chunk.length;
-      if (size > limits.unpackedBytes) throw unpacksTooLarge(name, limits.unpackedBytes);
+      if (size > limit) throw unpacksTooLarge(name, limit);
       parser?.write(decoder.decode(chunk, { stream: true }));
     };
     file.start();
@@ -42,7 +51,7 @@ function parserFor(reader: PartReader): SaxesParser {
   parser.on("opentag", ({ name, attributes }) => reader.open(local(name), attributes));
   parser.on("text", (text) => reader.text?.(text));
   parser.on("closetag", ({ name }) => reader.close?.(local(name)));
-  // The workbook reader is the judge of damage, and takes control characters that XML forbids.
+  // Office opens files with control characters that XML forbids.
   parser.on("error", () => {});
   return parser;
 }

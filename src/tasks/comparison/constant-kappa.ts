@@ -1,0 +1,10 @@
+import type { Metric } from "../../core/evaluation.ts";
+
+/** A rater who always gives one answer has a kappa of exactly 0 in every sample, so there is nothing to estimate. */
+export function withConstantKappa(metrics: readonly Metric[]): Metric[] {
+  return metrics.map((row) =>
+    row.arm === "baseline:majority" && row.metric === "kappa" && row.versus === undefined && row.estimate.defined
+      ? { ...row, estimate: { defined: true, value: 0, note: "It is 0 in every sample." } }
+      : row,
+  );
+}
