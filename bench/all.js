@@ -10,6 +10,7 @@ const SPEED = [
   "blend",
   "server",
   "read",
+  "documents",
   "score",
   "retrieve",
   "radiomics",

@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, onTestFinished } from "vitest";
+import { parse } from "yaml";
 import { abstracts, appIn, encoder, holdMock, mock, TOPICS, topicOf } from "./app-support.ts";
 import { browserTest, launch } from "./browser.ts";
 import { docx, pdf } from "./forms.ts";
@@ -294,4 +295,86 @@ browserTest("a sample is labelled by keyboard through a restart, with no answer 
   // They are the very items that the command would have put on a sheet.
   await coldread(["sheet", "review/study-results", "--sample", "30", "--out", "sheet.xlsx"], { cwd: home });
   expect((await rowsOf(join(home, "sheet.xlsx"))).map(({ id }) => id).sort()).toEqual(given.toSorted());
+});
+
+const dropped = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+const reports = (...ids) =>
+  `id,text,site\n${ids.map((id) => `${id},The report of patient ${id} is long enough.,A\n`).join("")}`;
+const studyIn = (home, name) => parse(readFileSync(join(home, name, "study.yaml"), "utf8"));
+
+browserTest(
+  "a further file adds to a study, even under the same name, and one that can't be read changes nothing",
+  async () => {
+    const home = folder();
+    const page = await visit(await appIn(home));
+    await begin(page, dropped("export.csv", reports("a", "b", "c")), "Sort texts");
+    await page.getByLabel("Compare by").selectOption("site");
+    await expect.poll(() => studyIn(home, "export").data.group).toBe("site");
+    await page.getByLabel("Add more files").setInputFiles(dropped("export.csv", reports("d", "e")));
+    await page.getByText("export.csv, export-2.csv: 5 rows").waitFor();
+    expect(readFileSync(join(home, "export/data/export.csv"), "utf8")).toBe(reports("a", "b", "c"));
+
+    const before = studyIn(home, "export");
+    for (const zone of ["Add more files", "Use other files"]) {
+      await page.getByLabel(zone).setInputFiles(dropped(`${zone}.xlsx`, "PK\x03\x04 cut short"));
+      await page.getByText(new RegExp(`${zone}.xlsx can't be .* as it was`)).waitFor();
+      expect(studyIn(home, "export")).toEqual(before);
+    }
+    await checkScreen(page, "added-files");
+  },
+);
+
+browserTest(
+  "editing a form keeps the keys that the page doesn't show, and reads choices as people type them",
+  async () => {
+    const size = { question: "How large?", type: "number", unit: "mm", pattern: "size (\\d+)", tolerance: 2 };
+    const stage = { question: "Which stage?", type: "choice", choices: ["T1", "T2"] };
+    const inferred = (name) => ({ ...stage, infer: [{ value: "T1", when: { [name]: { "up-to": "20 mm" } } }] });
+    const site = { question: "Where?", type: "choice", choices: ["skin", "bone"] };
+    const study = {
+      task: "fill",
+      data: "t.csv",
+      form: { fields: { size, stage: inferred("size"), site, grade: site } },
+    };
+    const home = folder({ "s/study.yaml": JSON.stringify(study), "s/t.csv": reports("a", "b") });
+    const page = await visit(await appIn(home));
+    await page.evaluate(() => location.assign("#/study/s/setup"));
+    const fields = () => studyIn(home, "s").form.fields;
+    for (const name of ["sizes", "diameter"]) {
+      await fillIn(page, "Field 1", name);
+      await expect.poll(() => fields()[name], { timeout: 10_000 }).toEqual(size);
+      expect(fields().stage).toEqual(inferred(name));
+    }
+    await fillIn(page, "Choices, or unit 3", "lung=pulmonary=bronchial, kidney = renal, kidney = nephric, >=70");
+    await page.getByLabel("Answer 4").selectOption("number");
+    await expect.poll(() => fields().grade, { timeout: 10_000 }).toEqual({ question: "Where?", type: "number" });
+    expect(fields().site.choices).toEqual([
+      { name: "lung", aliases: ["pulmonary", "bronchial"] },
+      { name: "kidney", aliases: ["renal", "nephric"] },
+      ">=70",
+    ]);
+
+    await page.getByRole("radio", { name: "Judge patients" }).check();
+    await fillIn(page, "Codes for an event", "DOD, DOC");
+    await expect.poll(() => studyIn(home, "s").events?.yes, { timeout: 10_000 }).toEqual(["DOD", "DOC"]);
+  },
+);
+
+browserTest("no file outside the app's folder is shown or run, by a link in a folder or by a path", async () => {
+  const study = (data) => JSON.stringify({ task: "classify", data, labels: TOPICS, models: [encoder] });
+  const home = folder({
+    "outside.csv": reports("SECRET"),
+    "outside.txt": "SECRET",
+    "in/link/study.yaml": study("data"),
+    "in/link/data/a.txt": "A lung.",
+    "in/dots/study.yaml": study("../../outside.csv"),
+  });
+  symlinkSync(join(home, "outside.txt"), join(home, "in/link/data/b.txt"));
+  const app = await appIn(join(home, "in"));
+  for (const name of ["link", "dots"]) {
+    const reading = await app.call("reading", { study: name });
+    expect(JSON.stringify(reading)).not.toContain("SECRET");
+    expect(reading.fault).toMatch(/outside the folder/);
+    await expect(app.call("start", { study: name, kind: "run" })).rejects.toThrow(/outside the folder/);
+  }
 });

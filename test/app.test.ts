@@ -174,7 +174,7 @@ test("a cohort's unit of time and its codes for events are set with no YAML", as
   const study = `task: prognose\ndata: c.csv\nvariables: [Age]\nendpoints: { death: "Status:Follow-up" }\nmodels: ["${mock.model}"]\n`;
   const home = folder({ "s/c.csv": ["id,Age,Status,Follow-up", ...rows].join("\n"), "s/study.yaml": study });
   const app = await appIn(home);
-  expect((await runAgain(app)).jobs.run.fault).toMatch(/“(Code for an event|Times are in)”/);
+  expect((await runAgain(app)).jobs.run.fault).toMatch(/“(Codes for an event|Times are in)”/);
   await app.call("change", { study: "s", changes: { timeUnit: "months", eventYes: "2", eventNo: "1" } });
   expect((await runAgain(app)).state).toBe("finished");
   expect(readFileSync(join(home, "s/study-results/report.html"), "utf8")).toMatch(/12 patients, 5 died/);
@@ -343,7 +343,7 @@ test("other files keep the choices of columns that they have too, and two of one
   const app = await appIn(home);
   async function drop(...files) {
     for (const body of files) await app.ask("/upload?study=s&name=new.csv", { method: "PUT", body });
-    await app.call("useFiles", { study: "s", names: files.map(() => "new.csv") });
+    await app.call("useFiles", { study: "s", names: files.map(() => "new.csv"), replaces: true });
     return (await app.call("setup", { study: "s" })).group;
   }
   expect([await drop(abstracts(5)), await drop("id,text\n1,On the lung.\n")]).toEqual(["year", ""]);

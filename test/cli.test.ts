@@ -71,6 +71,8 @@ test("models lists the presets", async () => {
       "minilm",
       "small",
       "small-plus",
+      "granite",
+      "smollm3",
       "medium",
       "large",
       "biobert",

@@ -216,16 +216,15 @@ test("a patient's row keeps each document's doubts and denials, and an expert ma
   expect(metric(result, "baseline:lexical", "accuracy", { label: "spread" })).toMatchObject({ value: 1, n: 2 });
 });
 
-test("a percentage that Excel may have stored as a fraction is refused", async () => {
+test("an expert's 55% in Excel is 55, though it is stored as a fraction", async () => {
   const home = folder();
   await writeExcel([
     ["report", "share"],
-    ["Its share is 55%.", 0.55],
+    ["Its share is 55%.", { value: 0.55, type: Number, format: "0%" }],
   ]).toFile(join(home, "reports.xlsx"));
   const form = { fields: { share: { question: "What is the share?", unit: "%" } } };
-  await expect(runScripted(home, { task: "fill", data: "reports.xlsx", form }, silent())).rejects.toThrow(
-    /row 2: 0.55 under "share"/,
-  );
+  const { out } = await runScripted(home, { task: "fill", data: "reports.xlsx", form }, silent());
+  expect(readPredictions(out)[0].gold).toEqual({ share: 55 });
 });
 
 test("fields are scored as by hand", async () => {
@@ -330,7 +329,7 @@ test("a folder of PDFs and Word files is read, and a scan is left out for OCR", 
     { id: "stamped", reason: expect.stringContaining("OCR") },
     { id: "torn", reason: expect.stringContaining("damaged") },
   ]);
-  expect(result.notices).toContain("mixed.pdf, page 2");
+  expect(result.notices).toContain("mixed.pdf (page 2");
   const labelled = await runScripted(
     home,
     { data: "reports", labels: ["lung", "breast", "kidney"] },

@@ -1,6 +1,7 @@
 // Servers as they really behave. Each mock answers in the words of the real one.
-import { readFileSync } from "node:fs";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { chmodSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { completion, mentioned, mockServer } from "../scripts/mock-server.js";
 import { run } from "../src/index.ts";
 import { file, folder, readPredictions } from "./support.ts";
@@ -29,6 +30,27 @@ async function classify(model, keys = {}, options = {}) {
   const result = await run(study, { listener: { notice: (text) => notices.push(text), progress() {} }, ...options });
   return { ...result, notices: notices.join("\n"), ...readPredictions(result.out)[0] };
 }
+
+test.skipIf(process.platform === "win32")(
+  "LM Studio gets no text while LM Link may pass it on, unless that is allowed",
+  async () => {
+    const mock = await serve(mentioned, { owner: "organization_owner" });
+    onTestFinished(() => void vi.unstubAllEnvs());
+    function linkStatus(status) {
+      const command = file(`#!/bin/sh\necho '${JSON.stringify(status)}'\n`, "lms");
+      chmodSync(command, 0o755);
+      vi.stubEnv("PATH", dirname(command));
+    }
+    linkStatus({ peers: [{ deviceName: "Lab PC" }] });
+    await expect(classify(mock.model)).rejects.toThrow(/sent to Lab PC.*`allowRemote`/);
+    linkStatus("unknown");
+    await expect(classify(mock.model)).rejects.toThrow(/didn't say.*`allowRemote`/);
+    expect(mock.bodies).toEqual([]);
+    expect((await classify(mock.model, {}, { allowRemote: true })).labels).toEqual(["skin"]);
+    linkStatus({ peers: [] });
+    expect((await classify(mock.model)).labels).toEqual(["skin"]);
+  },
+);
 
 describe("Ollama", () => {
   const ollama = (entry = {}, { reply = mentioned, size = 4096, tags = true } = {}) =>

@@ -1,9 +1,9 @@
 import readExcel from "read-excel-file/node";
 import writeExcel from "write-excel-file/node";
 
-/** The first sheet's rows, by their columns' names. */
-export async function rowsOf(path) {
-  const [head, ...rows] = (await readExcel(path))[0].data;
+/** A sheet's rows, by their columns' names. */
+export async function rowsOf(path, sheet = 0) {
+  const [head, ...rows] = (await readExcel(path))[sheet].data;
   return rows.map((row) => Object.fromEntries(head.map((name, i) => [name, row[i]])));
 }
 

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../../study.schema.json
 # 48 made-up patients. The first six have CT phantoms from before and during treatment.
-# small shows how a study runs, and knows little medicine. For real work, take medium or larger.
+# small shows how a study runs, and knows little medicine. For real work, take smollm3 or larger.
 title: A synthetic larynx cohort
 task: prognose
 data: { file: cohort.csv, id: id }

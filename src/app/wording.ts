@@ -10,6 +10,7 @@ const CONTROLS: Readonly<Record<string, string>> = {
   group: "Compare by",
   sheet: "Sheet",
   "header-row": "Row of the column names",
+  "hidden-rows": "Read hidden rows too",
   encoding: "Encoding",
   "date-order": "Dates",
   labels: "Labels",
@@ -25,8 +26,8 @@ const CONTROLS: Readonly<Record<string, string>> = {
   last: "Last follow-up",
   baseline: "Compare with",
   "time-unit": "Times are in",
-  "events.yes": "Code for an event",
-  "events.no": "Code for no event",
+  "events.yes": "Codes for an event",
+  "events.no": "Codes for no event",
   models: "Model",
   allowRemote: "Send the texts to that server",
 };

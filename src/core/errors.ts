@@ -46,7 +46,7 @@ export function messageOf(error: unknown): string {
 }
 
 export function codeOf(error: unknown): string {
-  return error instanceof Error && "code" in error ? String(error.code) : "";
+  return typeof error === "object" && error !== null && "code" in error ? String(error.code) : "";
 }
 
 /** Says in plain words why a path that the user gave can't be read. */

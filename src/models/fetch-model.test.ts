@@ -149,7 +149,7 @@ test("other weights under the same name, size and date are another model", async
   const [path, other] = [1, 2].map((value) => {
     const path = file("", "model.gguf");
     writeGguf(path, { "general.architecture": "llama" }, [
-      { name: "w", shape: [1], values: () => Float32Array.of(value) },
+      { name: "w", shape: [1], parts: () => [Float32Array.of(value)] },
     ]);
     return path;
   });

@@ -18,7 +18,7 @@ test("any date is read back from its usual spellings", () => {
     fc.property(dates, styles, (date, [locale, dateStyle, order]) => {
       const written = date.toLocaleDateString(locale, { dateStyle, timeZone: "UTC" });
       for (const text of [written, `${written} 9:30 PM`, date.toISOString()])
-        expect(parseDate(text, order)).toBe(date.toISOString().slice(0, 10));
+        expect(parseDate(text, order, 2049)).toBe(date.toISOString().slice(0, 10));
     }),
     { numRuns: 300 },
   );

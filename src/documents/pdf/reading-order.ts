@@ -76,8 +76,9 @@ function readColumns(lines: readonly Line[], bands: readonly Band[]): string {
     lines.map((line) => within(line, band)).filter(({ pieces }) => pieces.length > 0),
   );
   const [leftmost = [], ...others] = columns;
-  const areSentences =
-    isProse(leftmost) && others.every((column) => isProse(column) || /^\p{Ll}.* .*\.$/u.test(lineText(at(column, 0))));
+  const isLastLine = (column: readonly Line[]): boolean =>
+    /^\p{Ll}.* .*\.$/u.test(lineText(at(column, 0))) || (column.length === 1 && leftmost.length > 3);
+  const areSentences = isProse(leftmost) && others.every((column) => isProse(column) || isLastLine(column));
   const isEveryLineASentence = leftmost.every((line) => lineText(line).endsWith("."));
   if (areSentences && (runsOn(leftmost) || isEveryLineASentence)) return columns.map(readInOrder).join("\n");
   return tableText(toRows(lines, bands));

@@ -4,7 +4,7 @@ import type { Metric } from "../../core/evaluation.ts";
 export function withConstantKappa(metrics: readonly Metric[]): Metric[] {
   return metrics.map((row) =>
     row.arm === "baseline:majority" && row.metric === "kappa" && row.versus === undefined && row.estimate.defined
-      ? { ...row, estimate: { defined: true, value: 0, note: "It is 0 in every sample." } }
+      ? { ...row, estimate: { defined: true, value: 0, low: 0, high: 0, note: "It is 0 in every sample." } }
       : row,
   );
 }

@@ -1,11 +1,21 @@
 import type { VNode } from "preact";
-import { Checks, DropZone, Fault, Notices, Select, TextField, Wide } from "../parts.tsx";
+import { Check, Checks, DropZone, Fault, Notices, Select, TextField, Wide } from "../parts.tsx";
 import { upload, useAction } from "../server.ts";
 import { counted } from "../words.ts";
 import type { StepProps } from "./use-setup.ts";
 
 /** The choices after which the file is read again. */
-export const READING_CHOICES = ["id", "text", "gold", "group", "sheet", "headerRow", "encoding", "dateOrder"];
+export const READING_CHOICES = [
+  "id",
+  "text",
+  "gold",
+  "group",
+  "sheet",
+  "headerRow",
+  "hiddenRows",
+  "encoding",
+  "dateOrder",
+];
 
 const MOST_SHOWN = 30;
 
@@ -132,6 +142,13 @@ export function DataStep({
             onChange={(dateOrder) => change({ dateOrder })}
           />
         </div>
+        {sheets.length > 0 && (
+          <Check
+            label="Read hidden rows too"
+            value={setup.hiddenRows}
+            onChange={(hiddenRows) => change({ hiddenRows })}
+          />
+        )}
         {zone("Use other files in place of these: drop them here, or choose them", true)}
       </details>
     </>

@@ -38,7 +38,8 @@ const FIELDS: readonly Column[] = [
     title: "Answer",
     options: FIELD_TYPES,
     // What was typed for one kind of answer means something else for another.
-    clears: ({ type = "" }, next): Row => (type.startsWith("choice") && next.startsWith("choice") ? {} : { options: "" }),
+    clears: ({ type = "" }, next): Row =>
+      type.startsWith("choice") && next.startsWith("choice") ? {} : { options: "" },
   },
   { key: "options", title: "Choices, or unit", exampleFor: ({ type = "" }) => OPTIONS[type] },
 ];
