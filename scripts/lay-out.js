@@ -36,7 +36,7 @@ function draw({ text, x, y }, { size, stroke }) {
 }
 
 function pdfOf(pages, style) {
-  const objects = [
+  return assemblePdf([
     "<< /Type /Catalog /Pages 2 0 R >>",
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, i) => `${4 + 2 * i} 0 R`).join(" ")}] >>`,
     `<< /Type /Font /Subtype /Type1 /BaseFont /${style.font} >>`,
@@ -47,7 +47,11 @@ function pdfOf(pages, style) {
         `<< /Length ${data.length} >>\nstream\n${data}\nendstream`,
       ];
     }),
-  ];
+  ]);
+}
+
+/** The first object is the catalogue. */
+export function assemblePdf(objects) {
   let body = "%PDF-1.4\n";
   const offsets = objects.map((object, i) => {
     const offset = body.length;

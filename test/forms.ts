@@ -1,4 +1,5 @@
 import { zipSync } from "fflate";
+import { assemblePdf } from "../scripts/lay-out.js";
 import { chooseOptions } from "../src/models/choose-options.ts";
 import { scripted } from "./scripted.ts";
 
@@ -55,14 +56,7 @@ export function pdf(...pages) {
       stream("", drawn(page)),
     ]),
   ];
-  let body = "%PDF-1.4\n";
-  const offsets = objects.map((object, i) => {
-    const offset = body.length;
-    body += `${i + 1} 0 obj\n${object}\nendobj\n`;
-    return `${String(offset).padStart(10, "0")} 00000 n \n`;
-  });
-  const size = objects.length + 1;
-  return `${body}xref\n0 ${size}\n0000000000 65535 f \n${offsets.join("")}trailer\n<< /Size ${size} /Root 1 0 R >>\nstartxref\n${body.length}\n%%EOF\n`;
+  return assemblePdf(objects);
 }
 
 export const docx = (...paragraphs) =>

@@ -2,6 +2,7 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { HARD_WORDS, judge, studyOf } from "../scripts/hard-words.js";
 import { readDocument } from "../src/documents/read-document.ts";
 import { inspect, radiomics, report, run, sheet } from "../src/index.ts";
 import { parseAddress, whatLeaves } from "../src/models/server/address.ts";
@@ -18,7 +19,6 @@ async function fill(home, data, keys = {}) {
   const fields = Object.fromEntries(readPredictions(out).map((line) => [line.id, line.fields]));
   return { out, fields, notices: notices.join("\n") };
 }
-const dataIn = (name) => ["reports", "reports.csv", "notes.csv"].find((file) => existsSync(fault(name, file)));
 
 describe("a document as the eye sees it", () => {
   const [pni, lvi] = [{ pni: ["no"] }, { lvi: ["yes"] }];
@@ -53,24 +53,12 @@ describe("a document as the eye sees it", () => {
 });
 
 describe("with no model, a value is right, or is not stated, or has a note", () => {
-  outsideTest.for([
-    ["family-history", (id) => ({ d: "no", e: "yes" })[id]],
-    ["resolved-or-hypothetical", (id) => ({ a: "no" })[id]],
-    ["denial-in-other-language", () => "no"],
-    ["empty-heading-gives-yes", (id) => ({ P4: "no" })[id]],
-    ["same-words-other-thing", () => null],
-    ["three-of-fifteen", () => 15],
-    ["gleason-sum", (id) => ({ P1: 7, P2: 9, P3: 7 })[id]],
-    ["two-digit-year-in-future", (id) => ({ P1: "1928-03-14", P2: "1929-03-14", P3: "1945-03-14" })[id]],
-    ["amended-report-loses", (_, field) => ({ size: 23, pni: "no" })[field], { by: "patient" }],
-  ])("%s", async ([name, rightFor, keys]) => {
-    const { fields } = await fill(fault(name), dataIn(name), keys);
-    const all = Object.entries(fields).flatMap(([id, own]) =>
-      Object.entries(own).map(([field, found]) => ({ id, field, ...found })),
+  outsideTest.for(Object.keys(HARD_WORDS))("%s", async (name) => {
+    const { data, by } = studyOf(name);
+    const { fields } = await fill(fault(name), data, { by });
+    expect(judge(name, fields).filter(({ value, isRight, isNoted }) => value !== null && !isRight && !isNoted)).toEqual(
+      [],
     );
-    expect(all.length).toBeGreaterThan(0);
-    const isSure = ({ value, doubt, conflicts }) => value !== null && !doubt && !conflicts;
-    expect(all.filter((found) => isSure(found) && found.value !== rightFor(found.id, found.field))).toEqual([]);
   });
 
   outsideTest("backtracking-pattern-hangs", async () => {

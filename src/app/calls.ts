@@ -1,8 +1,12 @@
 // All that the page can ask for. It takes its types from here.
+import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import * as z from "zod";
 import { checked } from "../core/checked.ts";
+import { asPrivateAs } from "../core/privacy.ts";
 import { listModels } from "../models/list-models.ts";
+import { STORE } from "../store/store.ts";
 import { acceptRenamings, renamingsOf } from "./check-labels.ts";
 import { readingOf } from "./data-files.ts";
 import { ExpertFile } from "./expert-file.ts";
@@ -33,8 +37,13 @@ function onStudy<Shape extends z.ZodRawShape, Output>(
   shape: Shape,
   act: (project: Project, input: z.output<z.ZodObject<Shape>>) => Output | Promise<Output>,
 ): Call<z.input<z.ZodObject<Shape & { study: z.ZodString }>>, Output> {
-  return (root, input) =>
-    act(openProject(root, checked(z.object({ study: z.string() }), input).study), checked(z.object(shape), input));
+  return (root, input) => {
+    const project = openProject(root, checked(z.object({ study: z.string() }), input).study);
+    // Experts' files and corrections hold some of the run's texts.
+    return asPrivateAs([join(project.out, STORE)].filter(existsSync), () =>
+      act(project, checked(z.object(shape), input)),
+    );
+  };
 }
 
 /** For what changes the outputs. */

@@ -49,3 +49,6 @@ export const asPrivateAs = <T>(sources: readonly string[], write: () => T): T =>
     sources.reduce((mode, source) => mode & whoMayRead(source), fileMode()),
     write,
   );
+
+/** For what holds nothing of the sources, such as a model in a cache that several users share. */
+export const asShared = <T>(write: () => T): T => current.run(ANYONE, write);

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { digestOf } from "../core/hash.ts";
 import type { Listener } from "../core/listener.ts";
 import type { Model, ModelKind } from "../core/model.ts";
+import { asShared } from "../core/privacy.ts";
 import { cachedModel } from "./cache.ts";
 import { describeGguf } from "./describe-gguf.ts";
 import { isRerankerName, rerankerError } from "./encoder-names.ts";
@@ -23,7 +24,7 @@ export async function resolveModel(name: string, listener: Listener, allowRemote
       load: async (settings) => (await import("./server/connect.ts")).connect(address, settings, listener, allowRemote),
     };
   }
-  const path = await fetchModel(name, listener);
+  const path = await asShared(() => fetchModel(name, listener));
   const { kind, weights, chats, correction } = await describeGguf(path);
   if (kind === "language" && !chats)
     listener.notice(
