@@ -1,6 +1,7 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { PDF_STYLES, prosePdf, tablePdf, wordFile } from "../../scripts/lay-out.js";
+import { browserTest, launch } from "../../test/browser.ts";
 import { file } from "../../test/support.ts";
 import { seededRandom } from "../core/random.ts";
 import { readDocument } from "./read-document.ts";
@@ -58,3 +59,27 @@ test("a Word file gives its sentences back, however its runs are split and wrapp
     }),
     settings,
   ));
+
+browserTest(
+  "what a browser prints is read as it looks: justified columns, centred cells, and drawn boxes and strokes",
+  async () => {
+    const browser = await launch();
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage();
+    async function printed(html) {
+      await page.setContent(html);
+      return words(await textOf(await page.pdf({ margin: { top: "60px", left: "60px", right: "60px" } }), "a.pdf"));
+    }
+    const [first, second] = [SENTENCES.join(" "), SENTENCES.slice(2).join(" ")];
+    const columns = `<h1>Report</h1><div style="columns: 2; text-align: justify"><h3>Gross</h3><p>${first}</p><h3>Microscopy</h3><p>${second}</p></div><p>Signed.</p>`;
+    expect(await printed(columns)).toBe(`Report Gross ${first} Microscopy ${second} Signed.`);
+
+    const rows = [...FINDINGS, ["Perineural invasion of large nerves", "Absent"], ["Comment", SENTENCES[2]]];
+    const table = rows.map(([label, value]) => `<tr><td style="width: 120px">${label}<td>${value}`).join("");
+    expect(await printed(`<table border="1" style="width: 420px">${table}</table>`)).toBe(rows.flat().join(" "));
+
+    const marks =
+      '<input type="checkbox" checked> Necrosis<br><input type="checkbox"> Ulceration<p>Stage: <s>pT3</s> <u>pT2</u></p>';
+    expect(await printed(marks)).toBe("☒ Necrosis ☐ Ulceration Stage: pT2");
+  },
+);

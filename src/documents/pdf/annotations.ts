@@ -1,6 +1,7 @@
 // What is typed, ticked or struck out on a page is no part of its drawing.
 import type { PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
 import { TICKED, UNTICKED } from "../symbols.ts";
+import { insertBeside } from "./drawing-order.ts";
 import type { Glyph } from "./glyphs.ts";
 
 interface Annotation {
@@ -72,7 +73,7 @@ export async function withAnnotations(
     // With no words on its line, the field's own name has to say what it is.
     const name = line ? undefined : annotation.alternativeText || annotation.fieldName;
     if (isBox && !line && !annotation.alternativeText) gaps.push("a tick box with no words beside it");
-    glyphs.push({
+    insertBeside(glyphs, {
       text: name === undefined ? ` ${text} ` : isBox ? `${text} ${name}` : `${name}: ${text}`,
       x: left,
       y: line?.y ?? Math.min(bottom, top + USUAL_SIZE),

@@ -14,6 +14,13 @@ export interface Glyph {
   readonly turns: number;
 }
 
+/** The bounds of a path that is painted. */
+export interface Shape extends Readonly<Record<"left" | "right" | "top" | "bottom", number>> {
+  readonly isOutline: boolean;
+  /** Whether it is made of straight lines, of which one is slanted. */
+  readonly isTick: boolean;
+}
+
 type Matrix = readonly [number, number, number, number, number, number];
 
 const IDENTITY: Matrix = [1, 0, 0, 1, 0, 0];
@@ -49,8 +56,20 @@ const WIDEST_TRACKING = 0.5;
 /** The height of a glyph in the usual units of a font. */
 const USUAL_UNIT = 0.001;
 
+/** A box or a tick takes fewer. */
+const MOST_PATH_NUMBERS = 200;
+const OUTLINING = new Set<number | undefined>([
+  OPS.stroke,
+  OPS.closeStroke,
+  OPS.fillStroke,
+  OPS.eoFillStroke,
+  OPS.closeFillStroke,
+]);
+const FILLING = new Set<number | undefined>([OPS.fill, OPS.eoFill]);
+
 class Pen {
   readonly glyphs: Glyph[] = [];
+  readonly shapes: Shape[] = [];
   /** The area of the pictures. One is drawn as a square of one unit that is stretched to its size. */
   pictures = 0;
   state: State;
@@ -98,6 +117,29 @@ class Pen {
     }
   }
 
+  /** `numbers` are the steps' points, or for a rectangle its corner and size. */
+  trace(steps: readonly number[], numbers: readonly number[], isOutline: boolean): void {
+    const [x = 0, y = 0, width = 0, height = 0] = numbers;
+    const isRectangle = steps.includes(OPS.rectangle);
+    if (numbers.length > (isRectangle ? 8 : MOST_PATH_NUMBERS)) return;
+    const own = isRectangle ? [x, y, x + width, y + height] : numbers;
+    const points = Array.from({ length: own.length >> 1 }, (_, i) =>
+      compose(this.state.page, shift(own[2 * i] ?? 0, own[2 * i + 1] ?? 0)),
+    );
+    const [xs, ys] = [points.map((point) => point[4]), points.map((point) => point[5])];
+    const isStraight = steps.every((step) => step === OPS.moveTo || step === OPS.lineTo || step === OPS.closePath);
+    const isSlanted = (i: number): boolean => [xs, ys].every((all) => Math.abs((all[i] ?? 0) - (all[i - 1] ?? 0)) > 1);
+    this.shapes.push({
+      left: Math.min(...xs),
+      right: Math.max(...xs),
+      top: Math.min(...ys),
+      bottom: Math.max(...ys),
+      // A frame may be filled between two rectangles.
+      isOutline: isOutline || (isRectangle && numbers.length === 8),
+      isTick: isStraight && steps.some((step, i) => step === OPS.lineTo && isSlanted(i)),
+    });
+  }
+
   #place(unicode: string, [a, b, c, d, x, y]: Matrix, width: number): void {
     const { font, size } = this.state;
     const turns = (Math.round(Math.atan2(b, a) / (Math.PI / 2)) + 4) % 4;
@@ -134,8 +176,8 @@ const NUMERIC_SETTINGS = new Map<number, "letterSpacing" | "wordSpacing" | "lead
 const LEAST_PICTURE_AREA = 2500;
 const WITHOUT_ANNOTATIONS = 0;
 
-/** The page's characters, and the share of it that pictures cover. */
-export async function readGlyphs(page: PDFPageProxy): Promise<{ glyphs: Glyph[]; pictured: number }> {
+/** The page's characters and shapes, and the share of it that pictures cover. */
+export async function readGlyphs(page: PDFPageProxy): Promise<{ glyphs: Glyph[]; shapes: Shape[]; pictured: number }> {
   const { transform, width, height } = page.getViewport({ scale: 1 });
   const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: WITHOUT_ANNOTATIONS });
   const pen = new Pen(transform as unknown as Matrix);
@@ -191,6 +233,10 @@ export async function readGlyphs(page: PDFPageProxy): Promise<{ glyphs: Glyph[];
       case OPS.setGState:
         for (const [key, value] of values[0]) if (key === "Font") await setFont(value);
         break;
+      case OPS.constructPath:
+        if (OUTLINING.has(fnArray[i + 1]) || FILLING.has(fnArray[i + 1]))
+          pen.trace(values[0], values[1], OUTLINING.has(fnArray[i + 1]));
+        break;
       case OPS.showText:
         pen.show(values[0]);
         break;
@@ -198,5 +244,5 @@ export async function readGlyphs(page: PDFPageProxy): Promise<{ glyphs: Glyph[];
   }
   const isOnPage = ({ x, y, turns }: Glyph): boolean =>
     turns !== 0 || (y >= 0 && y <= height && x >= -width && x <= 2 * width);
-  return { glyphs: pen.glyphs.filter(isOnPage), pictured: pen.pictures / (width * height) };
+  return { glyphs: pen.glyphs.filter(isOnPage), shapes: pen.shapes, pictured: pen.pictures / (width * height) };
 }

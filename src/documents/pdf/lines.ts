@@ -20,7 +20,7 @@ const SAME_LINE = 0.55;
 /** Bold is sometimes made by drawing a glyph again, this near to itself. */
 const OVERPRINT = 0.12;
 const WORD_GAP = 0.15;
-const PIECE_GAP = 1.2;
+export const PIECE_GAP = 1.2;
 const SUPERSCRIPT = { size: 0.85, rise: 0.2 };
 
 const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;

@@ -5,6 +5,8 @@ import { InputError } from "../../core/errors.ts";
 import { grouped } from "../../core/grouped.ts";
 import { countLetters, type DocumentText, NEEDS_OCR, STAMP, TELLING_PICTURE } from "../document-text.ts";
 import { withAnnotations } from "./annotations.ts";
+import { findSections } from "./drawing-order.ts";
+import { withDrawnMarks } from "./drawn-marks.ts";
 import { readGlyphs } from "./glyphs.ts";
 import { findLines, type Line, lineText } from "./lines.ts";
 import { findMargins, type PageLines, withoutPageNumber } from "./margins.ts";
@@ -12,6 +14,8 @@ import { readInOrder } from "./reading-order.ts";
 import { unwrap } from "./unwrap.ts";
 
 interface Page extends PageLines {
+  /** Its lines, by the parts that are read one after the other. */
+  readonly sections: readonly Line[][];
   /** What is written in another direction than the most of it. */
   readonly sideways: readonly string[];
   /** The share of the page that pictures cover. */
@@ -25,15 +29,18 @@ const BACKGROUND = 0.7;
 
 async function readPage(page: PDFPageProxy): Promise<Page> {
   const drawn = await readGlyphs(page);
-  const { glyphs, gaps } = await withAnnotations(page, drawn.glyphs);
+  const { glyphs: typed, gaps } = await withAnnotations(page, drawn.glyphs);
+  const glyphs = withDrawnMarks(typed, drawn.shapes);
   const { height } = page.getViewport({ scale: 1 });
   page.cleanup();
   const level = glyphs.filter(({ turns }) => turns >= 0);
   const [main = [], ...others] = [...grouped(level, ({ turns }) => turns).values()].sort((a, b) => b.length - a.length);
   const slanted = glyphs.flatMap(({ turns, text }) => (turns < 0 ? text : [])).join("");
   const unnamed = glyphs.filter(({ text }) => /[\p{Co}\ufffd]|[^\P{Cc}\s]/u.test(text)).length;
+  const sections = findSections(main).map(findLines);
   return {
-    lines: findLines(main),
+    sections,
+    lines: sections.flat().sort((a, b) => a.y - b.y),
     height: main[0]?.turns ? Number.NaN : height,
     sideways: [...others.map((own) => readInOrder(findLines(own))), slanted.trim()].filter(Boolean),
     pictured: drawn.pictured,
@@ -69,7 +76,9 @@ export async function readPdf(data: Uint8Array): Promise<DocumentText> {
   // The first page's head stays, since it often says what the report is.
   const isBody = (line: Line, page: Page): boolean =>
     !margins.has(line) || (page === pages[0] && line.y < page.height / 2);
-  const bodies = pages.map((page) => readInOrder(page.lines.filter((line) => isBody(line, page))));
+  const bodies = pages.flatMap((page) =>
+    page.sections.map((lines) => readInOrder(lines.filter((line) => isBody(line, page)))),
+  );
 
   const isInMiddle = ({ y }: Line, { height }: Page): boolean => !(y < 0.1 * height || y > 0.85 * height);
   const isScan = (page: Page): boolean =>

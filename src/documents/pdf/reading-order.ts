@@ -27,7 +27,7 @@ function findColumns(lines: readonly Line[], first: number): { end: number; band
   const top = at(lines, first);
   const next = lines[first + 1];
   // Columns whose lines are not level take turns.
-  const opening = top.pieces.length === 1 && next && next.y - top.y < top.size ? next.pieces : [];
+  const opening = top.pieces.length === 1 && next && next.y - top.y < Math.min(top.size, next.size) ? next.pieces : [];
   let bands = mergeBands([...top.pieces, ...opening], top.size);
   if (bands.length < 2) return undefined;
   let end = first + 1;
@@ -47,14 +47,13 @@ const within = (line: Line, { left, right }: Band): Line => ({
 });
 
 /** Sentences run on from line to line, where a table's cells each start afresh. */
-function isProse(column: readonly Line[]): boolean {
-  const texts = column.map(lineText);
+export function isProse(texts: readonly string[]): boolean {
   const isWordy = (text: string): boolean => text.split(" ").length >= PROSE_WORDS && !text.endsWith(":");
   return texts.length > 1 && 2 * texts.filter(isWordy).length >= texts.length;
 }
 
-const runsOn = (column: readonly Line[]): boolean =>
-  column.some((line, i) => i > 0 && /^\p{Ll}/u.test(lineText(line)) && /[\p{L},-]$/u.test(lineText(at(column, i - 1))));
+export const runsOn = (texts: readonly string[]): boolean =>
+  texts.some((text, i) => i > 0 && /^\p{Ll}/u.test(text) && /[\p{L},-]$/u.test(at(texts, i - 1)));
 
 /** A line that leaves the first column empty, or goes on there in small letters, is the rest of the row above. */
 function toRows(lines: readonly Line[], bands: readonly Band[]): string[][] {
@@ -75,11 +74,11 @@ function readColumns(lines: readonly Line[], bands: readonly Band[]): string {
   const columns = bands.map((band) =>
     lines.map((line) => within(line, band)).filter(({ pieces }) => pieces.length > 0),
   );
-  const [leftmost = [], ...others] = columns;
-  const isLastLine = (column: readonly Line[]): boolean =>
-    /^\p{Ll}.* .*\.$/u.test(lineText(at(column, 0))) || (column.length === 1 && leftmost.length > 3);
+  const [leftmost = [], ...others] = columns.map((column) => column.map(lineText));
+  const isLastLine = (column: readonly string[]): boolean =>
+    /^\p{Ll}.* .*\.$/u.test(at(column, 0)) || (column.length === 1 && leftmost.length > 3);
   const areSentences = isProse(leftmost) && others.every((column) => isProse(column) || isLastLine(column));
-  const isEveryLineASentence = leftmost.every((line) => lineText(line).endsWith("."));
+  const isEveryLineASentence = leftmost.every((line) => line.endsWith("."));
   if (areSentences && (runsOn(leftmost) || isEveryLineASentence)) return columns.map(readInOrder).join("\n");
   return tableText(toRows(lines, bands));
 }

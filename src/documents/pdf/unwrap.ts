@@ -26,5 +26,5 @@ export function unwrap(text: string): string {
       !words.has(first + second) && (WHOLE_WORDS.test(start) || (words.has(first) && words.has(second)));
     return start + (isCompound ? "-" : "") + end;
   }
-  return text.replace(broken, mend).replace(/(?<=[\p{L}\d,)])\n(?=\p{Ll}[^\n\t]*(?:\n|$))/gu, " ");
+  return text.replace(broken, mend).replace(/(?<=[\p{L}\d,)])\n(?=\p{Ll}(?!\p{Lu})[^\n\t]*(?:\n|$))/gu, " ");
 }
