@@ -1,6 +1,6 @@
 // Whether a model reads: three forms with questions only, beside no model and the commonest value. The answers stay in
 // quality-results/, so a stopped run goes on. Each item's values go to bench/results/, without its text.
-// Usage: COLDREAD_TEST_DATA=DIR [MODEL=NAME] [THREADS=N] node bench/plain-forms.js [FORM…]
+// Usage: COLDREAD_TEST_DATA=DIR [MODEL=NAME] [THREADS=N] [ITEMS=N] node bench/plain-forms.js [FORM…]
 // With --figures nothing is run, and the figures come from bench/results/ alone.
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -35,7 +35,7 @@ const FORMS = {
 };
 
 async function measure(name) {
-  const items = FORMS[name]();
+  const items = FORMS[name]().slice(0, Number(process.env.ITEMS ?? 60));
   const file = writeRows(`${name}.csv`, stringify(items, { header: true }), 0);
   const out = resolve("quality-results", name);
   const form = testData(join("forms/plain", `${name}.yaml`));

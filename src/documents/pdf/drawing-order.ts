@@ -103,9 +103,18 @@ function levelRow(row: readonly Cell[]): Glyph[] {
   });
 }
 
+/** In a tight table, a label hangs under the rows above it. Its value doesn't reach up to those. */
+function partFromRowsAbove(stack: Cell, value: Cell): Cell[] {
+  const start = stack.findLastIndex(({ glyphs }) => !/^[\p{Ll}(]/u.test(at(glyphs, 0).text));
+  const [above, label] = [stack.slice(0, start), stack.slice(start)];
+  return start > 0 && isBeside(label, value) && at(value, 0).y > lastOf(above).y + 1 ? [above, label] : [stack];
+}
+
 function levelCells(strokes: readonly Stroke[]): Glyph[] {
   const rows: Cell[][] = [];
   for (const cell of findCells(strokes)) {
+    const [label, ...values] = rows.at(-1) ?? [];
+    if (label && values.length === 0) rows.splice(-1, 1, ...partFromRowsAbove(label, cell).map((own) => [own]));
     const before = rows.at(-1)?.at(-1);
     if (before && isBeside(before, cell)) rows.at(-1)?.push(cell);
     else rows.push([cell]);
