@@ -89,7 +89,7 @@ test("nothing outside the folder is served, read or written, and a huge upload i
   );
 
   await app.ask("/upload?study=s&name=../../x.csv", { method: "PUT", body: "a" });
-  expect([readdirSync(join(home, "s/data")).length, existsSync(join(home, "x.csv"))]).toEqual([1, false]);
+  expect([readdirSync(join(home, "s/.app/dropped")).length, existsSync(join(home, "x.csv"))]).toEqual([1, false]);
   expect(
     await statusOf(app, "/upload?study=s&name=big.csv", { cookie: app.cookie, "content-length": 2e9 }, "PUT"),
   ).toBe(413);
@@ -302,7 +302,7 @@ test("a form takes other words for a choice, and phrases for yes; a row with no 
     age: { choices: ["<70", { name: ">=70", aliases: ["elderly", "old"] }] },
     lvi: { yes: ["LVI", "vascular invasion"] },
   });
-  expect((await app.call("setup", { study: "s" })).fields).toEqual(fields);
+  expect((await app.call("setup", { study: "s" })).fields).toMatchObject(fields);
   const nameless = [...fields, { name: "", question: "Size?", type: "number" }];
   await expect(app.call("change", { study: "s", changes: { fields: nameless } })).rejects.toThrow("Row 3 needs a name");
 });

@@ -96,7 +96,7 @@ test.each(pages.filter((page) => commandsOf(page).length > 0))(
       recursive: true,
       filter: (path) => !path.endsWith("-results"),
     });
-    const model = (kind) => ["--model", `${mock.base}${kind}#medium`];
+    const model = (kind) => ["--model", `${mock.base}${kind}#smollm3`];
     const isReview = page.endsWith("review.md");
     const isForm = page.endsWith("fill.md");
     if (isForm) cpSync(join(cwd, "examples/pathology"), cwd, { recursive: true });
@@ -129,7 +129,7 @@ test.each(pages.filter((page) => commandsOf(page).length > 0))(
     expect(commandsOf(page)).toHaveLength(4);
     expect(existsSync(join(cwd, "review/figures/shares-by-year.png"))).toBe(true);
     const shares = readCsv(join(cwd, "review"), "metrics.csv").filter(
-      ({ arm, metric, label }) => [arm, metric, label].join() === "medium/learned,prevalence,lung",
+      ({ arm, metric, label }) => [arm, metric, label].join() === "smollm3/learned,prevalence,lung",
     );
     expect(shares.map(({ group }) => group)).toEqual(["", "2020", "2021", "2022"]);
   },

@@ -61,5 +61,5 @@ export function withRenamings(field: Keys, renamed: ReadonlyMap<string, string>)
     const conditions = Object.entries(rule.when).map(([name, condition]) => [renamed.get(name) ?? name, condition]);
     return { ...rule, when: Object.fromEntries(conditions) };
   });
-  return { ...field, infer };
+  return { ...field, infer: Array.isArray(field.infer) ? infer : infer[0] };
 }
