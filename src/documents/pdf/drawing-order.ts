@@ -3,8 +3,8 @@
 // in any order, so it is believed only where the words run on.
 import { at } from "../../core/at.ts";
 import type { Glyph } from "./glyphs.ts";
-import { findLines, lineText, PIECE_GAP } from "./lines.ts";
-import { isProse, runsOn } from "./reading-order.ts";
+import { findLines, isInked, lineText, PIECE_GAP } from "./lines.ts";
+import { isProse, joinCellLines, runsOn } from "./reading-order.ts";
 
 /** Glyphs that were drawn one after the other along a line. */
 interface Stroke {
@@ -21,13 +21,12 @@ const LINE_SPACING = 1.6;
 function findStrokes(glyphs: readonly Glyph[]): Stroke[] {
   const strokes: Stroke[] = [];
   for (const glyph of glyphs) {
-    const { x, y, width, size, text } = glyph;
+    const { x, y, width, size } = glyph;
     const last = strokes.at(-1);
-    const isInked = text.trim() !== "";
     if (last && Math.abs(y - last.y) < last.size / 2 && x >= last.left && x - last.right <= PIECE_GAP * size) {
       last.glyphs.push(glyph);
-      if (isInked) last.right = Math.max(last.right, x + width);
-    } else if (isInked) strokes.push({ glyphs: [glyph], left: x, right: x + width, y, size });
+      if (isInked(glyph)) last.right = Math.max(last.right, x + width);
+    } else if (isInked(glyph)) strokes.push({ glyphs: [glyph], left: x, right: x + width, y, size });
   }
   return strokes;
 }
@@ -96,9 +95,7 @@ function levelRow(row: readonly Cell[]): Glyph[] {
   const y = Math.min(...row.map((cell) => at(cell, 0).y));
   return row.map((cell) => {
     const { left: x, size } = at(cell, 0);
-    const text = textsOf(cell)
-      .join("\n")
-      .replace(/(?<!\S-)\n/g, " ");
+    const text = joinCellLines(textsOf(cell).join("\n"));
     return { text, x, y, width: rightOf(cell) - x, size, turns: 0 };
   });
 }

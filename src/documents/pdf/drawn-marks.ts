@@ -2,6 +2,7 @@
 import { TICKED, UNTICKED } from "../symbols.ts";
 import { insertBeside } from "./drawing-order.ts";
 import type { Glyph, Shape } from "./glyphs.ts";
+import { isInked } from "./lines.ts";
 
 /** In points. */
 const [BOX_SIDE, THICKEST_STROKE] = [{ least: 6, most: 18 }, 1.6];
@@ -12,7 +13,6 @@ const MOST_SHAPES = 3000;
 
 const widthOf = ({ left, right }: Shape): number => right - left;
 const heightOf = ({ top, bottom }: Shape): number => bottom - top;
-const isInked = ({ text }: Glyph): boolean => text.trim() !== "";
 
 function findStruck(glyphs: readonly Glyph[], line: Shape): Glyph[] {
   const middle = (line.top + line.bottom) / 2;

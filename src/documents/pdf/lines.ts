@@ -25,7 +25,7 @@ const SUPERSCRIPT = { size: 0.85, rise: 0.2 };
 
 const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 const gapBetween = (before: Glyph, after: Glyph): number => after.x - before.x - before.width;
-const isBlank = ({ text }: Glyph): boolean => text.trim() === "";
+export const isInked = ({ text }: Glyph): boolean => text.trim() !== "";
 
 function withoutOverprints(glyphs: readonly Glyph[]): Glyph[] {
   const isCopy = (copy: Glyph, own: Glyph): boolean =>
@@ -62,14 +62,14 @@ function spell(glyphs: readonly Glyph[], { y, size }: Omit<Line, "pieces">): str
 
 function toLine(unsorted: readonly Glyph[]): Line {
   const glyphs = withoutOverprints(unsorted.toSorted((a, b) => a.x - b.x));
-  const inked = glyphs.filter((glyph) => !isBlank(glyph));
+  const inked = glyphs.filter(isInked);
   const usual = { y: median(inked.map(({ y }) => y)), size: median(inked.map(({ size }) => size)) };
   const groups: { glyphs: Glyph[]; right: number }[] = [];
   for (const glyph of glyphs) {
     const group = groups.at(-1);
     const isNear = group !== undefined && glyph.x - group.right <= PIECE_GAP * usual.size;
     if (isNear) group.glyphs.push(glyph);
-    if (isBlank(glyph)) continue;
+    if (!isInked(glyph)) continue;
     if (isNear) group.right = Math.max(group.right, glyph.x + glyph.width);
     else groups.push({ glyphs: [glyph], right: glyph.x + glyph.width });
   }

@@ -55,6 +55,9 @@ export function isProse(texts: readonly string[]): boolean {
 export const runsOn = (texts: readonly string[]): boolean =>
   texts.some((text, i) => i > 0 && /^\p{Ll}/u.test(text) && /[\p{L},-]$/u.test(at(texts, i - 1)));
 
+/** A break after a hyphen stays, for `unwrap` to mend. */
+export const joinCellLines = (cell: string): string => cell.replace(/(?<!\S-)\n/g, " ");
+
 /** A line that leaves the first column empty, or goes on there in small letters, is the rest of the row above. */
 function toRows(lines: readonly Line[], bands: readonly Band[]): string[][] {
   const rows: string[][] = [];
@@ -67,7 +70,7 @@ function toRows(lines: readonly Line[], bands: readonly Band[]): string[][] {
     if (!goesOn) rows.push(cells);
     else for (const [j, cell] of cells.entries()) above[j] = [above[j], cell].filter(Boolean).join("\n");
   }
-  return rows.map((row) => row.map((cell) => cell.replace(/(?<!\S-)\n/g, " ")));
+  return rows.map((row) => row.map(joinCellLines));
 }
 
 function readColumns(lines: readonly Line[], bands: readonly Band[]): string {
