@@ -1,25 +1,27 @@
 // What an expert's random sample buys, from the answers in a stored run that has gold for every item.
 import { join } from "node:path";
 import { fractionOf } from "../dist/core/hash.js";
-import { storedDatasets } from "../dist/results/stored-run.js";
+import { StoredRun } from "../dist/results/stored-run.js";
 import { Store } from "../dist/store/store.js";
 import { taskOf } from "../dist/study/run-record.js";
+import { goldLabels } from "../dist/tasks/classify/types.js";
 
 /** Each data set of the run, with a way to decide it again from a part of its gold, under blend and under learned. */
 export function withPartialGold(out) {
   const store = new Store(join(out, "run.db"), "watch");
-  const run = store.readRun();
-  const datasets = storedDatasets(store, run, { soFar: false }).map(({ name, index, arms, stored, answersOf }) => {
+  const opened = new StoredRun(store);
+  const run = opened.record;
+  const datasets = opened.datasets({ soFar: false }).map(({ name, index, arms, people, stored, answersOf }) => {
     const [arm] = arms;
     const rows = Array.from(stored(), (one) => ({
-      item: one.item,
+      item: { ...one.item, gold: people.goldOf(one.item) },
       answers: answersOf(one, arm).map(({ stored }) => stored.answer),
     }));
     const both = [arm, { ...arm, name: "minilm/learned", method: "learned" }];
     const options = run.study.datasets[index];
     const study = { ...run.study, resamples: 10 };
     // With no gold named, no baseline is computed.
-    const plain = taskOf(study, { ...options, data: { ...options.data, gold: undefined } }, both, index);
+    const plain = taskOf(study, options, both, index, { isScored: false, isJoined: false, experts: [] });
     const decide = (items) => [
       ...plain.decide(
         () => items.map((item, i) => ({ item, answers: () => rows[i].answers, retested: () => [] })),
@@ -41,7 +43,7 @@ const shuffled = (values, ...seed) =>
 /** The items, with gold on a random `size` of them. */
 function sampled(items, size, draw) {
   const kept = new Set(shuffled(items, "draw", draw).slice(0, size));
-  return items.map((item) => (kept.has(item) ? item : { ...item, gold: { labels: null } }));
+  return items.map((item) => (kept.has(item) ? item : { ...item, gold: undefined }));
 }
 
 /** Over all the items, against their whole gold. */
@@ -49,7 +51,7 @@ function macroF1(items, rows, arm) {
   const labels = [...new Set(rows.flatMap(({ arms }) => [...arms[arm].scores.keys()]))];
   const f1s = labels.map((label) => {
     const [gold, said] = [
-      items.map(({ gold }) => gold.labels?.includes(label)),
+      items.map((item) => goldLabels(item)?.includes(label)),
       rows.map(({ arms }) => arms[arm].labels.includes(label)),
     ];
     const count = (test) => gold.filter((has, i) => has !== undefined && test(has, said[i])).length;
@@ -94,7 +96,7 @@ export function shuffledKappas(datasets) {
  * true share, and how often a trend was found.
  */
 export function shareChecks({ items, decide, evaluate }, draws) {
-  const truth = (label) => mean(items.map(({ gold }) => Number(gold.labels.includes(label))));
+  const truth = (label) => mean(items.map((item) => Number(goldLabels(item).includes(label))));
   const [held, rejected] = [new Map(), new Map()];
   const count = (tally, key, hit) => tally.set(key, (tally.get(key) ?? 0) + Number(hit) / draws);
   for (let draw = 0; draw < draws; draw++) {

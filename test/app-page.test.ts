@@ -111,6 +111,7 @@ browserTest("texts go from a file to a report, through a trial, a stop, a search
   await page.getByText("Correct this answer").click();
   await page.getByLabel("Which label fits best?").selectOption("skin");
   await checkScreen(page, "item");
+  await fillIn(page, "Your name", "Ann");
   await press(page, "Save the correction");
   await page.getByText("Corrected: skin").waitFor();
 
@@ -272,11 +273,11 @@ browserTest("a sample is labelled by keyboard through a restart, with no answer 
   await press(page, "Go on as Ann Öst");
   await label(page, 19);
   expect(given[11]).toBe(undone);
-  const saved = readFileSync(join(home, "review/experts/Ann Öst.jsonl"), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  expect(saved.map(({ id, label }) => [id, label])).toEqual(given.map((id) => [id, topicOf(id)]));
+  await second.settled("review");
+  const saved = readCsv(join(home, "review/study-results"), "audit.csv").filter(
+    ({ note, value }) => !note && value !== "withdrawn",
+  );
+  expect(saved.map(({ id, value }) => [id, value])).toEqual(given.map((id) => [id, topicOf(id)]));
 
   const agreeing = given.filter((id) => id % 5 !== 0).length;
   await page.getByText("going by 30 items").waitFor();
@@ -296,6 +297,54 @@ browserTest("a sample is labelled by keyboard through a restart, with no answer 
   await coldread(["sheet", "review/study-results", "--sample", "30", "--out", "sheet.xlsx"], { cwd: home });
   expect((await rowsOf(join(home, "sheet.xlsx"))).map(({ id }) => id).sort()).toEqual(given.toSorted());
 });
+
+browserTest(
+  "on a second visit, a form is saved whole, a conflict is settled, and a renamed choice keeps its answers",
+  async () => {
+    const fields = {
+      organ: { question: "Which organ?", choices: TOPICS },
+      size: { question: "What size?", unit: "mm" },
+    };
+    const study = { task: "fill", data: "papers.csv", form: { fields }, models: ["none"] };
+    const home = folder({ "s/papers.csv": abstracts(5), "s/study.yaml": JSON.stringify(study) });
+    expect((await coldread(["run", "s/study.yaml"], { cwd: home })).code).toBe(0);
+    const app = await appIn(home);
+    const { item } = await app.call("turn", { study: "s", expert: "Bo" });
+    await app.call("answer", { study: "s", expert: "Bo", id: item.id, answers: { organ: ["bone"], size: ["2 cm"] } });
+    const page = await visit(app);
+    await page.evaluate(() => location.assign("#/study/s/label"));
+    await fillIn(page, "Your name", "Ann");
+    await page.keyboard.press("Enter");
+    await fillIn(page, "What size?", "20");
+    await page.keyboard.press("Enter");
+    await page.getByText("There is no answer yet to: Which organ?").waitFor();
+    await checkScreen(page, "label-form");
+    await page.getByLabel("Which organ?").selectOption("skin");
+    await page.keyboard.press("Enter");
+    await page.getByText("has done 1.").waitFor();
+    await page.keyboard.press("s");
+    await page.getByText("has done 1, and skipped 1.").waitFor();
+
+    await openTab(page, "Conflicts");
+    await fillIn(page, "Your name", "Cy");
+    await checkScreen(page, "conflicts");
+    await press(page, "says Ann");
+    await page.getByText("Nothing to settle").waitFor();
+
+    await openTab(page, "Set up");
+    await fillIn(page, "Choices, or unit 1", "lung, dermis, bone");
+    await page.getByLabel("What has become of “skin”?").selectOption("dermis");
+    await checkScreen(page, "renaming");
+    await press(page, "Run it on");
+    await page.locator("iframe").waitFor();
+    await app.settled("s");
+    expect(readCsv(join(home, "s/study-results"), "table.csv")[item.id]).toMatchObject({
+      organ_final: "dermis",
+      size_final: "20",
+      note: "organ was settled by Cy.",
+    });
+  },
+);
 
 const dropped = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 const reports = (...ids) =>

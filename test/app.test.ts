@@ -186,7 +186,7 @@ test("experts are kept apart, see no model's answer, and can skip and undo", asy
   const out = join(home, "s/study-results");
   async function answer(expert, labelsOf) {
     const turn = await app.call("turn", { study: "s", expert });
-    expect(Object.keys(turn.item)).toEqual(["id", "text"]);
+    expect(Object.keys(turn.item)).toEqual(["id", "digest", "text"]);
     await app.call("answer", { study: "s", expert, id: turn.item.id, answers: { label: labelsOf(turn.item.id) } });
     return turn.item.id;
   }
@@ -199,95 +199,140 @@ test("experts are kept apart, see no model's answer, and can skip and undo", asy
   await expect(app.call("answer", { study: "s", expert: "Ann", id: first, answers: {} })).rejects.toThrow(
     "no longer next",
   );
-  await expect(app.call("undo", { study: "s", expert: "Ann", done: 0 })).rejects.toThrow("another tab");
-  expect((await app.call("undo", { study: "s", expert: "ann", done: 1 })).undone).toEqual({ label: ["lung", "bone"] });
+  await expect(app.call("undo", { study: "s", expert: "Ann", id: first === "0" ? "1" : "0" })).rejects.toThrow(
+    "another tab",
+  );
+  expect((await app.call("undo", { study: "s", expert: "ann", id: first })).undone).toEqual({
+    label: ["lung", "bone"],
+  });
   expect(await goldNow()).toEqual({});
 
   await expect(answer("Ann", () => ["liver"])).rejects.toThrow('"liver" is no answer');
-  await expect(answer("../Ann", () => [])).rejects.toThrow("Type a name");
   const ids = [
     await answer("Ann", (id) => [topicOf(id)]),
     await answer("Ann", () => []),
     await answer("Ann", () => ["(none)"]),
   ];
-  expect([await answer("Bo", () => ["skin"]), await answer("Bo", () => ["bone"])]).toEqual(ids.slice(0, 2));
-  expect(await goldNow()).toEqual({ [ids[0]]: [topicOf(ids[0])], [ids[1]]: ["bone"], [ids[2]]: [] });
+  expect([await answer("Bo", () => ["(none)"]), await answer("Bo", () => ["bone"])]).toEqual(ids.slice(0, 2));
+  expect(await goldNow()).toEqual({ [ids[1]]: ["bone"], [ids[2]]: [] });
+  expect(await app.call("turn", { study: "s", expert: "Ann" })).toMatchObject({ done: 2, skipped: 1 });
+  expect(await app.settled("s")).not.toHaveProperty("figures");
   expect(
     readCsv(out, "metrics.csv").some(({ arm, versus }) => /Ann/.test(arm + versus) && /Bo/.test(arm + versus)),
   ).toBe(true);
 });
 
-test("a study's own gold stays until the page is told to replace it", async () => {
-  const papers = `id,text,gold\n${TOPICS.map((topic, i) => `${i},On the ${topic}.,${topic}`).join("\n")}`;
+const goldIn = (home) =>
+  Object.fromEntries(
+    readPredictions(join(home, "s/study-results")).flatMap(({ id, gold }) => (gold ? [[id, String(gold)]] : [])),
+  );
+
+test("the page's labels stand beside a study's own gold, and a conflict is settled under a name", async () => {
+  const home = folder({ "s/papers.csv": "id,text,gold\n0,On the lung.,lung\n", "s/study.yaml": studyWith(encoder) });
+  const app = await finished(home);
+  await label(app, "Ann", { label: ["skin"] });
+  await app.settled("s");
+  expect(goldIn(home)).toEqual({});
+  const { count, dispute } = await app.call("conflicts", { study: "s" });
+  expect([count, dispute.opinions.map(({ by }) => by)]).toEqual([1, ["Ann", "gold"]]);
+  await app.call("settle", { study: "s", by: "Cy", id: "0", answers: { label: ["bone"] } });
+  await app.settled("s");
+  expect([goldIn(home), (await app.call("conflicts", { study: "s" })).count]).toEqual([{ 0: "bone" }, 0]);
+  expect(readCsv(join(home, "s/study-results"), "audit.csv").map(({ by, via }) => `${by} ${via}`)).toEqual([
+    "gold data",
+    "Ann queue",
+    "Cy settling",
+  ]);
+});
+
+test("labels and corrections follow their texts to another id column, and never pass to other texts", async () => {
+  const papers = abstracts(40)
+    .replace(/^"(\d+)"/gm, '"$1","k$1"')
+    .replace('"id"', '"id","key"');
   const home = folder({ "s/papers.csv": papers, "s/study.yaml": studyWith(encoder) });
   const app = await finished(home);
   const { item } = await app.call("turn", { study: "s", expert: "Ann" });
-  await app.call("answer", { study: "s", expert: "Ann", id: item.id, answers: { label: ["skin"] } });
-  const withGold = () => readPredictions(join(home, "s/study-results")).filter(({ gold }) => gold).length;
-  expect([(await app.settled("s")).otherGold, withGold()]).toEqual(["its column gold", 3]);
-  await app.call("wish", { study: "s", replaceGold: true });
-  expect([(await app.settled("s")).otherGold, withGold()]).toEqual([undefined, 1]);
-  await app.call("leaveLabels", { study: "s", isSetAside: false });
-  expect([(await runAgain(app)).otherGold, withGold()]).toEqual(["its column gold", 3]);
+  await label(app, "Ann", { label: ["skin"] });
+  await app.call("correct", { study: "s", id: "12", answers: { label: ["bone"] } });
+  await app.call("change", { study: "s", changes: { id: "key" } });
+  expect(await runAgain(app)).toMatchObject({ state: "finished", isOutdated: false });
+  expect(goldIn(home)).toEqual({ [`k${item.id}`]: "skin" });
+  expect(readCsv(join(home, "s/study-results"), "table.csv")[12].final_label).toBe("bone");
+  expect(
+    readCsv(join(home, "s/study-results"), "metrics.csv").find(({ metric }) => metric === "prevalence").note,
+  ).not.toContain("picked");
 
+  const stale = (await app.call("turn", { study: "s", expert: "Ann" })).item;
+  writeFileSync(join(home, "s/papers.csv"), papers.replaceAll("Paper", "Letter"));
+  expect((await runAgain(app)).jobs.run.notices.join()).toMatch(/2 judgements .* kept and not used/);
+  expect(goldIn(home)).toEqual({});
+  await expect(app.call("answer", { study: "s", expert: "Ann", ...stale, answers: {} })).rejects.toThrow(
+    "no longer under its id",
+  );
+});
+
+test("a label that is added stops the run of a study that the page's experts have labelled, until they are set aside", async () => {
+  const home = homeWith(encoder);
+  const app = await finished(home);
+  await label(app, "Ann", { label: ["skin"] });
+  await app.settled("s");
   writeFileSync(join(home, "s/study.yaml"), studyWith(encoder).replace("[lung", "[liver,lung"));
-  await runAgain(app);
-  await app.call("wish", { study: "s", replaceGold: true });
-  expect((await app.settled("s")).jobs.update.fault).toMatch(/Ann.jsonl .* "liver"/);
+  expect((await runAgain(app)).jobs.run).toMatchObject({
+    fault: expect.stringMatching(/Ann .* "liver"/),
+    misfits: ["Ann"],
+  });
+  await app.call("withdraw", { study: "s", people: ["Ann"] });
+  expect(await runAgain(app)).toMatchObject({ state: "finished", people: [], jobs: { run: { state: "done" } } });
+  expect(readCsv(join(home, "s/study-results"), "audit.csv").map(({ value }) => value)).toEqual(["skin", "withdrawn"]);
 });
 
-test("labels never pass to other texts, and can be set aside", async () => {
+test("two labels that swap names have to be asked about", async () => {
   const home = homeWith(encoder);
   const app = await finished(home);
   await label(app, "Ann", { label: ["skin"] });
+  const [lung, skin, bone] = (await app.call("setup", { study: "s" })).labels;
+  await app.call("change", {
+    study: "s",
+    changes: { labels: [{ ...lung, name: "skin" }, { ...skin, name: "lung" }, bone] },
+  });
+  await expect(runAgain(app)).rejects.toThrow('under "lung", "skin"');
+  await app.call("start", { study: "s", kind: "run", renamings: { lung: "skin", skin: "lung" } });
   await app.settled("s");
-  writeFileSync(join(home, "s/papers.csv"), abstracts(40).replaceAll("Paper", "Letter"));
-  expect((await runAgain(app)).jobs.run.fault).toMatch(/set those labels aside. Ann.jsonl labels another text/);
-  await app.call("leaveLabels", { study: "s", isSetAside: true });
-  expect(await runAgain(app)).toMatchObject({ state: "finished", experts: [], jobs: { run: { state: "done" } } });
-  expect(readPredictions(join(home, "s/study-results")).filter(({ gold }) => gold)).toEqual([]);
-  expect(existsSync(join(home, "s/experts-earlier-1/Ann.jsonl"))).toBe(true);
+  expect(Object.values(goldIn(home))).toEqual(["lung"]);
 });
 
-test("a label that is added, or a field that is renamed, stops the run of a study that has an expert's answers", async () => {
-  const form = (name) =>
-    `task: fill\ndata: papers.csv\nmodels: ["${encoder}"]\nform: { fields: { ${name}: { question: "Size?", unit: mm } } }`;
-  for (const [before, answers, after, fault] of [
-    [
-      studyWith(encoder),
-      { label: ["skin"] },
-      studyWith(encoder).replace("[lung", "[liver,lung"),
-      /Ann.jsonl .* "liver"/,
-    ],
-    [studyWith(encoder), { label: ["skin"] }, studyWith(encoder).replace("[lung", "[liver"), /Ann.jsonl .* "liver"/],
-    [form("size"), { size: ["3"] }, form("girth"), /Ann.jsonl has answers for "size"/],
-  ]) {
-    const home = folder({ "s/papers.csv": abstracts(9), "s/study.yaml": before });
-    const app = await finished(home);
-    await label(app, "Ann", answers);
-    await app.settled("s");
-    writeFileSync(join(home, "s/study.yaml"), after);
-    expect((await runAgain(app)).jobs.run.fault).toMatch(fault);
+test("two apps on one folder lose no correction, and serve no download that lacks one", async () => {
+  const home = homeWith(encoder);
+  const apps = [await finished(home), await appIn(home)];
+  for (let id = 0; id < 40; id += 2)
+    await Promise.all(
+      apps.map((app, i) => app.call("correct", { study: "s", id: String(id + i), answers: { label: ["bone"] } })),
+    );
+  async function download() {
+    await apps[0].settled("s");
+    const reply = await apps[0].ask("/file?study=s&name=table.csv&download");
+    return reply.ok && reply.text();
   }
+  expect((await vi.waitUntil(download, { timeout: 60_000 })).match(/was corrected/g)).toHaveLength(40);
 });
 
-test("a label can be renamed, twice, and keep the expert's answers", async () => {
+test("results stay in sight through a stopped rerun, and a study that is only saved again is not out of date", async () => {
   const home = homeWith(encoder);
   const app = await finished(home);
-  await label(app, "Ann", { label: ["skin"] });
-  await app.settled("s");
-  for (const [from, name] of [
-    ["skin", "dermis"],
-    ["dermis", "cutis"],
-  ]) {
-    await app.call("change", { study: "s", changes: { labels: [{ name: "lung" }, { name }, { name: "bone" }] } });
-    expect(await app.call("renamings", { study: "s" })).toEqual([[from, name]]);
-    await app.call("rename", { study: "s" });
-  }
-  const { jobs } = await runAgain(app);
-  expect([jobs.run.state, jobs.update.state]).toEqual(["done", "done"]);
-  expect(jobs.run.notices.join()).not.toContain("labelled again");
-  expect(readPredictions(join(home, "s/study-results")).flatMap(({ gold }) => gold ?? [])).toEqual(["cutis"]);
+  await app.call("change", { study: "s", changes: { group: "year" } });
+  await app.call("change", { study: "s", changes: { group: "" } });
+  expect((await app.settled("s")).isOutdated).toBe(false);
+  const release = holdMock({ after: 0 });
+  await app.call("change", { study: "s", changes: { model: mock.model } });
+  await app.call("start", { study: "s", kind: "run" });
+  await vi.waitUntil(() => mock.busy > 0, { timeout: 60_000 });
+  await app.call("stop", { study: "s" });
+  release();
+  expect(await app.settled("s")).toMatchObject({
+    state: "stopped",
+    written: expect.any(String),
+    downloads: expect.arrayContaining(["table.xlsx"]),
+  });
 });
 
 test("a form takes other words for a choice, and phrases for yes; a row with no name is refused", async () => {
@@ -316,28 +361,6 @@ test("survival by a column needs no model", async () => {
   expect((await runAgain(app)).downloads).toContain("figures/curves-death-by-t.png");
 });
 
-test("gold that a command joined comes back, and a wish to learn waits while the model can't", async () => {
-  const home = homeWith(encoder);
-  const app = await finished(home);
-  writeFileSync(join(home, "s/bob.csv"), "id,label\n0,lung\n1,skin\n2,bone\n");
-  await coldread(["report", "study-results", "--gold-file", "bob.csv"], { cwd: join(home, "s") });
-  async function withGold() {
-    expect((await app.settled("s")).jobs.update.fault).toBeUndefined();
-    return new Set(readPredictions(join(home, "s/study-results")).flatMap(({ id, gold }) => (gold ? id : []))).size;
-  }
-  await label(app, "Ann", { label: ["skin"] });
-  await app.call("wish", { study: "s", replaceGold: true });
-  expect(await withGold()).toBe(1);
-  await app.call("leaveLabels", { study: "s", isSetAside: false });
-  expect(await withGold()).toBe(3);
-  await app.call("wish", { study: "s", replaceGold: true, learn: true });
-  await app.settled("s");
-  await app.call("change", { study: "s", changes: { model: mock.model } });
-  await runAgain(app);
-  await label(app, "Ann", { label: ["skin"] });
-  expect(await withGold()).toBe(2);
-});
-
 test("other files keep the choices of columns that they have too, and two of one name are refused", async () => {
   const home = homeWith(encoder, "group: year\n");
   const app = await appIn(home);
@@ -352,25 +375,6 @@ test("other files keep the choices of columns that they have too, and two of one
   await drop(abstracts(5));
   expect(readFileSync(join(home, "s/study.yaml"), "utf8")).not.toContain("gold");
   await expect(drop(abstracts(5), abstracts(6))).rejects.toThrow("Two of the files are named new.csv");
-});
-
-test("a form's own gold stays, skips are no work, and an expert's number keeps its unit", async () => {
-  const studyIn = (unit) =>
-    `task: fill\ndata: { file: r.csv, text: text }\nmodels: ["${encoder}"]\nform: { fields: { size: { question: "What is the size?", unit: ${unit} } } }`;
-  const home = folder({
-    "s/r.csv": "id,text,size\n1,Size 3 cm.,\n2,Its size is 3 cm.,",
-    "s/study.yaml": studyIn("mm"),
-  });
-  const app = await finished(home);
-  await label(app, "Ann", { size: ["30"] });
-  for (const _ of [1, 2]) await label(app, "Bo", {});
-  expect((await app.settled("s")).otherGold).toBe("its own columns");
-  await app.call("wish", { study: "s", replaceGold: true });
-  await app.settled("s");
-  writeFileSync(join(home, "s/study.yaml"), studyIn("cm"));
-  await runAgain(app);
-  expect(readCsv(join(home, "s/study-results"), "table.csv").flatMap((row) => row.size_expert || [])).toEqual(["3"]);
-  expect((await app.call("undo", { study: "s", expert: "Ann", done: 1 })).done).toBe(0);
 });
 
 test("a task that is left keeps its set-up, and another model keeps the rest", async () => {
@@ -402,6 +406,7 @@ test("the table filters and sorts, and a correction never passes to another text
   expect(await ids({ search: "#1", answer: [0, "lung"] })).toEqual([12, 18]);
   await app.call("correct", { study: "s", id: "12", answers: { label: ["bone"] } });
   await app.call("correct", { study: "s", id: "18", answers: { label: ["lung"] } });
+  await app.call("correct", { study: "s", id: "18", answers: { label: [] } });
   expect(await ids({ only: "corrected" })).toEqual([12]);
   await app.settled("s");
   writeFileSync(join(home, "s/papers.csv"), abstracts(40).replace("#12#", "Twelve"));
@@ -412,7 +417,8 @@ test("the table filters and sorts, and a correction never passes to another text
   await app.call("correct", { study: "s", id: "18", answers: { label: ["bone"] } });
   await app.settled("s");
   await app.call("change", { study: "s", changes: { labels: ["lung", "skin", "bones"].map((name) => ({ name })) } });
-  await runAgain(app);
+  await app.call("start", { study: "s", kind: "run", renamings: { bone: "" } });
+  await app.settled("s");
   const { final_label, model_label, note } = readCsv(join(home, "s/study-results"), "table.csv")[18];
   expect([final_label, note]).toEqual([model_label, expect.stringContaining("(label: bone) no longer fits")]);
 });

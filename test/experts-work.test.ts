@@ -4,7 +4,7 @@ import { Command } from "commander";
 import readExcelFile from "read-excel-file/node";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { withClassifyFlags, withDataFlags, withGoldFlags } from "../src/cli/flags.ts";
+import { addClassify } from "../src/cli/classify.ts";
 import { refuseLostFlags } from "../src/cli/repeats.ts";
 import { inspect, report, sheet } from "../src/index.ts";
 import { mentionReader, runScripted } from "./scripted.ts";
@@ -35,7 +35,7 @@ async function finishedRun(keys = {}) {
 }
 
 test("repeating a run keeps the gold that was joined to it, even if the file has changed or gone", async () => {
-  const { dir, again, joinGold, saved } = await finishedRun({ data: { file: "notes.csv", gold: "old" } });
+  const { dir, again, joinGold, saved } = await finishedRun();
   await joinGold("a.csv");
   expect(accuracy(await again(saved()))).toEqual({ value: 0.75, n: 8 });
   writeFileSync(join(dir, "a.csv"), "id,label\n000,\n");
@@ -43,11 +43,11 @@ test("repeating a run keeps the gold that was joined to it, even if the file has
   rmSync(join(dir, "a.csv"));
   writeFileSync(join(dir, "notes.csv"), csv([["id", "text", "old"], ["new", "More lung", ""], ...notes.toReversed()]));
   expect(accuracy(await again())).toEqual({ value: 0.75, n: 8 });
-  await expect(again({ limit: 2 })).rejects.toThrow(/has gold from .*a.csv, which this study would lose/);
+  expect((await again({ limit: 2 })).notices).toContain("8 judgements by a are kept and not used");
   expect(accuracy(await again())).toEqual({ value: 0.75, n: 8 });
 });
 
-test("joined gold follows a run that shrinks, grows or gains a label, and gives way to gold that is newly named", async () => {
+test("joined gold follows a run that shrinks, grows or gains a label, and stands beside gold that is newly named", async () => {
   const { again, joinGold } = await finishedRun();
   await joinGold("a.csv");
   expect(accuracy(await again({ limit: 4 }))).toEqual({ value: 0.5, n: 4 });
@@ -57,20 +57,19 @@ test("joined gold follows a run that shrinks, grows or gains a label, and gives 
     { value: 0.75, n: 8 },
     expect.stringContaining('before the study had "bone"'),
   ]);
-  const renamed = await again({ data: { file: "notes.csv", gold: "old" } });
-  expect([accuracy(renamed), renamed.notices]).toEqual([{ value: 0.5, n: 12 }, expect.stringContaining("replaces")]);
+  // The column says "skin" throughout, and so disagrees with a on four. Of the other eight, the model says lung of three.
+  expect(accuracy(await again({ data: { file: "notes.csv", gold: "old" } }))).toEqual({ value: 5 / 8, n: 8 });
 });
 
 test("a second gold file is a second expert, in a report, a repeat and the saved study", async () => {
   const { again, joinGold, saved } = await finishedRun();
   for (const make of [() => joinGold("a.csv", "b.csv"), again, () => again(saved())]) {
     const result = await make();
-    // The last two of the ten were rated only by b.
-    expect(accuracy(result)).toEqual({ value: 0.8, n: 10 });
+    // They disagree on the first two, and the last two of the ten were rated only by b.
+    expect(accuracy(result)).toEqual({ value: 1, n: 8 });
     // They agree on 6 of 8, and each says "lung" of half: (0.75 - 0.5) / (1 - 0.5).
     expect(metric(result, "expert:a", "kappa", { versus: "expert:b" })).toMatchObject({ value: 0.5, n: 8 });
   }
-  await expect(joinGold("a.csv", "a.csv")).rejects.toThrow(/named twice/);
 });
 
 test("a gold file's ids are joined after a spreadsheet has dropped their zeros", async () => {
@@ -111,9 +110,11 @@ test("a sheet of a study or of a run has its labels, and a sample of its items",
 });
 
 function parsed(line) {
-  const command = withGoldFlags(withDataFlags(withClassifyFlags(new Command())));
+  const program = new Command();
+  addClassify(program);
+  const command = program.commands[0].action(() => {});
   refuseLostFlags(command.exitOverride().configureOutput({ writeErr() {} }));
-  return command.parse(line.split(" "), { from: "user" }).opts();
+  return command.parse(["data", ...line.split(" ")], { from: "user" }).opts();
 }
 
 test.each([

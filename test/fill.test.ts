@@ -270,7 +270,7 @@ test("an expert's value that is none of the field's is refused with its row", as
       ],
       { form: only("stage") },
     ),
-  ).rejects.toThrow(/"T9" in row 3/);
+  ).rejects.toThrow(/"stage" doesn't take:\n +"T9": row 3/);
 });
 
 test("an expert fills in the form's sheet, which is extended and joined", async () => {

@@ -64,7 +64,9 @@ test("a finished run learns with no model, and ends as one that learnt from the 
   expect([models.words.loads, models.lm.loads]).toEqual([1, 1]);
   const learnt = (own) => readPredictions(own).filter(({ arm }) => arm === "words/learned");
   expect(learnt(out)).toEqual(learnt((await learn(sample)).out));
-  expect((await runScripted(dir, { ...study, methods: undefined }, models)).notices).toContain("no longer learns");
+  const before = learnt(out);
+  await runScripted(dir, { ...study, methods: undefined }, models);
+  expect([learnt(out), models.words.loads]).toEqual([before, 1]);
 });
 
 test("a released run, which kept no vectors, has its encoder read the texts again", async () => {

@@ -66,12 +66,14 @@ test("a reader that is opened during a run follows it to its end, and stops no l
   expect(seen).toMatchObject({ progress: [{ dataset: "notes", items: 5, arms }], ids: ["n0", "n1"] });
   expect(seen.reader.evaluate()).toMatchObject({ finished: true, metrics: result.metrics });
   expect([...seen.reader.rows({ id: "n1", arm: "two/direct" })]).toMatchObject([{ labels: ["skin"] }]);
-  await report(result.out, { gold: { "gold-file": join(result.out, "../gold.csv") } });
-  expect(seen.reader.evaluate().metrics[0].n).toBe(1);
+  await report(result.out, { gold: { "gold-file": join(result.out, "../gold.csv"), "gold-by": "Ann" } });
+  expect(seen.reader.evaluate().metrics.some(({ versus }) => versus === "expert:Ann")).toBe(true);
   seen.reader.close();
-  // The store alone is still the whole run.
-  const copy = folder({ "run.db": readFileSync(join(result.out, "run.db")) });
-  expect((await report(copy)).metrics[0].n).toBe(1);
+  // The store and the log are the whole run.
+  const copy = folder(
+    Object.fromEntries(["run.db", "judgements.db"].map((name) => [name, readFileSync(join(result.out, name))])),
+  );
+  expect((await report(copy)).metrics).toEqual((await report(result.out)).metrics);
 });
 
 test("a reader gives the lines of predictions.jsonl, and writes nothing", async () => {
@@ -91,7 +93,8 @@ test("every call of the library starts its paths at its folder", async () => {
   const data = { file: "notes.csv" };
   const scored = await run({ task: "classify", data: { ...data, gold: "gold" }, pred: "id" }, options);
   expect(scored.out).toBe(join(home, "notes-scores"));
-  expect((await report("notes-scores", { ...options, gold: { "gold-file": "gold.csv" } })).metrics[0].n).toBe(1);
+  await report("notes-scores", { ...options, gold: { "gold-file": "gold.csv" } });
+  expect(readdirSync(scored.out)).toContain("judgements.db");
   expect(openRun("notes-scores", options).progress()[0].items).toBe(5);
   expect((await inspect({ data, question: "A key that only a run needs." }, options)).items).toBe(5);
   expect((await sheet({ data, out: "sheets" }, options)).out).toBe(join(home, "sheets/notes-sheet.xlsx"));

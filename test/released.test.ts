@@ -1,10 +1,11 @@
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "libsql";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { openRun, radiomicsOfCohort, report } from "../src/index.ts";
 import { indexCorpora } from "../src/tools/index-corpora.ts";
+import { docx } from "./forms.ts";
 import { releasedModels } from "./released.ts";
 import { contextOf, runScripted } from "./scripted.ts";
 import { folder, readCsv, root } from "./support.ts";
@@ -183,4 +184,69 @@ test("a form of 147c41d whose predictions.jsonl is gone has no made-up values", 
   const out = folder({ "run.db": readFileSync(join(root, "test/fixtures/released/147c41d/fill/run.db")) });
   expect((await report(out)).failed).toBe(10);
   expect(textOf(out, "predictions.jsonl")).toContain("Run the study again");
+});
+
+describe("people's work in folders of 147c41d", () => {
+  const before = join(root, "test/fixtures/released/147c41d/people");
+  function copy(name) {
+    const home = folder();
+    cpSync(before, home, { recursive: true });
+    for (const file of readdirSync(home, { recursive: true })) if (file.endsWith("table.csv")) rmSync(join(home, file));
+    const study = (file) => parse(textOf(home, name, file).replaceAll("/studies/", `${home}/`));
+    return { home, study, out: join(home, name, /page|documents/.test(name) ? "study-results" : "") };
+  }
+  const columnOf = (out, name) =>
+    Object.fromEntries(readCsv(out, "table.csv").flatMap((row) => (row[name] ? [[row.id, row[name]]] : [])));
+
+  test("the page's experts, their skips, their sample and the corrections open whole, once", async () => {
+    const { home, out, study } = copy("page");
+    const reader = openRun(out);
+    const seen = reader.evaluate().metrics;
+    reader.close();
+    expect(existsSync(join(out, "judgements.db"))).toBe(false);
+    const { metrics } = await report(out);
+    expect(metrics).toEqual(seen);
+    // Bo disagreed with Ann on this one, and her file had won.
+    const { p10, ...agreed } = columnOf(join(before, "page/study-results"), "expert_label");
+    expect(columnOf(out, "expert_label")).toEqual(agreed);
+    expect(readCsv(out, "conflicts.csv")).toMatchObject([{ id: "p10", Ann: p10, Bo: "skin" }]);
+    expect(metrics.find(({ metric }) => metric === "prevalence").note).toContain("on record");
+
+    await runScripted(join(home, "page"), { ...study("study.yaml"), out }, { words: releasedModels().words });
+    const trail = readCsv(out, "audit.csv").map(({ id, value, by, saw_model }) => [id, value, by, saw_model].join());
+    expect(trail).toHaveLength(12 + 2 + 1);
+    expect(trail).toEqual(expect.arrayContaining(["p23,skipped,Ann,false", "p5,skin,unnamed,true"]));
+  });
+
+  test("Word and PDF files that are now read better keep their judgements, and one that was replaced doesn't", async () => {
+    const { home, out, study } = copy("documents");
+    const again = () =>
+      runScripted(join(home, "documents"), { ...study("study.yaml"), out }, { words: releasedModels().words });
+    writeFileSync(join(home, "documents/reports/b.docx"), docx("Example Hospital. Tumour size: 44 mm."));
+    await again();
+    await again();
+    const texts = (folder) => Object.values(columnOf(folder, "text"));
+    expect(texts(out).filter((text) => texts(join(before, "documents/study-results")).includes(text))).toEqual([]);
+    expect([columnOf(out, "size_expert"), columnOf(out, "size_final")]).toMatchObject([
+      { a: "11", c: "1" },
+      { a: "12", c: "1" },
+    ]);
+    expect(columnOf(out, "size_expert").b).toBeUndefined();
+  });
+
+  test.each(["sheet", "entities"])("the %s that was joined to a run outlasts its file and a rerun", async (name) => {
+    const { home, out, study } = copy(name);
+    await report(out);
+    const figures = (own) => settledMetrics(own).filter((line) => !/seconds/.test(line));
+    expect(figures(out)).toEqual(expect.arrayContaining(figures(join(before, name))));
+    const { data, ...rest } = study("study.yaml");
+    await runScripted(home, { ...rest, data: data.file, out }, releasedModels());
+    expect(figures(out)).toEqual(expect.arrayContaining(figures(join(before, name))));
+  });
+
+  test("answers to a list with a label that ends in a sign are not computed again", async () => {
+    const { home, out, study } = copy("signs");
+    for (const _ of [1, 2])
+      expect((await runScripted(home, { ...study("study.yaml"), out }, releasedModels())).computed).toBe(0);
+  });
 });

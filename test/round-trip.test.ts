@@ -102,12 +102,13 @@ test("a gold file's unmatched and repeated ids are listed on both sides, and joi
     expect(result.notices).toMatch(notice);
 });
 
-test("with no id column, a sheet is not joined to rows that have since been sorted", async () => {
+test("with no id column, a sheet follows its texts when the rows are sorted", async () => {
   const dir = folder({ "notes.csv": "text\nOne lung\nTwo lung\n", "gold.csv": "id,text,label\n1,One lung,lung\n" });
   const study = { data: { file: "notes.csv", "gold-file": "gold.csv" }, labels };
   expect(metric(await runScripted(dir, study, { lm: mentionReader() }), "lm/direct", "accuracy").n).toBe(1);
   writeFileSync(join(dir, "notes.csv"), "text\nTwo lung\nOne lung\n");
-  await expect(runScripted(dir, study, { lm: mentionReader() })).rejects.toThrow(/has another text/);
+  const { out } = await runScripted(dir, study, { lm: mentionReader() });
+  expect(readPredictions(out).map(({ gold }) => gold)).toEqual([undefined, ["lung"]]);
 });
 
 test("a gold file is joined by the column that both files have, or not at all", async () => {

@@ -1,23 +1,19 @@
 // All that the page can ask for. It takes its types from here.
-import { existsSync } from "node:fs";
-import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { availableParallelism, userInfo } from "node:os";
 import * as z from "zod";
 import { checked } from "../core/checked.ts";
-import { asPrivateAs } from "../core/privacy.ts";
 import { listModels } from "../models/list-models.ts";
-import { STORE } from "../store/store.ts";
-import { acceptRenamings, renamingsOf } from "./check-labels.ts";
+import { withdrawals } from "../review/fit.ts";
 import { readingOf } from "./data-files.ts";
-import { ExpertFile } from "./expert-file.ts";
-import { runningJob, startJob, stopJob } from "./jobs.ts";
-import { answerItem, turnOf, undoAnswer } from "./labelling.ts";
+import { type Job, runningJob, startJob, stopJob, writeState } from "./jobs.ts";
+import { answerItem, disputeAt, rule, turnOf, undoAnswer } from "./labelling.ts";
 import { listStudies, overviewOf } from "./overview.ts";
 import { createFromExample, createProject, openProject, type Project, stateFile } from "./projects.ts";
-import { correct, itemInFull, querySchema, tablePage } from "./result-table.ts";
-import { changeSetup, dropIdleModels, readSetup, setupSchema } from "./setup.ts";
-import { finishedRun, type ShownRun } from "./shown-run.ts";
-import { addWishes, leaveLabels, updateIfDue } from "./updates.ts";
+import { renamingsOf, settleRenamings } from "./renamings.ts";
+import { itemInFull, querySchema, tablePage } from "./result-table.ts";
+import { changeSetup, dropIdleModels, readSetup, setupSchema, titles } from "./setup.ts";
+import { addJudgements, begunRun, finishedRun, type ShownRun } from "./shown-run.ts";
+import { updateIfDue } from "./updates.ts";
 import { useUploads } from "./uploads.ts";
 
 export interface Call<Input, Output> {
@@ -39,17 +35,13 @@ function onStudy<Shape extends z.ZodRawShape, Output>(
 ): Call<z.input<z.ZodObject<Shape & { study: z.ZodString }>>, Output> {
   return (root, input) => {
     const project = openProject(root, checked(z.object({ study: z.string() }), input).study);
-    // Experts' files and corrections hold some of the run's texts.
-    return asPrivateAs([join(project.out, STORE)].filter(existsSync), () =>
-      act(project, checked(z.object(shape), input)),
-    );
+    return act(project, checked(z.object(shape), input));
   };
 }
 
 /** For what changes the outputs. */
-async function thenUpdate<T>(project: Project, outcome: T | Promise<T>): Promise<T> {
-  const result = await outcome;
-  updateIfDue(project, { isAsked: true });
+function thenUpdate<T>(project: Project, result: T): T {
+  updateIfDue(project);
   return result;
 }
 
@@ -57,7 +49,9 @@ const runOf = (project: Project, isTrial = false): ShownRun =>
   finishedRun(isTrial ? stateFile(project, "trial") : project.out);
 
 const [name, flag] = [z.string().trim().min(1), z.boolean().optional()];
-const [id, answers] = [z.string(), z.record(z.string(), z.array(z.string()).readonly())];
+const [id, digest, answers] = [z.string(), z.string().optional(), z.record(z.string(), z.array(z.string()).readonly())];
+const person = name.max(100).transform((typed) => typed.normalize("NFC"));
+const ruling = { id, digest, answers, by: person.default(() => userInfo().username), seen: z.string().optional() };
 
 export const calls = {
   studies: onFolder({}, (root) => ({ root, studies: listStudies(root) })),
@@ -67,11 +61,12 @@ export const calls = {
       kind ? { name, kind, download, isHere: path !== null } : [],
     ),
   })),
+  titles: onFolder({}, () => titles),
   create: onFolder({ title: name }, (root, { title }) => createProject(root, title)),
   example: onFolder({ name }, (root, input) => createFromExample(root, input.name)),
 
   overview: onStudy({}, (project) => {
-    updateIfDue(project, { isAsked: false });
+    updateIfDue(project);
     return overviewOf(project);
   }),
   useFiles: onStudy({ names: z.array(name).min(1), replaces: flag }, (project, { names, replaces }) =>
@@ -81,38 +76,46 @@ export const calls = {
   setup: onStudy({}, readSetup),
   change: onStudy({ changes: setupSchema.partial() }, (project, { changes }) => changeSetup(project, changes)),
 
-  start: onStudy({ kind: z.enum(["trial", "run"]), allowRemote: flag }, async (project, { kind, allowRemote }) => {
-    if (runningJob(project) === "update") await stopJob(project);
-    dropIdleModels(project);
-    startJob(project, kind, { allowRemote });
-  }),
+  renamings: onStudy({}, renamingsOf),
+  start: onStudy(
+    { kind: z.enum(["trial", "run"]), allowRemote: flag, renamings: z.record(z.string(), z.string()).default({}) },
+    async (project, { kind, allowRemote, renamings }) => {
+      await settleRenamings(project, renamings);
+      if (runningJob(project) === "update") await stopJob(project);
+      dropIdleModels(project);
+      startJob(project, kind, { allowRemote });
+    },
+  ),
   stop: onStudy({}, stopJob),
 
   rows: onStudy({ isTrial: flag, query: querySchema }, (project, { isTrial, query }) =>
     tablePage(runOf(project, isTrial), query),
   ),
   item: onStudy({ isTrial: flag, id }, (project, input) => itemInFull(runOf(project, input.isTrial), input.id)),
-  correct: onStudy({ id, answers }, (project, input) =>
-    thenUpdate(project, correct(runOf(project), input.id, input.answers)),
+  correct: onStudy(ruling, (project, input) =>
+    thenUpdate(project, rule(begunRun(project.out), input, { sawModel: true, via: "table" })),
   ),
 
-  turn: onStudy({ expert: name }, (project, { expert }) => {
-    const file = new ExpertFile(project, expert);
-    return turnOf(runOf(project), file, file.answered);
+  turn: onStudy({ expert: person }, (project, { expert }) => turnOf(begunRun(project.out), expert)),
+  answer: onStudy({ expert: person, id, digest, answers }, (project, input) =>
+    thenUpdate(project, answerItem(begunRun(project.out), input.expert, input, input.answers)),
+  ),
+  undo: onStudy({ expert: person, id }, (project, input) =>
+    thenUpdate(project, undoAnswer(begunRun(project.out), input.expert, input.id)),
+  ),
+  conflicts: onStudy({ place: z.int().min(0).default(0) }, (project, { place }) =>
+    disputeAt(begunRun(project.out), place),
+  ),
+  settle: onStudy({ ...ruling, sawModel: z.boolean().default(false) }, (project, { sawModel, ...input }) =>
+    thenUpdate(project, rule(begunRun(project.out), input, { sawModel, via: "settling" })),
+  ),
+  withdraw: onStudy({ people: z.array(person).readonly() }, (project, { people }) => {
+    addJudgements(begunRun(project.out), ({ log }) => withdrawals(log, people));
+    if (!runningJob(project)) writeState(project, "run", { state: "done", notices: [] } satisfies Job);
+    updateIfDue(project);
   }),
-  answer: onStudy({ expert: name, id, answers }, (project, input) =>
-    thenUpdate(project, answerItem(runOf(project), new ExpertFile(project, input.expert), input.id, input.answers)),
-  ),
-  undo: onStudy({ expert: name, done: z.int() }, (project, { expert, done }) =>
-    thenUpdate(project, undoAnswer(runOf(project), new ExpertFile(project, expert), done)),
-  ),
-  leaveLabels: onStudy({ isSetAside: z.boolean() }, async (project, input) => {
-    await stopJob(project);
-    await thenUpdate(project, leaveLabels(project, input));
+  learn: onStudy({}, async (project) => {
+    if (runningJob(project) === "update") await stopJob(project);
+    startJob(project, "update", { learn: true });
   }),
-  renamings: onStudy({}, renamingsOf),
-  rename: onStudy({}, acceptRenamings),
-  wish: onStudy({ learn: flag, replaceGold: flag }, (project, wishes) =>
-    thenUpdate(project, addWishes(project, wishes)),
-  ),
 };

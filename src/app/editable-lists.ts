@@ -8,6 +8,7 @@ import type { LabelSet } from "../tasks/labels/label-set.ts";
 import { parseLabels } from "../tasks/labels/parse-labels.ts";
 import { readLabels } from "../tasks/labels/read-labels.ts";
 import { fieldOfRow, rowOfField, withRenamings } from "./field-rows.ts";
+import { readState, writeState } from "./jobs.ts";
 import { checkedInside, type Project } from "./projects.ts";
 import { type Keys, keeping, keptIn, keysOfLabel, type Row, recordOf, split, textOf, withoutBlanks } from "./rows.ts";
 
@@ -36,13 +37,19 @@ export async function labelSetIn(project: Project, key: "labels" | "types"): Pro
   return value === undefined ? { labels: [] } : readLabels(value, project.folder, undefined, 1);
 }
 
+/** The labels whose rows have been given other names since the last run began. Two may even have been swapped. */
+export const editedNames = (project: Project): Map<string, string> =>
+  new Map(readState<[was: string, name: string][]>(project, "edited-names"));
+
 function labelList(key: "labels" | "types"): EditableList {
   return {
-    read: async (project) =>
-      (await labelSetIn(project, key)).labels.map((label) => {
+    async read(project) {
+      const earlier = new Map(Array.from(editedNames(project), ([was, name]) => [name, was]));
+      return (await labelSetIn(project, key)).labels.map((label) => {
         const { name, description = "", examples } = label;
-        return keeping({ name, description, examples: textOf(examples) }, keysOfLabel(label));
-      }),
+        return keeping({ name, description, examples: textOf(examples) }, keysOfLabel(label), earlier.get(name));
+      });
+    },
     async write(project, rows) {
       const { labels, source, question } = await labelSetIn(project, key);
       const earlier = new Map(labels.map((label) => [label.name, keysOfLabel(label)]));
@@ -58,6 +65,13 @@ function labelList(key: "labels" | "types"): EditableList {
       if (entries.length > 0) parseLabels(entries);
       const set = (source ?? question) ? { source, question, labels: entries } : entries;
       project.draft.set(key, entries.length > 0 ? set : undefined);
+      const names = rows.map((row) => [keptIn(row, earlier).name, row.name?.trim() ?? ""] as const);
+      if (key === "labels")
+        writeState(
+          project,
+          "edited-names",
+          names.filter(([was, name]) => fold(was) !== fold(name)),
+        );
     },
   };
 }

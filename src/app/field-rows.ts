@@ -2,7 +2,6 @@
 import { InputError } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
 import { isRecord } from "../data/formats/records.ts";
-import { TYPES } from "../fields/field.ts";
 import { fieldTypes } from "../fields/types.ts";
 import type { Label } from "../tasks/labels/label-set.ts";
 import { parseLabels } from "../tasks/labels/parse-labels.ts";
@@ -39,7 +38,7 @@ const PARTICULAR = new Set(Object.values(fieldTypes).flatMap(({ keys }) => keys)
 export function fieldOfRow({ name = "", question, type, options = "" }: Row, earlier: Keys): Keys {
   const before = rowOfField(name, earlier);
   if (before.type === type && before.options === options) return withoutBlanks({ ...earlier, type, question });
-  const known = TYPES.find((own) => own === type);
+  const known = Object.keys(fieldTypes).find((own) => own === type);
   if (known === undefined)
     throw new InputError(`Choose the kind of answer for ${quoted(name)}, in place of ${quoted(type ?? "")}.`);
   const described = new Map(choicesOf(earlier).map((choice) => [choice.name, keysOfLabel(choice)]));
@@ -49,7 +48,7 @@ export function fieldOfRow({ name = "", question, type, options = "" }: Row, ear
   });
   if (choices.length > 0 && known.startsWith("choice")) parseLabels(choices);
   const all = { ...earlier, question, type, choices, multi: undefined, unit: options.trim(), yes: split(options) };
-  const suited = Object.entries(all).filter(([key]) => !PARTICULAR.has(key) || fieldTypes[known].keys.includes(key));
+  const suited = Object.entries(all).filter(([key]) => !PARTICULAR.has(key) || fieldTypes[known]?.keys.includes(key));
   return withoutBlanks(Object.fromEntries(suited));
 }
 

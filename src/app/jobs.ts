@@ -6,10 +6,11 @@ import { InputError } from "../core/errors.ts";
 import type { Progress } from "../core/listener.ts";
 import { packageFile } from "../core/package.ts";
 import { replaceFile } from "../core/replace-file.ts";
+import { sizeOfLog } from "../review/log.ts";
 import { isBeingWritten } from "../store/store.ts";
 import { changedAt, checkInputsInside, type Project, stateFile } from "./projects.ts";
 
-/** An `update` takes the experts' answers and the corrections into a finished run's outputs. */
+/** An `update` takes people's judgements into a finished run's outputs. */
 const KINDS = ["trial", "run", "update"] as const;
 export type JobKind = (typeof KINDS)[number];
 
@@ -21,6 +22,10 @@ export interface Job {
   readonly secondsEach?: number | undefined;
   readonly notices: readonly string[];
   readonly fault?: string | undefined;
+  /** Where the fault is that the study no longer fits some people's judgements, who they are. */
+  readonly misfits?: readonly string[] | undefined;
+  /** The size of the log when it began. */
+  readonly judged?: number;
 }
 
 /** In milliseconds. A process that is silent for so long is another that has been given the same number. */
@@ -66,7 +71,7 @@ export const isRunElsewhere = (project: Project): boolean => !runningJob(project
 
 export const isToStop = (project: Project): boolean => existsSync(stateFile(project, "stop"));
 
-export function startJob(project: Project, kind: JobKind, { allowRemote = false } = {}): void {
+export function startJob(project: Project, kind: JobKind, { allowRemote = false, learn = false } = {}): void {
   if (runningJob(project)) throw new InputError("This study is at work. Wait for that to end, or stop it.");
   if (kind === "run" && isRunElsewhere(project))
     throw new InputError("A command is running this study, outside the app. Wait for it to end, or stop it there.");
@@ -78,7 +83,7 @@ export function startJob(project: Project, kind: JobKind, { allowRemote = false 
     );
   rmSync(stateFile(project, "stop"), { force: true });
   const worker = packageFile("dist/app/worker.js");
-  const child = spawn(process.execPath, [worker, project.root, project.id, kind, String(allowRemote)], {
+  const child = spawn(process.execPath, [worker, project.root, project.id, kind, String(allowRemote), String(learn)], {
     detached: true,
     stdio: "ignore",
     windowsHide: true,
@@ -87,7 +92,12 @@ export function startJob(project: Project, kind: JobKind, { allowRemote = false 
     writeState(project, kind, { state: "failed", notices: [], fault: message } satisfies Job),
   );
   child.unref();
-  writeState(project, kind, { state: "running", pid: child.pid, notices: [] } satisfies Job);
+  writeState(project, kind, {
+    state: "running",
+    pid: child.pid,
+    notices: [],
+    judged: sizeOfLog(project.out),
+  } satisfies Job);
 }
 
 /** The job ends itself, so that no other process can be hit. */

@@ -1,15 +1,18 @@
 // Where a study stands, and the list of studies.
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
+import { digestOf } from "../core/hash.ts";
 import type { ExpertQuestion } from "../core/review.ts";
+import { questionOf } from "../fields/types.ts";
 import { isServer, parseAddress, whatLeaves } from "../models/server/address.ts";
-import type { MetricRow } from "../report/tables.ts";
-import { expertsOf } from "./expert-file.ts";
-import { isRunElsewhere, type Job, jobOf, readState } from "./jobs.ts";
+import { lastTables } from "../results/own-files.ts";
+import { canLearn } from "../run/learn.ts";
+import { withStudyFile } from "../study/study-file.ts";
+import { isRunElsewhere, type Job, jobOf } from "./jobs.ts";
 import { changedAt, openProject, type Project, projectIds, STUDY, stateFile } from "./projects.ts";
 import { needsNoModel } from "./setup.ts";
-import { type ShownRun, shownRun } from "./shown-run.ts";
-import { otherGold, type Standing, wishesOf } from "./updates.ts";
+import { isStale, peopleOf, type ShownRun, shownRun } from "./shown-run.ts";
+import { type Figure, figuresOf } from "./updates.ts";
 import { wordedFault } from "./wording.ts";
 
 export interface Listed {
@@ -27,7 +30,7 @@ export interface Results {
   readonly reference: string;
   readonly questions: readonly ExpertQuestion[];
   /** It changes whenever the outputs do. */
-  readonly version: number;
+  readonly version: string;
 }
 
 export interface Overview extends Listed {
@@ -46,13 +49,18 @@ export interface Overview extends Listed {
   };
   readonly results: Results | undefined;
   readonly trial: Results | undefined;
+  /** What experts are asked of the run's items. */
+  readonly questions: readonly ExpertQuestion[];
+  /** When the outputs were last written, even if a run has begun since, and whether people have said more since then. */
+  readonly written: string | undefined;
+  readonly isStale: boolean;
   readonly downloads: readonly string[];
+  /** Those who have labelled on the page, and all who have a say. */
   readonly experts: readonly string[];
-  readonly otherGold: string | undefined;
-  /** Whether the page's labels stand in for other gold. */
-  readonly hasReplacedGold: boolean;
+  readonly people: readonly string[];
   readonly learning: "impossible" | "possible" | "on";
-  readonly figures: readonly MetricRow[];
+  /** With several experts there are none, since a change in them would tell one what another said. */
+  readonly figures: readonly Figure[] | undefined;
 }
 
 interface Status {
@@ -71,14 +79,14 @@ function statusOf(project: Project, job: Job["state"] | undefined): Status {
   return { state: run || job ? "stopped" : "draft", run };
 }
 
-function listedOf({ id, folder, draft, out }: Project, { state, run }: Status): Listed {
+function listedOf({ id, folder, draft }: Project, { state, run }: Status): Listed {
   return {
     id,
     title: draft.text("title") ?? basename(folder),
     task: draft.text("task"),
     state,
-    items: run?.items,
-    changed: Math.max(changedAt(join(folder, STUDY)), changedAt(join(out, "report.html"))),
+    items: run?.record.datasets[0]?.items,
+    changed: Math.max(changedAt(join(folder, STUDY)), Date.parse(run?.record.written?.at ?? "") || 0),
   };
 }
 
@@ -99,17 +107,16 @@ export function listStudies(root: string): Listed[] {
 
 function resultsOf(run: ShownRun | undefined): Results | undefined {
   if (!run?.isFinished) return undefined;
-  const { columns, reference, questions } = run.review;
-  return { columns, reference, questions, version: changedAt(join(run.out, "report.html")) };
+  const { columns, reference } = run.review;
+  return { columns, reference, questions: run.asking.fields.map(questionOf), version: run.record.written?.at ?? "" };
 }
 
-/** The files of a run that the page serves. Of several tables, the latest is first. */
+/** The files of a run that the page serves. */
 export function downloadsOf({ out }: Project): string[] {
   const namesIn = (folder: string): string[] =>
     existsSync(join(out, folder)) ? readdirSync(join(out, folder)).sort() : [];
-  const tables = namesIn("").filter((name) => /^table.*\.(xlsx|csv)$/.test(name));
   return [
-    ...tables.sort((a, b) => changedAt(join(out, b)) - changedAt(join(out, a))),
+    ...lastTables(out).flatMap(({ name }) => (namesIn("").includes(name) ? name : [])),
     ...namesIn("").filter((name) => /^(report\.html|(metrics|predictions|excluded)\.csv)$/.test(name)),
     ...namesIn("figures").flatMap((name) => (/^[^.].*\.(png|svg)$/.test(name) ? `figures/${name}` : [])),
   ];
@@ -126,30 +133,39 @@ function leavingOf({ draft }: Project): string | undefined {
   }
 }
 
-export function overviewOf(project: Project): Overview {
+/** Whether the study file says something else than it did for this run. A run that came from no file goes by the time. */
+async function isOutdated({ folder }: Project, run: ShownRun | undefined): Promise<boolean> {
+  const [path, { stated, started = "" } = {}] = [join(folder, STUDY), run?.record];
+  if (stated === undefined) return changedAt(path) > Date.parse(started);
+  return stated !== (await withStudyFile(path, async (study) => digestOf(study)).catch(() => undefined));
+}
+
+export async function overviewOf(project: Project): Promise<Overview> {
   const jobs = { run: jobOf(project, "run"), trial: jobOf(project, "trial"), update: jobOf(project, "update") };
   const status = statusOf(project, jobs.run?.state);
   const { run } = status;
   const trial = jobs.trial?.state === "running" ? undefined : shownRun(stateFile(project, "trial"));
-  const isOutdated = (own: ShownRun | undefined): boolean =>
-    own !== undefined && changedAt(join(project.folder, STUDY)) > Date.parse(own.started);
-  const { learn, replaceGold } = wishesOf(project);
+  const people = run && peopleOf(run);
+  const experts = people?.lastWords.flatMap(({ judgement: { by, via } }) => (via === "queue" ? by : []));
+  const isAlone = run?.isFinished && people && people.experts.length < 2 && people.asking.fields.length > 0;
   return {
     ...listedOf(project, status),
     folder: project.folder,
     hasSeveralDatasets: project.draft.keys.includes("datasets"),
     needsNoModel: needsNoModel(project),
-    isOutdated: isOutdated(run) && project.out !== project.folder,
-    isTrialOutdated: isOutdated(trial),
+    isOutdated: project.out !== project.folder && (await isOutdated(project, run)),
+    isTrialOutdated: await isOutdated(project, trial),
     leaving: leavingOf(project),
     jobs,
     results: resultsOf(run),
     trial: resultsOf(trial),
+    questions: run?.asking.fields.map(questionOf) ?? [],
+    written: run?.record.written?.at,
+    isStale: isStale(run),
     downloads: downloadsOf(project),
-    experts: expertsOf(project),
-    otherGold: run && !replaceGold ? otherGold(project, run) : undefined,
-    hasReplacedGold: replaceGold === true,
-    learning: run?.canLearn ? (learn ? "on" : "possible") : "impossible",
-    figures: readState<Standing>(project, "standing")?.figures ?? [],
+    experts: [...new Set(experts)].sort(),
+    people: people?.names ?? [],
+    learning: run && canLearn(run.record) ? (run.record.learns ? "on" : "possible") : "impossible",
+    figures: isAlone ? figuresOf(run) : undefined,
   };
 }

@@ -1,10 +1,12 @@
-// The table of results: its pages, one item's evidence, and corrections.
+// The table of results: its pages, and one item's evidence.
 import * as z from "zod";
 import { InputError } from "../core/errors.ts";
-import { type ItemEvidence, type ItemSummary, isSameSet, type PersonsAnswers } from "../core/review.ts";
+import type { ItemEvidence, ItemSummary, PersonsAnswers } from "../core/review.ts";
 import { clipped, escapeRegExp, oneLine, quoted } from "../core/words.ts";
-import { Corrections } from "../results/corrections.ts";
-import { checkedAnswers } from "./expert-file.ts";
+import { wordsFor } from "../fields/types.ts";
+import { notesOn } from "../review/conflicts.ts";
+import { digestOfText } from "../review/judgement.ts";
+import type { Gold } from "../review/people.ts";
 import { type ShownItem, type ShownRun, shownItems } from "./shown-run.ts";
 
 const [PAGE, OPENING, MOST_VALUES] = [25, 180, 200];
@@ -24,6 +26,8 @@ export interface TableRow extends ItemSummary {
   readonly id: string;
   readonly text: string;
   readonly corrected: PersonsAnswers | undefined;
+  /** The fields on which people disagree. */
+  readonly disputed: readonly string[];
   /** Why there is no answer. */
   readonly fault: string | undefined;
 }
@@ -40,17 +44,22 @@ export interface TablePage {
 
 const faultOf = ({ records }: ShownItem): string | undefined => records.find(({ reason }) => reason)?.reason;
 
-function rowOf(shown: ShownItem, corrections: Corrections): TableRow {
-  const { item, text, answers, expert, differs, doubts, score } = shown;
+const standingsOf = ({ item }: ShownItem, { asking }: ShownRun) =>
+  asking.fields.flatMap((field) =>
+    [(item.gold as Gold).standings.get(field.name) ?? []].flat().map((own) => ({ field, ...own })),
+  );
+
+function rowOf(shown: ShownItem, run: ShownRun): TableRow {
+  const { item, records, ...summary } = shown;
+  const standings = standingsOf(shown, run);
+  const corrected = standings.flatMap(({ field, corrections, final }) =>
+    corrections.length > 0 ? [[field.name, final === undefined ? [] : wordsFor(field, final)]] : [],
+  );
   return {
+    ...summary,
     id: item.id,
-    text,
-    answers,
-    expert,
-    differs,
-    doubts,
-    score,
-    corrected: corrections.of(item),
+    corrected: corrected.length > 0 ? Object.fromEntries(corrected) : undefined,
+    disputed: standings.flatMap(({ field, conflict }) => (conflict.length > 0 ? field.name : [])),
     fault: faultOf(shown),
   };
 }
@@ -87,17 +96,16 @@ function valuesIn(items: readonly ShownItem[], column: number): string[] {
   return [...values].sort();
 }
 
-export async function tablePage(run: ShownRun, query: Query): Promise<TablePage> {
+export function tablePage(run: ShownRun, query: Query): TablePage {
   const { only, answer, sort, descending } = query;
-  const items = await shownItems(run);
-  const corrections = new Corrections(run.out, run.review);
+  const items = shownItems(run);
   const words = query.search.split(/\s+/).flatMap((word) => (word ? new RegExp(escapeRegExp(word), "i") : []));
   const isKept: Record<Query["only"], (shown: ShownItem) => unknown> = {
     all: () => true,
     differing: ({ differs }) => differs,
     labelled: ({ expert }) => expert.some(Boolean),
     doubtful: ({ doubts }) => doubts?.some(Boolean),
-    corrected: ({ item }) => corrections.of(item),
+    corrected: (shown) => standingsOf(shown, run).some(({ corrections }) => corrections.length > 0),
     unanswered: faultOf,
   };
   const matching = once(items, `${sort} ${descending}`, () => sorted(items, query)).filter(
@@ -109,10 +117,10 @@ export async function tablePage(run: ShownRun, query: Query): Promise<TablePage>
   const pages = Math.max(1, Math.ceil(matching.length / PAGE));
   const first = PAGE * Math.min(query.page, pages - 1);
   const brief = (shown: ShownItem): TableRow => ({
-    ...rowOf(shown, corrections),
+    ...rowOf(shown, run),
     text: clipped(oneLine(shown.text.slice(0, 2 * OPENING)), OPENING),
   });
-  const isListed = (column: number): boolean => run.review.questions[column]?.choices.length !== 0;
+  const isListed = (column: number): boolean => run.asking.fields[column]?.choices.length !== 0;
   const values = once(items, "values", () =>
     run.review.columns.map((_, column) => (isListed(column) ? valuesIn(items, column) : [])),
   );
@@ -127,23 +135,19 @@ export async function tablePage(run: ShownRun, query: Query): Promise<TablePage>
   };
 }
 
-async function itemNamed(run: ShownRun, id: string): Promise<ShownItem> {
-  const shown = (await shownItems(run)).find(({ item }) => item.id === id);
-  if (shown) return shown;
-  throw new InputError(`This run has no item ${quoted(id)}.`);
-}
-
-export async function itemInFull(run: ShownRun, id: string): Promise<TableRow & ItemEvidence> {
-  const shown = await itemNamed(run, id);
-  return { ...rowOf(shown, new Corrections(run.out, run.review)), ...run.review.evidence(shown.item, shown.records) };
-}
-
-/** An answer that the table has anyway, from the expert or else from the model, is no correction. */
-export async function correct(run: ShownRun, id: string, given: PersonsAnswers): Promise<void> {
-  const { item, answers, expert } = await itemNamed(run, id);
-  const changed = Object.entries(checkedAnswers(run.review.questions, given)).filter(([name, values]) => {
-    const column = run.review.questions.findIndex((question) => question.name === name);
-    return !isSameSet(values, answers[column] ?? []) || !isSameSet(values, expert[column] ?? values);
-  });
-  new Corrections(run.out, run.review).save(item, Object.fromEntries(changed));
+/** `seen` is the time of its last correction, and `said` what people have made of it. */
+export function itemInFull(
+  run: ShownRun,
+  id: string,
+): TableRow & ItemEvidence & { digest: string; seen: string | undefined; said: string[] } {
+  const shown = shownItems(run).find(({ item }) => item.id === id);
+  if (shown === undefined) throw new InputError(`This run has no item ${quoted(id)}.`);
+  const { fields } = run.asking;
+  const times = standingsOf(shown, run).flatMap(({ corrections }) => corrections.map(({ at }) => at));
+  const people = {
+    digest: digestOfText(shown.text),
+    seen: times.sort().at(-1),
+    said: fields.length > 0 ? notesOn(shown.item.gold as Gold, fields) : [],
+  };
+  return { ...rowOf(shown, run), ...run.review.evidence(shown.item, shown.records), ...people };
 }

@@ -16,7 +16,10 @@ export const withoutBlanks = (keys: Keys): Keys =>
 export const keysOfLabel = ({ tier, ...label }: Label): Keys =>
   withoutBlanks({ ...label, tier: tier > 1 ? tier : undefined });
 
-export const keeping = (row: Row, keys: Keys): Row => ({ ...row, kept: JSON.stringify({ name: row.name, keys }) });
+export const keeping = (row: Row, keys: Keys, name = row.name): Row => ({
+  ...row,
+  kept: JSON.stringify({ name, keys }),
+});
 
 /** A row that was typed or pasted has what the study has under its name. */
 export function keptIn({ name = "", kept }: Row, stated: ReadonlyMap<string, unknown>): { name: string; keys: Keys } {

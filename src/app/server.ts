@@ -15,6 +15,7 @@ import { calls } from "./calls.ts";
 import { FILE_POLICY, guard } from "./guard.ts";
 import { downloadsOf } from "./overview.ts";
 import { checkedInside, openProject } from "./projects.ts";
+import { isStale, shownRun } from "./shown-run.ts";
 import { receive, TooLarge } from "./uploads.ts";
 import { wordedFault } from "./wording.ts";
 
@@ -47,6 +48,8 @@ function addRoutes(app: Hono, root: string): void {
     const { study = "", name = "", download } = context.req.query();
     const project = openProject(root, study);
     if (!downloadsOf(project).includes(name)) return context.text("This study has no such file.", 404);
+    if (download !== undefined && isStale(shownRun(project.out)))
+      return context.text("The latest judgements are still being added to this file. Try again in a moment.", 409);
     const stream = createReadStream(checkedInside(project, join(project.out, name)));
     const saveAs = encodeURIComponent(basename(name)).replace(/['()*]/g, "_");
     context.header("Content-Security-Policy", FILE_POLICY);

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { InputError } from "../core/errors.ts";
 import { isServer } from "../models/server/address.ts";
 import { presets } from "../models/spec.ts";
+import { titleOf } from "../study/schema.ts";
 import { changeTask } from "./change-task.ts";
 import { editableLists, type ListName } from "./editable-lists.ts";
 import type { Project } from "./projects.ts";
@@ -69,6 +70,14 @@ const KEYS: Readonly<Record<Exclude<keyof Setup, ListName>, string>> = {
   eventNo: "events.no",
   model: "models",
 };
+
+/** What the page calls each choice. */
+export const titles = Object.fromEntries(
+  Object.entries({ ...KEYS, labels: "labels", types: "types", endpoints: "endpoints" }).map(([choice, key]) => [
+    choice,
+    titleOf(key),
+  ]),
+) as Readonly<Record<keyof Setup, string>>;
 
 /** Typed in one box, with commas between them. */
 const LISTS = ["eventYes", "eventNo"];

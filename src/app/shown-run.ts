@@ -3,26 +3,26 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { at } from "../core/at.ts";
 import { EmptyFileError, InputError } from "../core/errors.ts";
-import type { Item, PredictionRecord } from "../core/item.ts";
+import { lotOf } from "../core/hash.ts";
+import { type Item, type PredictionRecord, textIn } from "../core/item.ts";
 import { readLines } from "../core/read-lines.ts";
 import type { ItemSummary, Review } from "../core/review.ts";
-import { openStore } from "../results/stored-run.ts";
-import { STORE, type Store } from "../store/store.ts";
+import { openStore, StoredRun } from "../results/stored-run.ts";
+import { type Draft, digestOfText } from "../review/judgement.ts";
+import { type Log, sizeOfLog } from "../review/log.ts";
+import { type Asking, People } from "../review/people.ts";
+import { type Digested, Frame } from "../review/places.ts";
+import { STORE } from "../store/store.ts";
 import { type RunRecord, taskOf } from "../study/run-record.ts";
 import type { Dataset } from "../study/schema.ts";
-import { changedAt } from "./projects.ts";
 
 /** Of a run's first data set. */
 export interface ShownRun {
   readonly out: string;
-  readonly name: string;
+  readonly record: RunRecord;
   readonly options: Dataset;
+  readonly asking: Asking;
   readonly review: Review;
-  readonly seed: number;
-  readonly items: number;
-  readonly datasets: number;
-  readonly canLearn: boolean;
-  readonly started: string;
   readonly isFinished: boolean;
 }
 
@@ -32,48 +32,59 @@ export interface ShownItem extends ItemSummary {
   readonly records: readonly PredictionRecord[];
 }
 
-function reading<T>(out: string, read: (store: Store) => T): T {
-  const store = openStore(out, "watch");
-  try {
-    return read(store);
-  } finally {
-    store.close();
-  }
-}
-
-function recordIn(out: string): RunRecord | undefined {
+/** Undefined until a run has read its data. */
+function reading<T>(out: string, read: (run: StoredRun) => T): T | undefined {
   if (!existsSync(join(out, STORE))) return undefined;
   try {
-    return reading(out, (store) => store.readRun<RunRecord>());
+    const store = openStore(out, "watch");
+    try {
+      const record = store.readRun<RunRecord>();
+      return record && !record.shard ? read(new StoredRun(store, record)) : undefined;
+    } finally {
+      store.close();
+    }
   } catch (error) {
     if (error instanceof EmptyFileError) return undefined;
     throw error;
   }
 }
 
-/** Undefined until a run has read its data. */
-export function shownRun(out: string): ShownRun | undefined {
-  const run = recordIn(out);
-  if (run === undefined || run.shard) return undefined;
-  const [options, { name, arms, items }] = [at(run.study.datasets, 0), at(run.datasets, 0)];
-  return {
-    out,
-    name,
-    options,
-    review: taskOf(run.study, options, arms, 0).review,
-    seed: run.study.seed,
-    items,
-    datasets: run.datasets.length,
-    canLearn: options.task === "classify" && run.models.some(({ kind }) => kind === "encoder"),
-    started: run.started,
-    isFinished: changedAt(join(out, "report.html")) >= Date.parse(run.started),
-  };
+export const shownRun = (out: string): ShownRun | undefined =>
+  reading(out, (run) => {
+    const { record } = run;
+    const options = at(record.study.datasets, 0);
+    const { review } = taskOf(record.study, options, at(record.datasets, 0).arms, 0);
+    return {
+      out,
+      record,
+      options,
+      asking: run.asking(0),
+      review,
+      isFinished: record.written?.started === record.started,
+    };
+  });
+
+/** People can judge its items while a model is still reading them. */
+export function begunRun(out: string): ShownRun {
+  const run = shownRun(out);
+  if (run) return run;
+  throw new InputError("This study has no run yet.");
 }
 
 export function finishedRun(out: string): ShownRun {
   const run = shownRun(out);
   if (run?.isFinished) return run;
   throw new InputError("This study has no finished run yet.");
+}
+
+/** Whether people have said something since its outputs were written. */
+export const isStale = (run: ShownRun | undefined): boolean =>
+  run?.isFinished === true && run.record.written?.judged !== sizeOfLog(run.out);
+
+function again<T>({ out, record }: ShownRun, read: (run: StoredRun) => T): T {
+  const made = reading(out, (run) => (run.record.started === record.started ? { result: read(run) } : undefined));
+  if (made) return made.result;
+  throw new InputError("The study has been run again just now. Try again.");
 }
 
 /** Keeps what was made for the last key alone, since a large run takes much memory. */
@@ -89,31 +100,70 @@ export function lastOnly<T>(): (key: readonly unknown[], make: () => T) => T {
   };
 }
 
-export const storedItems = (out: string): Item[] =>
-  reading(out, (store) => Array.from(store.items(0), ({ item }) => item));
+export type Judgeable = Digested & { readonly item: Item };
 
-/** Where a run has gold, every item has a place for it. */
-export function hasGold(out: string): boolean {
-  return reading(out, (store) => {
-    const [first] = store.items(0);
-    return first?.item.gold !== undefined;
-  });
+interface Texts {
+  /** In the order of the data, and in that of their lots. */
+  readonly items: readonly Judgeable[];
+  readonly byLot: readonly Judgeable[];
+  readonly frame: string;
+  readonly leftOut: readonly string[];
 }
 
-async function readItems({ out, name, review }: ShownRun): Promise<ShownItem[]> {
-  const byId = new Map<string, PredictionRecord[]>();
-  for (const line of readLines(join(out, "predictions.jsonl"))) {
-    const record: PredictionRecord = JSON.parse(line);
-    if (record.arm === review.arm && record.dataset === name)
-      byId.set(record.id, [...(byId.get(record.id) ?? []), record]);
-  }
-  return storedItems(out).map((item) => {
-    const records = byId.get(item.id) ?? [];
-    return { item, text: review.textOf(item.input), records, ...review.summary(item, records) };
-  });
+const lastTexts = lastOnly<Texts>();
+
+export const textsOf = (shown: ShownRun): Texts =>
+  lastTexts([shown.out, shown.record.started], () =>
+    again(shown, (run) => {
+      const [{ seed }, frame] = [run.record.study, new Frame()];
+      const items = Array.from(run.items(0), (item) => {
+        return { item, id: item.id, digest: digestOfText(textIn(item.input)), lot: lotOf(seed, item.id) };
+      });
+      for (const { digest } of items) frame.add(digest);
+      return {
+        items,
+        byLot: items.toSorted((a, b) => a.lot - b.lot),
+        frame: String(frame),
+        leftOut: [...run.corpus(0).leftOut()],
+      };
+    }),
+  );
+
+const peopleIn = (run: ShownRun, log: Log): People =>
+  new People(log, run.asking, { digests: () => textsOf(run).items, leftOut: () => textsOf(run).leftOut });
+
+const lastPeople = lastOnly<People>();
+
+export const peopleOf = (run: ShownRun): People =>
+  lastPeople([run.out, run.record.started, sizeOfLog(run.out)], () => again(run, ({ log }) => peopleIn(run, log)));
+
+/** `draft` sees what has been said while no other tab or app can add to that. */
+export function addJudgements(run: ShownRun, draft: (people: People) => readonly Draft[]): void {
+  textsOf(run);
+  again(run, ({ store }) => store.appendToLog((log) => draft(peopleIn(run, log))));
 }
 
-const lastItems = lastOnly<Promise<ShownItem[]>>();
+const lastRecords = lastOnly<Map<string, PredictionRecord[]>>();
 
-export const shownItems = (run: ShownRun): Promise<ShownItem[]> =>
-  lastItems([run.out, run.review.arm, changedAt(join(run.out, "predictions.jsonl"))], () => readItems(run));
+const recordsOf = ({ out, record, asking, review }: ShownRun): ReadonlyMap<string, PredictionRecord[]> =>
+  lastRecords([out, record.written?.at], () => {
+    const byId = new Map<string, PredictionRecord[]>();
+    for (const line of readLines(join(out, "predictions.jsonl"))) {
+      const own: PredictionRecord = JSON.parse(line);
+      if (own.arm === review.arm && own.dataset === asking.name) byId.set(own.id, [...(byId.get(own.id) ?? []), own]);
+    }
+    return byId;
+  });
+
+const lastItems = lastOnly<ShownItem[]>();
+
+/** With the model's answers as they were last written, and what people say now. */
+export const shownItems = (run: ShownRun): ShownItem[] =>
+  lastItems([run.out, run.record.written?.at, sizeOfLog(run.out)], () => {
+    const [byId, people] = [recordsOf(run), peopleOf(run)];
+    const withGold = again(run, (stored) => stored.goldAdder(0, people));
+    return textsOf(run).items.map(({ item: stored }) => {
+      const [item, records] = [withGold(stored), byId.get(stored.id) ?? []];
+      return { item, text: run.review.textOf(item.input), records, ...run.review.summary(item, records) };
+    });
+  });

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { type Document, isCollection, isMap, isNode, parseDocument } from "yaml";
 import { InputError } from "../core/errors.ts";
+import { PLURALS } from "../core/keys.ts";
 import { replaceFile } from "../core/replace-file.ts";
 import { dataSchema } from "../data/options.ts";
-import { PLURALS } from "../study/parse-study.ts";
 
 /** A study file that may not be complete yet. Keys are paths such as `data.text`. An edit keeps its comments. */
 export class StudyDraft {
@@ -25,7 +25,9 @@ export class StudyDraft {
     if (typeof data === "string" || Array.isArray(data)) this.set("data", { file: data });
     const places = [
       ...Object.keys(dataSchema.shape).map((key) => [key, `data.${key}`] as const),
-      ...Object.entries(PLURALS),
+      ...Object.entries(PLURALS).map(
+        ([key, place]) => [key, place in dataSchema.shape ? `data.${place}` : place] as const,
+      ),
       ["horizon", "time.horizon"] as const,
       ["time-unit", "time.unit"] as const,
     ];

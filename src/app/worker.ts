@@ -1,13 +1,16 @@
-// The process of one job. Its arguments: the app's folder, the project, the kind of job, and whether texts may leave.
+// The process of one job. Its arguments: the app's folder, the project, the kind of job, whether texts may leave,
+// and whether the model is to learn.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Listener } from "../core/listener.ts";
 import { counted } from "../core/words.ts";
-import { type RunResult, report, run } from "../index.ts";
-import { checkLabelsFitRun, checkLabelsFitStudy } from "./check-labels.ts";
+import { report, run } from "../index.ts";
+import { MisfitError } from "../review/fit.ts";
+import { sizeOfLog } from "../review/log.ts";
+import { isBeingWritten } from "../store/store.ts";
 import { isToStop, type Job, type JobKind, writeState } from "./jobs.ts";
 import { openProject, STUDY, stateFile } from "./projects.ts";
-import { pendingUpdate, recordUpdate } from "./updates.ts";
+import { isStale, shownRun } from "./shown-run.ts";
 import { worded, wordedFault } from "./wording.ts";
 
 const TRIAL_ROWS = 5;
@@ -15,9 +18,9 @@ const MOST_NOTICES = 30;
 /** In milliseconds. */
 const BEAT = 300;
 
-const [root = "", id = "", kind = "", allowRemote] = process.argv.slice(2);
+const [root = "", id = "", kind = "", allowRemote, learn] = process.argv.slice(2);
 const project = openProject(root, id);
-let job: Job = { state: "running", pid: process.pid, notices: [] };
+let job: Job = { state: "running", pid: process.pid, notices: [], judged: sizeOfLog(project.out) };
 let saidAt = 0;
 
 function end(changes: Partial<Job>): never {
@@ -71,23 +74,19 @@ const jobs: Record<JobKind, () => Promise<void>> = {
     rmSync(stateFile(project, "trial"), { recursive: true, force: true });
     await answer({ limit: TRIAL_ROWS, out: stateFile(project, "trial") });
   },
-  async run() {
-    await checkLabelsFitStudy(project);
-    await answer();
-  },
+  run: answer,
   async update() {
-    for (let update = pendingUpdate(project); update; update = pendingUpdate(project)) {
-      let result: RunResult | undefined;
-      try {
-        if (update.joinsExperts) checkLabelsFitRun(project);
-        result = await report(project.out, { listener, gold: update.gold, learn: update.learn });
-      } finally {
-        recordUpdate(project, update, result);
-      }
-    }
+    if (learn === "true") await report(project.out, { listener, learn: true });
+    while (isStale(shownRun(project.out)) && !isBeingWritten(project.out)) await report(project.out, { listener });
   },
 };
 
 setInterval(beat, BEAT + 10);
-await jobs[kind as JobKind]().catch((error: unknown) => end({ state: "failed", fault: wordedFault(error, project) }));
+await jobs[kind as JobKind]().catch((error: unknown) =>
+  end({
+    state: "failed",
+    fault: wordedFault(error, project),
+    misfits: error instanceof MisfitError ? error.people : undefined,
+  }),
+);
 end({ state: "done" });

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { InputError } from "../core/errors.ts";
-import { number, withExample } from "./flags.ts";
+import { number } from "./flag-values.ts";
+import { withExample } from "./flags.ts";
 import { print, terminal } from "./terminal.ts";
 
 export function addApp(program: Command): void {

@@ -1,11 +1,15 @@
 import type { Command } from "commander";
+import { runningShape } from "../study/options.ts";
+import { classifyShape } from "../tasks/classify/options.ts";
 import {
+  addFlags,
   type Flags,
   studyKeys,
   textCommand,
-  withClassifyFlags,
   withDataFlags,
   withExample,
+  withGoldFlags,
+  withModelFlags,
   withOutputFlags,
   withScoringFlags,
 } from "./flags.ts";
@@ -13,7 +17,15 @@ import { carryOut } from "./outcome.ts";
 
 export function addClassify(program: Command): void {
   const command = textCommand(program, "classify", "give each text of a file one or more labels");
-  for (const add of [withClassifyFlags, withDataFlags, withScoringFlags, withOutputFlags]) add(command);
+  addFlags(command, "Labels", classifyShape, "labels top multi allow-none tiers question lead prompt");
+  addFlags(
+    withModelFlags(command),
+    "Pools and similarity",
+    { ...runningShape, ...classifyShape },
+    "blend pools similarity prefix calibrate threshold",
+  );
+  command.option("--no-calibrate", "Decides each item on its own scores alone.");
+  withOutputFlags(withScoringFlags(withGoldFlags(withDataFlags(command)), classifyShape));
   withExample(command, "classify abstracts.csv --labels hallmarks-of-cancer --multi --gold labels --model minilm");
   command.action((files: string[], flags: Flags) => carryOut(studyKeys(files, flags, { task: "classify" }), flags));
 }

@@ -1,17 +1,8 @@
 import type { Command } from "commander";
-import { wordKeys } from "../core/keys.ts";
+import { flagNameOf, wordKeys } from "../core/keys.ts";
 
 /** The keys whose flags have other names. */
 const FLAGS: Readonly<Record<string, string>> = {
-  models: "model",
-  methods: "method",
-  indexes: "index",
-  experts: "expert",
-  endpoints: "endpoint",
-  "events.yes": "event-yes",
-  "events.no": "event-no",
-  "time.start": "start",
-  "time.last": "last",
   "quotes: false": "no-quotes",
   "baseline.reversed: true": "baseline-reversed",
   allowRemote: "allow-remote",
@@ -24,7 +15,7 @@ const ONLY_FLAGS = ["allowRemote", "dryRun", "shard"];
 export function withFlags(message: string, command: Command): string {
   return wordKeys(message, (key, value) => {
     const whole = FLAGS[`${key}: ${value}`];
-    const flag = `--${whole ?? FLAGS[key] ?? key}`;
+    const flag = `--${whole ?? FLAGS[key] ?? flagNameOf(key)}`;
     const option = command.options.find(({ long }) => long === flag);
     if (option === undefined) return undefined;
     const isInFile =

@@ -1,248 +1,124 @@
-import { basename, resolve } from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+// A study's keys as flags. Each is declared once, in its schema, which gives the flag its name, its help and its default.
+import { type Command, Option } from "commander";
+import * as z from "zod";
+import { flagNameOf, PLURALS } from "../core/keys.ts";
+import { dataSchema, goldShape, selectionShape } from "../data/options.ts";
+import { reasoningShape } from "../reasoning/methods.ts";
+import { runningShape, scoringShape, servingShape } from "../study/options.ts";
+import {
+  commaList,
+  conditions,
+  endpoints,
+  listsByName,
+  named,
+  number,
+  renamings,
+  repeated,
+  repeatedList,
+  valuesByName,
+} from "./flag-values.ts";
 
 export type Flags = Readonly<Record<string, unknown>>;
 
-export const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+type Parser = (text: string, earlier: never) => unknown;
+type Schema = z.core.JSONSchema.JSONSchema;
 
-const commaList = (value: string): string[] =>
-  value
-    .split(",")
-    .map((member) => member.trim())
-    .filter(Boolean);
-const repeatedList = (value: string, earlier: readonly string[] = []): string[] => [...earlier, ...commaList(value)];
+const withBlanks = (list: string, earlier: readonly string[] = []): string[] => [...earlier, ...list.split(",")];
 
-export function number(value: string): number {
-  if (value.trim() === "" || !Number.isFinite(Number(value))) throw new InvalidArgumentError("It must be a number.");
-  return Number(value);
+/** Those that take maps, lists of lists or a list on one line, each with what is written. */
+const SPECIAL: Readonly<Record<string, readonly [takes: string, Parser]>> = {
+  where: ["condition", conditions],
+  map: ["old=new", renamings],
+  experts: ["name=columns", valuesByName],
+  pools: ["name=models", listsByName],
+  indexes: ["name=folder", named],
+  endpoints: ["name=event:time", endpoints],
+  "feature-sets": ["name=file", named],
+  "feature-where": ["column=value", valuesByName],
+  filters: ["terms", (terms, earlier: string[][] = []) => [...earlier, commaList(terms)]],
+  tiers: ["n", (tiers, earlier: number[] = []) => [...earlier, ...commaList(tiers).map(number)]],
+  columns: ["names", repeatedList],
+  methods: ["name", repeatedList],
+  similarity: ["style", repeatedList],
+  "events.yes": ["values", withBlanks],
+  "events.no": ["values", withBlanks],
+};
+
+/** These take a list in a study file, and one text as a flag. */
+const SINGLE = ["labels", "types", "exclude"];
+
+const formsOf = (schema: Schema): Schema[] => [
+  schema,
+  ...[schema.anyOf ?? [], schema.items ?? []]
+    .flat()
+    .flatMap((inner) => (typeof inner === "object" ? formsOf(inner) : [])),
+];
+
+/** Several commands have each flag, and all are made at every start. */
+const schemas = new Map<z.core.$ZodType, Schema>();
+
+function optionFor(key: string, declared: z.core.$ZodType): Option {
+  const schema = schemas.get(declared) ?? (z.toJSONSchema(declared, { io: "input" }) as Schema);
+  schemas.set(declared, schema);
+  const [flag, forms] = [`--${flagNameOf(key)}`, formsOf(schema)];
+  if (schema.type === "boolean") return new Option(flag, schema.description);
+  const words = [...new Set(forms.flatMap((form) => form.enum ?? form.const ?? []).map(String))];
+  const has = (type: string): boolean => forms.some((form) => form.type === type && form.const === undefined);
+  const isNumber = (has("integer") || has("number")) && !has("string");
+  const isList = has("array") && !SINGLE.includes(key);
+  const takes = forms.find((form) => form.takes)?.takes ?? (isNumber ? "n" : words.length > 0 ? "name" : "text");
+  const numberOrWord = (text: string): string | number => (words.includes(text) ? text : number(text));
+  const [written, parser] = SPECIAL[key] ?? [takes, isNumber ? numberOrWord : isList ? repeated : undefined];
+  const help = [
+    schema.description,
+    !isNumber && words.length > 0 && `One of ${words.join(", ")}.`,
+    ["string", "number"].includes(typeof schema.default) && `By default ${schema.default}.`,
+    (isList || key in SPECIAL) && "Repeatable.",
+  ];
+  const option = new Option(`${flag} <${written}>`, help.filter(Boolean).join(" "));
+  return parser ? option.argParser(parser as (text: string, earlier: unknown) => unknown) : option;
 }
 
-const numberOr =
-  (word: string) =>
-  (value: string): string | number =>
-    value === word ? value : number(value);
-
-function pair(value: string): [string, string] {
-  const cut = value.indexOf("=");
-  if (cut < 1) throw new InvalidArgumentError("Write it as NAME=VALUE.");
-  return [value.slice(0, cut).trim(), value.slice(cut + 1).trim()];
+/** Adds the flags of these keys, or of all but those that start with a minus, under a heading. */
+export function addFlags(command: Command, heading: string, shape: z.ZodRawShape, keys = ""): Command {
+  const listed = keys.split(" ").filter(Boolean);
+  const isWanted = (key: string): boolean => (/^[^-]/.test(keys) ? listed.includes(key) : !listed.includes(`-${key}`));
+  command.optionsGroup(`${heading}:`);
+  for (const [key, declared] of Object.entries(shape)) if (isWanted(key)) command.addOption(optionFor(key, declared));
+  return command;
 }
 
-/** Gathers repeats of `NAME=VALUE` into a list for each name. */
-function pairs(
-  split: (value: string) => string[],
-): (value: string, earlier?: Record<string, string[]>) => Record<string, string[]> {
-  return (value, earlier = {}) => {
-    const [name, rest] = pair(value);
-    return { ...earlier, [name]: [...(Object.hasOwn(earlier, name) ? (earlier[name] ?? []) : []), ...split(rest)] };
-  };
-}
-
-export const valuesByName = pairs((value) => [value]);
-export const pools = pairs(commaList);
-
-type Conditions = Record<string, string[] | Record<string, string | string[]>>;
-
-/** Gathers repeats of `--where`. What stands before the first `=` is the column, so `PSA>10=yes` is no comparison. */
-function conditions(text: string, earlier: Conditions = {}): Conditions {
-  const [, name = "", sign = "", value = ""] =
-    /^([^=]+?)([!<>]?=)(.*)$/s.exec(text) ?? /^([^<>]+)([<>])(.*)$/s.exec(text) ?? [];
-  if (sign === "")
-    throw new InvalidArgumentError(
-      'Write it as COLUMN=VALUE, or in quotes with !=, <, <=, > or >=, such as "Age>=65".',
-    );
-  const column = name.trim();
-  const before = Object.hasOwn(earlier, column) ? earlier[column] : undefined;
-  const bySign = Array.isArray(before) ? { "=": before } : (before ?? {});
-  const takesList = sign === "=" || sign === "!=";
-  if (!takesList && sign in bySign) throw new InvalidArgumentError(`${column} has two bounds with ${sign}. Keep one.`);
-  const all = { ...bySign, [sign]: takesList ? [bySign[sign] ?? [], value.trim()].flat() : value.trim() };
-  const isPlain = Object.keys(all).length === 1 && sign === "=";
-  return { ...earlier, [column]: isPlain ? Object.values(all).flat() : all };
-}
-
-/** Takes `a=x`, `a,b=x` and `a=x,b=y`. */
-export function renamings(value: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const parts = value.split("=").length > 2 ? value.split(/(?<==[^,]*),/) : [value];
-  const all = [...Object.entries(earlier), ...parts.map(pair)];
-  const renamed = new Map<string, string>();
-  for (const [names, to] of all) {
-    for (const name of commaList(names)) {
-      if ((renamed.get(name) ?? to) !== to) throw new InvalidArgumentError(`${name} is given two new names.`);
-      renamed.set(name, to);
-    }
-  }
-  return Object.fromEntries(all);
-}
-
-/** Gathers repeats of `NAME=VALUE`, each name once. A path alone is named after itself. */
-export function named(text: string, earlier: Record<string, string | null> = {}): Record<string, string | null> {
-  const [name, value] = text.includes("=") ? pair(text) : [basename(resolve(text)), text];
-  return withNewName(earlier, name, value);
-}
-
-export function withNewName<Value>(earlier: Record<string, Value>, name: string, value: Value): Record<string, Value> {
-  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`Two are named ${name}.`);
-  return { ...earlier, [name]: value };
-}
-
-export function withGoldFlags(command: Command): Command {
-  return command
-    .optionsGroup("The expert's labels:")
-    .option("--gold <column>", "a column of gold labels; repeat it, or give a comma list, for several", repeated)
-    .option(
-      "--gold-file <file>",
-      "a table that holds the gold, joined by id; each repeat is a further expert",
-      repeated,
-    )
-    .option("--gold-id <column>", "the gold file's id column")
-    .option("--gold-sample <how>", "random or picked: how the items with gold were chosen, if no sheet records it")
-    .option("--expert <name=columns>", "one of several experts (repeatable)", valuesByName)
-    .option("--map <old=new>", "rename or merge gold, or the groups of a cohort (repeatable)", renamings);
-}
+export const withGoldFlags = (command: Command): Command => addFlags(command, "The expert's answers", goldShape);
 
 export function withDataFlags(command: Command): Command {
-  return command
-    .optionsGroup("Reading the data:")
-    .option("--id <column>", "the id column")
-    .option("--text <column>", "a text column; repeat it, or give a comma list, for several", repeated)
-    .option("--group <column>", "also count and score by this column; a date stands for its year")
-    .option("--group-dates <unit>", "year (default) or day")
-    .option("--format <name>", "override the format told from the content")
-    .option("--encoding <name>", "such as windows-1252 or shift_jis")
-    .option("--separator <text>", 'what parts the cells; "tab" for a tab')
-    .option("--no-quotes", "quotation marks are plain text")
-    .option("--sheet <name>", "a workbook's sheet, by name or number")
-    .option("--header-row <n>", "the row that holds the column names", number)
-    .option("--columns <names>", "column names for a table that has none, such as text,gold", repeatedList)
-    .option("--missing <marks>", "more marks for unknown, such as ND,999 or Age=999 (repeatable)", repeated)
-    .option("--date-order <order>", "dmy or mdy, for dates such as 3/4/2020")
-    .optionsGroup("Choosing rows:")
-    .option("--hidden-rows", "take in the rows that a workbook hides")
-    .option("--duplicates <rule>", "drop or keep a paper's further records (default: drop for several exports)")
-    .option(
-      "--where <condition>",
-      'keep rows such as Site=Larynx, "Stage!=IV" or "Date>=2020-03" (repeatable)',
-      conditions,
-    )
-    .option(
-      "--filter <terms>",
-      "keep texts with any of these terms; each repeat is a further stage",
-      (terms, earlier: string[][] = []) => [...earlier, commaList(terms)],
-    )
-    .option("--exclude <ids>", "ids to leave out: a comma list or a file")
-    .option("--sample <n>", "take a seeded random sample", number)
-    .option("--limit <n>", "take only the first items", number)
-    .option("--seed <n>", "seeds the sample and the bootstrap (default: 42)", number);
+  const others = ["file", "quotes", "where", "duplicates", "hidden-rows", ...Object.keys(goldShape)];
+  addFlags(command, "Reading the data", dataSchema.shape, others.map((key) => `-${key}`).join(" "));
+  command.option("--no-quotes", "Quotation marks in a CSV file are plain text.");
+  addFlags(command, "Choosing rows", dataSchema.shape, "where duplicates hidden-rows");
+  return addFlags(command, "Choosing rows", { ...selectionShape, seed: scoringShape.seed });
 }
 
-export function withLabelFlags(command: Command): Command {
-  return command
-    .optionsGroup("Labels:")
-    .option("--labels <labels>", "a comma list, a file, hallmarks-of-cancer or immunotherapy-hallmarks")
-    .option("--top <k>", "give each item K labels, ranked (default: 1)", number)
-    .option("--multi", "give each item as many labels as apply")
-    .option("--allow-none", "as --multi, and an item may have no label");
-}
-
-export function withTypeFlags(command: Command): Command {
-  return command
-    .optionsGroup("Entities:")
-    .option("--types <types>", "the types of entity: a comma list or a file (default: those in the gold)")
-    .option("--dictionary <file>", "a term list or an annotated file, for the dictionary baseline");
-}
+export const REMOTE = ["--allow-remote", "Lets texts go to a server that is not on this machine."] as const;
+export const JSON_FLAG = ["--json", "Prints the result as JSON."] as const;
 
 export function withModelFlags(command: Command): Command {
-  return command
-    .optionsGroup("Models:")
-    .option(
-      "--model <name>",
-      "smollm3 (default), granite, small, minilm, hf:owner/repo[/file.gguf], a path or http://host:port/v1#name (repeatable)",
-      repeated,
-    )
-    .option("--method <name>", "how a model is asked, such as direct, complete or cot (repeatable)", repeatedList)
-    .option("--threads <n>", "CPU threads (default: one for each core)", number)
-    .option("--context <tokens>", "the longest prompt and answer (default: 8192)", number)
-    .optionsGroup("Servers and shards:")
-    .option("--allow-remote", "let texts go to a server that is not on this machine")
-    .option("--concurrency <n>", "requests at a time (default: 8 for each replica)", number)
-    .option("--timeout <seconds>", "how long to wait for a reply (default: 600)", number)
-    .option("--retries <n>", "further tries of a request that fails (default: 7)", number)
-    .option("--shard <i/n>", "answer only this part of the items, for coldread merge to join")
-    .optionsGroup("Reasoning and retrieval:")
-    .option("--chain-tokens <n>", "the most tokens in a chain of thought (default: 256)", number)
-    .option("--chains <n>", "how many chains sc-cot samples (default: 5)", number)
-    .option("--temperature <t>", "the temperature that it samples at (default: 0.7)", number)
-    .option(
-      "--top-k <k>",
-      "it samples among this many likeliest tokens, or all for 0 (default: 40)",
-      numberOr("server"),
-    )
-    .option("--top-p <p>", "and among the likeliest that make up this share (default: 0.95)", numberOr("server"))
-    .option("--index <name=folder>", "an index for the rag methods; each makes an arm (repeatable)", named)
-    .option("--passages <k>", "how many passages they retrieve (default: 3), or fit", numberOr("fit"));
+  addFlags(command, "Models", runningShape, "models methods threads context");
+  addFlags(command, "Servers and shards", servingShape)
+    .option(...REMOTE)
+    .option("--shard <i/n>", "Answers only this part of the items, for coldread merge to join.");
+  return addFlags(command, "Reasoning and retrieval", reasoningShape);
 }
 
-export function withClassifyFlags(command: Command): Command {
-  return withModelFlags(
-    withLabelFlags(command)
-      .option(
-        "--tier <n>",
-        "predict at this tier and roll up to the first (repeatable)",
-        (tiers, earlier: number[] = []) => [...earlier, ...commaList(tiers).map(number)],
-      )
-      .option("--question <text>", "what is being asked of each text")
-      .option("--lead <text>", 'a sentence for a language model to end with a label, such as "The cancer studied is"')
-      .option("--blend <encoder>", "with --method verify or --lead, fuse the model's scores with an encoder's")
-      .option("--prompt <file>", "a prompt template to use in place of ours; each repeat makes an arm", repeated),
-  )
-    .optionsGroup("Pools and similarity:")
-    .option("--pool <name=models>", "a named pool of models (repeatable)", pools)
-    .option(
-      "--similarity <style>",
-      "blend (default), sentences, or plain for the whole text against each name; each repeat makes an arm",
-      repeatedList,
-    )
-    .option("--prefix <text>", "what an encoder reads before each text (default: what its makers say, such as e5's)")
-    .option(
-      "--calibrate",
-      "under sentences, standardise each label over the data (default with several labels an item)",
-    )
-    .option("--no-calibrate", "decide each item on its own scores alone")
-    .option(
-      "--threshold <z>",
-      "under sentences with --multi, the standard score at which a label applies (default: 1)",
-      number,
-    );
-}
+/** `shape` is the task's. */
+export const withScoringFlags = (command: Command, shape: z.ZodRawShape): Command =>
+  addFlags(command, "Scoring", { ...shape, ...scoringShape }, "metric match blank-gold resamples")
+    .option("--primary <arm>", "The arm of the one planned comparison.")
+    .option("--versus <arm>", "What that arm is compared with, such as baseline:tfidf.");
 
-export function withScoringFlags(command: Command): Command {
-  withGoldFlags(command).option("--blank-gold <meaning>", "unscored (default) or no-label");
-  return withComparisonFlags(command, "micro_f1 (default), macro_f1, weighted_f1, accuracy or kappa").option(
-    "--match <rule>",
-    "sets (default), first (first against first) or any (first against any)",
-  );
-}
-
-export function withComparisonFlags(command: Command, metrics: string): Command {
-  return withPlanFlags(command.optionsGroup("Scoring:").option("--metric <name>", `the verdict's score: ${metrics}`));
-}
-
-export function withPlanFlags(command: Command): Command {
-  return command
-    .option("--primary <arm>", "the arm of the one planned comparison")
-    .option("--versus <arm>", "what that arm is compared with, such as baseline:tfidf")
-    .option("--resamples <n>", "bootstrap resamples (default: 1000)", number);
-}
-
-export function withOutputFlags(command: Command): Command {
-  return command
-    .optionsGroup("Output:")
-    .option("--out <folder>", "where the results go; a run there is resumed")
-    .option("--title <text>", "the report's heading")
-    .option("--dry-run", "print the arms, their whole prompts and the item count, and stop")
-    .option("--json", "print the result as JSON");
-}
+export const withOutputFlags = (command: Command): Command =>
+  addFlags(command, "Output", runningShape, "out title")
+    .option("--dry-run", "Prints the arms, their whole prompts and the item count, and stops.")
+    .option(...JSON_FLAG);
 
 /** These only say what to print or how to run. */
 const NOT_KEYS = ["json", "dryRun", "allowRemote", "shard"];
@@ -252,17 +128,17 @@ export function flagKeys({ quotes, ...flags }: Flags): Record<string, unknown> {
   const given = Object.entries({ ...flags, quotes: quotes === false ? false : undefined });
   const keys = given.filter(([name, value]) => value !== undefined && !NOT_KEYS.includes(name));
   const keyOf = (name: string): string => name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-  return Object.fromEntries(keys.map(([name, value]) => [keyOf(name), value]));
+  return Object.fromEntries(keys.map(([name, value]) => [PLURALS[keyOf(name)] ?? keyOf(name), value]));
 }
 
 /** Flags as a study. The library validates it, as it does a study file. */
 export function studyKeys<Input>(
   file: string | readonly string[],
-  { expert, primary, versus, ...flags }: Flags,
+  { primary, versus, ...flags }: Flags,
   extra: object = {},
 ): Input {
   const planned = (primary ?? versus) === undefined ? undefined : { arm: primary, versus };
-  return { ...extra, data: { file, experts: expert }, primary: planned, ...flagKeys(flags) } as Input;
+  return { ...extra, data: { file }, primary: planned, ...flagKeys(flags) } as Input;
 }
 
 export function withExample(command: Command, example: string): Command {

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { counted } from "../core/words.ts";
-import { type Flags, flagKeys, number, withDataFlags, withExample } from "./flags.ts";
+import { number } from "./flag-values.ts";
+import { type Flags, flagKeys, withDataFlags, withExample } from "./flags.ts";
 import { print, printJson, terminal } from "./terminal.ts";
 
 export function addIndex(program: Command): void {
@@ -14,9 +15,9 @@ export function addIndex(program: Command): void {
     .option("--allow-remote", "let texts go to a server that is not on this machine")
     .option("--json", "print the result as JSON");
   withExample(withDataFlags(command), "index baseline/*.xml.gz --out pubmed-index");
-  command.action(async (corpora: string[], { filter, ...flags }: Flags & { out: string }) => {
+  command.action(async (corpora: string[], { model, ...flags }: Flags & { out: string }) => {
     const { buildIndex } = await import("../index.ts");
-    const keys = flagKeys({ ...flags, filters: filter });
+    const keys = { ...flagKeys(flags), ...(model !== undefined && { model: String(model) }) };
     const result = await buildIndex(
       { ...keys, corpora, out: flags.out },
       { listener: terminal, allowRemote: flags.allowRemote === true },

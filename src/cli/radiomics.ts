@@ -2,7 +2,8 @@ import { type Command, InvalidArgumentError } from "commander";
 import { InputError } from "../core/errors.ts";
 import { counted } from "../core/words.ts";
 import type { CohortResult, ScanResult } from "../index.ts";
-import { type Flags, flagKeys, number, repeated, withExample } from "./flags.ts";
+import { number, repeated } from "./flag-values.ts";
+import { type Flags, flagKeys, withExample } from "./flags.ts";
 import { aligned, print, printJson, terminal } from "./terminal.ts";
 
 /** So many numbers, or `none` to switch a preset's off. One number stands for all three of a spacing. */

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { InputError } from "../core/errors.ts";
 import type { SlurmInput } from "../index.ts";
+import { runningShape } from "../study/options.ts";
+import { number, repeated } from "./flag-values.ts";
 import {
+  addFlags,
   type Flags,
   flagKeys,
-  number,
-  pools,
-  repeated,
   withDataFlags,
   withExample,
   withGoldFlags,
@@ -21,9 +21,8 @@ export function addRun(program: Command): void {
     .command("run")
     .description("run a study file; a flag replaces the file's key of that name")
     .argument("<study>", "a study.yaml");
-  withModelFlags(command.option("--data <file>", "the data, in place of the study's (repeatable)", repeated))
-    .optionsGroup("Models:")
-    .option("--pool <name=models>", "a named pool of models (repeatable)", pools);
+  withModelFlags(command.option("--data <file>", "the data, in place of the study's (repeatable)", repeated));
+  addFlags(command, "Models", runningShape, "pools");
   withGoldFlags(withDataFlags(command))
     .optionsGroup("Slurm:")
     .option("--slurm <shards>", "submit the study as a job array, with a merge to follow", number)
@@ -36,17 +35,8 @@ export function addRun(program: Command): void {
   withExample(withOutputFlags(command), "run examples/hallmarks/study.yaml");
   command.action(
     async (file: string, { slurm, partition, mergePartition, gpus, mem, time, sbatch, ...given }: Flags) => {
-      const { data, model, pool, method, index, expert, filter, ...flags } = given;
-      const override = flagKeys({
-        ...flags,
-        file: data,
-        models: model,
-        pools: pool,
-        methods: method,
-        indexes: index,
-        experts: expert,
-        filters: filter,
-      });
+      const { data, ...flags } = given;
+      const override = flagKeys({ ...flags, file: data });
       const cluster = { partition, mergePartition, gpus, mem, time, sbatch };
       const stray = slurm === undefined ? Object.keys(flagKeys(cluster))[0] : undefined;
       if (stray) throw new InputError(`--${stray} is for --slurm.`);

@@ -1,18 +1,20 @@
 import type { Command } from "commander";
 import { InputError } from "../core/errors.ts";
+import { runningShape } from "../study/options.ts";
+import { classifyShape } from "../tasks/classify/options.ts";
+import { extractShape } from "../tasks/extract/options.ts";
+import { prognoseShape } from "../tasks/prognose/options.ts";
+import { repeated } from "./flag-values.ts";
 import {
+  addFlags,
   type Flags,
   flagKeys,
-  number,
-  pools,
-  repeated,
   studyKeys,
   withDataFlags,
   withExample,
-  withLabelFlags,
+  withGoldFlags,
   withOutputFlags,
   withScoringFlags,
-  withTypeFlags,
 } from "./flags.ts";
 import { carryOut } from "./outcome.ts";
 import { prognosisKeys, withOutcomeFlags } from "./prognose.ts";
@@ -26,13 +28,12 @@ export function addScore(program: Command): void {
       "--pred <column>",
       "a column of labels or of high and low risks, or a file of entities; repeat it, or give a comma list, for several",
       repeated,
-    )
-    .option("--score <column>", "with --endpoint, the scores behind each --pred; higher is riskier", repeated)
-    .option("--calibrated", "those scores are risks of the event by the horizon")
-    .option("--tier <n>", "the tier that the predictions are at; they are rolled up to the first", number)
-    .option("--pool <name=columns>", "a named pool of those columns (repeatable)", pools);
-  for (const add of [withScoringFlags, withLabelFlags, withTypeFlags, withOutcomeFlags, withDataFlags, withOutputFlags])
-    add(command);
+    );
+  addFlags(command, "Options", { ...prognoseShape, ...runningShape }, "score calibrated pools");
+  addFlags(command, "Labels", classifyShape, "labels top multi allow-none tiers");
+  addFlags(command, "Entities", extractShape, "types dictionary");
+  withOutputFlags(withDataFlags(withOutcomeFlags(withScoringFlags(withGoldFlags(command), classifyShape))));
+  command.addHelpText("after", "\nWith entities or outcomes, --metric takes the names that extract and prognose list.");
   withExample(command, "score answers.xlsx --gold expert --pred gpt --pred llama");
   command.action(async (files: string[], flags: Flags) => {
     const isByColumn = flags.endpoint !== undefined && (flags.group ?? flags.baseline) !== undefined;

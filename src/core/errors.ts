@@ -18,6 +18,9 @@ export class InUseError extends InputError {}
 /** The file has no tables, since its writer has only just made it or was killed then. */
 export class EmptyFileError extends InputError {}
 
+/** A table that has its columns, or not even those, and nothing under them. */
+export class NoRowsError extends InputError {}
+
 /** A fault outside the study, such as the network, the disk or another process. */
 export class OutsideError extends Error {
   override readonly name = "OutsideError";

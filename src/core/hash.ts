@@ -16,3 +16,6 @@ export async function digestOfFile(path: string, algorithm = "sha256", prefix = 
 export function fractionOf(...values: readonly (string | number)[]): number {
   return Number.parseInt(digestOf(values).slice(0, 13), 16) / 2 ** 52;
 }
+
+/** An item's place in a random sample. It depends on the id alone, so a sample holds every smaller one. */
+export const lotOf = (seed: number, id: string): number => fractionOf("sample", seed, id);

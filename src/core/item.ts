@@ -8,6 +8,16 @@ export interface Item<Input = unknown, Gold = unknown> {
   readonly gold?: Gold | undefined;
 }
 
+/** A patient of a cohort has none. */
+export const textIn = (input: unknown): string => (input as { text?: string }).text ?? "";
+
+/** A PDF or Word file, whose text depends on how it is read. */
+export interface SourceFile {
+  readonly digest: string;
+  /** When it was last written or moved, in milliseconds. */
+  readonly changed: number;
+}
+
 /** The group of an item whose cell is blank. */
 export const BLANK_GROUP = "(blank)";
 
@@ -25,6 +35,7 @@ export interface Exclusion {
 export type Entry<Input = unknown, Gold = unknown> = (Item<Input, Gold> | Exclusion) & {
   /** Absent for a row that is left out, where another row of the user's table stands for it. */
   readonly cells?: readonly string[] | undefined;
+  readonly source?: SourceFile | undefined;
 };
 
 /** A model, a method that suits it, and the task's variant, such as a tier. */

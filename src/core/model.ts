@@ -51,8 +51,6 @@ export interface Wanted {
   readonly rough?: Rough;
   /** Has the options spelt as JSON values. */
   readonly json?: true | undefined;
-  /** Only sets a question apart from the first release's, which ended a list at any option that `endsInSign`. */
-  readonly fusedMarks?: true;
 }
 
 /** Options that the model is not asked to tell apart share their probability, in equal parts for each owner. */

@@ -3,7 +3,6 @@ import type { Item, PredictionRecord } from "./item.ts";
 
 /** What an expert is asked of an item. */
 export interface ExpertQuestion {
-  /** Its column in a gold file. */
   readonly name: string;
   readonly question: string;
   readonly kind: "one" | "several" | "number" | "date" | "text";
@@ -11,10 +10,8 @@ export interface ExpertQuestion {
   readonly unit?: string | undefined;
   /** The answer that says that there is no value, where that is allowed. */
   readonly none?: string | undefined;
-  /** The columns of the user's table that a correction replaces. */
-  readonly corrects: readonly string[];
-  /** The answer for which those are left blank. */
-  readonly blank?: string;
+  /** Where the answer is not picked from a list. */
+  readonly howToType?: string | undefined;
 }
 
 /** By question. Only `several` has more than one value. */
@@ -46,8 +43,6 @@ export interface Review<Input = unknown, Gold = unknown> {
   readonly columns: readonly string[];
   /** Such as "Expert" or "Outcome". */
   readonly reference: string;
-  /** One for each column, or none where the task takes no answers from a person. */
-  readonly questions: readonly ExpertQuestion[];
   textOf(input: Input): string;
   summary(item: Item<Input, Gold>, records: readonly PredictionRecord[]): ItemSummary;
   evidence(item: Item<Input, Gold>, records: readonly PredictionRecord[]): ItemEvidence;

@@ -8,3 +8,7 @@ export function oneOrMore<T extends z.ZodType>(member: T): z.ZodType<z.output<T>
   const either = z.union([z.array(member).min(1), member]);
   return either.transform((value): z.output<T>[] => (Array.isArray(value) ? value : [value]));
 }
+
+/** `takes` is what a flag's help calls its value. */
+export const column = word.meta({ takes: "column" });
+export const path = z.string().min(1).meta({ takes: "file" });

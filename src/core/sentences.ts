@@ -1,5 +1,8 @@
 import { unitsOf } from "./units.ts";
+import { oneLine } from "./words.ts";
 
+/** The segmenter's time grows with the square of what it is given. */
+const STRETCH = 20_000;
 const segmenter = new Intl.Segmenter("en", { granularity: "sentence" });
 
 /** Where sentences start strictly between two offsets. A lone line end is taken for wrapping. */
@@ -36,4 +39,13 @@ export function piecesOf(text: string, most: number): [start: number, end: numbe
     pieces.push([from, start]);
   }
   return [...pieces, [start, text.length]];
+}
+
+/** Each on one line. One of over `most` characters is cut. */
+export function sentencesOf(text: string, most = Number.POSITIVE_INFINITY): string[] {
+  const starts = piecesOf(text, STRETCH).flatMap(([start, end]) => [start, ...sentenceStarts(text, start, end)]);
+  return starts
+    .map((start, i) => text.slice(start, starts[i + 1]))
+    .flatMap((whole) => piecesOf(whole, most).map(([start, end]) => oneLine(whole.slice(start, end))))
+    .filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
 }

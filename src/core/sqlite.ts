@@ -21,11 +21,13 @@ type Value = string | number | Uint8Array | null;
  * - `write`: others may `watch` it. The caller has to keep a second writer out.
  * - `read`: others may read it, and nobody can write it.
  * - `watch`: it is read as it changes, and nobody is kept out.
+ * - `append`: writers take turns, each for a moment. Between their turns the file is whole by itself, with no log beside
+ *   it and no shared memory, so it can lie in a shared or synced folder.
  */
-export type Access = "own" | "write" | "read" | "watch";
+export type Access = "own" | "write" | "read" | "watch" | "append";
 
 /** In milliseconds. A watcher and a writer wait out each other's brief locks. */
-const PATIENCE = 3000;
+const PATIENCE = 20_000;
 
 /** Keep users' text as JSON, since the driver cuts a string at a NUL. */
 export class Sqlite {
@@ -38,21 +40,21 @@ export class Sqlite {
   constructor(path: string, layout: Layout, access: Access) {
     this.#path = path;
     this.#layout = layout;
-    this.#writes = access === "own" || access === "write";
+    this.#writes = access !== "read" && access !== "watch";
     const keepsOthersOut = access === "own" || access === "read";
     this.#database = this.#guard(() => {
       if (this.#writes) keepPrivate(path);
       return new Database(path, { timeout: keepsOthersOut ? 0 : PATIENCE });
     });
     try {
-      this.#guard(() => this.#open(keepsOthersOut));
+      this.#guard(() => this.#open(keepsOthersOut, access === "append"));
     } catch (error) {
       this.close();
       throw error;
     }
   }
 
-  #open(keepsOthersOut: boolean): void {
+  #open(keepsOthersOut: boolean, isShared: boolean): void {
     const { noun, application, format, schema } = this.#layout;
     if (keepsOthersOut) this.#database.exec("PRAGMA locking_mode = EXCLUSIVE");
     if (this.#writes) this.#database.exec("BEGIN EXCLUSIVE; COMMIT");
@@ -71,10 +73,12 @@ export class Sqlite {
       );
     }
     if (!this.#writes) return;
-    this.#database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL");
+    this.#database.exec(
+      isShared ? "PRAGMA synchronous = EXTRA" : "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL",
+    );
     if (tables === 0)
       this.#database.exec(
-        `BEGIN; ${schema} PRAGMA application_id = ${application}; PRAGMA user_version = ${format}; COMMIT`,
+        `BEGIN IMMEDIATE; ${schema} PRAGMA application_id = ${application}; PRAGMA user_version = ${format}; COMMIT`,
       );
   }
 
@@ -105,6 +109,7 @@ export class Sqlite {
   /** Leaves one file behind. The lock is given up by hand, since the driver closes only once it is garbage. */
   close(): void {
     try {
+      if (this.#database.inTransaction) this.#database.exec("ROLLBACK");
       if (this.#writes)
         this.#database.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA journal_mode = DELETE");
       this.#database.exec("PRAGMA locking_mode = NORMAL; SELECT count(*) FROM sqlite_schema");

@@ -50,6 +50,7 @@ function parserFor(reader: PartReader): SaxesParser {
   const parser = new SaxesParser();
   parser.on("opentag", ({ name, attributes }) => reader.open(local(name), attributes));
   parser.on("text", (text) => reader.text?.(text));
+  parser.on("cdata", (text) => reader.text?.(text));
   parser.on("closetag", ({ name }) => reader.close?.(local(name)));
   // Office opens files with control characters that XML forbids.
   parser.on("error", () => {});

@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
 import * as z from "zod";
 import { at } from "../core/at.ts";
-import { oneOrMore, word } from "../core/schema.ts";
+import { column, oneOrMore, path, word } from "../core/schema.ts";
 
 const tableFormats = ["csv", "tsv", "xlsx", "json", "jsonl", "parquet", "text"] as const;
 export const exportFormats = ["medline", "pubmed-xml", "ris", "web-of-science"] as const;
@@ -20,12 +20,19 @@ export const LEFT_OUT = "Left out. ";
 const tableShape = {
   file: z.string().min(1).describe("A file, a folder, or - for standard input."),
   format: z.enum(formatNames).optional().describe("Overrides the format told from the content."),
-  encoding: z.string().optional().describe("Such as utf-8, windows-1252 or shift_jis."),
+  encoding: z.string().optional().meta({ title: "Encoding", description: "Such as utf-8, windows-1252 or shift_jis." }),
   separator: z.string().min(1).optional().describe('What parts the cells of a CSV file; "tab" for a tab.'),
   quotes: z.boolean().optional().describe("False if quotation marks in a CSV file are plain text."),
-  sheet: word.optional().describe("The name or number of a workbook's sheet."),
-  "hidden-rows": z.boolean().optional().describe("Takes in a workbook's hidden and filtered-out rows."),
-  "header-row": z.int().min(1).optional().describe("The row that holds the column names, from 1."),
+  sheet: word.optional().meta({ title: "Sheet", description: "The name or number of a workbook's sheet." }),
+  "hidden-rows": z
+    .boolean()
+    .optional()
+    .meta({ title: "Read hidden rows too", description: "Takes in a workbook's hidden and filtered-out rows." }),
+  "header-row": z
+    .int()
+    .min(1)
+    .optional()
+    .meta({ title: "Row of the column names", description: "The row that holds the column names, from 1." }),
   columns: oneOrMore(word).optional().describe("Column names, for a table that has none."),
   missing: oneOrMore(word).optional().describe("Further marks for an unknown value: 999, or Age=999 for one column."),
 };
@@ -43,7 +50,26 @@ const [values, bound] = [oneOrMore(word).optional(), word.optional()];
 const conditionSchema = z.strictObject({ "=": values, "!=": values, "<": bound, "<=": bound, ">": bound, ">=": bound });
 export type Condition = z.output<typeof conditionSchema>;
 
-const path = z.string().min(1);
+export const goldShape = {
+  gold: oneOrMore(column)
+    .optional()
+    .meta({ title: "Expert's answers", description: "The columns that hold the expert's labels." }),
+  experts: z.record(z.string(), oneOrMore(word)).optional().describe("Each expert's name, with their columns."),
+  "gold-file": z
+    .union([path, z.array(path).min(1)])
+    .optional()
+    .describe("A table that holds the gold columns, joined by id. Each adds to what the run has."),
+  "gold-by": oneOrMore(word).optional().describe("Whose each gold file is. By default, its name says."),
+  "gold-id": column.optional().describe("The id column of the gold file."),
+  "gold-sample": z
+    .enum(["random", "picked"])
+    .optional()
+    .describe("How the items with gold were chosen, where that is not on record. Picked ones correct no share."),
+  map: z
+    .record(z.string(), word)
+    .optional()
+    .describe("Renames or merges gold labels, entity types, or the groups of a cohort."),
+};
 
 export const dataSchema = z.strictObject({
   ...tableShape,
@@ -54,30 +80,23 @@ export const dataSchema = z.strictObject({
     .enum(["drop", "keep"])
     .optional()
     .describe("What becomes of a paper's further records. By default drop for several exports, and keep otherwise."),
-  id: word.optional().describe("The column that identifies an item."),
-  text: oneOrMore(word).optional().describe("The columns that the models read."),
-  gold: oneOrMore(word).optional().describe("The columns that hold the expert's labels."),
-  experts: z.record(z.string(), oneOrMore(word)).optional().describe("Each expert's name, with their columns."),
-  "gold-file": z
-    .union([z.string(), z.array(path).min(1)])
+  id: column.optional().meta({ title: "Id column", description: "The column that identifies an item." }),
+  text: oneOrMore(column).optional().meta({ title: "Text to read", description: "The columns that the models read." }),
+  ...goldShape,
+  group: column
     .optional()
-    .describe("A table that holds the gold columns, joined by id; or a list, with one for each expert."),
-  "gold-id": word.optional().describe("The id column of the gold file."),
-  "gold-sample": z
-    .enum(["random", "picked"])
-    .optional()
-    .describe("How the items with gold were chosen, where that is not on record. Picked ones correct no share."),
-  map: z
-    .record(z.string(), word)
-    .optional()
-    .describe("Renames or merges gold labels, entity types, or the groups of a cohort."),
-  group: word.optional().describe("A column by whose values every count and metric is also given."),
+    .meta({ title: "Compare by", description: "A column by whose values every count and metric is also given." }),
   "group-dates": z.enum(["year", "day"]).optional().describe("How a column of dates is grouped. By default, by year."),
   where: z
     .record(z.string(), z.union([oneOrMore(word), conditionSchema]))
     .optional()
-    .describe('Keeps rows that have one of these values, or that meet a condition such as { ">=": 65 }.'),
-  "date-order": z.enum(["dmy", "mdy"]).optional().describe("Whether the day or the month comes first in 3/4/2020."),
+    .describe(
+      'Keeps rows with one of these values, or within a bound: as a flag, Site=Larynx, "Stage!=IV" or "Age>=65".',
+    ),
+  "date-order": z
+    .enum(["dmy", "mdy"])
+    .optional()
+    .meta({ title: "Dates", description: "Whether the day or the month comes first in 3/4/2020." }),
 });
 export type DataOptions = z.output<typeof dataSchema>;
 

@@ -1,5 +1,7 @@
-import { namedChoices } from "./choice.ts";
-import type { FieldType } from "./field.ts";
+import { fold, withoutStop } from "../core/words.ts";
+import { splitLabels } from "../data/gold/split-labels.ts";
+import { choiceParser, namedChoices } from "./choice.ts";
+import { type FieldType, NONE, UNSTATED } from "./field.ts";
 import { readStance } from "./prose/stance.ts";
 import { asYesOrNo, YES_OR_NO } from "./yes-no.ts";
 
@@ -8,6 +10,20 @@ export const choices: FieldType = {
   keys: ["choices", "multi"],
   control: "several",
   howToType: () => "Type all that apply, with a semicolon between them.",
+  parser(field, notation) {
+    const parseChoice = choiceParser(field, notation);
+    const parsePart = (part: string): string | undefined =>
+      parseChoice(part) ?? (withoutStop(fold(part)) === NONE ? NONE : undefined);
+    return (typed) => {
+      const named = splitLabels(typed, parsePart, true).map(parsePart);
+      if (named.includes(undefined)) return undefined;
+      return named.length > 0 ? field.choices.flatMap(({ name }) => (named.includes(name) ? name : [])) : null;
+    };
+  },
+  otherAnswers: ({ choices }) =>
+    choices.some(({ name }) => fold(name) === NONE)
+      ? [UNSTATED]
+      : [{ name: NONE, description: "The text denies them all.", aliases: [] }, UNSTATED],
   queries(field) {
     const findNamed = namedChoices(field);
     return field.choices.map(({ name, description }) => ({

@@ -9,6 +9,7 @@ export const date: FieldType = {
   keys: ["tolerance"],
   control: "date",
   howToType: () => "Type a date, as in 2024-12-31.",
+  parser: (_, notation) => notation.dates(),
   queries(field, dateOrder) {
     const { question, pattern } = field;
     const candidates: Finder = (text) => datesIn(text, dateOrder);

@@ -4,8 +4,8 @@ import type { DateOrder } from "../data/table/values.ts";
 export const NOT_STATED = "not stated";
 /** In a field of several choices, the text denies them all. */
 export const NONE = "none";
-
-export const TYPES = ["choice", "choices", "yes-no", "number", "date", "text"] as const;
+/** What an expert, or a table, says where no label applies. */
+export const NO_LABEL = "(none)";
 
 /** Null is "not stated", and no choices at all is "none". A date is `YYYY-MM-DD`. */
 export type Value = string | number | readonly string[] | null;
@@ -16,18 +16,24 @@ export interface Choice {
   readonly aliases: readonly string[];
 }
 
+export const UNSTATED: Choice = { name: NOT_STATED, description: "The text doesn't say.", aliases: [] };
+
 export interface Field {
   readonly name: string;
-  readonly type: (typeof TYPES)[number];
+  readonly type: string;
   readonly question: string;
   /** The start of a sentence that the answer ends. */
-  readonly lead: string | undefined;
+  readonly lead?: string | undefined;
   /** Those of a yes-no field are yes and no, with the phrases that say so as their aliases. */
   readonly choices: readonly Choice[];
-  readonly unit: string | undefined;
+  readonly unit?: string | undefined;
   /** How far a number or a date, in days, may be from the expert's and still be right. */
   readonly tolerance: number;
-  readonly pattern: RegExp | undefined;
+  readonly pattern?: RegExp | undefined;
+  /** The column of the expert's values, where that is not the field's name. */
+  readonly gold?: string | undefined;
+  /** For labels, how many an item gets. */
+  readonly count?: { readonly most: number; readonly mayBeNone: boolean };
 }
 
 /** In UTF-16 offsets of one text. */
@@ -71,11 +77,25 @@ export interface Query {
   readonly find: Finder;
 }
 
+/** How a person writes values. Only a whole column shows that, as with 1,500 or 3/4/2020. */
+export interface Notation {
+  numbers(): (typed: string) => number | undefined;
+  dates(): (typed: string) => string | undefined;
+  /** What a choice's name may stand for now, the likeliest first. */
+  namesFor(typed: string): readonly string[];
+}
+
 /** What differs between types of value. */
 export interface FieldType {
   /** Those keys of a form that only some types take. */
   readonly keys: readonly string[];
   readonly control: ExpertQuestion["kind"];
+  /** Reads what a person has typed. That gives undefined where it is no value of the field. */
+  parser(field: Field, notation: Notation): (typed: string) => Value | undefined;
+  /** What a person may answer beside the choices, where that is not just "not stated". The last goes with no other. */
+  otherAnswers?(field: Field): readonly Choice[];
+  /** The word for a list with nothing in it, where that is not "none". */
+  readonly empty?: string;
   /** For an expert's sheet, where the value is not picked from a list. */
   howToType?(field: Field): string;
   queries(field: Field, dateOrder: DateOrder | undefined): Query[];

@@ -1,3 +1,4 @@
+import { withoutStop } from "../core/words.ts";
 import { type FieldType, type Finder, type Mention, overlap } from "./field.ts";
 import { withinPattern } from "./pattern.ts";
 import { weighByClause } from "./prose/clauses.ts";
@@ -17,6 +18,15 @@ export const number: FieldType = {
   keys: ["unit", "tolerance"],
   control: "number",
   howToType: ({ unit }) => (unit ? `Type a number in ${unit}, or one with its own unit.` : "Type a number."),
+  parser({ unit }, notation) {
+    const [read, findQuantities] = [notation.numbers(), quantityFinder(unit)];
+    return (typed) => {
+      const figure = withoutStop(typed);
+      return (
+        read(figure) ?? findQuantities(typed).find(({ start, end }) => end - start >= figure.length)?.value ?? undefined
+      );
+    };
+  },
   queries(field) {
     const { question, unit, pattern } = field;
     const findQuantities = quantityFinder(unit);

@@ -9,6 +9,7 @@ export const text: FieldType = {
   keys: [],
   control: "text",
   howToType: () => "Copy the report's words.",
+  parser: () => (typed) => typed,
   queries({ question, pattern }) {
     const find: Finder = (whole) =>
       findMarked(pattern, whole).map(({ start, end }) => ({

@@ -1,28 +1,69 @@
+import { at } from "../core/at.ts";
+import type { ExpertQuestion } from "../core/review.ts";
+import { fold, listed, withoutStop } from "../core/words.ts";
+import { isUnknown } from "../data/table/values.ts";
 import { choice } from "./choice.ts";
 import { choices } from "./choices.ts";
 import { date } from "./date.ts";
-import type { Field, FieldType, Value } from "./field.ts";
+import { type Field, type FieldType, NO_LABEL, NOT_STATED, type Notation, UNSTATED, type Value } from "./field.ts";
+import { labels } from "./labels.ts";
 import { number } from "./number.ts";
 import { text } from "./text.ts";
-import { keyOf } from "./values.ts";
+import { keyOf, partsOf } from "./values.ts";
 import { yesNo } from "./yes-no.ts";
 
-export const fieldTypes: Readonly<Record<Field["type"], FieldType>> = {
-  choice,
-  choices,
-  "yes-no": yesNo,
-  number,
-  date,
-  text,
-};
+/** Those that a form may name. */
+export const fieldTypes: Record<string, FieldType> = { choice, choices, "yes-no": yesNo, number, date, text };
+
+export const typeOf = ({ type }: Pick<Field, "type">): FieldType => fieldTypes[type] ?? labels;
+
+export const isLabels = (field: Pick<Field, "type">): boolean => typeOf(field) === labels;
 
 /** For numbers in their unit, and for dates in days. */
-export const distance = ({ type }: Field, a: Value, b: Value): number | undefined =>
-  a === null || b === null ? undefined : fieldTypes[type].distance?.(a, b);
+export const distance = (field: Field, a: Value, b: Value): number | undefined =>
+  a === null || b === null ? undefined : typeOf(field).distance?.(a, b);
 
 export function isSame(field: Field, a: Value, b: Value): boolean {
   if (a === null || b === null) return a === b;
-  const { normalize = keyOf } = fieldTypes[field.type];
+  const { normalize = keyOf } = typeOf(field);
   const apart = distance(field, a, b);
   return apart === undefined ? normalize(a) === normalize(b) : apart <= field.tolerance;
+}
+
+/** Each choice, or else the one value, in a person's words. */
+export const wordsFor = (field: Pick<Field, "type">, value: Value): string[] => partsOf(value, typeOf(field).empty);
+
+/** The type's own parser, with the words for "not stated". */
+export function parserOf(field: Field, notation: Notation): (typed: string) => Value | undefined {
+  const parse = typeOf(field).parser(field, notation);
+  if (isLabels(field)) return parse;
+  return (typed) => ([NOT_STATED, NO_LABEL].includes(withoutStop(fold(typed))) ? null : parse(typed));
+}
+
+/** A mark for unknown, unless the field has an answer of that name. */
+export const isBlank = (field: Field, typed: string): boolean =>
+  isUnknown(typed) && !questionOf(field).choices.some(({ name }) => fold(name) === fold(typed));
+
+/** What a value has to be, for a message. */
+export const wantedFor = ({ type, choices, unit }: Field): string =>
+  choices.length > 0
+    ? `one of ${listed(
+        choices.map(({ name }) => name),
+        30,
+      )}`
+    : `a ${type}${unit ? ` in ${unit}` : ""}`;
+
+export function questionOf(field: Field): ExpertQuestion {
+  const { name, question, unit, count } = field;
+  const { control, otherAnswers = () => [UNSTATED], howToType } = typeOf(field);
+  const others = otherAnswers(field);
+  return {
+    name,
+    question,
+    kind: count?.most === 1 ? "one" : control,
+    choices: [...field.choices, ...others.slice(0, -1)].map(({ name, description }) => ({ name, description })),
+    unit,
+    none: others.length > 0 ? at(others, others.length - 1).name : undefined,
+    howToType: howToType?.(field),
+  };
 }

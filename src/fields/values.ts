@@ -1,9 +1,9 @@
 import { NONE, NOT_STATED, type Value } from "./field.ts";
 
 /** Each choice, or else the one value, in words. */
-export function partsOf(value: Value): string[] {
+export function partsOf(value: Value, empty = NONE): string[] {
   const parts = value === null ? [NOT_STATED] : [value].flat().map(String);
-  return parts.length > 0 ? parts : [NONE];
+  return parts.length > 0 ? parts : [empty];
 }
 
 export const textOf = (value: Value, unit?: string): string =>

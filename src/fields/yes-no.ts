@@ -1,3 +1,4 @@
+import { fold, withoutStop } from "../core/words.ts";
 import type { AnswerForm, Field, FieldType, Finder, Mention } from "./field.ts";
 import { BY_PATTERN, findMarked } from "./pattern.ts";
 import { choiceFinder } from "./prose/names.ts";
@@ -21,9 +22,18 @@ function guessFinding(question: string): string[] {
   return (asksIfThere.exec(question) ?? asksIfSeen.exec(question))?.slice(1, 2) ?? [];
 }
 
+function parseAnswer(typed: string): string | undefined {
+  const word = withoutStop(fold(typed));
+  return /^(yes|y|true|1(\.0)?)$/.test(word) ? "yes" : /^(no|n|false|0(\.0)?)$/.test(word) ? "no" : undefined;
+}
+
 export const yesNo: FieldType = {
   keys: ["yes", "no", "infer"],
   control: "one",
+  parser:
+    (_, { namesFor }) =>
+    (typed) =>
+      namesFor(typed).map(parseAnswer).find(Boolean),
   queries(field) {
     const { question, choices, pattern } = field;
     const hasOwnWords = pattern !== undefined || choices[0]?.aliases.length !== 0;

@@ -1,6 +1,13 @@
 import { join } from "node:path";
 import envPaths from "env-paths";
-import type { HubSpec } from "./spec.ts";
+
+export interface HubSpec {
+  readonly place: "hub";
+  readonly repo: string;
+  /** A GGUF file. Without one, the repository holds weights to convert. */
+  readonly file: string | undefined;
+  readonly revision: string;
+}
 
 export function cacheFolder(): string {
   return process.env.COLDREAD_CACHE || envPaths("coldread", { suffix: "" }).cache;

@@ -5,8 +5,8 @@ import { pipeline } from "node:stream/promises";
 import { codeOf, messageOf, OutsideError } from "../core/errors.ts";
 import { digestOfFile } from "../core/hash.ts";
 import type { Listener } from "../core/listener.ts";
+import type { HubSpec } from "./cache.ts";
 import { requestFile } from "./hub-request.ts";
-import type { HubSpec } from "./spec.ts";
 
 const SHOWN_FROM_BYTES = 5_000_000;
 

@@ -3,11 +3,12 @@ import { dirname, join } from "node:path";
 import { InputError, OutsideError } from "../core/errors.ts";
 import { digestOf } from "../core/hash.ts";
 import type { Listener } from "../core/listener.ts";
+import type { HubSpec } from "./cache.ts";
 import { cachedModel, cacheFolder, hubFolder } from "./cache.ts";
 import type { Checkpoint } from "./convert/checkpoint.ts";
 import { download } from "./download.ts";
 import { fileDigest } from "./remembered.ts";
-import { type HubSpec, parseSpec } from "./spec.ts";
+import { parseSpec } from "./spec.ts";
 
 /** The path of a model's GGUF file, downloaded and converted if this is its first use. */
 export async function fetchModel(name: string, listener: Listener): Promise<string> {

@@ -3,7 +3,7 @@ import { basename, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { type ModelKind, NO_MODEL } from "../core/model.ts";
 import { suggestion } from "../core/words.ts";
-import { cachedModel } from "./cache.ts";
+import { cachedModel, type HubSpec } from "./cache.ts";
 import { isServer, parseAddress } from "./server/address.ts";
 
 export interface Preset {
@@ -38,14 +38,6 @@ export const presets: ReadonlyMap<string, Preset> = new Map([
 ]);
 
 export const DEFAULT_MODEL = "smollm3";
-
-export interface HubSpec {
-  readonly place: "hub";
-  readonly repo: string;
-  /** A GGUF file. Without one, the repository holds weights to convert. */
-  readonly file: string | undefined;
-  readonly revision: string;
-}
 
 export type ModelSpec = HubSpec | { readonly place: "local"; readonly path: string };
 

@@ -26,7 +26,10 @@ export interface LabellingWorkbook {
     readonly id: string;
     readonly text: string;
     readonly given?: readonly string[] | undefined;
+    readonly remark?: string;
   }[];
+  /** The heading of a column for the items' remarks, before those that are filled in. */
+  readonly remarks?: string;
   readonly lists: readonly AnswerList[];
   /** The cells that record how the items were drawn. */
   readonly record: readonly string[];
@@ -83,10 +86,10 @@ function wholeTexts(items: LabellingWorkbook["items"]): { rows: Cell[][]; pointe
 }
 
 /** The lists are on a sheet of their own, since one written into a rule can't hold a comma or pass 255 characters. */
-function dropDowns(lists: readonly AnswerList[], items: number): { rows: Cell[][]; rules: string[] } {
+function dropDowns(lists: readonly AnswerList[], items: number, first: number): { rows: Cell[][]; rules: string[] } {
   const rows: Cell[][] = [["choice", "meaning"].map(heading)];
   const rules: string[] = [];
-  let column = 2;
+  let column = first;
   for (const { columns, choices, question, takesTyping } of lists) {
     if (question) rows.push([columns.join(", "), question].map(heading));
     const cells = `${getCellAddress(1, column)}:${getCellAddress(items, column + columns.length - 1)}`;
@@ -101,27 +104,29 @@ function dropDowns(lists: readonly AnswerList[], items: number): { rows: Cell[][
   return { rows, rules };
 }
 
-export async function writeWorkbook(path: string, { items, lists, record }: LabellingWorkbook): Promise<void> {
+export async function writeWorkbook(path: string, { items, lists, remarks, record }: LabellingWorkbook): Promise<void> {
   const names = lists.flatMap(({ columns }) => columns);
+  const told = remarks === undefined ? [] : [remarks];
   const whole = wholeTexts(items);
   const added = whole.rows.length > 1 ? [READ_ON] : [];
   const widths = [{ width: 16 }, { width: TEXT_WIDTH }];
   const itemSheet = {
     sheet: "Items",
     stickyRowsCount: 1,
-    columns: [...widths, ...[...names, ...added].map(() => ({ width: 32 }))],
+    columns: [...widths, ...[...told, ...names, ...added].map(() => ({ width: 32 }))],
     data: [
-      ["id", "text", ...names, ...added].map(heading),
-      ...items.map(({ id, text, given }, item) => [
+      ["id", "text", ...told, ...names, ...added].map(heading),
+      ...items.map(({ id, text, given, remark = "" }, item) => [
         cell(id),
         proseCell(text),
+        ...told.map(() => cell(remark)),
         ...names.map((_, i) => cell(given?.[i] ?? "")),
         ...added.map(() => cell(whole.pointers[item] ?? "")),
       ]),
     ],
   };
   const first = [itemSheet, ...added.map(() => ({ sheet: TEXTS_SHEET, columns: widths, data: whole.rows }))];
-  const { rows, rules } = dropDowns(lists, items.length);
+  const { rows, rules } = dropDowns(lists, items.length, 2 + told.length);
   const labelSheet = { sheet: "Labels", columns: [{ width: 45 }, { width: 100 }], data: rows };
   const recordSheet = { sheet: RECORD_SHEET, data: record.map((value) => [textCell(value)]) };
   const rule = `<dataValidations count="${rules.length}">${rules.join("")}</dataValidations>`;

@@ -4,16 +4,16 @@ import type { ItemResults, PredictionRecord } from "../core/item.ts";
 import { counted, listed } from "../core/words.ts";
 import type { ReportPart } from "../report/lay-out.ts";
 import { type MetricRow, metricRows } from "../report/tables.ts";
-import type { Store } from "../store/store.ts";
-import type { RunRecord } from "../study/run-record.ts";
-import { FEWEST_SHOWN } from "../tasks/comparison/blocks.ts";
-import { Failures } from "../tasks/comparison/failures.ts";
-import { caveatsOf, shareOf } from "../tasks/comparison/standing.ts";
+import { conflictAlarms, conflictsIn } from "../review/conflicts.ts";
+import { fitNotices } from "../review/fit.ts";
+import { FEWEST_SHOWN } from "../scoring/blocks.ts";
+import { Failures } from "../scoring/failures.ts";
+import { caveatsOf, shareOf } from "../scoring/standing.ts";
 import { costMetrics, costsOf } from "./costs.ts";
 import { type DatasetResults, datasetMeans } from "./dataset-means.ts";
 import { Funnel } from "./funnel.ts";
 import { Usage } from "./provenance.ts";
-import type { StoredDataset } from "./stored-run.ts";
+import type { StoredDataset, StoredRun } from "./stored-run.ts";
 
 export interface RunEvaluation {
   /** False while the run is going on. The figures are then of the items that have been read so far. */
@@ -44,26 +44,31 @@ type Visit = (dataset: StoredDataset, row: ItemResults, records: readonly Predic
 const UNFINISHED = "The run is not finished.";
 
 export function evaluateRun(
-  store: Store,
-  run: RunRecord,
+  stored: StoredRun,
   datasets: readonly StoredDataset[],
   visit: Visit = () => {},
 ): { result: RunEvaluation; parts: ReportPart[]; opening: Section[]; usage: Usage } {
+  const { store, record: run } = stored;
   const usage = new Usage();
   let failed = 0;
   const parts = datasets.map((dataset): ReportPart & DatasetResults => {
-    const { name, arms, index, notices, goldNotices = [] } = dataset;
+    const { name, arms, index, notices, people } = dataset;
     const costs = costsOf(dataset, usage);
     const own = evaluateDataset(dataset, (row, records) => {
       failed += records.filter(({ status }) => status === "failed").length;
       visit(dataset, row, records);
     });
-    const verdict = [...own.verdict, ...(index === datasets.length - 1 ? usage.warnings(run) : [])];
-    const evaluation = { ...own, verdict, metrics: [...own.metrics, ...costMetrics(dataset, costs)] };
+    const verdict = [
+      ...own.verdict,
+      ...fitNotices(people),
+      ...(index === datasets.length - 1 ? usage.warnings(run) : []),
+    ];
+    const alarms = [...(own.alarms ?? []), ...conflictAlarms(conflictsIn(people, stored.items(index)))];
+    const evaluation = { ...own, alarms, verdict, metrics: [...own.metrics, ...costMetrics(dataset, costs)] };
     const funnel = new Funnel(dataset.stages);
     for (const { item } of store.items(index)) funnel.add(item.group);
     for (const { group, stage } of store.exclusions(index)) funnel.add(group, stage);
-    const intake = funnel.section([...notices, ...goldNotices]);
+    const intake = funnel.section(notices);
     return { name, evaluation, intake, arms, costs, tags: at(run.study.datasets, index).tags };
   });
 

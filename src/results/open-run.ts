@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { PredictionRecord } from "../core/item.ts";
 import { type CallOptions, callContext } from "../core/listener.ts";
 import { evaluateRun, type RunEvaluation } from "./evaluate-run.ts";
-import { checkUnchanged, openStore, progressOf, type RunProgress, recordIn, storedDatasets } from "./stored-run.ts";
+import { openStore, type RunProgress, StoredRun } from "./stored-run.ts";
 
 /** What is left out matches every row. */
 export type RowQuery = Readonly<Partial<Record<"dataset" | "id" | "arm" | "status", string>>>;
@@ -21,23 +21,23 @@ export function openRun(folder: string, call: CallOptions = {}): OpenRun {
   const out = resolve(callContext(call).folder, folder);
   const store = openStore(out, "watch");
   return {
-    progress: () => progressOf(store, recordIn(store, out)),
+    progress: () => new StoredRun(store).progress(),
     *rows(query = {}) {
-      const run = recordIn(store, out);
+      const run = new StoredRun(store);
       const matches = (record: PredictionRecord): boolean =>
         Object.entries(query).every(([field, wanted]) => wanted === undefined || record[field] === wanted);
-      for (const { name: dataset, task, decided } of storedDatasets(store, run, { soFar: true }))
+      for (const { name: dataset, task, decided } of run.datasets({ soFar: true }))
         for (const row of decided())
           yield* task
             .records(row)
             .map((record) => ({ dataset, ...record }))
             .filter(matches);
-      checkUnchanged(store, run);
+      run.checkUnchanged();
     },
     evaluate() {
-      const run = recordIn(store, out);
-      const { result } = evaluateRun(store, run, storedDatasets(store, run, { soFar: true }));
-      checkUnchanged(store, run);
+      const run = new StoredRun(store);
+      const { result } = evaluateRun(run, run.datasets({ soFar: true }));
+      run.checkUnchanged();
       return result;
     },
     close: () => store.close(),

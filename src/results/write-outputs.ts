@@ -8,14 +8,16 @@ import { pathsOf, stemOf } from "../data/options.ts";
 import { claimFolder } from "../report/claim-folder.ts";
 import { Ledger } from "../report/ledger.ts";
 import { Tables } from "../report/tables.ts";
-import { STORE, type Store } from "../store/store.ts";
+import { STORE } from "../store/store.ts";
 import type { RunRecord } from "../study/run-record.ts";
 import { type Dataset, type Study, tasks } from "../study/schema.ts";
 import { studyText } from "../study/study-file.ts";
 import { openAnswerTables } from "./answer-tables.ts";
 import { evaluateRun, type RunEvaluation } from "./evaluate-run.ts";
+import { type OwnFiles, openOwnFiles } from "./own-files.ts";
 import { provenanceOf } from "./provenance.ts";
-import { checkUnchanged, recordIn, storedDatasets } from "./stored-run.ts";
+import type { StoredRun } from "./stored-run.ts";
+import { writeTrail } from "./trail.ts";
 
 /** A report on a run that is going on is kept apart, so that it never passes for the run's own. */
 const SO_FAR = "unfinished-report";
@@ -55,38 +57,49 @@ export function claimRunFolder(out: string, study: Study): void {
 }
 
 /** Writes every output of a finished run, from the store alone. */
-export async function writeOutputs(store: Store, run: RunRecord, out: string, listener: Listener): Promise<RunResult> {
-  removeDrafts(out);
-  const result = await write(store, run, out, listener, { soFar: false });
-  rmSync(join(out, SO_FAR), { recursive: true, force: true, maxRetries: 3 });
+export async function writeOutputs(run: StoredRun, listener: Listener): Promise<RunResult> {
+  const { store, record, log } = run;
+  removeDrafts(store.folder);
+  if (log.size < (record.written?.judged ?? 0))
+    listener.notice(
+      `judgements.db in ${store.folder} has less in it than it had. If that wasn't meant, put a whole copy beside it as judgements-2.db.`,
+    );
+  const result = await write(
+    run,
+    store.folder,
+    listener,
+    await openOwnFiles(store.folder, inputsOf(record.study), listener),
+  );
+  rmSync(join(store.folder, SO_FAR), { recursive: true, force: true, maxRetries: 3 });
+  const written = { started: record.started, at: new Date().toISOString(), judged: log.size };
+  store.writeRun({ ...record, written } satisfies RunRecord);
   return result;
 }
 
-export async function writeSoFar(store: Store, out: string, listener: Listener): Promise<RunResult> {
-  const run = recordIn(store, out);
-  mkdirSync(join(out, SO_FAR), { recursive: true });
-  const result = await write(store, run, join(out, SO_FAR), listener, { soFar: true });
-  checkUnchanged(store, run);
+export async function writeSoFar(run: StoredRun, listener: Listener): Promise<RunResult> {
+  const out = join(run.store.folder, SO_FAR);
+  mkdirSync(out, { recursive: true });
+  const result = await write(run, out, listener, undefined);
+  run.checkUnchanged();
   return result;
 }
 
+/** Only a finished run has the `files` that people work on in. */
 async function write(
-  store: Store,
-  run: RunRecord,
+  stored: StoredRun,
   out: string,
   listener: Listener,
-  { soFar }: { soFar: boolean },
+  files: OwnFiles | undefined,
 ): Promise<RunResult> {
-  const datasets = storedDatasets(store, run, { soFar, listener });
-  const answers = soFar
-    ? undefined
-    : await openAnswerTables(store, datasets, { inputs: inputsOf(run.study), listener });
+  const [{ store, record: run }, soFar] = [stored, files === undefined];
+  const datasets = stored.datasets({ soFar, listener });
+  const answers = files && openAnswerTables(store, datasets, files);
   const tables = new Tables(out, [...new Set(datasets.flatMap(({ task }) => task.fields))]);
   const editable = new Ledger(out, ".editable");
   const progress = whenSlow(listener);
   let done = 0;
   try {
-    const { result, parts, opening, usage } = evaluateRun(store, run, datasets, (dataset, row, records) => {
+    const { result, parts, opening, usage } = evaluateRun(stored, datasets, (dataset, row, records) => {
       const { name, task, answered: total } = dataset;
       done = (done % total) + 1;
       progress({ name: "Writing the results", unit: "items", done, total });
@@ -106,7 +119,9 @@ async function write(
     const { writeReport } = await import("../report/write-report.ts");
     const title = run.study.title ?? run.study.datasets.map(titleOf).join(", ");
     const report = writeReport(out, { title, opening, parts, closing: provenanceOf(run, usage, parts, study) });
-    return { out, report, tables: (await answers?.commit()) ?? [], ...result, computed: 0 };
+    const own = (await answers?.commit(listener)) ?? [];
+    await files?.commit([...own.flat(), ...writeTrail(stored, datasets, files)]);
+    return { out, report, tables: own.map(([first = ""]) => first), ...result, computed: 0 };
   } finally {
     tables.discard();
     answers?.discard();

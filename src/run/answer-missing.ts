@@ -6,8 +6,9 @@ import { inSlots } from "../core/slots.ts";
 import type { Store, StoredAnswer, StoredItem } from "../store/store.ts";
 import { keyOf, type RunRecord } from "../study/run-record.ts";
 import type { Asker } from "../tasks/method.ts";
+import type { RunContext } from "./context.ts";
 import { Retrievers } from "./indexes.ts";
-import type { PlannedDataset, RunContext } from "./plan.ts";
+import type { PlannedDataset } from "./plan.ts";
 
 /** How many answers were computed, and how many of those failed. Retests are not counted. */
 type Counts = Record<"computed" | "failed", number>;

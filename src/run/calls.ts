@@ -1,5 +1,6 @@
 import { basename, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
+import { digestOf } from "../core/hash.ts";
 import { type CallOptions, callContext } from "../core/listener.ts";
 import { guessKind, kindOf, resolveModel } from "../models/resolve-model.ts";
 import { isServer, parseAddress, whatLeaves } from "../models/server/address.ts";
@@ -8,8 +9,8 @@ import { parseShard } from "../store/shard.ts";
 import { parseStudy } from "../study/parse-study.ts";
 import type { Study, StudyInput } from "../study/schema.ts";
 import { withStudyFile } from "../study/study-file.ts";
+import type { RunContext } from "./context.ts";
 import { type Override, overridden } from "./overrides.ts";
-import type { RunContext } from "./plan.ts";
 import { answerShard, type DryRun, dryRunStudy, runStudy, type ShardResult } from "./run-study.ts";
 import { type SlurmInput, type Submission, submit } from "./slurm.ts";
 
@@ -77,11 +78,11 @@ async function withStudy<T>(
   action: (study: Study, context: RunContext) => Promise<T>,
 ): Promise<T> {
   const context = runContext(options, ask);
-  const act = (study: Study, folder: string): Promise<T> =>
-    action(overridden(study, options.override ?? {}, context.folder), { ...context, folder });
+  const act = (study: Study, folder: string, stated?: string): Promise<T> =>
+    action(overridden(study, options.override ?? {}, context.folder), { ...context, folder, stated });
   if (typeof input !== "string") return act(parseStudy(input), context.folder);
   const out = `${basename(input).replace(/\.\w+$/, "")}-results`;
   return withStudyFile(resolve(context.folder, input), (study, folder) =>
-    act({ ...study, out: study.out ?? out }, folder),
+    act({ ...study, out: study.out ?? out }, folder, digestOf(study)),
   );
 }

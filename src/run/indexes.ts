@@ -11,7 +11,7 @@ import type { NamedEncoder } from "../retrieval/same-encoder.ts";
 import { methodsNamed } from "../study/arms.ts";
 import { type IndexInUse, keyOfModel, type RunRecord } from "../study/run-record.ts";
 import type { Study } from "../study/schema.ts";
-import type { RunContext } from "./plan.ts";
+import type { RunContext } from "./context.ts";
 
 /** The indexes that a study's methods retrieve from, checked. */
 export async function planIndexes(study: Study, base: string, listener: Listener): Promise<IndexInUse[]> {

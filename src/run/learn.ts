@@ -3,27 +3,33 @@ import { InputError } from "../core/errors.ts";
 import { digestOf } from "../core/hash.ts";
 import type { Arm } from "../core/item.ts";
 import type { Model } from "../core/model.ts";
+import type { StoredRun } from "../results/stored-run.ts";
 import type { Store, StoredItem } from "../store/store.ts";
 import { expandArms, methodsNamed } from "../study/arms.ts";
 import { parseStudy } from "../study/parse-study.ts";
 import { type DatasetRecord, keyOfModel, type RunRecord, taskOf } from "../study/run-record.ts";
 import { answerMissing } from "./answer-missing.ts";
-import type { RunContext } from "./plan.ts";
+import type { RunContext } from "./context.ts";
 
 const METHOD = "learned";
 
-export const hasLearner = (run: RunRecord | undefined): boolean =>
-  run?.datasets.some(({ arms }) => arms.some(({ method }) => method === METHOD)) ?? false;
+export const canLearn = ({ study, models }: RunRecord): boolean =>
+  methodsNamed(METHOD, study).length > 0 && models.some(({ kind }) => kind === "encoder");
 
-/** Gives each encoder of a stored run an arm that learns from the gold. */
-export function addLearning(store: Store, run: RunRecord): RunRecord {
-  const encoders = run.models.filter(({ kind }) => kind === "encoder");
-  if (methodsNamed(METHOD, run.study).length === 0) throw new InputError("`learn` is for runs that classify texts.");
-  if (encoders.length === 0)
+export function checkCanLearn(run: StoredRun): void {
+  if (methodsNamed(METHOD, run.record.study).length === 0)
+    throw new InputError("`learn` is for runs that classify texts.");
+  if (!canLearn(run.record))
     throw new InputError("`learn` needs an encoder, and this run has none. Run it again with minilm among its models.");
-  if (run.study.datasets.every(({ data }) => (data.gold ?? data.experts) === undefined))
+  if (!run.record.datasets.some((_, index) => run.people(index).isScored))
     throw new InputError("There are no expert's labels to learn from. Name their table with `gold-file`.");
+}
 
+/** Gives each encoder of a stored run an arm that learns from the gold, in this run and in later ones. */
+export const addLearning = (store: Store, run: RunRecord): Promise<RunRecord> =>
+  store.atomically(async () => withLearners(store, run));
+
+function withLearners(store: Store, run: RunRecord): RunRecord {
   const methods = [...new Set([...run.datasets.flatMap(({ arms }) => arms.map(({ method }) => method)), METHOD])];
   const study = { ...run.study, methods: parseStudy({ ...run.study, methods }).methods };
   const kinds = new Map(run.models.map(({ name, kind }) => [name, kind]));
@@ -47,7 +53,7 @@ export function addLearning(store: Store, run: RunRecord): RunRecord {
     }));
     return { ...record, arms, retests };
   });
-  const learning = { ...run, study, datasets };
+  const learning = { ...run, study, datasets, learns: true };
   store.writeRun(learning);
   return learning;
 }

@@ -6,12 +6,14 @@ import { type CallOptions, callContext } from "../core/listener.ts";
 import { asPrivateAs } from "../core/privacy.ts";
 import { type CohortResult, mergeScans } from "../radiomics/radiomics.ts";
 import { SCAN_STORE, type ScanRecord } from "../radiomics/scan-store.ts";
+import { StoredRun } from "../results/stored-run.ts";
 import { claimRunFolder, type RunResult, writeOutputs } from "../results/write-outputs.ts";
+import { readLog } from "../review/log.ts";
 import { checkComplete, SHARDS, type StoredShard, shardText } from "../store/shard.ts";
 import { type AnswerKey, STORE, Store, type StoredItem } from "../store/store.ts";
 import { keyOf, type RunRecord } from "../study/run-record.ts";
-import { earlierGold, keepGold } from "./joined-gold.ts";
 import { scanFolder } from "./plan.ts";
+import { replaceRun } from "./replace-run.ts";
 
 const storeIn = (folder: string): string | undefined =>
   [STORE, SCAN_STORE].find((name) => existsSync(join(folder, name)));
@@ -72,16 +74,18 @@ export async function merge(
     () => new Store(join(out, STORE), "write"),
   );
   return opened.using(async (store) => {
-    const run = await store.atomically(async () => {
-      const joined = earlierGold(store);
+    await store.atomically(async () => {
       store.clearItems();
       for (const { folder, path, shard } of found)
         await using(path, (from) => copyShard(from, store, record, `Shard ${shardText(shard)}, in ${folder},`));
-      const merged = await keepGold(store, record, joined, listener);
-      store.writeRun(merged);
-      return merged;
+      replaceRun(
+        store,
+        record,
+        found.flatMap(({ folder }) => [...readLog(folder).entries()]),
+        listener,
+      );
     });
-    return writeOutputs(store, run, out, listener);
+    return writeOutputs(new StoredRun(store), listener);
   });
 }
 

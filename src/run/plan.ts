@@ -1,32 +1,24 @@
 import { join, resolve } from "node:path";
 import { at } from "../core/at.ts";
 import { atKey, InputError } from "../core/errors.ts";
-import type { Arm, Exclusion, Item } from "../core/item.ts";
-import type { CallContext, Listener } from "../core/listener.ts";
-import { type Model, type ModelKind, NO_MODEL, type Prompt } from "../core/model.ts";
+import type { Arm, Entry, Exclusion, Item } from "../core/item.ts";
+import { type ModelKind, NO_MODEL, type Prompt } from "../core/model.ts";
 import { counted } from "../core/words.ts";
 import { stemOf } from "../data/options.ts";
 import { asEncoder, isServer, parseAddress } from "../models/server/address.ts";
 import { anchorSpec, DEFAULT_MODEL } from "../models/spec.ts";
 import { studyScans } from "../radiomics/radiomics.ts";
+import { logIn } from "../results/stored-run.ts";
+import { isOfDataset } from "../review/people.ts";
 import { type Shard, shardText } from "../store/shard.ts";
 import { checkArms, expandArms, methodsNamed, namesOf } from "../study/arms.ts";
 import { parseStudy } from "../study/parse-study.ts";
 import { type DatasetRecord, type IndexInUse, taskOf } from "../study/run-record.ts";
 import { type Dataset, type Study, tasks } from "../study/schema.ts";
 import type { PrepareContext, Prepared, Task } from "../tasks/task.ts";
+import type { RunContext } from "./context.ts";
 import { planIndexes } from "./indexes.ts";
 import { RetestDraw } from "./retests.ts";
-
-/** Where models come from. Tests put scripted ones here. */
-export interface ModelSource {
-  kindOf(name: string, listener: Listener): Promise<ModelKind>;
-  resolve(name: string, listener: Listener): Promise<Model>;
-}
-
-export interface RunContext extends CallContext {
-  readonly models: ModelSource;
-}
 
 export interface PlannedDataset {
   readonly name: string;
@@ -91,6 +83,7 @@ export async function planStudy(
   const first = at(stated.datasets, 0);
   const stem = (first.name ?? stemOf(first.data)).replace(/[/\\]/g, "-");
   const out = resolve(folder, stated.out ?? `${stem}-${models.length > 0 ? "results" : "scores"}`, inside);
+  const log = logIn(out);
   const datasets: PlannedDataset[] = [];
   for (const [i, dataset] of stated.datasets.entries()) {
     const stem = stemOf(dataset.data);
@@ -109,7 +102,13 @@ export async function planStudy(
     const prepared = await atKey(inDataset, () =>
       tasks[dataset.task].prepare(
         { ...dataset, name },
-        { folder, out, seed: stated.seed, modelNames: namesOf(models, pools), measureScans },
+        {
+          folder,
+          log: log.only((own) => isOfDataset(own, { name, isFirst: i === 0 })),
+          seed: stated.seed,
+          modelNames: namesOf(models, pools),
+          measureScans,
+        },
       ),
     );
     const arms = expandArms(prepared.options, { ...stated, pools, blend }, { kinds, indexes });
@@ -146,14 +145,14 @@ export async function planStudy(
 export async function readDataset(
   { name, prepared, arms, task }: PlannedDataset,
   { listener, signal }: RunContext,
-  keep: (entry: Item | Exclusion, position: number, cells: readonly string[] | undefined) => void,
+  keep: (entry: Item | Exclusion, position: number, about: Pick<Entry, "cells" | "source">) => void,
 ): Promise<DatasetRecord> {
   // An arm may ask nothing of some items.
   const examples = arms.map((): readonly unknown[] => []);
   let [items, position] = [0, 0];
   const draw = new RetestDraw();
   const leftAt = prepared.stages.map(() => 0);
-  for await (const { cells, ...entry } of prepared.entries()) {
+  for await (const { cells, source, ...entry } of prepared.entries()) {
     signal?.throwIfAborted();
     if ("reason" in entry) leftAt[entry.stage] = (leftAt[entry.stage] ?? 0) + 1;
     else {
@@ -162,7 +161,7 @@ export async function readDataset(
       for (const [i, { questions }] of task.askers.entries())
         if (!examples[i]?.length) examples[i] = questions(entry.input);
     }
-    keep(entry, position++, cells);
+    keep(entry, position++, { cells, source });
   }
   const notices = prepared.notices();
   for (const notice of notices) listener.notice(notice);
@@ -188,6 +187,7 @@ export async function readDataset(
     columns: prepared.columns,
     stages: prepared.stages,
     notices,
+    givers: prepared.givers,
     prompts,
     retests: draw.retests(task.askers),
   };

@@ -1,18 +1,25 @@
 import { resolve } from "node:path";
-import { InUseError } from "../core/errors.ts";
-import { anchorPaths } from "../data/options.ts";
-import { openStore, recordIn } from "../results/stored-run.ts";
+import { at } from "../core/at.ts";
+import { checked } from "../core/checked.ts";
+import { InputError, InUseError } from "../core/errors.ts";
+import { anchorPaths, type DataOptions, dataSchema, goldShape } from "../data/options.ts";
+import { openStore, StoredRun } from "../results/stored-run.ts";
 import { type RunResult, writeOutputs, writeSoFar } from "../results/write-outputs.ts";
+import { withdrawals } from "../review/fit.ts";
+import { tasks } from "../study/schema.ts";
 import { type RunOptions, runContext } from "./calls.ts";
-import { joinGold, type NewGold } from "./joined-gold.ts";
-import { addLearning, answerLearners } from "./learn.ts";
-import type { RunContext } from "./plan.ts";
+import type { RunContext } from "./context.ts";
+import { addLearning, answerLearners, checkCanLearn } from "./learn.ts";
+
+/** Gold files, to add to what the run has. */
+export type NewGold = Pick<DataOptions, keyof typeof goldShape> & { readonly "gold-file": string | string[] };
 
 export interface ReportOptions extends Omit<RunOptions, "override"> {
-  /** An expert's table, to join to the run's items first. */
-  readonly gold?: NewGold;
+  readonly gold?: NewGold | undefined;
+  /** Sets aside all the judgements of these people, before any gold is added. */
+  readonly withdraw?: readonly string[] | undefined;
   /** Has each encoder of the run learn from the gold, as the method learned does. */
-  readonly learn?: boolean;
+  readonly learn?: boolean | undefined;
 }
 
 /**
@@ -24,24 +31,36 @@ export const report = (folder: string, options: ReportOptions = {}): Promise<Run
 
 export async function reportOn(
   folder: string,
-  { gold: stated, learn }: ReportOptions,
+  { gold, withdraw, learn }: ReportOptions,
   context: RunContext,
 ): Promise<RunResult> {
-  const { listener, folder: base } = context;
-  const out = resolve(base, folder);
-  const gold = stated && { ...stated, "gold-file": anchorPaths(stated["gold-file"], base) };
+  const { listener } = context;
+  const out = resolve(context.folder, folder);
   try {
     return await openStore(out, "write").using(async (store) => {
-      const run = await store.atomically(async () => {
-        const stored = recordIn(store, out);
-        const scored = gold ? await joinGold(store, stored, gold, listener) : stored;
-        return learn ? addLearning(store, scored) : scored;
-      });
-      const computed = learn ? await answerLearners(store, run, context) : 0;
-      return { ...(await writeOutputs(store, run, out, listener)), computed };
+      if (withdraw) store.appendToLog((log) => withdrawals(log, withdraw));
+      if (gold) await addGold(new StoredRun(store), gold, context);
+      if (learn) checkCanLearn(new StoredRun(store));
+      const { record } = new StoredRun(store);
+      const computed = learn ? await answerLearners(store, await addLearning(store, record), context) : 0;
+      return { ...(await writeOutputs(new StoredRun(store), listener)), computed };
     });
   } catch (error) {
-    if (gold || learn || !(error instanceof InUseError)) throw error;
-    return openStore(out, "watch").using((store) => writeSoFar(store, out, listener));
+    if (gold || withdraw || learn || !(error instanceof InUseError)) throw error;
+    return openStore(out, "watch").using((store) => writeSoFar(new StoredRun(store), listener));
   }
+}
+
+async function addGold(run: StoredRun, gold: NewGold, { folder, listener }: RunContext): Promise<void> {
+  const { record, store } = run;
+  if (record.datasets.length > 1)
+    throw new InputError("This run has several data sets. Give each its gold-file in the study, and run that again.");
+  const options = at(record.study.datasets, 0);
+  const others = Object.entries(options.data).filter(([key]) => !(key in goldShape));
+  const [file, map] = [anchorPaths(gold["gold-file"], folder), { ...options.data.map, ...gold.map }];
+  const data = checked(dataSchema, { ...Object.fromEntries(others), ...gold, "gold-file": file, map });
+  const { drafts, notices } = await tasks[options.task].takeGold({ ...options, data }, () => run.items(0), run.log);
+  store.appendToLog(drafts);
+  for (const notice of notices) listener.notice(notice);
+  if (data["gold-sample"]) store.writeRun({ ...record, statedSample: data["gold-sample"] });
 }

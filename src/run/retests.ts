@@ -1,7 +1,7 @@
 import { digestOf, fractionOf } from "../core/hash.ts";
 import type { Item } from "../core/item.ts";
+import { WorstFirst } from "../scoring/worst-first.ts";
 import type { DatasetRecord } from "../study/run-record.ts";
-import { WorstFirst } from "../tasks/comparison/worst-first.ts";
 import type { Asker } from "../tasks/method.ts";
 
 const RETESTED = 8;

@@ -1,26 +1,31 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { digestOf } from "../core/hash.ts";
+import { textIn } from "../core/item.ts";
 import { type Model, NO_MODEL } from "../core/model.ts";
 import { version } from "../core/package.ts";
 import { asPrivateAs } from "../core/privacy.ts";
 import { shortName } from "../models/spec.ts";
+import { StoredRun } from "../results/stored-run.ts";
 import { claimRunFolder, inputsOf, type RunResult, writeOutputs } from "../results/write-outputs.ts";
+import { type Draft, digestOfText } from "../review/judgement.ts";
 import { checkOwnFolder, isIn, type Shard, shardFolder } from "../store/shard.ts";
 import { STORE, Store } from "../store/store.ts";
 import type { DatasetRecord, RunRecord } from "../study/run-record.ts";
 import type { Study } from "../study/schema.ts";
 import { answerMissing } from "./answer-missing.ts";
-import { earlierGold, keepGold } from "./joined-gold.ts";
-import { hasLearner } from "./learn.ts";
-import { planStudy, type RunContext, readDataset } from "./plan.ts";
+import type { RunContext } from "./context.ts";
+import { addLearning, answerLearners, canLearn } from "./learn.ts";
+import { planStudy, readDataset } from "./plan.ts";
+import { replaceRun } from "./replace-run.ts";
 
 /** Reads the data, computes the answers that the folder lacks, and writes the outputs. */
 export function runStudy(stated: Study, context: RunContext): Promise<RunResult> {
-  return answerStudy(stated, context, undefined, async (store, run, { out, computed }) => ({
-    ...(await writeOutputs(store, run, out, context.listener)),
-    computed,
-  }));
+  return answerStudy(stated, context, undefined, async (store, run, { computed }) => {
+    const learned =
+      run.learns && canLearn(run) ? await answerLearners(store, await addLearning(store, run), context) : 0;
+    return { ...(await writeOutputs(new StoredRun(store), context.listener)), computed: computed + learned };
+  });
 }
 
 export interface ShardResult {
@@ -68,24 +73,33 @@ async function answerStudy<T>(
     // Items are stored with their questions' digests, so a run opens even after prompts have changed.
     // If the data or a model turns out to be wrong, the folder keeps the run that it had.
     const run = await store.atomically(async () => {
-      const [joined, earlier] = [earlierGold(store), store.readRun<RunRecord>()];
+      const [carryOver, drafts] = [store.carryOver(), [] as Draft[]];
       store.clearItems();
       const records: DatasetRecord[] = [];
       for (const [index, dataset] of datasets.entries()) {
-        const record = await readDataset(dataset, context, (entry, position, cells) => {
+        const record = await readDataset(dataset, context, (entry, position, { cells, source }) => {
           if (shard)
             whole.update(JSON.stringify(("input" in entry && dataset.prepared.alikeInShards?.(entry)) || entry));
           if (!isIn(shard, entry.id)) return;
           if (cells) store.putCells(index, position, cells);
           if ("reason" in entry) return store.putExclusion(index, position, entry);
           items += 1;
-          store.putItem(index, {
-            position,
-            item: entry,
-            questions: dataset.task.askers.map(({ questions }) => questions(entry.input).map(digestOf)),
-          });
+          const questions = dataset.task.askers.map((asker) => asker.questions(entry.input));
+          store.putItem(index, { position, item: entry, questions: questions.map((own) => own.map(digestOf)) });
+          drafts.push(...carryOver(entry, questions.flat(), source));
+          if (source)
+            drafts.push({
+              kind: "reading",
+              item: entry.id,
+              digest: digestOfText(textIn(entry.input)),
+              file: source.digest,
+            });
         });
         records.push(record);
+        const name = datasets.length > 1 ? dataset.name : undefined;
+        for (const draft of dataset.prepared.drafts?.() ?? [])
+          if (draft.kind !== "judgement" || isIn(shard, draft.item))
+            drafts.push(draft.kind === "wording" ? draft : { ...draft, ...(name && { dataset: name }) });
       }
       for (const name of study.models ?? [])
         if (name !== NO_MODEL) models.set(name, await context.models.resolve(name, context.listener));
@@ -108,16 +122,11 @@ async function answerStudy<T>(
         models: identities,
         indexes,
         version,
+        stated: context.stated,
         started: new Date().toISOString(),
         shard: shard && { index: shard.index, count: shard.count, whole: whole.digest("hex") },
       };
-      const run = await keepGold(store, fresh, joined, context.listener);
-      if (hasLearner(earlier) && !hasLearner(run))
-        context.listener.notice(
-          "The model no longer learns from the expert's labels. To have it learn again, run coldread report with --learn.",
-        );
-      store.writeRun(run);
-      return run;
+      return replaceRun(store, fresh, drafts, context.listener);
     });
     const counts = await answerMissing(store, run, { datasets, models }, context);
     return finish(store, run, { out, items, ...counts });
@@ -129,9 +138,7 @@ export interface DryRun {
     readonly name: string;
     readonly items: number;
     readonly arms: readonly string[];
-    /** The first item's whole prompt, for the first arm that has one. */
-    readonly prompt?: { readonly arm: string; readonly text: string } | undefined;
-    /** The same for every arm that has one, and for each endpoint. */
+    /** The first item's whole prompt, for every arm that has one, and for each endpoint. */
     readonly prompts: DatasetRecord["prompts"];
   }[];
 }
@@ -145,7 +152,6 @@ export async function dryRunStudy(stated: Study, context: RunContext): Promise<D
       name,
       items,
       arms: [...arms.map((arm) => arm.name), ...dataset.task.given],
-      prompt: prompts[0],
       prompts,
     });
   }

@@ -16,7 +16,8 @@ import { claimRunFolder } from "../results/write-outputs.ts";
 import { SHARDS, shardFolder } from "../store/shard.ts";
 import type { Study } from "../study/schema.ts";
 import { studyText } from "../study/study-file.ts";
-import { planStudy, type RunContext, readDataset } from "./plan.ts";
+import type { RunContext } from "./context.ts";
+import { planStudy, readDataset } from "./plan.ts";
 
 const slurmSchema = z.strictObject({
   shards: z.int().min(1).max(10_000),

@@ -5,7 +5,10 @@ import type { Answer, Exclusion, Item, PredictionRecord } from "../core/item.ts"
 import type { Tokens } from "../core/model.ts";
 import { asPrivateAs } from "../core/privacy.ts";
 import { type Access, type Layout, Sqlite } from "../core/sqlite.ts";
-import { dropOutdatedTables, migrateStore } from "./migrations/migrate-store.ts";
+import type { Draft } from "../review/judgement.ts";
+import { appendTo, type Log, readLog } from "../review/log.ts";
+import { type CarryOver, carryOver } from "./migrations/carry-over.ts";
+import { FORMAT, isStillOld, migrateStore, type Pending } from "./migrations/migrate-store.ts";
 
 export const STORE = "run.db";
 const PAGE = 500;
@@ -13,7 +16,7 @@ const PAGE = 500;
 const LAYOUT: Layout = {
   noun: "store",
   application: Buffer.from("CLDR").readInt32BE(),
-  format: 2,
+  format: FORMAT,
   schema: `
     CREATE TABLE run (record TEXT NOT NULL);
     CREATE TABLE items (
@@ -79,6 +82,7 @@ export class Store {
   readonly #path: string;
   readonly #file: Sqlite;
   readonly #lock: Sqlite | undefined;
+  #pending: Pending | undefined;
 
   constructor(path: string, access: Exclude<Access, "read">) {
     this.#path = path;
@@ -88,7 +92,7 @@ export class Store {
     try {
       file = new Sqlite(path, LAYOUT, access);
       this.#file = file;
-      migrateStore(file, this.folder, access === "watch");
+      this.#pending = asPrivateAs([path], () => migrateStore(this.#file, this.folder, access === "watch"));
     } catch (error) {
       file?.close();
       this.#lock?.close();
@@ -111,14 +115,29 @@ export class Store {
 
   /** The study and all else that the items and answers don't hold, or undefined in a new store. */
   readRun<Run>(): Run | undefined {
-    dropOutdatedTables(this.#file);
+    if (this.#pending && !isStillOld(this.#file)) this.#pending = undefined;
     const [row] = this.#file.all("SELECT record FROM run");
     return row && JSON.parse(String(row[0]));
   }
 
   writeRun(run: unknown): void {
-    this.#file.run("DELETE FROM run");
-    this.#file.run("INSERT INTO run VALUES (?)", JSON.stringify(run));
+    this.#file.run("INSERT OR REPLACE INTO run (rowid, record) VALUES (1, ?)", JSON.stringify(run));
+  }
+
+  /** What people have said of the run. It has a file of its own, which a watcher may add to as well. */
+  readLog(): Log {
+    return readLog(this.folder).with(this.#pending?.entries() ?? []);
+  }
+
+  appendToLog(drafts: readonly Draft[] | ((log: Log) => readonly Draft[])): void {
+    asPrivateAs([this.#path], () => {
+      appendTo(this.folder, this.#pending?.entries() ?? []);
+      appendTo(this.folder, drafts);
+    });
+  }
+
+  carryOver(): CarryOver {
+    return carryOver(this.#file);
   }
 
   /** Answers stay, so that any study which asks the same again finds them. */
@@ -151,7 +170,12 @@ export class Store {
 
   *items(dataset: number): Iterable<StoredItem> {
     for (const [position, item, questions] of this.#pages("item, questions FROM items", dataset)) {
-      yield { position: Number(position), item: JSON.parse(String(item)), questions: JSON.parse(String(questions)) };
+      const stored = JSON.parse(String(item));
+      yield {
+        position: Number(position),
+        item: this.#pending?.item(dataset, stored) ?? stored,
+        questions: JSON.parse(String(questions)),
+      };
     }
   }
 

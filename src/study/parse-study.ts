@@ -1,24 +1,12 @@
 import * as z from "zod";
 import { checked, explain, type Hint } from "../core/checked.ts";
 import { InputError } from "../core/errors.ts";
+import { PLURALS } from "../core/keys.ts";
 import { quoted, suggestion } from "../core/words.ts";
 import { isRecord } from "../data/formats/records.ts";
 import { dataSchema, selectionShape } from "../data/options.ts";
 import { migrated } from "../store/migrations/saved-study.ts";
 import { commonShape, manyDatasets, oneDataset, type Study, taskShapes } from "./schema.ts";
-
-/** A flag that repeats is named in the singular, and a study takes that name too. */
-export const PLURALS: Readonly<Record<string, string>> = {
-  model: "models",
-  method: "methods",
-  tier: "tiers",
-  filter: "filters",
-  pool: "pools",
-  index: "indexes",
-  tag: "tags",
-  endpoint: "endpoints",
-  "feature-set": "feature-sets",
-};
 
 /** Validates a study. An error's `key` says where the fault is. */
 export function parseStudy(input: unknown): Study {

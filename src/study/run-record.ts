@@ -1,8 +1,10 @@
 import type { Arm } from "../core/item.ts";
 import type { ModelIdentity } from "../core/model.ts";
+import type { DataOptions } from "../data/options.ts";
+import type { Asking } from "../review/people.ts";
 import type { StoredShard } from "../store/shard.ts";
 import type { AnswerKey, StoredItem } from "../store/store.ts";
-import type { Task } from "../tasks/task.ts";
+import type { Judged, Task } from "../tasks/task.ts";
 import { type Dataset, type Study, tasks } from "./schema.ts";
 
 /** What the store holds besides items and answers. With them, it is the whole run. */
@@ -16,6 +18,13 @@ export interface RunRecord {
   /** The version of coldread that read the data, and when it did. */
   readonly version: string;
   readonly started: string;
+  /** The digest of the study as its file had it, where it came from one. */
+  readonly stated?: string | undefined;
+  /** What `report` has asked for, which later runs keep: that encoders learn, and how the gold's items were chosen. */
+  readonly learns?: boolean | undefined;
+  readonly statedSample?: DataOptions["gold-sample"];
+  /** Of the outputs in the folder: the start of their run, when they were written, and the size of the log then. */
+  readonly written?: { readonly started: string; readonly at: string; readonly judged: number } | undefined;
   /** In a shard, which holds its own items and exclusions alone. */
   readonly shard?: StoredShard | undefined;
 }
@@ -39,10 +48,8 @@ export interface DatasetRecord {
   readonly columns?: readonly string[];
   readonly stages: readonly string[];
   readonly notices: readonly string[];
-  /** What joining a gold file to the finished run had to say. */
-  readonly goldNotices?: readonly string[];
-  /** Where one was joined, the digest of the keys by which the study itself named gold. */
-  readonly ownGold?: string | undefined;
+  /** Who gives values in the data's own columns. */
+  readonly givers?: Asking["givers"] | undefined;
   /** The few items that are asked about a second time, each with the digests of every arm's further questions. */
   readonly retests?: readonly Pick<StoredItem, "position" | "questions">[];
   /** The first item's whole prompt, for each arm that has one. */
@@ -54,8 +61,10 @@ export function taskOf(
   dataset: Dataset,
   arms: readonly Arm[],
   place: number,
+  /** What a model is asked doesn't depend on it. */
+  judged: Judged = { isScored: true, isJoined: false, experts: [] },
 ): Task {
-  return tasks[dataset.task].create(dataset, { seed, place, resamples, pools, blend, arms });
+  return tasks[dataset.task].create(dataset, { seed, place, resamples, pools, blend, arms, judged });
 }
 
 /** What stands for a model in stored answers and vectors. */

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { oneOrMore } from "../core/schema.ts";
+import { dataSchema } from "../data/options.ts";
 import { reasoningShape } from "../reasoning/methods.ts";
 import { classify } from "../tasks/classify/classify.ts";
 import { classifyMethods } from "../tasks/classify/methods/index.ts";
@@ -11,9 +12,10 @@ import { fill } from "../tasks/form/fill.ts";
 import { fillMethods } from "../tasks/form/methods/index.ts";
 import { fillShape } from "../tasks/form/options.ts";
 import { prognoseMethods } from "../tasks/prognose/methods/index.ts";
-import { prognoseShape } from "../tasks/prognose/options.ts";
+import { eventsShape, prognoseShape, timeShape } from "../tasks/prognose/options.ts";
 import { prognose } from "../tasks/prognose/prognose.ts";
 import type { TaskKind } from "../tasks/task.ts";
+import { runningShape, scoringShape, servingShape } from "./options.ts";
 
 // This is the one place that knows the tasks by name.
 export const taskShapes = { classify: classifyShape, extract: extractShape, fill: fillShape, prognose: prognoseShape };
@@ -32,43 +34,13 @@ export type Dataset = z.output<typeof datasetSchema>;
 export type DatasetInput = z.input<typeof datasetSchema>;
 
 export const commonShape = {
-  title: z.string().optional().describe("The report's heading."),
-  models: z
-    .union([z.array(z.string()), z.string().transform((model) => [model])])
-    .optional()
-    .describe(
-      "Presets, hf:owner/repo[/file.gguf][#revision], paths, or http://host:port/v1#name. By default the pools' models, or smollm3.",
-    ),
+  ...runningShape,
   methods: oneOrMore(z.enum(methodNames))
     .optional()
-    .describe("Each model runs those that suit it, or its default if none does."),
-  blend: z
-    .string()
-    .optional()
-    .describe("An encoder, whose scores are fused with those of the methods verify and complete."),
-  pools: z
-    .record(z.string(), oneOrMore(z.string()))
-    .default({})
-    .describe("Named sets of models whose agreement is measured."),
+    .describe(runningShape.methods.description ?? ""),
   ...reasoningShape,
-  seed: z.int().default(42).describe("Seeds the sample, the sampled chains, the random baseline and the bootstrap."),
-  resamples: z.int().min(100).max(100_000).default(1000).describe("The bootstrap's number of resamples."),
-  threads: z.int().min(1).optional().describe("CPU threads for a model. By default, one for each core."),
-  context: z.int().min(32).default(8192).describe("The most tokens in a language model's prompt and answer."),
-  concurrency: z
-    .int()
-    .min(1)
-    .max(4096)
-    .optional()
-    .describe("Requests to a server at once. By default 8 for each replica."),
-  timeout: z.coerce
-    .number()
-    .positive()
-    .max(86_400)
-    .optional()
-    .describe("Seconds to wait for a server's reply. By default 600."),
-  retries: z.int().min(0).max(100).optional().describe("Further tries of a request that a server fails. By default 7."),
-  out: z.string().optional().describe("The output folder."),
+  ...scoringShape,
+  ...servingShape,
 };
 
 export const oneDataset = z.discriminatedUnion("task", [
@@ -86,6 +58,22 @@ export type Study = z.output<typeof manyDatasets>;
 export type StudyInput = z.input<typeof oneDataset> | z.input<typeof manyDatasets>;
 
 export function studyJsonSchema(): object {
-  const schema = z.toJSONSchema(z.union([oneDataset, manyDatasets]), { io: "input", target: "draft-7", reused: "ref" });
+  const schema = z.toJSONSchema(z.union([oneDataset, manyDatasets]), {
+    io: "input",
+    target: "draft-7",
+    reused: "ref",
+    override: ({ jsonSchema }) => delete jsonSchema.takes,
+  });
   return { title: "coldread study", ...schema };
+}
+
+/** What the page calls a key such as `data.id`, where it has a control for it. */
+export function titleOf(key: string): string | undefined {
+  const [first = "", inner] = key.split(".");
+  const shapes: z.ZodRawShape[] = [commonShape, dataSchema.shape, timeShape, ...Object.values(taskShapes)];
+  const declared =
+    first === "events"
+      ? (eventsShape as z.ZodRawShape)[inner ?? ""]
+      : shapes.map((shape) => shape[inner ?? first]).find(Boolean);
+  return declared && z.globalRegistry.get(declared)?.title;
 }

@@ -1,8 +1,9 @@
 import { basename, dirname, resolve } from "node:path";
 import { Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import { InputError, messageOf } from "../core/errors.ts";
+import { PLURALS } from "../core/keys.ts";
 import { readText } from "../data/files/text-source.ts";
-import { PLURALS, parseStudy } from "./parse-study.ts";
+import { parseStudy } from "./parse-study.ts";
 import type { Study } from "./schema.ts";
 
 /** Reads a study file and does something with it. Any error about a key then names that key's line. */

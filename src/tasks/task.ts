@@ -3,6 +3,10 @@ import type { AnsweredItem, Arm, EditableFiles, Entry, Item, ItemResults, Predic
 import type { Listener } from "../core/listener.ts";
 import type { ModelKind } from "../core/model.ts";
 import type { Review } from "../core/review.ts";
+import type { Field } from "../fields/field.ts";
+import type { Draft, Judgement } from "../review/judgement.ts";
+import type { Log } from "../review/log.ts";
+import type { Asking } from "../review/people.ts";
 import type { Asker } from "./method.ts";
 
 /** What a task knows of the study around it. */
@@ -16,6 +20,16 @@ export interface TaskContext {
   readonly blend?: string | undefined;
   /** Each pool's models, as the study names them. */
   readonly pools: Readonly<Record<string, readonly string[]>>;
+  readonly judged: Judged;
+}
+
+/** How far people have judged a data set's items. */
+export interface Judged {
+  readonly isScored: boolean;
+  /** Whether some of that gold is not in the user's own table. */
+  readonly isJoined: boolean;
+  /** Those whose agreement is measured. */
+  readonly experts: readonly string[];
 }
 
 /** A data set, opened. */
@@ -30,22 +44,25 @@ export interface Prepared<Options, Input = unknown, Gold = unknown> {
   entries(): AsyncIterable<Entry<Input, Gold>>;
   /** Where shards read an item differently, what they all have of it. */
   alikeInShards?(item: Item<Input, Gold>): unknown;
-  /** Guesses and oddities. Complete once `entries` has ended. */
+  /** Who gives values in the data's own columns. */
+  readonly givers?: Asking["givers"];
+  /** What the study's gold files add to the log. This and the notices are complete once `entries` has ended. */
+  drafts?(): readonly Draft[];
+  /** Guesses and oddities. */
   notices(): string[];
 }
 
-export interface JoinedGold<Options, Input = unknown, Gold = unknown> {
-  readonly options: Options;
-  goldOf(item: Item<Input, Gold>): Gold | undefined;
-  /** To be called after the last item. Gives the notices. */
-  finish(): string[];
+/** What gold files add to the log, and what there is to say of them. */
+export interface TakenGold {
+  readonly drafts: readonly Draft[];
+  readonly notices: readonly string[];
 }
 
 export interface PrepareContext {
   /** Relative paths start here. */
   readonly folder: string;
-  /** The run's folder, which may not exist yet. */
-  readonly out: string;
+  /** What people have said in the run's folder. */
+  readonly log: Log;
   readonly seed: number;
   /** All that the study may call a model or a set of them. */
   readonly modelNames: readonly string[];
@@ -89,8 +106,12 @@ export interface TaskKind<Options> {
   /** Whether there is something to report with no arm at all. */
   needsNoArm?(options: Options): boolean;
   prepare(options: Options, context: PrepareContext): Promise<Prepared<Options>>;
-  /** Opens the options' gold file for a run's stored items, so that it is scored with no data file and no model. */
-  joinGold(options: Options, items: () => Iterable<Item>, out: string): Promise<JoinedGold<Options>>;
+  /** What people are asked of an item. An item's gold is then a `Gold` of `review/`, and the store has its `Given`s. */
+  fieldsOf(options: Options): readonly Field[];
+  /** Reads the options' gold files for a run's stored items, so that it is scored with no data file and no model. */
+  takeGold(options: Options, items: () => Iterable<Item>, log: Log): Promise<TakenGold>;
+  /** For a task with no fields, an item's gold from what the log has on it. */
+  loggedGold?(options: Options): (item: Item, judgements: readonly Judgement[]) => unknown;
   /** A model and a method make an arm for each of these. By default there is one. */
   wordings?(options: Options, model: ArmModel, method: string): readonly Wording[];
   /** Each model and method runs once for each of these. */

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod";
 import { checked } from "../core/checked.ts";
-import { InputError } from "../core/errors.ts";
+import { InputError, NoRowsError } from "../core/errors.ts";
 import type { Passage } from "../core/model.ts";
 import { asPrivateAs } from "../core/privacy.ts";
 import { oneOrMore } from "../core/schema.ts";
@@ -17,8 +17,8 @@ import { claimFolder } from "../report/claim-folder.ts";
 import { extendIndex } from "../retrieval/build-index.ts";
 import { encoderOfIndex } from "../retrieval/index-file.ts";
 import { type RunOptions, runContext } from "../run/calls.ts";
+import type { RunContext } from "../run/context.ts";
 import { loadEncoder } from "../run/indexes.ts";
-import type { RunContext } from "../run/plan.ts";
 import { commonShape } from "../study/schema.ts";
 
 const readingShape = dataSchema.omit({
@@ -26,6 +26,7 @@ const readingShape = dataSchema.omit({
   gold: true,
   experts: true,
   "gold-file": true,
+  "gold-by": true,
   "gold-id": true,
   "gold-sample": true,
   map: true,
@@ -81,7 +82,7 @@ export async function indexCorpora(input: IndexInput, context: RunContext): Prom
   for (const file of files) {
     // An update of PubMed may hold nothing but deletions.
     const opened = await open(file).catch((error: unknown) => {
-      if (files.length === 1 || !(error instanceof InputError) || !error.message.includes("has no rows")) throw error;
+      if (files.length === 1 || !(error instanceof NoRowsError)) throw error;
       listener.notice(error.message);
     });
     if (opened === undefined) continue;

@@ -1,7 +1,6 @@
 import { type CallOptions, callContext } from "../core/listener.ts";
 import { clipped, fold } from "../core/words.ts";
 import { selectDocuments } from "../data/corpus/select.ts";
-import { openExperts } from "../data/gold/raters.ts";
 import { anchorData } from "../data/options.ts";
 import { columnsNamed } from "../data/table/choose-columns.ts";
 import { ColumnProfile, type ColumnSummary } from "../data/table/profile.ts";
@@ -11,7 +10,7 @@ import { Warnings } from "../data/warnings.ts";
 import { parseKeys } from "../study/parse-study.ts";
 import { tierOf } from "../tasks/labels/label-set.ts";
 import { readLabels } from "../tasks/labels/read-labels.ts";
-import { openWithGold } from "./inspected-gold.ts";
+import { firstRater, openWithGold } from "./inspected-gold.ts";
 import { type ReadingInput, readingShape } from "./reading.ts";
 
 export interface Inspection {
@@ -55,7 +54,7 @@ export async function inspect(input: ReadingInput, call: CallOptions = {}): Prom
   const { table } = corpus;
   const find =
     dataset.labels === undefined ? undefined : tierOf(await readLabels(dataset.labels, folder, warnings), 1).find;
-  const gold = entitiesOf ? undefined : (await openExperts(corpus, data, { find, several: true }, warnings)).gold;
+  const gold = entitiesOf ? undefined : await firstRater(corpus, data, { find, several: true }, warnings);
   const selected = await selectDocuments(corpus, { ...dataset, data }, { seed, folder, needsText: false });
 
   const profiles = table.columns.map((name) => new ColumnProfile(name, data["date-order"]));

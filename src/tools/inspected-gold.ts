@@ -1,11 +1,16 @@
+import { at } from "../core/at.ts";
 import { InputError } from "../core/errors.ts";
-import { type Corpus, type Document, openCorpus } from "../data/corpus/documents.ts";
+import { type Corpus, type Document, openCorpus, renamer } from "../data/corpus/documents.ts";
 import { entityKeys } from "../data/gold/entity-cells.ts";
+import { type Rating, type RatingRules, surveyRatings } from "../data/gold/ratings.ts";
 import { type DataOptions, pathsOf } from "../data/options.ts";
 import { columnsNamed } from "../data/table/choose-columns.ts";
 import type { GoldEntity } from "../data/table/table.ts";
 import { usualColumns } from "../data/table/usual-columns.ts";
 import type { Warnings } from "../data/warnings.ts";
+import { labelField } from "../fields/labels.ts";
+import { Log } from "../review/log.ts";
+import { openGoldTables } from "../review/read-gold.ts";
 import { openGold } from "../tasks/extract/prepare.ts";
 import { holdsEntities } from "./scored-task.ts";
 
@@ -43,4 +48,22 @@ async function openEvenWithoutText(data: DataOptions): Promise<{ corpus: Corpus;
     if (!(error instanceof InputError) || error.key?.at(-1) !== "text" || data.text) throw error;
     return { corpus: await openCorpus(data, { text: false }), doubt: error.message };
   }
+}
+
+/** The labels of the first expert, as they are written. */
+export async function firstRater(
+  corpus: Corpus,
+  data: DataOptions,
+  rules: Omit<RatingRules, "rename">,
+  warnings: Warnings,
+) {
+  const [gold] = await openGoldTables(corpus, [labelField([])], data, { log: new Log(), warnings });
+  if (gold === undefined) return undefined;
+  const [{ table }, { places }] = [gold, at(gold.columns, 0)];
+  const { read } = await surveyRatings(table, places, { ...rules, rename: renamer(data.map) }, warnings);
+  function rate(document: Document): { rating?: Rating; place?: string } {
+    const [row] = gold && "path" in gold ? (gold.itemOf(document)?.rows.values() ?? []) : [document];
+    return row ? { rating: read(row.cells), place: `${table.unit} ${row.number}` } : {};
+  }
+  return { file: table.name, columns: places.map((place) => table.columns[place] ?? ""), rate };
 }

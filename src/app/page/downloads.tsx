@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
+import type { StudyProps } from "./props.ts";
 import { fileAddress } from "./server.ts";
-import type { StudyProps } from "./study.tsx";
 
 const FILES: readonly (readonly [RegExp, string, string])[] = [
   [/^table.*xlsx$/, "Your table, for Excel", "Your own rows and columns, with the answers and your corrections"],
@@ -8,18 +8,16 @@ const FILES: readonly (readonly [RegExp, string, string])[] = [
   [/^report/, "The report", "One file to send to a co-author. It holds texts, so share it as you would the data"],
   [/^metrics/, "Every number", "All the scores and shares, with their intervals"],
   [/^predictions/, "Every answer", "A row for each item and model"],
+  [/^audit/, "The trail", "Every judgement, with who made it and when"],
+  [/^conflicts/, "Conflicts", "Where people disagree, and nobody has settled it"],
   [/^excluded/, "Rows that were left out", "Each with its reason"],
 ];
 
-export function Downloads({ study, overview: { downloads, jobs, results, hasSeveralDatasets } }: StudyProps): VNode {
-  if (jobs.update?.state === "running")
-    return <p class="box">Your latest labels and corrections are being added to the files…</p>;
+export function Downloads({ study, overview: { downloads, isStale, written = "" } }: StudyProps): VNode {
+  if (isStale) return <p class="box">Your latest judgements are being added to the files…</p>;
   const saving = (name: string): string => fileAddress(study, name, { download: "" });
   const files = FILES.flatMap(([pattern, title, about]) =>
-    downloads
-      .filter((name) => pattern.test(name))
-      .slice(0, hasSeveralDatasets ? undefined : 1)
-      .map((name) => ({ name, title, about })),
+    downloads.filter((name) => pattern.test(name)).map((name) => ({ name, title, about })),
   );
   const figures = downloads.flatMap((name) => /^figures\/(.*)\.png$/.exec(name)?.[1] ?? []);
   return (
@@ -39,11 +37,7 @@ export function Downloads({ study, overview: { downloads, jobs, results, hasSeve
       <div class="cards figures">
         {figures.map((stem) => (
           <figure key={stem} class="card">
-            <img
-              alt=""
-              loading="lazy"
-              src={fileAddress(study, `figures/${stem}.png`, { version: String(results?.version) })}
-            />
+            <img alt="" loading="lazy" src={fileAddress(study, `figures/${stem}.png`, { version: written })} />
             <figcaption>
               <strong>{stem.replaceAll("-", " ")}</strong>
               {["png", "svg"].map((ending) => (

@@ -4,18 +4,18 @@ import type { ItemEvidence, PersonsAnswers } from "../../core/review.ts";
 import type { Results } from "../overview.ts";
 import type { TableRow } from "../result-table.ts";
 import { AnswerFields } from "./answer-fields.tsx";
-import { Fault } from "./parts.tsx";
-import type { TableProps } from "./result-table.tsx";
+import { Fault, NameField, useName } from "./parts.tsx";
+import type { TableProps } from "./props.ts";
 import { call, useAction, useCall } from "./server.ts";
 
 export function Answer({ row, column, results }: { row: TableRow; column: number; results: Results }): VNode {
   const [said = [], expert] = [row.answers[column], row.expert[column]];
-  const { name = "", blank } = results.questions[column] ?? {};
+  const { name = "", none } = results.questions[column] ?? {};
   const corrected = row.corrected?.[name];
   const isSame = expert?.toSorted().join() === said.toSorted().join();
   return (
     <>
-      <span class={said[0] === blank ? "quiet" : ""}>{said.join("; ") || "–"}</span>
+      <span class={said[0] === none ? "quiet" : ""}>{said.join("; ") || "–"}</span>
       {isSame && (
         <span class="agrees" role="img" aria-label="as the expert" title="The expert says the same">
           ✓
@@ -31,7 +31,8 @@ export function Answer({ row, column, results }: { row: TableRow; column: number
           To check
         </small>
       )}
-      {corrected && <small class="corrected">Corrected: {corrected.join("; ")}</small>}
+      {corrected?.length ? <small class="corrected">Corrected: {corrected.join("; ")}</small> : null}
+      {row.disputed.includes(name) && <small class="differs">The experts disagree</small>}
     </>
   );
 }
@@ -63,10 +64,20 @@ function Correction({
   row: TableRow;
   results: Results;
   fault: string | undefined;
-  onSave(answers: PersonsAnswers): void;
+  onSave(answers: PersonsAnswers, by: string): void;
 }): VNode {
-  const standing = Object.fromEntries(questions.map(({ name }, i) => [name, row.expert[i] ?? row.answers[i] ?? []]));
-  const [changed, setChanged] = useState<PersonsAnswers>(row.corrected ?? {});
+  const standing = Object.fromEntries(
+    questions.map(({ name }, i) => [name, row.corrected?.[name] ?? row.expert[i] ?? row.answers[i] ?? []]),
+  );
+  const [changed, setChanged] = useState<PersonsAnswers>({});
+  const [by, setName] = useName();
+  const lack = by.trim() === "" ? "Type your name first." : undefined;
+  const [reminder, setReminder] = useState<string>();
+  function save(answers: PersonsAnswers): void {
+    const own = lack ?? (Object.keys(answers).length === 0 ? "Change an answer first." : undefined);
+    setReminder(own);
+    if (own === undefined) onSave(answers, by);
+  }
   return (
     <details>
       <summary>Correct this answer</summary>
@@ -78,13 +89,17 @@ function Correction({
         answers={{ ...standing, ...changed }}
         onChange={(name, values) => setChanged({ ...changed, [name]: values })}
       />
-      <Fault>{fault}</Fault>
+      <NameField hint="The trail says who made each correction." value={by} onChange={setName} />
+      <Fault>{reminder ?? fault}</Fault>
       <div class="actions">
-        <button type="button" class="primary" onClick={() => onSave(changed)}>
+        <button type="button" class="primary" onClick={() => save(changed)}>
           Save the correction
         </button>
         {row.corrected && (
-          <button type="button" onClick={() => onSave({})}>
+          <button
+            type="button"
+            onClick={() => save(Object.fromEntries(Object.keys(row.corrected ?? {}).map((name) => [name, []])))}
+          >
             Take it back
           </button>
         )}
@@ -106,8 +121,10 @@ export function ItemDialog({
   const action = useAction();
   useEffect(() => dialog.current?.showModal(), []);
   const close = (): void => dialog.current?.close();
-  const save = (answers: PersonsAnswers): unknown =>
-    action.attempt(() => call("correct", { study, id, answers }).then(onCorrected).then(close));
+  const save = (answers: PersonsAnswers, by: string): unknown =>
+    action.attempt(() =>
+      call("correct", { study, id, answers, by, digest: item?.digest, seen: item?.seen }).then(onCorrected).then(close),
+    );
   return (
     <dialog ref={dialog} onClose={onClose} aria-label={`Item ${id}`}>
       <div class="title">
@@ -135,6 +152,7 @@ export function ItemDialog({
                 </div>
               ))}
             </dl>
+            {item.said.length > 0 && <p class="quiet">{item.said.join(" ")}</p>}
             {!isTrial && results.questions.length > 0 && (
               <Correction row={item} results={results} fault={action.fault} onSave={save} />
             )}

@@ -3,15 +3,13 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ExpertQuestion, PersonsAnswers } from "../../core/review.ts";
 import type { Turn } from "../labelling.ts";
 import { AnswerFields, afterPicking, Choices, choicesOf, KEYS } from "./answer-fields.tsx";
-import { Empty, Fault, TextField } from "./parts.tsx";
+import { Empty, Fault, NameField, useName } from "./parts.tsx";
+import type { StudyProps } from "./props.ts";
 import { call, useAction } from "./server.ts";
 import { Standing } from "./standing.tsx";
-import type { StudyProps } from "./study.tsx";
 
-type Props = StudyProps & { readonly questions: readonly ExpertQuestion[] };
-
-function Welcome({ overview: { experts }, onName }: Props & { onName(name: string): void }): VNode {
-  const [name, setName] = useState("");
+function Welcome({ overview: { experts }, onName }: StudyProps & { onName(name: string): void }): VNode {
+  const [name, setName] = useName();
   return (
     <form
       class="panel narrow"
@@ -26,13 +24,20 @@ function Welcome({ overview: { experts }, onName }: Props & { onName(name: strin
         100; wherever you stop, they are a random sample. Label before you read the table, so that the model doesn't
         sway you.
       </p>
-      <TextField label="Your name" hint="Each expert's answers are kept apart." value={name} onChange={setName} />
+      <NameField hint="Each expert's answers are kept apart." value={name} onChange={setName} />
       <div class="actions">
         <button type="submit" class="primary" disabled={name.trim() === ""}>
           Start labelling
         </button>
         {experts.map((expert) => (
-          <button key={expert} type="button" onClick={() => onName(expert)}>
+          <button
+            key={expert}
+            type="button"
+            onClick={() => {
+              setName(expert);
+              onName(expert);
+            }}
+          >
             Go on as {expert}
           </button>
         ))}
@@ -40,6 +45,9 @@ function Welcome({ overview: { experts }, onName }: Props & { onName(name: strin
     </form>
   );
 }
+
+/** In milliseconds. */
+const DOUBLE_CLICK = 500;
 
 /** A half-filled form outlasts a look at another tab. */
 const unsaved = new Map<string, PersonsAnswers>();
@@ -54,7 +62,7 @@ function Item({
 }: {
   /** The study, the expert and the item. */
   place: string;
-  questions: Props["questions"];
+  questions: readonly ExpertQuestion[];
   turn: Turn;
   fault: string | undefined;
   onAnswer(answers: PersonsAnswers): void;
@@ -62,12 +70,20 @@ function Item({
 }): VNode {
   const [answers, setAnswers] = useState(turn.undone ?? unsaved.get(place) ?? {});
   useEffect(() => void unsaved.set(place, answers), [answers]);
+  const [shownAt] = useState(Date.now);
   const text = useRef<HTMLElement>(null);
   const only = questions.length === 1 && questions[0]?.choices.length ? questions[0] : undefined;
   const isBlank = Object.values(answers).flat().join("") === "";
   const pick = (name: string, values: string[]): void =>
     only?.kind === "one" ? onAnswer({ [name]: values }) : setAnswers({ ...answers, [name]: values });
-  const save = (): unknown => isBlank || onAnswer(answers);
+  const [isAsked, setAsked] = useState(false);
+  const open = questions.filter(({ name }) => (answers[name] ?? []).join("").trim() === "");
+  const save = (): unknown => (isBlank ? setAsked(true) : onAnswer(answers));
+  // Enter is soon pressed in a box, with the rest of the form still to come.
+  const saveWhole = (): unknown => (open.length > 0 ? setAsked(true) : save());
+  const reminder = isBlank
+    ? "Give an answer first, or skip this text."
+    : `There is no answer yet to: ${open.map(({ question }) => question).join(" ")} Give one, or press “Save with blanks”.`;
 
   function onKey(event: KeyboardEvent): void {
     const { key, target, repeat, ctrlKey, metaKey, altKey } = event;
@@ -79,7 +95,7 @@ function Item({
         ? !isIn("a, summary, button:not([aria-pressed])") && !(only?.kind === "one" && isIn("button"))
         : !isIn("input[type=text], select");
     const choice = only && choicesOf(only)[KEYS.indexOf(key.toLowerCase())];
-    const actions: Record<string, () => unknown> = { enter: save, s: () => isBlank && onAnswer({}), u: onUndo };
+    const actions: Record<string, () => unknown> = { enter: saveWhole, s: () => isBlank && onAnswer({}), u: onUndo };
     const act =
       only && choice
         ? () => pick(only.name, afterPicking(only, answers[only.name] ?? [], choice.name))
@@ -102,7 +118,10 @@ function Item({
 
   return (
     // The second click of a double click would answer for the next text.
-    <div class="sides even" onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}>
+    <div
+      class="sides even"
+      onClickCapture={(event) => event.detail > 1 && Date.now() - shownAt < DOUBLE_CLICK && event.stopPropagation()}
+    >
       {turn.item ? (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to take the focus
         <article ref={text} class="panel text reading" aria-label={`Text ${turn.done + 1}`} tabIndex={0}>
@@ -127,18 +146,24 @@ function Item({
           </div>
         )}
         <div class="pinned">
-          <Fault>{fault}</Fault>
+          <Fault>{fault ?? (isAsked && open.length > 0 ? reminder : undefined)}</Fault>
         </div>
         <div class="actions">
           {only?.kind !== "one" && (
-            <button type="button" class="primary" disabled={isBlank} onClick={save}>
-              Save <kbd>Enter</kbd>
+            <button type="button" class="primary" disabled={!turn.item} onClick={save}>
+              {open.length > 0 && !isBlank ? (
+                "Save with blanks"
+              ) : (
+                <>
+                  Save <kbd>Enter</kbd>
+                </>
+              )}
             </button>
           )}
           <button type="button" disabled={!turn.item} onClick={() => onAnswer({})}>
             Skip <kbd>S</kbd>
           </button>
-          <button type="button" disabled={turn.done === 0} onClick={onUndo}>
+          <button type="button" disabled={turn.last === undefined} onClick={onUndo}>
             Undo <kbd>U</kbd>
           </button>
         </div>
@@ -147,17 +172,23 @@ function Item({
   );
 }
 
-export function Labelling(props: Props): VNode {
-  const { study, questions, refresh } = props;
+export function Labelling(props: StudyProps): VNode {
+  const {
+    study,
+    overview: { questions },
+    refresh,
+  } = props;
   const [turn, setTurn] = useState<Turn>();
+  const [turns, setTurns] = useState(0);
   const { attempt, fault } = useAction();
   async function go(ask: () => Promise<Turn>): Promise<void> {
-    let next = turn;
+    let next: Turn | undefined;
     await attempt(async () => {
       next = await ask();
     });
     // Only now, so that a key pressed for the new item is never taken for a second press on the old.
-    setTurn(next);
+    if (next) setTurn(next);
+    if (next) setTurns((earlier) => earlier + 1);
     await refresh();
   }
   if (turn === undefined)
@@ -167,25 +198,28 @@ export function Labelling(props: Props): VNode {
         <Welcome {...props} onName={(expert) => go(() => call("turn", { study, expert }))} />
       </>
     );
-  const { expert, done, item } = turn;
+  const { expert, done, skipped, item, last } = turn;
   return (
     <>
       <div class="actions who">
         <span role="status">
-          <strong>{expert}</strong> has done {done}. Each answer is saved at once.
+          <strong>{expert}</strong> has done {done}
+          {skipped > 0 && `, and skipped ${skipped}`}. Each answer is saved at once.
         </span>
         <button type="button" class="link" onClick={() => setTurn(undefined)}>
           Someone else
         </button>
       </div>
       <Item
-        key={done}
-        place={JSON.stringify([study, expert, item?.id])}
+        key={turns}
+        place={JSON.stringify([study, expert, item?.digest, questions])}
         questions={questions}
         turn={turn}
         fault={fault}
-        onAnswer={(answers) => item && go(() => call("answer", { study, expert, id: item.id, answers }))}
-        onUndo={() => go(() => call("undo", { study, expert, done }))}
+        onAnswer={(answers) =>
+          item && go(() => call("answer", { study, expert, id: item.id, digest: item.digest, answers }))
+        }
+        onUndo={() => last !== undefined && go(() => call("undo", { study, expert, id: last }))}
       />
       <Standing {...props} />
     </>

@@ -97,6 +97,17 @@ export const TextField = ({
   </Labelled>
 );
 
+export const NameField = (control: Omit<Control<string>, "label">): VNode => (
+  <TextField label="Your name" {...control} />
+);
+
+/** The name that was last typed in this tab. */
+export function useName(): [string, (name: string) => void] {
+  const [name, setName] = useState(sessionStorage.getItem("name") ?? "");
+  useEffect(() => sessionStorage.setItem("name", name), [name]);
+  return [name, setName];
+}
+
 export type Options = readonly (string | readonly [value: string, shown: string])[];
 
 /** A value that is not on the list stays on it. */

@@ -4,14 +4,9 @@ import type { Results } from "../overview.ts";
 import type { Query, TablePage, TableRow } from "../result-table.ts";
 import { Answer, ItemDialog } from "./item-dialog.tsx";
 import { Empty, Fault, type Options, Select, TextField, Wide } from "./parts.tsx";
+import type { TableProps } from "./props.ts";
 import { useCall } from "./server.ts";
 import { counted } from "./words.ts";
-
-export interface TableProps {
-  readonly study: string;
-  readonly results: Results;
-  readonly isTrial?: boolean;
-}
 
 const FIRST: Query = { search: "", only: "all", sort: "file", descending: false, page: 0 };
 

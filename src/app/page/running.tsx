@@ -2,8 +2,8 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Job } from "../jobs.ts";
 import { Check, Fault, Notices } from "./parts.tsx";
-import { call, useAction, useCall } from "./server.ts";
-import type { StudyProps } from "./study.tsx";
+import type { StudyProps } from "./props.ts";
+import { call, useAction } from "./server.ts";
 import { addressOf, duration } from "./words.ts";
 
 function statusOf({ name, unit, done, total, secondsLeft }: NonNullable<Job["step"]>, isGoing: boolean): string {
@@ -45,31 +45,14 @@ export function useConsent(leaving: string | undefined): {
 }
 
 /** The way on, where the study has changed so that the experts' labels no longer fit it. */
-export function SetAside({ study, overview: { experts, jobs }, refresh }: StudyProps): VNode | null {
+export function SetAside({ study, overview: { jobs }, refresh }: StudyProps): VNode | null {
   const { attempt, fault } = useAction();
-  const faults = `${jobs.run?.fault} ${jobs.update?.fault}`;
-  const { value: renamings = [] } = useCall("renamings", { study }, { version: faults });
-  async function rename(): Promise<void> {
-    await call("rename", { study });
-    await call("start", { study, kind: "run" });
-    await refresh();
-  }
-  if (!experts.some((name) => faults.includes(`${name}.jsonl`))) return null;
+  const people = jobs.run?.misfits;
+  if (people === undefined) return null;
   return (
     <div class="box">
-      {renamings.length > 0 && (
-        <>
-          <p>Is it only a new name? {renamings.map(([from, to]) => `“${from}” would count as “${to}”.`).join(" ")}</p>
-          <button type="button" onClick={() => attempt(rename)}>
-            Yes, keep the labels and run it
-          </button>
-        </>
-      )}
-      <p>If the labels no longer fit the study, you can go on without them. They stay in the study's folder.</p>
-      <button
-        type="button"
-        onClick={() => attempt(() => call("leaveLabels", { study, isSetAside: true }).then(refresh))}
-      >
+      <p>You can go on without the answers of {people.join(", ")}. They stay in the trail, and count no longer.</p>
+      <button type="button" onClick={() => attempt(() => call("withdraw", { study, people }).then(refresh))}>
         Set the labels aside
       </button>
       <Fault>{fault}</Fault>

@@ -1,16 +1,16 @@
 // What the labels so far say.
 import type { VNode } from "preact";
 import { shareText } from "../../core/evaluation.ts";
-import type { MetricRow } from "../../report/tables.ts";
+import type { Figure } from "../updates.ts";
 import { Fault, Wide } from "./parts.tsx";
+import type { StudyProps } from "./props.ts";
 import { call, useAction } from "./server.ts";
-import type { StudyProps } from "./study.tsx";
 import { counted } from "./words.ts";
 
 /** As in the report. A figure of fewer would also give away the model's answers. */
 const FEWEST = 10;
 
-function shareOf(row: MetricRow | undefined): string {
+function shareOf(row: Figure | undefined): string {
   if (row && row.n < FEWEST) return `Only ${counted(row.n, "answer")} so far`;
   const { value = null, low = null, high = null } = row ?? {};
   return value === null
@@ -18,8 +18,8 @@ function shareOf(row: MetricRow | undefined): string {
     : shareText({ defined: true, value, ...(low !== null && high !== null && { low, high }) });
 }
 
-function Figures({ figures }: { figures: readonly MetricRow[] }): VNode {
-  const find = (name: string, label: string | null): MetricRow | undefined =>
+function Figures({ figures }: { figures: readonly Figure[] }): VNode {
+  const find = (name: string, label: string | null): Figure | undefined =>
     figures.find((row) => row.metric === name && row.label === label);
   const labels = [...new Set(figures.flatMap(({ label }) => label ?? []))];
   const hasShares = figures.some(({ metric }) => metric === "raw_prevalence");
@@ -68,11 +68,9 @@ function Figures({ figures }: { figures: readonly MetricRow[] }): VNode {
 }
 
 export function Standing({ study, overview, refresh }: StudyProps): VNode {
-  const { figures, otherGold, learning, jobs, task, experts, hasReplacedGold } = overview;
+  const { figures, learning, jobs, people } = overview;
   const { attempt, fault } = useAction();
-  const wish = (wishes: { learn?: boolean; replaceGold?: boolean }): unknown =>
-    attempt(() => call("wish", { study, ...wishes }).then(refresh));
-  const hasEnough = figures.some(({ metric, label, n }) => metric === "accuracy" && label === null && n >= FEWEST);
+  const hasEnough = figures?.some(({ metric, label, n }) => metric === "accuracy" && label === null && n >= FEWEST);
   return (
     <section class="standing">
       <div class="title">
@@ -80,40 +78,24 @@ export function Standing({ study, overview, refresh }: StudyProps): VNode {
         {jobs.update?.state === "running" && <span class="state running">Updating</span>}
       </div>
       <Fault>{fault}</Fault>
-      {otherGold ? (
-        <>
-          <p>
-            This study is already scored against an expert's answers, from {otherGold}. Yours are saved, and not used.
-          </p>
-          <button type="button" onClick={() => wish({ replaceGold: true })}>
-            Score against the labels from this page instead
-          </button>
-        </>
-      ) : hasEnough ? (
+      {figures && hasEnough ? (
         <Figures figures={figures} />
       ) : (
-        <p class="quiet">Figures appear here after {FEWEST} labels.</p>
-      )}
-      {experts.length > 1 && !otherGold && (
         <p class="quiet">
-          {task === "fill"
-            ? "A form is scored against one expert: the one who has done the most."
-            : "An item is scored against the expert who has done the most. The report says how far the experts agree."}
+          {figures || people.length < 2
+            ? `Figures appear here after ${FEWEST} labels.`
+            : "With several experts, the figures are only in the report, as they would show you what another has said."}
         </p>
-      )}
-      {hasReplacedGold && (
-        <button
-          type="button"
-          onClick={() => attempt(() => call("leaveLabels", { study, isSetAside: false }).then(refresh))}
-        >
-          Score against the study's own answers again
-        </button>
       )}
       {learning === "on" && (
         <p>The model learns from each new label. It is scored only on items that it had not seen.</p>
       )}
-      {learning === "possible" && !otherGold && (
-        <button type="button" disabled={!hasEnough} onClick={() => wish({ learn: true })}>
+      {learning === "possible" && (
+        <button
+          type="button"
+          disabled={figures && !hasEnough}
+          onClick={() => attempt(() => call("learn", { study }).then(refresh))}
+        >
           Learn from these labels
         </button>
       )}

@@ -1,9 +1,10 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Overview } from "../overview.ts";
+import { Conflicts } from "./conflicts.tsx";
 import { Downloads } from "./downloads.tsx";
 import { Labelling } from "./labelling.tsx";
 import { Empty, Fault, Heading, Notices } from "./parts.tsx";
+import type { StudyProps } from "./props.ts";
 import { ResultTable } from "./result-table.tsx";
 import { Running, SetAside } from "./running.tsx";
 import { fileAddress, useCall } from "./server.ts";
@@ -11,52 +12,61 @@ import { SetUp } from "./setup/set-up.tsx";
 import { State } from "./studies.tsx";
 import { addressOf } from "./words.ts";
 
-export interface StudyProps {
-  readonly study: string;
-  readonly overview: Overview;
-  /** Asks for the overview again. */
-  refresh(): Promise<void>;
-}
-
-const TABS = { setup: "Set up", report: "Report", table: "Table", label: "Label a sample", downloads: "Downloads" };
+const TABS = {
+  setup: "Set up",
+  report: "Report",
+  table: "Table",
+  label: "Label a sample",
+  conflicts: "Conflicts",
+  downloads: "Downloads",
+};
 
 function Results({ tab, ...props }: StudyProps & { tab: string }): VNode {
   const { study, overview } = props;
-  const { results, jobs, state } = overview;
+  const { results, jobs, state, written, questions, isStale } = overview;
   if (state === "draft")
     return (
       <Empty title="No results yet">
         <a href={addressOf(study, "setup")}>Set the study up</a>, and run it.
       </Empty>
     );
-  if (results === undefined || state === "running") return <Running {...props} />;
-  const isBehind = jobs.update?.state === "running" && tab !== "label";
-  const views: Record<string, VNode> = {
-    table: <ResultTable study={study} results={results} />,
-    label: <Labelling {...props} questions={results.questions} />,
-    downloads: <Downloads {...props} />,
+  const isGoing = results === undefined || state === "running";
+  const report = written && (
+    <>
+      {isStale && <p class="box">Your latest judgements are being added to the report…</p>}
+      <iframe class="report" title="The report" src={fileAddress(study, "report.html", { version: written })} />
+      <Notices notices={isGoing ? [] : [...new Set([jobs.run, jobs.update].flatMap((job) => job?.notices ?? []))]} />
+    </>
+  );
+  const views: Record<string, ComponentChildren> = {
+    table: results && <ResultTable study={study} results={results} />,
+    label: questions.length > 0 && <Labelling {...props} />,
+    conflicts: questions.length > 0 && <Conflicts {...props} />,
+    downloads: written && <Downloads {...props} />,
   };
+  const view = tab in views ? views[tab] : report;
+  const isOfPeople = view && (tab === "label" || tab === "conflicts");
+  return (
+    <>
+      {isGoing ? !isOfPeople && <Running {...props} /> : <Faults {...props} />}
+      {isGoing && view && !isOfPeople && <p class="box">These are the results of the last run that finished.</p>}
+      {view}
+    </>
+  );
+}
+
+function Faults(props: StudyProps): VNode {
+  const { jobs, isOutdated, isStale } = props.overview;
   return (
     <>
       <Fault>{jobs.run?.fault && `The last run: ${jobs.run.fault}`}</Fault>
       <Fault>
         {jobs.update?.fault &&
-          `The report lacks your latest labels or corrections, which are saved. ${jobs.update.fault}`}
+          `${isStale ? "The report lacks your latest judgements, which are saved. " : ""}${jobs.update.fault}`}
       </Fault>
       <SetAside {...props} />
-      {overview.isOutdated && (
+      {isOutdated && (
         <p class="box">The set-up has changed since these results. Run the study again to bring them up to date.</p>
-      )}
-      {views[tab] ?? (
-        <>
-          {isBehind && <p class="box">Your latest labels are being added to the report…</p>}
-          <iframe
-            class="report"
-            title="The report"
-            src={fileAddress(study, "report.html", { version: String(results.version) })}
-          />
-          <Notices notices={[...new Set([jobs.run, jobs.update].flatMap((job) => job?.notices ?? []))]} />
-        </>
       )}
     </>
   );
@@ -69,8 +79,14 @@ export function Study({ study, tab }: { study: string; tab: string }): VNode {
     if (tab === "" && isDraft !== undefined) location.replace(addressOf(study, isDraft ? "setup" : "report"));
   }, [tab, isDraft]);
   if (overview === undefined || tab === "") return <Fault>{fault}</Fault>;
-  const takesLabels = ["classify", "fill"].includes(overview.task ?? "classify") && !overview.hasSeveralDatasets;
-  const isShown: Record<string, boolean> = { label: takesLabels, table: !overview.needsNoModel };
+  // The tabs are those of the run that there is, whatever task has been chosen since.
+  const { questions, results, people, task = "classify" } = overview;
+  const takesLabels = overview.state === "draft" ? ["classify", "fill"].includes(task) : questions.length > 0;
+  const isShown: Record<string, boolean> = {
+    label: takesLabels && !overview.hasSeveralDatasets,
+    conflicts: questions.length > 0 && (people.length > 1 || tab === "conflicts"),
+    table: results ? results.columns.length > 0 : !overview.needsNoModel,
+  };
   const props = { study, overview, refresh };
   return (
     <>

@@ -1,5 +1,5 @@
 import { atKey, InputError } from "../../core/errors.ts";
-import type { Item } from "../../core/item.ts";
+import { type Item, textIn } from "../../core/item.ts";
 import { fold, quoted } from "../../core/words.ts";
 import { looksLikeEntities } from "../gold/entity-cells.ts";
 import { parseList } from "../gold/split-labels.ts";
@@ -167,6 +167,7 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
         number: row.number,
         cells: row.cells,
         fault: row.fault,
+        source: row.source,
         isHidden: row.isHidden,
         entities: row.entities?.map((entity): GoldEntity => ({ ...entity, type: rename(entity.type) })),
         id: idOf(row),
@@ -194,11 +195,11 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
   };
 }
 
-export function storedTexts(items: () => Iterable<Item<{ text: string }>>, { id, gold }: DataOptions): Texts {
+export function storedTexts(items: () => Iterable<Item>, id: string | undefined): Texts {
   function* documents(): Iterable<Identified> {
-    for (const { id, input } of items()) yield { id, text: input.text };
+    for (const { id, input } of items()) yield { id, text: textIn(input) };
   }
-  return { table: { name: "the run", columns: [] }, id, gold, documents };
+  return { table: { name: "the run", columns: [] }, id, gold: undefined, documents };
 }
 
 /** Applies `map`. Several old names may share one key, as a comma list. */

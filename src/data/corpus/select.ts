@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { atKey, InputError } from "../../core/errors.ts";
+import { lotOf } from "../../core/hash.ts";
 import { counted, fold, quoted } from "../../core/words.ts";
 import { limits } from "../files/limits.ts";
 import { readText } from "../files/text-source.ts";
-import { lotOf } from "../gold/draws.ts";
 import { type DataOptions, LEFT_OUT, type Selection } from "../options.ts";
 import type { Row, Table } from "../table/table.ts";
 import { Warnings } from "../warnings.ts";

@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
-import type { About, Table } from "../table/table.ts";
+import type { About, Records, Table } from "../table/table.ts";
 import { type AnnotatedText, annotatedTable, joinPassages } from "./annotated.ts";
-import type { Records } from "./records.ts";
 
 const offset = z.union([z.int(), z.bigint()]).transform(Number);
 const parts = { text: z.array(z.string()), offsets: z.array(z.tuple([offset, offset])) };

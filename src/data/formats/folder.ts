@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import { InputError } from "../../core/errors.ts";
+import { digestOfFile } from "../../core/hash.ts";
 import { counted, listed } from "../../core/words.ts";
 import type { DocumentText } from "../../documents/document-text.ts";
 import { DOCUMENT, readDocument } from "../../documents/read-document.ts";
@@ -68,16 +69,16 @@ export function openFiles(folder: string, files: readonly string[], name: string
     });
   }
   // A table is read several times, and a document is slow to read.
-  const documents = new Map<string, DocumentText>();
-  async function contentOf(file: string): Promise<DocumentText> {
+  const documents = new Map<string, Content>();
+  async function contentOf(file: string): Promise<Content> {
     if (TEXT.test(file)) return { text: await readText(join(folder, file), "exact", options.encoding) };
-    const known = documents.get(file) ?? (await readDocument(join(folder, file)));
+    const known = documents.get(file) ?? (await readWithSource(join(folder, file)));
     documents.set(file, known);
     return known;
   }
   async function* rows(warnings: Warnings): AsyncIterable<Row> {
     for (const [i, file] of texts.entries()) {
-      const [id, { text, fault, gaps = [] }] = [idOf(file), await contentOf(file)];
+      const [id, { text, fault, source, gaps = [] }] = [idOf(file), await contentOf(file)];
       if (fault)
         warnings.add(
           `${name} has files that can't be read, and are left out. Scans need OCR; excluded.csv gives each reason.`,
@@ -91,12 +92,20 @@ export function openFiles(folder: string, files: readonly string[], name: string
       yield {
         number: i + 1,
         fault,
+        source,
         cells: [id, text.replace(/\r\n?/g, "\n").trim(), id.split("/").slice(0, -1).join("/")],
         verbatim: [id, text],
       };
     }
   }
   return { ...about, columns: ["id", "text", "folder"], roles: { id: "id", text: ["text"] }, rows };
+}
+
+type Content = DocumentText & Pick<Row, "source">;
+
+async function readWithSource(path: string): Promise<Content> {
+  const content = await readDocument(path);
+  return { ...content, source: { digest: await digestOfFile(path), changed: statSync(path).ctimeMs } };
 }
 
 /**

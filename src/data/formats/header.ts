@@ -1,4 +1,4 @@
-import { InputError } from "../../core/errors.ts";
+import { NoRowsError } from "../../core/errors.ts";
 import { listed, quoted } from "../../core/words.ts";
 import type { OpenOptions } from "../options.ts";
 import { columnKey, type Row } from "../table/table.ts";
@@ -25,7 +25,7 @@ export function chooseHeader(
 ): { header: number; names: readonly string[]; notices: string[] } {
   const [first] = sample;
   if (first === undefined)
-    throw new InputError(`${name} has no rows${options["header-row"] ? " from `header-row` on" : ""}.`);
+    throw new NoRowsError(`${name} has no rows${options["header-row"] ? " from `header-row` on" : ""}.`);
   const stated = options.columns?.flatMap((names) => names.split(",")).map((column) => column.trim());
   const below = (row: Row): readonly Row[] => sample.slice(sample.indexOf(row) + 1);
   if (options["header-row"] !== undefined) {

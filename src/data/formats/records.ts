@@ -1,10 +1,8 @@
 import { InputError } from "../../core/errors.ts";
 import { counted } from "../../core/words.ts";
 import { limits } from "../files/limits.ts";
-import type { About, Row, Table } from "../table/table.ts";
+import type { About, Records, Row, Table } from "../table/table.ts";
 import { isKnowledgeBase, knowledgeBaseTable } from "./bigbio.ts";
-
-export type Records = () => AsyncIterable<[record: unknown, number: number]> | Iterable<[unknown, number]>;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);

@@ -16,31 +16,43 @@ export interface Outline {
   readonly sheets: readonly SheetOutline[];
   /** By the number of a cell's style. */
   readonly kinds: readonly NumberKind[];
+  /** The texts that cells share. */
+  readonly strings: readonly string[];
   readonly from1904: boolean;
   /** Whether its writer left the formulas for a spreadsheet to work out. */
   readonly uncalculated: boolean;
 }
 
-/** The built-in formats that the workbook reader takes for dates or plain numbers, and are not. */
-const BUILT_IN = {
-  9: "0%",
-  10: "0.00%",
-  18: "h:mm",
-  19: "h:mm:ss",
-  20: "h:mm",
-  21: "h:mm:ss",
-  45: "mm:ss",
-  46: "[h]:mm:ss",
-  47: "mm:ss",
-};
+/** By the numbers of the built-in formats, of which those from 27 on are East Asia's. */
+function builtInKind(id: number): NumberKind {
+  if (id === 9 || id === 10) return "percent";
+  if ([18, 19, 20, 21, 32, 33, 45, 46, 47].includes(id)) return id === 46 ? "duration" : "time";
+  return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? "date" : "number";
+}
 
 export const isSet = (flag = ""): boolean => flag === "1" || flag === "true";
 
-/** What the workbook reader doesn't tell of a workbook. */
+/** All of a workbook but its sheets' cells. */
 export function outlineOf(bytes: Uint8Array, name: string): Outline {
   const [book, relations, styles] = [new Tags(), new Tags(), new Tags()];
-  const parts = { "xl/workbook.xml": book, "xl/_rels/workbook.xml.rels": relations, "xl/styles.xml": styles };
-  readParts(bytes, name, new Map(Object.entries(parts)), limits.unpackedBytes);
+  const [runs, strings] = [new TextRuns(), [] as string[]];
+  const shared: PartReader = {
+    open: (tag) => runs.open(tag),
+    text: (text) => runs.text(text),
+    close: (tag) => (tag === "si" ? strings.push(runs.take()) : runs.close(tag)),
+  };
+  const parts = {
+    "workbook.xml": book,
+    "_rels/workbook.xml.rels": relations,
+    "styles.xml": styles,
+    "sharedStrings.xml": shared,
+  };
+  readParts(
+    bytes,
+    name,
+    new Map(Object.entries(parts).map(([part, reader]) => [`xl/${part}`, reader])),
+    limits.unpackedBytes,
+  );
   if (book.named("sheet").length === 0) throw new Error("it has no workbook in it");
 
   const sheets = book.named("sheet").flatMap((sheet) => {
@@ -51,11 +63,13 @@ export function outlineOf(bytes: Uint8Array, name: string): Outline {
       ? [{ name: sheet.name ?? "", hidden: /hidden/i.test(sheet.state ?? ""), part }]
       : [];
   });
-  const formats = new Map(Object.entries(BUILT_IN));
-  for (const { numFmtId = "", formatCode = "" } of styles.named("numFmt", "numFmts")) formats.set(numFmtId, formatCode);
+  const kinds = new Map(
+    styles.named("numFmt", "numFmts").map(({ numFmtId, formatCode = "" }) => [numFmtId, kindOf(formatCode)]),
+  );
   return {
     sheets,
-    kinds: styles.named("xf", "cellXfs").map(({ numFmtId = "" }) => kindOf(formats.get(numFmtId) ?? "")),
+    strings,
+    kinds: styles.named("xf", "cellXfs").map(({ numFmtId }) => kinds.get(numFmtId) ?? builtInKind(Number(numFmtId))),
     from1904: isSet(book.named("workbookPr")[0]?.date1904),
     uncalculated: isSet(book.named("calcPr")[0]?.fullCalcOnLoad),
   };
@@ -88,5 +102,32 @@ class Tags implements PartReader {
     return this.#found
       .filter((tag) => tag.name === name && tag.parent === (parent ?? tag.parent))
       .map(({ attributes }) => attributes);
+  }
+}
+
+/** Gathers a text from its runs, without the pronunciation that Japanese has beside them. */
+export class TextRuns {
+  #text = "";
+  #within = { t: false, rPh: false };
+
+  open(tag: string): void {
+    if (tag === "t" || tag === "rPh") this.#within[tag] = true;
+  }
+
+  text(text: string): void {
+    if (this.#within.t && !this.#within.rPh) this.#text += text;
+  }
+
+  close(tag: string): void {
+    if (tag === "t" || tag === "rPh") this.#within[tag] = false;
+  }
+
+  /** What XML can't hold is written as _x000D_. */
+  take(): string {
+    const text = this.#text.replace(/_x([\da-f]{4})_/gi, (_, code: string) =>
+      String.fromCharCode(Number.parseInt(code, 16)),
+    );
+    this.#text = "";
+    return text;
   }
 }

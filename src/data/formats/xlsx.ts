@@ -1,6 +1,7 @@
-import readWorkbook from "read-excel-file/node";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { fold, listed, quoted, suggestion } from "../../core/words.ts";
+import { readParts } from "../../core/zip-parts.ts";
+import { limits } from "../files/limits.ts";
 import { type Source, wholeBytes } from "../files/source.ts";
 import { type OpenOptions, RECORD_SHEET, TEXTS_SHEET } from "../options.ts";
 import { placeOf } from "../table/column-reader.ts";
@@ -8,16 +9,14 @@ import { columnKey, type Row, type Table } from "../table/table.ts";
 import type { Warnings } from "../warnings.ts";
 import { headedTable } from "./headed-table.ts";
 import { knownNames } from "./header.ts";
-import { cellOf } from "./records.ts";
-import { type Address, type Mendings, mendingsOf } from "./xlsx-cells.ts";
+import { type Address, SheetCells } from "./xlsx-cells.ts";
 import { outlineOf } from "./xlsx-outline.ts";
 
 interface Sheet {
   readonly name: string;
   readonly hidden: boolean;
   readonly rows: readonly Row[];
-  /** Reads the sheet again. */
-  mendings(): Mendings;
+  readonly cells: SheetCells;
 }
 
 /** The other sheets of a workbook that was made for an expert. */
@@ -43,42 +42,21 @@ export async function openXlsx(source: Source, options: OpenOptions): Promise<Ta
     .map(({ name }) => quoted(name));
   const notice = `${source.name}: reading the sheet ${quoted(sheet.name)}, not ${others.join(" or ")}. \`sheet\` changes that.`;
   const notices = stated === undefined && others.length > 0 ? [notice] : [];
-  const mendings = sheet.mendings();
-  const isHidden = ({ number }: Row): boolean => !options["hidden-rows"] && mendings.hiddenRows.has(number);
-  const rows = mended(sheet.rows, mendings).map((row) => ({ ...row, isHidden: isHidden(row) }));
+  const { hiddenRows, durationColumns, unsaved } = sheet.cells;
+  const isHidden = ({ number }: Row): boolean => !options["hidden-rows"] && hiddenRows.has(number);
+  const rows = sheet.rows.map((row) => ({ ...row, isHidden: isHidden(row) }));
   const table = await headedTable(
     { name: source.name, format: "xlsx", facts: { sheet: sheet.name }, notices, rows: () => rows },
     options,
   );
-  const durations = [...mendings.durationColumns].flatMap((column) => table.columns[column] ?? []);
+  const durations = [...durationColumns].flatMap((column) => table.columns[column] ?? []);
   const inDays = `${source.name}: the durations under ${listed(durations.map(quoted))} are read as numbers of days.`;
   return {
-    ...withUnsaved(table, mendings.unsaved, options),
+    ...withUnsaved(table, unsaved, options),
     sheets: names,
     hidesRows: rows.some(isHidden),
     notices: [...table.notices, ...(durations.length > 0 ? [inDays] : [])],
   };
-}
-
-function mended(rows: readonly Row[], { texts, merged, unsaved }: Mendings): Row[] {
-  const grid = new Map(rows.map(({ number, cells }) => [number - 1, [...cells]]));
-  function put({ row, column }: Address, text: string): void {
-    const cells = grid.get(row);
-    if (cells && column < cells.length) cells[column] = text;
-  }
-  for (const cell of texts) put(cell, cell.text);
-  for (const cell of unsaved) put(cell, "");
-  // A cell that is merged over several rows holds for each of them, but only the first has its value.
-  const end = rows.at(-1)?.number ?? 0;
-  for (const { row: first, column, last } of merged) {
-    for (let row = first + 1; row <= Math.min(last, end); row++) put({ row, column }, grid.get(first)?.[column] ?? "");
-  }
-  return rows
-    .map((row) => {
-      const cells = grid.get(row.number - 1) ?? [];
-      return { ...row, cells, verbatim: cells.map((cell, i) => (cell === row.cells[i] && row.verbatim?.[i]) || cell) };
-    })
-    .filter(({ cells }) => cells.some(Boolean));
 }
 
 /** A formula with no saved value is an error in a column that the study names, and unknown in any other. */
@@ -125,22 +103,9 @@ async function readSheets(source: Source): Promise<Sheet[]> {
   const bytes = await wholeBytes(source);
   try {
     const outline = outlineOf(bytes, source.name);
-    const settings = { trim: false, parseNumber: shown, sheets: outline.sheets.map(({ name }) => name) };
-    const sheets = await readWorkbook(bytes, settings);
-    return outline.sheets.map(({ name, hidden, part }) => {
-      const data = sheets.find(({ sheet }) => sheet === name)?.data ?? [];
-      const grid = data.map((row) => row.map(cellText));
-      const verbatim = (i: number, cells: readonly string[]): string[] =>
-        cells.map((cell, j) => (typeof data[i]?.[j] === "string" ? String(data[i]?.[j]) : cell));
-      return {
-        name,
-        hidden,
-        mendings: () => mendingsOf(bytes, source.name, part, outline),
-        rows: grid
-          .map((cells, i) => ({ number: i + 1, cells, verbatim: verbatim(i, cells) }))
-          .filter(({ cells }) => cells.some(Boolean)),
-      };
-    });
+    const sheets = outline.sheets.map((sheet) => ({ ...sheet, cells: new SheetCells(outline) }));
+    readParts(bytes, source.name, new Map(sheets.map(({ part, cells }) => [part, cells])), limits.unpackedBytes);
+    return sheets.map((sheet) => ({ ...sheet, rows: sheet.cells.rows() }));
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(
@@ -148,13 +113,4 @@ async function readSheets(source: Source): Promise<Sheet[]> {
       { cause: error },
     );
   }
-}
-
-function cellText(value: unknown): string {
-  return cellOf(value).replace(/\r\n?/g, "\n");
-}
-
-/** A number as Excel shows it: at 15 digits, where the file has 17. A whole number keeps all of its digits. */
-function shown(stored: string): string {
-  return /^-?\d+$/.test(stored) ? stored : String(Number(Number(stored).toPrecision(15)));
 }

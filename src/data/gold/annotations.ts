@@ -11,20 +11,9 @@ import { findColumn, type GoldEntity, type Row, type Table } from "../table/tabl
 import { usualColumns } from "../table/usual-columns.ts";
 import { isMissing } from "../table/values.ts";
 import { Warnings } from "../warnings.ts";
+import type { Annotations } from "./annotated-texts.ts";
 import { entityKeys, looksLikeEntities, mentionOf, parseEntities } from "./entity-cells.ts";
 import { openGenetagSpans } from "./genetag-spans.ts";
-
-/** Entities for a corpus's documents, from an expert or from another program. */
-export interface Annotations {
-  /** The file that they are in. */
-  readonly file: string;
-  /** Undefined where the document was not annotated, which is not the same as having no entities. */
-  of(document: Identified, warnings: Warnings): readonly GoldEntity[] | undefined;
-  /** How many documents another file has. */
-  readonly size?: number;
-  /** The ids of what no call of `of` has asked for. */
-  unused(): string[];
-}
 
 /** Those of annotated text, such as brat or PubTator. */
 export function ownAnnotations({ name }: Table): Annotations {

@@ -4,7 +4,7 @@ import { GENE } from "../formats/genetag.ts";
 import { checkedMentions, type Mention } from "../formats/offsets.ts";
 import type { Table } from "../table/table.ts";
 import type { Warnings } from "../warnings.ts";
-import type { Annotations } from "./annotations.ts";
+import type { Annotations } from "./annotated-texts.ts";
 
 /**
  * A list such as `Gold.format`. Its spans count from 0 and include their end: in tokens under the first release's ids,

@@ -1,7 +1,8 @@
 import { InputError } from "../../core/errors.ts";
 import { counted, fold, quoted } from "../../core/words.ts";
+import type { Table } from "../table/table.ts";
 import { isMissing } from "../table/values.ts";
-import type { Warnings } from "../warnings.ts";
+import { Warnings } from "../warnings.ts";
 import { looksLikeEntities } from "./entity-cells.ts";
 import { type FindLabel, parseList, splitLabels } from "./split-labels.ts";
 
@@ -23,6 +24,27 @@ const MOST_VALUES = 200_000;
 
 function isUnknown(cell: string): boolean {
   return isMissing(cell) && !UNTICKED.test(fold(cell));
+}
+
+export interface Ratings {
+  read(cells: readonly string[]): Rating;
+  /** Every label that they name, with repeats, and whether any row has several. */
+  readonly names: readonly string[];
+  readonly several: boolean;
+}
+
+/** An expert's labels, or answers that were made elsewhere, in these columns of a table. */
+export async function surveyRatings(
+  table: Table,
+  places: readonly number[],
+  rules: RatingRules,
+  warnings: Warnings,
+): Promise<Ratings> {
+  const cellsOf = (cells: readonly string[]): string[] => places.map((place) => cells[place] ?? "");
+  const survey = new RatingSurvey(table.name, cellsOf(table.columns));
+  for await (const { cells, number } of table.rows(new Warnings())) survey.add(cellsOf(cells), table.unit, number);
+  const ratings = survey.finish(rules, warnings);
+  return { ...ratings, read: (cells) => ratings.read(cellsOf(cells)) };
 }
 
 /** Sees all of a rater's cells first, since only the whole column shows how one cell is meant. */
@@ -57,11 +79,7 @@ export class RatingSurvey {
     }
   }
 
-  /** How to read a row's cells, every label that they name, and whether any row has several. */
-  finish(
-    rules: RatingRules,
-    warnings: Warnings,
-  ): { read(cells: readonly string[]): Rating; names: string[]; several: boolean } {
+  finish(rules: RatingRules, warnings: Warnings): Ratings {
     const [, listing] = [...this.#values].find(([cell]) => looksLikeEntities(cell)) ?? [];
     if (listing !== undefined) {
       throw new InputError(

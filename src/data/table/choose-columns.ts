@@ -1,4 +1,4 @@
-import { InputError } from "../../core/errors.ts";
+import { InputError, NoRowsError } from "../../core/errors.ts";
 import { quoted } from "../../core/words.ts";
 import { Warnings } from "../warnings.ts";
 import { columnKey, findColumn, findColumns, type Row, type Table } from "./table.ts";
@@ -10,7 +10,7 @@ const SAMPLE_ROWS = 500;
 export async function sampleRows(table: Table): Promise<Row[]> {
   const sample: Row[] = [];
   for await (const row of table.rows(new Warnings())) if (sample.push(row) >= SAMPLE_ROWS) break;
-  if (sample.length === 0) throw new InputError(`${table.name} has no rows of data.`);
+  if (sample.length === 0) throw new NoRowsError(`${table.name} has no rows of data.`);
   return sample;
 }
 

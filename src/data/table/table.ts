@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import type { SourceFile } from "../../core/item.ts";
 import { fold, listed, quoted, suggestion } from "../../core/words.ts";
 import type { Warnings } from "../warnings.ts";
 
@@ -25,6 +26,9 @@ export interface Table {
 
 export type About = Omit<Table, "columns" | "rows">;
 
+/** Objects that are yet to become rows. */
+export type Records = () => AsyncIterable<[record: unknown, number: number]> | Iterable<[unknown, number]>;
+
 export interface Row {
   readonly number: number;
   readonly cells: readonly string[];
@@ -32,6 +36,7 @@ export interface Row {
   readonly verbatim?: readonly string[] | undefined;
   /** In a workbook, unless `hidden-rows` takes such rows in. */
   readonly isHidden?: boolean | undefined;
+  readonly source?: SourceFile | undefined;
   /** Why a file has no text. */
   readonly fault?: string | undefined;
   /** Present in annotated text, whose `text` column they point into. */

@@ -2,19 +2,20 @@
 // differently, or not at all. What the folder's predictions.jsonl holds of those arms is stored as finished.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { at } from "../../core/at.ts";
 import type { Arm, Item, PredictionRecord } from "../../core/item.ts";
 import { readLines } from "../../core/read-lines.ts";
 import type { Sqlite } from "../../core/sqlite.ts";
-
-interface OldOptions {
-  readonly task: string;
-  readonly similarity?: unknown;
-  readonly form?: { readonly fields: object };
-}
+import type { OldOptions } from "./people-work.ts";
 
 export interface OldRun {
-  readonly study?: { readonly datasets: readonly OldOptions[] };
-  readonly datasets?: readonly { readonly name: string; readonly arms: readonly Arm[] }[];
+  readonly study?: { readonly datasets: readonly OldOptions[]; readonly seed: number };
+  readonly datasets?: readonly (Record<"notices", string[]> &
+    Partial<Record<"columns" | "goldNotices", string[]>> & {
+      readonly name: string;
+      readonly arms: readonly Arm[];
+    })[];
+  readonly started?: string;
 }
 
 /** What an arm's method did, if that has been replaced. */
@@ -70,7 +71,7 @@ export function keepPredictions(file: Sqlite, folder: string, run: OldRun): OldR
   }
 
   const datasets = (run.datasets ?? []).map((dataset, index) => {
-    const own = options[index] ?? { task: "" };
+    const own = at(options, index);
     const arms = dataset.arms.map((arm, place): Arm => {
       const kept = replaced[index]?.[place];
       return kept !== undefined && keepArm(file, { index, name: dataset.name, options: own }, arm)

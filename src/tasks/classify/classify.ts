@@ -1,8 +1,8 @@
 import { at } from "../../core/at.ts";
-import { InputError } from "../../core/errors.ts";
 import type { Arm, PredictionRecord } from "../../core/item.ts";
 import { reasoningFlags, transcriptFields } from "../../reasoning/describe.ts";
-import { primaryPair } from "../comparison/comparison.ts";
+import type { Gold } from "../../review/people.ts";
+import { primaryPair } from "../../scoring/comparison.ts";
 import { tierOf } from "../labels/label-set.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
 import { type Asker, askersOf, descriptionOf, methodOf } from "../method.ts";
@@ -12,15 +12,15 @@ import { wordingsOf } from "./arm-options.ts";
 import { decide } from "./decide.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Design } from "./evaluation/coded-labels.ts";
-import { joinGold } from "./gold.ts";
+import { fieldsOf, takeGold } from "./gold.ts";
 import { classifyMethods } from "./methods/index.ts";
 import type { ClassifyOptions } from "./options.ts";
 import { prepare } from "./prepare.ts";
 import { reviewOf } from "./review.ts";
-import { isScored, leadOf, systemsOf, variantsOf } from "./systems.ts";
+import { leadOf, systemsOf, variantsOf } from "./systems.ts";
 import {
   type ClassifyMethod,
-  type Gold,
+  goldLabels,
   type Input,
   type Planner,
   type PredictedRow,
@@ -45,10 +45,9 @@ function askersFor(planOf: Planner, arms: readonly Arm[]): Asker<Input>[] {
 
 function create(options: ClassifyOptions, context: TaskContext): Task<Input, Gold, Prediction> {
   const set = parseLabels(options.labels);
-  const systems = systemsOf(options, context.arms);
-  if (options.primary && !isScored(options))
-    throw new InputError("primary: a comparison needs gold to score against.", ["primary"]);
-  const primary = primaryPair(options.primary, systems);
+  const { isScored } = context.judged;
+  const systems = systemsOf(options, context.arms, isScored);
+  const primary = isScored ? primaryPair(options.primary, systems) : undefined;
   const planOf = plannerOf(options, { set, seed: context.seed, blend: context.blend });
   const askers = askersFor(planOf, context.arms);
 
@@ -67,7 +66,7 @@ function create(options: ClassifyOptions, context: TaskContext): Task<Input, Gol
     return systems.flatMap(({ name, role }, i): PredictionRecord[] => {
       if (role === "baseline") return [];
       const said = at(arms, i);
-      const [{ id, group }, gold] = [item, item.gold?.labels ?? undefined];
+      const [{ id, group }, gold] = [item, goldLabels(item)];
       if (said.status !== "ok") return [{ id, arm: name, ...said, labels: [], scores: {}, group, gold }];
       // Spelt out, since a spread costs a second in every half million lines.
       const { status, labels, via, reply, transcript } = said;
@@ -95,7 +94,8 @@ export const classify: TaskKind<ClassifyOptions> = {
   preferredMethod: ({ lead }) => (lead === undefined ? undefined : "complete"),
   givenArms: ({ pred = [] }) => pred.flatMap((name) => [name, ...name.split(",")]),
   prepare,
-  joinGold,
+  fieldsOf,
+  takeGold,
   wordings: (options, model, method) =>
     wordingsOf(options, model, methodOf<ClassifyMethod>(classifyMethods, { method })),
   variants: variantsOf,

@@ -1,6 +1,7 @@
 import { at } from "../../core/at.ts";
 import type { Answer, AnsweredItem, PredictionRecord } from "../../core/item.ts";
 import type { Listener } from "../../core/listener.ts";
+import type { Gold } from "../../review/people.ts";
 import { tierOf } from "../labels/label-set.ts";
 import { blendedArm, methodOf } from "../method.ts";
 import { classifyMethods } from "./methods/index.ts";
@@ -10,17 +11,8 @@ import { blindRule } from "./rules/blind-baselines.ts";
 import { fromColumn } from "./rules/choices.ts";
 import { tfidfRule } from "./rules/tfidf.ts";
 import type { ClassifySystem } from "./systems.ts";
-import type {
-  ClassifyMethod,
-  Example,
-  Gold,
-  Input,
-  Plan,
-  Planner,
-  PredictedRow,
-  Prediction,
-  ScoredRow,
-} from "./types.ts";
+import type { ClassifyMethod, Example, Input, Plan, Planner, PredictedRow, Prediction, ScoredRow } from "./types.ts";
+import { goldLabels } from "./types.ts";
 
 type Stored = AnsweredItem<Input, Gold>;
 
@@ -43,7 +35,7 @@ export function* decide(
     for (const row of stored()) yield rowOf(row, undefined);
   }
   function* gold(): Iterable<readonly string[]> {
-    for (const { item } of stored()) if (item.gold?.labels) yield item.gold.labels;
+    for (const { item } of stored()) yield* [goldLabels(item)].filter((labels) => labels !== undefined);
   }
 
   function fit(system: ClassifySystem): (row: Stored) => Prediction {
@@ -108,7 +100,7 @@ function fitArm(
   }
   function* examples(): Iterable<Example<unknown>> {
     for (const row of stored()) {
-      const labels = row.item.gold?.labels;
+      const labels = goldLabels(row.item);
       const answer = labels && scored(row);
       if (answer?.status === "ok" && labels) yield { row: answer.value, labels };
     }

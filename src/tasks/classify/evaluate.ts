@@ -1,9 +1,9 @@
 import type { Evaluation, FigureBlock, Metric } from "../../core/evaluation.ts";
 import { quoted } from "../../core/words.ts";
-import { FEWEST_SHOWN, scoreBars } from "../comparison/blocks.ts";
-import { compareSystems } from "../comparison/compare.ts";
-import { type ComparisonPlan, lookUp } from "../comparison/comparison.ts";
-import { blankUnanswered } from "../comparison/failures.ts";
+import { FEWEST_SHOWN, scoreBars } from "../../scoring/blocks.ts";
+import { compareSystems } from "../../scoring/compare.ts";
+import { type ComparisonPlan, lookUp } from "../../scoring/comparison.ts";
+import { blankUnanswered } from "../../scoring/failures.ts";
 import { describeAnswers, measureAgreement } from "./evaluation/agreement.ts";
 import { BLANK, type CodedLabels, codeRows, type Design } from "./evaluation/coded-labels.ts";
 import { type Findings, metricNames } from "./evaluation/findings.ts";

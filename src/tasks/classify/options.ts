@@ -25,7 +25,10 @@ export const classifyShape = {
   ...datasetShape,
   ...labelsShape,
   question: z.string().optional().describe("What is being asked of each text."),
-  lead: lead.describe('For complete, the sentence that a label ends: "The cancer studied is".'),
+  lead: lead.meta({
+    title: "Sentence that a label ends",
+    description: 'For complete, the sentence that a label ends: "The cancer studied is".',
+  }),
   prompt: promptSchema.describe(
     "A template that holds {text}, or the file that it is in. Each of several makes an arm.",
   ),

@@ -4,28 +4,32 @@ import { NO_OPTION } from "../../core/model.ts";
 import { counted, fold, listed, quoted } from "../../core/words.ts";
 import { type Corpus, openCorpus, renamer } from "../../data/corpus/documents.ts";
 import { selectDocuments } from "../../data/corpus/select.ts";
-import { openRaters, type Rater } from "../../data/gold/raters.ts";
+import { type Ratings, surveyRatings } from "../../data/gold/ratings.ts";
 import { anchorData } from "../../data/options.ts";
 import { columnsNamed } from "../../data/table/choose-columns.ts";
 import { findColumns } from "../../data/table/table.ts";
 import { usualColumns } from "../../data/table/usual-columns.ts";
 import { Warnings } from "../../data/warnings.ts";
+import { labelField } from "../../fields/labels.ts";
+import type { Draft } from "../../review/judgement.ts";
+import { openGoldTables, readGold } from "../../review/read-gold.ts";
+import type { Given } from "../../review/standing.ts";
 import { depthOf, type LabelSet, tierOf } from "../labels/label-set.ts";
 import { writtenLabels } from "../labels/parse-labels.ts";
 import { readLabels } from "../labels/read-labels.ts";
 import type { PrepareContext, Prepared } from "../task.ts";
 import { readTemplates } from "../templates.ts";
 import { calibratesByDefault, checkModelOptions, stylesOf } from "./arm-options.ts";
-import { openGold } from "./gold.ts";
+import { cellRulesOf, labelsInGold } from "./gold.ts";
 import { defaultQuestion, defaultTemplate, placeholders } from "./methods/prompts.ts";
 import { type ClassifyOptions, largestTop } from "./options.ts";
 import { THRESHOLD } from "./rules/score-rule.ts";
-import type { Gold, Input } from "./types.ts";
+import type { Input } from "./types.ts";
 
 export async function prepare(
   stated: ClassifyOptions,
-  { folder, out, seed, modelNames }: PrepareContext,
-): Promise<Prepared<ClassifyOptions, Input, Gold>> {
+  { folder, log, seed, modelNames }: PrepareContext,
+): Promise<Prepared<ClassifyOptions, Input, Given[]>> {
   const data = anchorData(stated.data, folder);
   const prompt = await atKey(["prompt"], () => readTemplates(stated.prompt ?? defaultTemplate, folder, placeholders));
   checkModelOptions(stated, modelNames);
@@ -39,14 +43,19 @@ export async function prepare(
   const corpus = await openCorpus(data, { answers: stated.pred, text: needsText });
   if (stated.filters.length > 0 && !needsText)
     throw new InputError("Keyword filters need a text. Name it with `text`.");
-  const gold = await openGold(corpus, { ...stated, data }, { given, out }, warnings);
-  const { set } = gold;
+  const tables = await openGoldTables(corpus, [labelField([])], data, { log, warnings });
+  const rules = cellRulesOf({ ...stated, data });
+  if (tables.length === 0 && stated.pred !== undefined && given === undefined)
+    throw new InputError("Name the expert's column with `gold`.");
+  const set = given ?? (await labelsInGold(tables, rules, warnings));
+  const gold = await readGold(tables, { fields: [labelField(tierOf(set, 1).labels, stated)], rules, log, warnings });
+  if (stated.primary && tables.length === 0 && log.judgements.length === 0)
+    throw new InputError("primary: a comparison needs gold to score against.", ["primary"]);
   const columns = await openPredictions(corpus, stated, set, warnings);
   const selecting = { seed, folder, needsText: stated.pred === undefined, readsAnswers: stated.pred !== undefined };
   const selected = await selectDocuments(corpus, { ...stated, data }, selecting);
 
-  const several =
-    stated.top === undefined && columns.length > 0 && [...columns, ...gold.raters].some((rater) => rater.several);
+  const several = stated.top === undefined && columns.length > 0 && [...columns, gold].some((rater) => rater.several);
   const multi = stated.multi || stated["allow-none"] || several;
   if (several && !stated.multi)
     warnings.add(
@@ -63,7 +72,12 @@ export async function prepare(
     warnings.add("Under `similarity: blend`, `threshold` applies only to the TF-IDF baseline.");
   const options: ClassifyOptions = {
     ...stated,
-    data: { ...data, id: corpus.id, text: needsText ? [...corpus.text] : undefined, ...gold.keys },
+    data: {
+      ...data,
+      id: corpus.id,
+      text: needsText ? [...corpus.text] : undefined,
+      gold: corpus.gold && [...corpus.gold],
+    },
     exclude: selected.exclude,
     labels: writtenLabels(set),
     question: stated.question ?? set.question ?? defaultQuestion,
@@ -79,45 +93,51 @@ export async function prepare(
     pred: stated.pred && columns.map(({ name }) => name),
   };
   checkOptions(options, set);
-  const [likelyGold] = gold.raters.length === 0 ? columnsNamed(corpus.table, usualColumns.gold) : [];
+  const [likelyGold] = tables.length === 0 ? columnsNamed(corpus.table, usualColumns.gold) : [];
   if (likelyGold !== undefined)
     warnings.add(
       `To score against the column ${quoted(corpus.table.columns[likelyGold] ?? "")}, name it with \`gold\`.`,
     );
-  if (options.top === 1 && options.match === "sets" && gold.raters[0]?.several) {
+  if (options.top === 1 && options.match === "sets" && gold.several) {
     warnings.add("Some items have several gold labels, but each gets one prediction. See `multi`, `top` and `match`.");
   }
 
-  async function* entries(): AsyncIterable<Entry<Input, Gold>> {
+  let drafts: Draft[] = [];
+  async function* entries(): AsyncIterable<Entry<Input, Given[]>> {
     for await (const { document, left } of selected.documents(warnings)) {
-      const { id, group, text, cells } = document;
+      const { id, group, text, cells, source } = document;
       if (left) yield { row: document.number, id, group, cells, ...left };
       else {
-        const given = columns.length > 0 ? columns.map((column) => column.rate(document).rating ?? null) : undefined;
-        yield { id, group, cells, input: { text, given }, gold: gold.of(document) };
+        const given = columns.length > 0 ? columns.map((column) => column.read(cells) ?? null) : undefined;
+        gold.take(document);
+        yield { id, group, cells, source, input: { text, given }, gold: gold.givenIn(document) };
       }
     }
-    gold.finish();
+    drafts = gold.finish();
   }
   return {
     options,
     columns: corpus.table.columns,
     stages: selected.stages,
     entries,
+    givers: gold.givers,
+    drafts: () => drafts,
     notices: () => [...corpus.notices, ...warnings.messages],
   };
 }
 
-function openPredictions(
+async function openPredictions(
   corpus: Corpus,
   options: ClassifyOptions,
   set: LabelSet,
   warnings: Warnings,
-): Promise<Rater[]> {
-  const names = findColumns(corpus.table, options.pred ?? []).map((column) => corpus.table.columns[column] ?? "");
+): Promise<(Ratings & { name: string })[]> {
+  const { table } = corpus;
   const rules = { find: tierOf(set, options.tiers[0] ?? 1).find, rename: renamer(options.data.map), several: true };
-  const wanted = [...new Set(names)].map((name) => [name, [name]] as const);
-  return openRaters(corpus, wanted, rules, warnings);
+  const columns = [];
+  for (const place of new Set(findColumns(table, options.pred ?? [])))
+    columns.push({ name: table.columns[place] ?? "", ...(await surveyRatings(table, [place], rules, warnings)) });
+  return columns;
 }
 
 function checkOptions(options: ClassifyOptions, set: LabelSet): void {

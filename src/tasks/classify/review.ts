@@ -1,11 +1,13 @@
 import { at } from "../../core/at.ts";
 import { decimal } from "../../core/evaluation.ts";
 import type { PredictionRecord } from "../../core/item.ts";
-import { type ExpertQuestion, isSameSet, type Review } from "../../core/review.ts";
+import { isSameSet, type Review } from "../../core/review.ts";
 import { wordsOf } from "../../core/units.ts";
-import { type Label, NO_LABEL } from "../labels/label-set.ts";
+import { NO_LABEL } from "../../fields/field.ts";
+import type { Gold } from "../../review/people.ts";
+import type { Label } from "../labels/label-set.ts";
 import type { Design } from "./evaluation/coded-labels.ts";
-import type { Gold, Input } from "./types.ts";
+import { goldLabels, type Input } from "./types.ts";
 
 interface Written extends PredictionRecord {
   readonly labels?: readonly string[];
@@ -23,26 +25,15 @@ const stemsOf = ({ name, description = "", aliases }: Label): string[] =>
 
 const orNone = (labels: readonly string[]): readonly string[] => (labels.length > 0 ? labels : [NO_LABEL]);
 
-export function reviewOf({ systems, lead, options }: Design, labels: readonly Label[]): Review<Input, Gold> {
-  const isSeveral = options.multi || (options.top ?? 1) > 1;
-  const plain = isSeveral ? "Which labels apply?" : "Which label fits best?";
-  const question: ExpertQuestion = {
-    name: "label",
-    question: options.question?.includes("?") ? options.question : plain,
-    kind: isSeveral ? "several" : "one",
-    choices: labels.map(({ name, description }) => ({ name, description })),
-    none: options["allow-none"] ? NO_LABEL : undefined,
-    corrects: ["final_label"],
-  };
+export function reviewOf({ systems, lead }: Design, labels: readonly Label[]): Review<Input, Gold> {
   return {
     arm: at(systems, lead).name,
     columns: ["Label"],
     reference: "Expert",
-    questions: [question],
     textOf: ({ text }) => text,
-    summary({ gold }, [record]: readonly Written[]) {
+    summary(item, [record]: readonly Written[]) {
       const { status, labels: said = [], scores = {} } = record ?? {};
-      const expert = gold?.labels ?? null;
+      const expert = goldLabels(item) ?? null;
       return {
         answers: [status === "ok" ? orNone(said) : []],
         expert: [expert && orNone(expert)],

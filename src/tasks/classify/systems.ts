@@ -18,10 +18,6 @@ export function tierOfArm({ variant }: Pick<Arm, "variant">): number {
   return Number(variant?.slice("tier-".length) ?? 1);
 }
 
-export function isScored({ data }: ClassifyOptions): boolean {
-  return data.gold !== undefined || data.experts !== undefined;
-}
-
 /**
  * The system whose labels are counted and exported: the planned one, or else one that learns, or else the first. It is
  * not the one that scores best, since a sample that has chosen a model no longer corrects it fairly.
@@ -33,7 +29,7 @@ export function leadOf(systems: readonly ClassifySystem[], primary: readonly [nu
 }
 
 /** In the order in which a row holds their predictions: arms, columns, then the baselines if there is gold. */
-export function systemsOf(options: ClassifyOptions, arms: readonly Arm[]): ClassifySystem[] {
+export function systemsOf(options: ClassifyOptions, arms: readonly Arm[], isScored: boolean): ClassifySystem[] {
   const likeTier = arms
     .flatMap(({ index = "", wording = "" }) => [index, wording])
     .find((name) => /^tier-\d+$/.test(name));
@@ -45,7 +41,7 @@ export function systemsOf(options: ClassifyOptions, arms: readonly Arm[]): Class
       (name, index): ClassifySystem => ({ name, tier: options.tiers[0] ?? 1, role: "column", index }),
     ),
   ];
-  if (!isScored(options)) return own;
+  if (!isScored) return own;
   const blends = [options, ...arms.map((arm) => optionsOf(options, arm))].some((own) =>
     stylesOf(own).includes("blend"),
   );

@@ -1,12 +1,15 @@
-import type { Arm, Item, ItemResults } from "../../core/item.ts";
-import type { Fate } from "../../data/gold/draws.ts";
+import type { Arm, ItemResults } from "../../core/item.ts";
+import { LABEL } from "../../fields/labels.ts";
 import type { Transcript } from "../../reasoning/deliberate.ts";
+import { type Gold, goldIn } from "../../review/people.ts";
 import { type LabelSet, type Tier, tierOf } from "../labels/label-set.ts";
 import type { Method, Rule } from "../method.ts";
 import { type ArmOptions, optionsOf } from "./arm-options.ts";
 import { type ClassifyOptions, type Count, countOf } from "./options.ts";
-import type { RawScores } from "./rules/score-rule.ts";
+
 import { tierOfArm } from "./systems.ts";
+
+export type RawScores = readonly (readonly [label: string, score: number])[];
 
 export interface Input {
   readonly text: string;
@@ -14,16 +17,9 @@ export interface Input {
   readonly given?: readonly (readonly string[] | null)[] | undefined;
 }
 
-/** Tier-I labels. Null is blank: not rated. */
-export interface Gold {
-  readonly labels: readonly string[] | null;
-  /** In the order of `data.experts`. */
-  readonly experts?: readonly (readonly string[] | null)[] | undefined;
-  /** What each recorded draw of the expert's sample did with the item. */
-  readonly fates?: readonly Fate[] | undefined;
-}
-
-export type ClassifyItem = Item<Input, Gold>;
+/** The Tier-I labels that an item is scored against, if it has any gold. */
+export const goldLabels = (item: { readonly gold?: Gold | undefined }): readonly string[] | undefined =>
+  goldIn(item, LABEL) as readonly string[] | undefined;
 
 /** One tier's probabilities, as far as they are known, with the list that was chosen. */
 export interface Chosen {

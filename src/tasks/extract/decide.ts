@@ -1,6 +1,6 @@
 import { at } from "../../core/at.ts";
 import type { Answer, AnsweredItem, Arm } from "../../core/item.ts";
-import type { System } from "../comparison/comparison.ts";
+import type { System } from "../../scoring/comparison.ts";
 import { methodOf } from "../method.ts";
 import type { TaskContext } from "../task.ts";
 import { joinedArms, joinedName, withMatches } from "./join-dictionary.ts";

@@ -1,10 +1,10 @@
 import { at } from "../../core/at.ts";
 import { type Evaluation, type Metric, shareText } from "../../core/evaluation.ts";
 import { quoted } from "../../core/words.ts";
-import { FEWEST_SHOWN, scoreBars } from "../comparison/blocks.ts";
-import { type Comparison, contenders, lookUp } from "../comparison/comparison.ts";
-import { caveatsOf } from "../comparison/standing.ts";
-import { bestArm, caveats, countsOf, scoredVerdict } from "../comparison/verdict.ts";
+import { FEWEST_SHOWN, scoreBars } from "../../scoring/blocks.ts";
+import { type Comparison, contenders, lookUp } from "../../scoring/comparison.ts";
+import { caveatsOf } from "../../scoring/standing.ts";
+import { bestArm, caveats, countsOf, scoredVerdict } from "../../scoring/verdict.ts";
 import { codeRows, type Design } from "./evaluation/coded-spans.ts";
 import { measure } from "./evaluation/measure.ts";
 import { metricNames } from "./options.ts";

@@ -1,7 +1,7 @@
 import { at } from "../../core/at.ts";
 import type { EditableFiles, PredictionRecord } from "../../core/item.ts";
 import { reasoningFlags, transcriptFields } from "../../reasoning/describe.ts";
-import { type ComparisonPlan, contenders, primaryPair } from "../comparison/comparison.ts";
+import { type ComparisonPlan, contenders, primaryPair } from "../../scoring/comparison.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
 import { askersOf, descriptionOf } from "../method.ts";
 import type { Task, TaskContext, TaskKind } from "../task.ts";
@@ -9,9 +9,10 @@ import { bratConfiguration, bratTypes, standoff } from "./brat.ts";
 import { decide, systemsOf } from "./decide.ts";
 import { evaluate } from "./evaluate.ts";
 import { JOINING, joinedArms } from "./join-dictionary.ts";
+import { loggedGold, takeGold } from "./logged-gold.ts";
 import { extractMethods } from "./methods/index.ts";
 import { type ExtractOptions, givenNames, metricNames } from "./options.ts";
-import { joinGold, prepare } from "./prepare.ts";
+import { prepare } from "./prepare.ts";
 import { reviewOf, termsByType } from "./review.ts";
 import type { Gold, Input, PredictedRow, Prediction } from "./types.ts";
 
@@ -100,7 +101,9 @@ export const extract: TaskKind<ExtractOptions> = {
   folders: ["brat"],
   givenArms: givenNames,
   prepare,
-  joinGold,
+  fieldsOf: () => [],
+  takeGold,
+  loggedGold,
   variants: () => [undefined],
   create,
 };

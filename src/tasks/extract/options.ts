@@ -20,7 +20,10 @@ export const extractShape = {
   types: z
     .union([z.string(), z.array(z.unknown()), z.record(z.string(), z.unknown())])
     .optional()
-    .describe("A comma list, a file, or the types themselves, with descriptions. By default, those in the gold."),
+    .meta({
+      title: "What to mark",
+      description: "A comma list, a file, or the types themselves, with descriptions. By default, those in the gold.",
+    }),
   guidelines: z.string().optional().describe("Annotation guidelines for the prompt, or the file that they are in."),
   chunk: z
     .int()

@@ -1,26 +1,26 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { at } from "../../core/at.ts";
 import { atKey, InputError } from "../../core/errors.ts";
 import type { Entry } from "../../core/item.ts";
 import { quoted } from "../../core/words.ts";
-import { type Corpus, openCorpus, storedTexts } from "../../data/corpus/documents.ts";
+import { type Corpus, openCorpus } from "../../data/corpus/documents.ts";
 import { selectDocuments } from "../../data/corpus/select.ts";
 import { readText } from "../../data/files/text-source.ts";
-import { type Annotations, columnAnnotations, ownAnnotations } from "../../data/gold/annotations.ts";
+import type { Annotations } from "../../data/gold/annotated-texts.ts";
+import { columnAnnotations, ownAnnotations } from "../../data/gold/annotations.ts";
 import { entityKeys } from "../../data/gold/entity-cells.ts";
 import { anchorData, type DataOptions, pathsOf } from "../../data/options.ts";
 import { columnsNamed, sampleRows } from "../../data/table/choose-columns.ts";
 import { Warnings } from "../../data/warnings.ts";
-import { parseLabels, writtenLabels } from "../labels/parse-labels.ts";
+import { writtenLabels } from "../labels/parse-labels.ts";
 import { readLabels } from "../labels/read-labels.ts";
-import type { JoinedGold, PrepareContext, Prepared } from "../task.ts";
+import type { PrepareContext, Prepared } from "../task.ts";
 import { openDictionary } from "./dictionary.ts";
 import { openGiven } from "./given.ts";
 import { mapped, openGoldFile, reportUnused, surveyGold } from "./gold.ts";
 import type { ExtractOptions } from "./options.ts";
 import { ScoredTexts } from "./scored-texts.ts";
-import type { ExtractItem, Gold, Input } from "./types.ts";
+import type { Gold, Input } from "./types.ts";
 
 export async function prepare(
   stated: ExtractOptions,
@@ -58,13 +58,20 @@ export async function prepare(
 
   async function* entries(): AsyncIterable<Entry<Input, Gold>> {
     for await (const { document, left } of selected.documents(warnings)) {
-      const { id, group, text, cells } = document;
+      const { id, group, text, cells, source } = document;
       const found = given.map(({ annotations }) => annotations.of(document, warnings));
       if (left) yield { row: document.number, id, group, cells, ...left };
       else {
         const said =
           given.length > 0 ? found.map((entities) => (entities ? typing.predicted(entities) : null)) : undefined;
-        yield { id, group, cells, input: { text, given: said, terms: findTerms?.(text) }, gold: gold.of(document) };
+        yield {
+          id,
+          group,
+          cells,
+          source,
+          input: { text, given: said, terms: findTerms?.(text) },
+          gold: gold.of(document),
+        };
       }
     }
     for (const { annotations } of given) reportUnused(annotations, warnings);
@@ -87,20 +94,7 @@ export async function prepare(
   };
 }
 
-export async function joinGold(
-  options: ExtractOptions,
-  items: () => Iterable<ExtractItem>,
-): Promise<JoinedGold<ExtractOptions, Input, Gold>> {
-  const { data } = options;
-  checkGoldKeys(data);
-  const warnings = new Warnings();
-  const source = await openGoldFile(at(pathsOf(data["gold-file"]), 0), data, warnings);
-  const texts = storedTexts(items, data).documents(warnings);
-  const gold = await surveyGold(source, texts, parseLabels(options.types), warnings);
-  return { options, goldOf: ({ id, input: { text } }) => gold.of({ id, text }), finish: () => warnings.messages };
-}
-
-function checkGoldKeys({ experts, gold = [], "gold-file": files }: DataOptions): void {
+export function checkGoldKeys({ experts, gold = [], "gold-file": files }: DataOptions): void {
   if (experts !== undefined || gold.length > 1 || pathsOf(files).length > 1)
     throw new InputError(
       "Entities have one gold. To compare a second expert with it, give theirs to score as `pred`.",

@@ -21,7 +21,6 @@ export const reviewOf = (arm: string | undefined, types: readonly string[]): Rev
   arm,
   columns: types,
   reference: "Expert",
-  questions: [],
   textOf: ({ text }) => text,
   summary({ input: { text }, gold }, [record]: readonly Written[]) {
     const { entities = [] } = record ?? {};

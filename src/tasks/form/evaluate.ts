@@ -2,9 +2,10 @@ import { at } from "../../core/at.ts";
 import type { Evaluation } from "../../core/evaluation.ts";
 import { grouped } from "../../core/grouped.ts";
 import { counted, quoted } from "../../core/words.ts";
-import { differenceSection, FEWEST_SHOWN, groupSection } from "../comparison/blocks.ts";
-import { contenders, lookUp } from "../comparison/comparison.ts";
-import { caveats, comparisonMethods, intervalMethods, scoredVerdict } from "../comparison/verdict.ts";
+import { agreementTable, expertsAgreement } from "../../scoring/agreement.ts";
+import { differenceSection, FEWEST_SHOWN, groupSection } from "../../scoring/blocks.ts";
+import { contenders, lookUp } from "../../scoring/comparison.ts";
+import { caveats, comparisonMethods, intervalMethods, scoredVerdict } from "../../scoring/verdict.ts";
 import { type Design, type Kept, measure } from "./evaluation/measure.ts";
 import { Cards } from "./report/cards.ts";
 import {
@@ -29,8 +30,10 @@ export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluati
   const groups = [...grouped(items, ({ group }) => group)].flatMap(([group, members]) =>
     group === undefined ? [] : { group, members },
   );
+  const agreement = design.fields.flatMap((field) => expertsAgreement(items, field, design.context.judged.experts));
   const metrics = [
     ...whole.metrics,
+    ...agreement,
     ...groups.flatMap(({ group, members }) =>
       measure(members, design, `in the group ${quoted(group)}`).metrics.map((row) => ({ ...row, group })),
     ),
@@ -63,7 +66,7 @@ export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluati
     summary: n > 0 ? scoreTable(findings, [...contenders(design), lexical], 1) : sourceTable(items, design),
     sections: [
       { title: "The values", blocks: [valueTable(items, design), sourceTable(items, design)] },
-      { title: "All the scores", blocks: [detailTable(findings)] },
+      { title: "All the scores", blocks: [detailTable(findings), ...agreementTable(agreement)] },
       ...(n >= FEWEST_SHOWN ? [differenceSection(findings), groupSection(findings, byGroup)] : []),
     ],
     items: cards.section(),
@@ -81,7 +84,7 @@ function methodsOf(findings: Findings): string {
     options.by !== undefined &&
       "Where a patient's documents gave different values, that of an amended report or else that with the highest summed score was taken, and the conflict was flagged.",
     n > 0 &&
-      `Values were scored against an expert's for ${counted(n, nounOf(findings))}; a blank was not scored. Baselines were the form's matches alone, and the expert's commonest value.`,
+      `Values were scored against an expert's for ${counted(n, nounOf(findings))}; a blank was not scored${context.judged.experts.length > 1 ? ", nor a value on which the experts disagreed unless that was settled" : ""}. Baselines were the form's matches alone, and the expert's commonest value.`,
     n > 0 && `${intervalMethods(context, `${nounOf(findings)}s`)} ${comparisonMethods(findings)}`,
   ]
     .filter(Boolean)

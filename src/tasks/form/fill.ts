@@ -1,6 +1,8 @@
-import { fieldTypes } from "../../fields/types.ts";
-import { primaryPair, type System } from "../comparison/comparison.ts";
+import { typeOf } from "../../fields/types.ts";
+import type { Gold } from "../../review/people.ts";
+import { primaryPair, type System } from "../../scoring/comparison.ts";
 import { askersOf, descriptionOf } from "../method.ts";
+import { takeGold } from "../take-gold.ts";
 import type { Task, TaskContext, TaskKind } from "../task.ts";
 import { decide } from "./decide/decide.ts";
 import { evaluate } from "./evaluate.ts";
@@ -9,14 +11,16 @@ import { fieldsOf } from "./form.ts";
 import { fillMethods } from "./methods/index.ts";
 import type { FillOptions } from "./options.ts";
 import { answerColumns, recordsOf } from "./outputs.ts";
-import { joinGold, prepare } from "./prepare.ts";
+import { prepare } from "./prepare.ts";
 import { reviewOf } from "./review.ts";
-import type { Gold, Input, Plan, Prediction } from "./types.ts";
+import type { Input, Plan, Prediction } from "./types.ts";
 
 function planForm({ form, excerpt, data }: FillOptions): Plan {
   const fields = fieldsOf(form);
   const queries = fields.flatMap((field) =>
-    fieldTypes[field.type].queries(field, data["date-order"]).map((query) => ({ field, query })),
+    typeOf(field)
+      .queries(field, data["date-order"])
+      .map((query) => ({ field, query })),
   );
   return { fields, queries, excerpt };
 }
@@ -61,7 +65,9 @@ export const fill: TaskKind<FillOptions> = {
   methods: fillMethods,
   givenArms: () => [],
   prepare,
-  joinGold,
+  fieldsOf: ({ form }) => fieldsOf(form),
+  takeGold: ({ form, by, data }, items, log) =>
+    takeGold(fieldsOf(form), { data: { ...data, id: by ?? data.id } }, items, log),
   wordings: (_, { prefix }) => [{ options: prefix ? { prefix } : undefined }],
   variants: () => [undefined],
   create,

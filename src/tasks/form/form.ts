@@ -6,9 +6,9 @@ import { oneOrMore, word } from "../../core/schema.ts";
 import { fold, quoted, suggestion } from "../../core/words.ts";
 import { readText } from "../../data/files/text-source.ts";
 import { isRecord } from "../../data/formats/records.ts";
-import { type Field, NOT_STATED, TYPES } from "../../fields/field.ts";
+import { type Field, NOT_STATED } from "../../fields/field.ts";
 import { compilePattern, patterns } from "../../fields/pattern.ts";
-import { fieldTypes } from "../../fields/types.ts";
+import { fieldTypes, typeOf } from "../../fields/types.ts";
 import { tierOf } from "../labels/label-set.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
 import { type Rule, ruleOf, ruleSchema } from "./rules.ts";
@@ -48,9 +48,6 @@ const WANTED: Readonly<Record<string, string>> = {
 export interface FormField extends Field {
   /** Values that the text implies, for where it states none. */
   readonly infer: readonly Rule[];
-  /** The column of the expert's values, if the table has it. */
-  readonly gold: string;
-  readonly isGoldNamed: boolean;
 }
 
 /** The form as it is written, checked, so that a saved study holds it whole. */
@@ -108,21 +105,22 @@ function checkedKeys(keys: unknown): z.output<z.ZodObject<typeof fieldShape>> {
   throw new InputError(`${key}: ${WANTED[key] ?? error.issues[0]?.message}.`);
 }
 
-function typeOf({ type, choices, multi, unit }: ReturnType<typeof checkedKeys>): Field["type"] {
+function typeNamed({ type, choices, multi, unit }: ReturnType<typeof checkedKeys>): Field["type"] {
   const implied = choices !== undefined ? "choice" : unit !== undefined ? "number" : undefined;
   const wanted = type === undefined ? implied : (SPELLINGS[fold(type)] ?? fold(type));
-  const found = TYPES.find((own) => own === (multi && wanted === "choice" ? "choices" : wanted));
+  const known = Object.keys(fieldTypes);
+  const found = known.find((own) => own === (multi && wanted === "choice" ? "choices" : wanted));
   if (found) return found;
   const fault =
-    type === undefined ? "it needs choices or a type." : `there is no type ${quoted(type)}.${suggestion(type, TYPES)}`;
-  throw new InputError(`${fault} The types: ${TYPES.join(", ")}.`);
+    type === undefined ? "it needs choices or a type." : `there is no type ${quoted(type)}.${suggestion(type, known)}`;
+  throw new InputError(`${fault} The types: ${known.join(", ")}.`);
 }
 
 function fieldOf(name: string, written: unknown): FormField {
   const keys = checkedKeys(written);
   const { question, unit, tolerance, yes, no } = keys;
-  const type = typeOf(keys);
-  const isChosen = type === "choice" || type === "choices";
+  const type = typeNamed(keys);
+  const isChosen = typeOf({ type }).keys.includes("choices");
   const misfit = Object.entries({
     choices: keys.choices !== undefined,
     multi: keys.multi,
@@ -131,7 +129,7 @@ function fieldOf(name: string, written: unknown): FormField {
     yes: yes.length > 0,
     no: no.length > 0,
     infer: keys.infer.length > 0,
-  }).find(([key, isGiven]) => isGiven && !fieldTypes[type].keys.includes(key));
+  }).find(([key, isGiven]) => isGiven && !typeOf({ type }).keys.includes(key));
   if (misfit) throw new InputError(`a field of the type ${type} takes no ${misfit[0]}.`);
   if (isChosen && !keys.choices) throw new InputError("it has no choices.");
 
@@ -155,7 +153,6 @@ function fieldOf(name: string, written: unknown): FormField {
     tolerance,
     pattern: compilePattern(keys.pattern),
     infer: keys.infer.map((rule) => ruleOf(rule, tier)),
-    gold: keys.gold ?? name,
-    isGoldNamed: keys.gold !== undefined,
+    gold: keys.gold,
   };
 }

@@ -5,7 +5,9 @@ import { offsetsOf } from "../../core/units.ts";
 import { oneLine } from "../../core/words.ts";
 import type { Field, Value } from "../../fields/field.ts";
 import { textOf } from "../../fields/values.ts";
-import { contenders } from "../comparison/comparison.ts";
+import { goldIn } from "../../review/people.ts";
+import { finalOr } from "../../review/standing.ts";
+import { contenders } from "../../scoring/comparison.ts";
 import type { AnswerColumns, TableCell } from "../task.ts";
 import type { Design } from "./evaluation/measure.ts";
 import { type Filled, type Input, type PredictedRow, type Prediction, textsOf } from "./types.ts";
@@ -67,25 +69,29 @@ export function recordsOf(
   { item: { id, group, input, gold }, arms }: PredictedRow,
   design: Design,
 ): PredictionRecord[] {
+  const stated = design.fields
+    .map(({ name }) => [name, goldIn({ gold }, name)])
+    .filter(([, value]) => value !== undefined);
   return contenders(design).map((i) => {
     const [said, arm] = [at(arms, i), at(design.systems, i).name];
     if (said.status !== "ok") return { id, arm, ...said, fields: {}, group };
     const fields = Object.fromEntries(
       design.fields.map(({ name }, place) => [name, written(at(said.fields, place), input)]),
     );
-    return { id, arm, status: "ok", fields, group, gold };
+    return {
+      id,
+      arm,
+      status: "ok",
+      fields,
+      group,
+      gold: design.context.judged.isScored ? Object.fromEntries(stated) : undefined,
+    };
   });
 }
 
 /** "Not stated" is blank, so that any statistics program takes it as unknown. */
 const cellOf = (value: Value | undefined): TableCell =>
   typeof value === "number" ? value : value ? textOf(value) : undefined;
-
-/** An expert's values that came in another file are not among the user's own columns. */
-const isJoined = ({ options }: Design): boolean => options.data["gold-file"] !== undefined;
-
-export const valueColumns = (name: string, design: Design): string[] =>
-  isJoined(design) ? [name, `${name}_final`] : [name];
 
 export function doubtsIn({ unit }: Field, { conflicts, doubt }: Filled | WrittenValue): string[] {
   const others = conflicts?.map(({ value }) => textOf(value, unit)).join(" or ");
@@ -94,7 +100,8 @@ export function doubtsIn({ unit }: Field, { conflicts, doubt }: Filled | Written
 
 export function answerColumns(design: Design): AnswerColumns<PredictedRow> {
   const { fields, lead } = design;
-  const parts = ["score", "source", "evidence", ...(isJoined(design) ? ["expert", "final"] : [])];
+  const { isJoined } = design.context.judged;
+  const parts = ["score", "source", "evidence", ...(isJoined ? ["expert", "final"] : [])];
   return {
     names: [
       ...fields.map(({ name }) => name),
@@ -109,14 +116,18 @@ export function answerColumns(design: Design): AnswerColumns<PredictedRow> {
       );
       const details = filled.flatMap(({ field: { name }, own }) => {
         const quotes = own ? evidenceOf(own, input).map(({ text }) => oneLine(text)) : [];
-        const expert = gold?.[name];
+        const standing = gold?.standings.get(name);
         const joined = [
-          expert === null ? textOf(null) : cellOf(expert),
-          cellOf(expert === undefined ? own?.value : expert),
+          standing?.gold === null ? textOf(null) : cellOf(standing?.gold),
+          cellOf(finalOr(standing, own?.value)),
         ];
-        return [own?.score, own?.source, [...new Set(quotes)].join(" | "), ...(isJoined(design) ? joined : [])];
+        return [own?.score, own?.source, [...new Set(quotes)].join(" | "), ...(isJoined ? joined : [])];
       });
-      return [...filled.map(({ own }) => cellOf(own?.value)), doubts.join(" "), ...details];
+      const values = filled.map(({ field, own }) => {
+        const standing = gold?.standings.get(field.name);
+        return cellOf(standing?.corrections.length ? standing.final : own?.value);
+      });
+      return [...values, doubts.join(" "), ...details];
     },
   };
 }

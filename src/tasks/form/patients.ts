@@ -1,6 +1,7 @@
 // Several documents for one patient make one item.
 import { at } from "../../core/at.ts";
 import { grouped } from "../../core/grouped.ts";
+import { digestOf } from "../../core/hash.ts";
 import { fold } from "../../core/words.ts";
 import type { Document } from "../../data/corpus/documents.ts";
 import { isMissing } from "../../data/table/values.ts";
@@ -25,9 +26,16 @@ export function patientsOf(documents: readonly Document[], column: number): Pati
       group,
       cells: cells.map((_, place) => (place === column ? id : valuesIn(place).join("; "))),
       text: members.map(({ text }) => text).join(BETWEEN),
+      source: sourceOf(members),
       members,
     };
   });
+}
+
+function sourceOf(members: readonly Document[]): Document["source"] {
+  const times = members.flatMap(({ source }) => source?.changed ?? []);
+  const digest = digestOf(members.map(({ source, text }) => source?.digest ?? text));
+  return times.length > 0 ? { digest, changed: Math.max(...times) } : undefined;
 }
 
 export function inputOf({ text, members }: Patient): Input {

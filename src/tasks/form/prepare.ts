@@ -1,20 +1,24 @@
+import { at } from "../../core/at.ts";
 import { atKey } from "../../core/errors.ts";
+import { grouped } from "../../core/grouped.ts";
 import type { Entry } from "../../core/item.ts";
 import { counted, fold, quoted } from "../../core/words.ts";
-import { type Corpus, type Document, openCorpus, storedTexts } from "../../data/corpus/documents.ts";
+import { type Corpus, type Document, openCorpus } from "../../data/corpus/documents.ts";
 import { type Selected, selectDocuments } from "../../data/corpus/select.ts";
 import { anchorData } from "../../data/options.ts";
 import { findColumn } from "../../data/table/table.ts";
 import { isMissing } from "../../data/table/values.ts";
 import { Warnings } from "../../data/warnings.ts";
 import { keyOf } from "../../fields/values.ts";
-import type { JoinedGold, PrepareContext, Prepared } from "../task.ts";
-import { type FormField, fieldsOf, readForm } from "./form.ts";
-import { type GoldReader, openGold } from "./gold.ts";
+import type { Draft } from "../../review/judgement.ts";
+import { type GoldReader, openGoldTables, readGold } from "../../review/read-gold.ts";
+import type { Given } from "../../review/standing.ts";
+import type { PrepareContext, Prepared } from "../task.ts";
+import { fieldsOf, readForm } from "./form.ts";
 import type { FillOptions } from "./options.ts";
 import { inputOf, type Patient, patientsOf } from "./patients.ts";
 import { idleRuleNotices } from "./rules.ts";
-import type { FillItem, Gold, Input } from "./types.ts";
+import type { Input } from "./types.ts";
 
 /** The items, as a corpus that gold can be joined to, with the rows that were left out on the way. */
 interface Items extends Selected {
@@ -24,7 +28,7 @@ interface Items extends Selected {
 export async function prepare(
   stated: FillOptions,
   context: PrepareContext,
-): Promise<Prepared<FillOptions, Input, Gold>> {
+): Promise<Prepared<FillOptions, Input, Given[]>> {
   const form = await atKey(["form"], () => readForm(stated.form, context.folder));
   const fields = await atKey(["form"], () => fieldsOf(form));
   const data = anchorData(stated.data, context.folder);
@@ -32,24 +36,29 @@ export async function prepare(
   for (const notice of idleRuleNotices(fields)) warnings.add(notice);
   const documents = await openCorpus(data, { hints: [stated.by ?? []].flat(), patients: true });
   const items = await openItems(documents, { ...stated, data }, context, warnings);
-  const gold = await openGold(items.corpus, fields, data, warnings);
+  const reading = { fields, rules: { data }, log: context.log, warnings };
+  const gold = await readGold(await openGoldTables(items.corpus, fields, data, reading), reading);
 
-  async function* entries(): AsyncIterable<Entry<Input, Gold>> {
+  let drafts: Draft[] = [];
+  async function* entries(): AsyncIterable<Entry<Input, Given[]>> {
     // The table has one row for a patient, however many of their documents are left out.
     const column = stated.by === undefined ? -1 : findColumn(documents.table, stated.by);
     const patients = new Set<string>();
     for await (const { document, left } of items.documents(warnings)) {
-      const { id, group, text, cells, number } = document;
+      const { id, group, text, cells, number, source } = document;
       const patient = fold(cells[column] ?? "");
       const hasRow = !isMissing(patient) && patients.has(patient);
       patients.add(patient);
       if (left) yield { row: number, id, group, cells: hasRow ? undefined : cells, ...left };
-      else if (!isPatient(document)) yield { id, group, cells, input: { text }, gold: gold.of(document) };
       else {
-        const own = data["gold-file"] ? gold.of(document) : goldOfPatient(document, gold, fields, warnings);
-        yield { id, group, cells, input: inputOf(document), gold: own };
+        gold.take(document);
+        const [input, given] = isPatient(document)
+          ? [inputOf(document), givenOfPatient(document, gold, warnings)]
+          : [{ text }, gold.givenIn(document)];
+        yield { id, group, cells, source, input, gold: given };
       }
     }
+    drafts = gold.finish();
   }
   return {
     options: {
@@ -61,6 +70,8 @@ export async function prepare(
     columns: documents.table.columns,
     stages: items.stages,
     entries,
+    givers: gold.givers,
+    drafts: () => drafts,
     notices: () => [...documents.notices, ...warnings.messages],
   };
 }
@@ -115,33 +126,15 @@ export async function openItems(
 }
 
 /** What the patient's rows agree on. */
-function goldOfPatient(
-  { id, members }: Patient,
-  gold: GoldReader,
-  fields: readonly FormField[],
-  warnings: Warnings,
-): Gold | undefined {
-  if (gold.columns.length === 0) return undefined;
-  const rows = members.map((member) => gold.of(member) ?? {});
-  const entries = fields.flatMap(({ name }) => {
-    const given = rows.flatMap((row) => (row[name] === undefined ? [] : [row[name]]));
-    const stated = new Map(given.filter((value) => value !== null).map((value) => [keyOf(value), value]));
-    if (stated.size > 1)
-      warnings.add(
-        `A patient's rows give different expert's values of ${quoted(name)}, so that is not scored.`,
-        quoted(id),
-      );
-    return given.length === 0 || stated.size > 1 ? [] : [[name, [...stated.values()][0] ?? null] as const];
+function givenOfPatient({ id, members }: Patient, gold: GoldReader, warnings: Warnings): Given[] {
+  const cells = members.flatMap((member) => gold.givenIn(member) ?? []);
+  return [...grouped(cells, ({ by, field }) => JSON.stringify([by, field])).values()].flatMap((own) => {
+    const stated = own.filter(({ value }) => value !== null);
+    if (new Set(stated.map(({ value }) => keyOf(value))).size < 2) return stated[0] ?? at(own, 0);
+    warnings.add(
+      `A patient's rows give different expert's values of ${quoted(at(own, 0).field)}, so that is not scored.`,
+      quoted(id),
+    );
+    return [];
   });
-  return Object.fromEntries(entries);
-}
-
-export async function joinGold(
-  options: FillOptions,
-  items: () => Iterable<FillItem>,
-): Promise<JoinedGold<FillOptions, Input, Gold>> {
-  const warnings = new Warnings();
-  const texts = storedTexts(items, { ...options.data, id: options.by ?? options.data.id });
-  const gold = await openGold(texts, fieldsOf(options.form), options.data, warnings);
-  return { options, goldOf: ({ id, input: { text } }) => gold.of({ id, text }), finish: () => warnings.messages };
 }

@@ -2,13 +2,13 @@ import { at } from "../../core/at.ts";
 import { decimal } from "../../core/evaluation.ts";
 import type { Review } from "../../core/review.ts";
 import { offsetsOf } from "../../core/units.ts";
-import { fold } from "../../core/words.ts";
-import { type Field, NONE, NOT_STATED } from "../../fields/field.ts";
-import { fieldTypes, isSame } from "../../fields/types.ts";
+import type { Field } from "../../fields/field.ts";
+import { isSame } from "../../fields/types.ts";
 import { partsOf } from "../../fields/values.ts";
+import { type Gold, goldIn } from "../../review/people.ts";
 import type { Design } from "./evaluation/measure.ts";
-import { doubtsIn, valueColumns, type WrittenRecord, type WrittenValue } from "./outputs.ts";
-import type { Filled, Gold, Input } from "./types.ts";
+import { doubtsIn, type WrittenRecord, type WrittenValue } from "./outputs.ts";
+import type { Filled, Input } from "./types.ts";
 
 const SOURCES: Readonly<Record<NonNullable<Filled["source"]>, string>> = {
   words: "the form's words",
@@ -33,31 +33,15 @@ export function reviewOf(design: Design): Review<Input, Gold> {
     arm: at(systems, lead).name,
     columns: fields.map(({ name, unit }) => (unit ? `${name} (${unit})` : name)),
     reference: "Expert",
-    questions: fields.map(({ name, question, type, choices, unit }) => ({
-      name,
-      question,
-      kind: fieldTypes[type].control,
-      choices: [
-        ...choices.map(({ name, description }) => ({ name, description })),
-        ...(type === "choices" && !choices.some(({ name }) => fold(name) === NONE)
-          ? [{ name: NONE, description: "The text denies them all." }]
-          : []),
-      ],
-      unit,
-      none: NOT_STATED,
-      blank: NOT_STATED,
-      corrects: valueColumns(name, design),
-    })),
     textOf: ({ text }) => text,
-    summary({ gold = {} }, [record]) {
+    summary(item, [record]) {
+      const gold = fields.map(({ name }) => goldIn(item, name));
       const filled = filledIn(record);
       const scores = filled.flatMap(({ own }) => (own.value === null ? [] : own.score));
       return {
         answers: filled.map(({ own }) => partsOf(own.value)),
-        expert: fields.map(({ name }) => (gold[name] === undefined ? null : partsOf(gold[name]))),
-        differs: filled.some(
-          ({ field, own }) => field.name in gold && !isSame(field, own.value, gold[field.name] ?? null),
-        ),
+        expert: gold.map((value) => (value === undefined ? null : partsOf(value))),
+        differs: filled.some(({ field, own }, i) => gold[i] !== undefined && !isSame(field, own.value, gold[i])),
         doubts: filled.map(({ field, own }) => doubtsIn(field, own).join(" ")),
         score: scores.length > 0 ? Math.min(...scores) : undefined,
       };

@@ -1,5 +1,6 @@
-import type { Item, ItemResults } from "../../core/item.ts";
+import type { ItemResults } from "../../core/item.ts";
 import type { Place, Query, Value } from "../../fields/field.ts";
+import type { Gold } from "../../review/people.ts";
 import type { Method } from "../method.ts";
 import type { FormField } from "./form.ts";
 
@@ -12,11 +13,6 @@ export interface Input {
 
 export const textsOf = ({ text, documents }: Input): string[] =>
   documents?.map(({ start, end }) => text.slice(start, end)) ?? [text];
-
-/** By field. One that the expert left blank is absent. */
-export type Gold = Readonly<Record<string, Value>>;
-
-export type FillItem = Item<Input, Gold>;
 
 interface Stated {
   readonly value: Value;

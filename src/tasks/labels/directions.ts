@@ -1,28 +1,17 @@
 // Labels as an encoder sees them.
 import { at } from "../../core/at.ts";
 import type { Encoder } from "../../core/model.ts";
+import { sentencesOf } from "../../core/sentences.ts";
 import type { Choice } from "../../fields/field.ts";
 import { setApart, unit } from "../../stats/linear.ts";
 
 /** A label's name, and the phrases whose mean direction stands for it. */
 export type LabelPhrases = readonly [name: string, phrases: readonly string[]];
 
-const segmenter = new Intl.Segmenter("en", { granularity: "sentence" });
-
-/** A lone line end is taken for wrapping, and a blank line for a border. */
-export function sentencesOf(text: string): string[] {
-  const sentences = text
-    .split(/\n\s*\n/)
-    .flatMap((paragraph) =>
-      Array.from(segmenter.segment(paragraph.replace(/\s+/g, " ")), ({ segment }) => segment.trim()),
-    );
-  return sentences.filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
-}
-
 /** Sorted, so that the order of the labels changes neither a score nor an answer's key. */
 export function phrasesOf(labels: readonly Choice[], { namesOnly = false } = {}): LabelPhrases[] {
   const phrases = ({ name, aliases, description = "" }: Choice): string[] =>
-    namesOnly ? [name] : [name, ...aliases, ...description.split(";").flatMap(sentencesOf)];
+    namesOnly ? [name] : [name, ...aliases, ...description.split(";").flatMap((part) => sentencesOf(part))];
   return labels.map((label): LabelPhrases => [label.name, phrases(label)]).sort(([a], [b]) => (a < b ? -1 : 1));
 }
 

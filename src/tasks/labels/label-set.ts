@@ -1,8 +1,6 @@
 import { InputError } from "../../core/errors.ts";
-import { fold, quoted, suggestion, withoutStop } from "../../core/words.ts";
-
-/** What an expert, or a table that may be read back as gold, says where no label applies. */
-export const NO_LABEL = "(none)";
+import { fold, quoted, suggestion } from "../../core/words.ts";
+import { choiceNamer } from "../../fields/choice.ts";
 
 export interface Label {
   readonly name: string;
@@ -41,9 +39,6 @@ export function tierOf({ labels: all }: LabelSet, tier: number): Tier {
   const own = all.filter((label) => label.tier === tier);
   const reached = new Set(own.flatMap(rootsOf));
   const labels = [...own, ...all.filter((label) => label.tier === 1 && !reached.has(label.name))];
-  const spellings = new Map(
-    labels.flatMap(({ name, aliases }) => [...aliases, name].map((text) => [fold(text), name])),
-  );
   const roots = new Map<string, string[]>();
   for (const label of labels)
     roots.set(label.name, [...new Set([...(roots.get(label.name) ?? []), ...rootsOf(label)])]);
@@ -51,7 +46,7 @@ export function tierOf({ labels: all }: LabelSet, tier: number): Tier {
     level: tier,
     labels,
     names: [...roots.keys()],
-    find: (text) => (roots.has(text) ? text : (spellings.get(fold(text)) ?? spellings.get(withoutStop(fold(text))))),
+    find: choiceNamer(labels),
     roots: (name) => roots.get(name) ?? [],
   };
 }

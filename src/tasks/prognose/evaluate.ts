@@ -1,9 +1,9 @@
 import { at } from "../../core/at.ts";
 import type { Evaluation, Metric, TableBlock } from "../../core/evaluation.ts";
 import { counted } from "../../core/words.ts";
+import { FEWEST_SHOWN } from "../../scoring/blocks.ts";
+import { contenders } from "../../scoring/comparison.ts";
 import { wilson } from "../../stats/intervals.ts";
-import { FEWEST_SHOWN } from "../comparison/blocks.ts";
-import { contenders } from "../comparison/comparison.ts";
 import type { TaskContext } from "../task.ts";
 import { byId } from "./cross-validation.ts";
 import { TOO_FEW } from "./decide.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { oneOrMore, word } from "../../core/schema.ts";
+import { column, oneOrMore, word } from "../../core/schema.ts";
 import { dataSchema } from "../../data/options.ts";
 import { scanTableShape } from "../../imaging/settings.ts";
 import { datasetShape } from "../options.ts";
@@ -22,7 +22,7 @@ const anyOf = <T extends z.ZodType>(member: T) => z.union([z.array(member), memb
 const blankable = z.union([word, z.null().transform(() => "")]);
 
 const columnShape = {
-  column: word,
+  column,
   name: word.optional().describe("What prompts and the report call it."),
   map: z
     .record(z.string(), blankable)
@@ -45,8 +45,15 @@ const riskColumn = orJust("column", {
 });
 export type RiskColumn = z.output<typeof riskColumn>;
 
+export const eventsShape = {
+  yes: oneOrMore(blankable).optional().meta({
+    title: "Codes for an event",
+    description: "The values that mean an event. By default 1, yes, dead and the like.",
+  }),
+  no: oneOrMore(blankable).optional().meta({ title: "Codes for no event", description: "The values that mean none." }),
+};
 const events = z
-  .strictObject({ yes: oneOrMore(blankable).optional(), no: oneOrMore(blankable).optional() })
+  .strictObject(eventsShape)
   .optional()
   .describe("The values of an event column that mean that the event happened, and that it didn't.");
 
@@ -104,10 +111,30 @@ const scans = orJust("file", {
   ...scanTableShape,
 });
 
+export const timeShape = {
+  start: column
+    .optional()
+    .meta({ title: "Start date", description: "The column with the date that time is counted from." }),
+  last: column
+    .optional()
+    .meta({ title: "Last follow-up", description: "The column with the date of the last follow-up." }),
+  origin: z.string().optional().describe("That start, as the prompt names it."),
+  horizon: word
+    .optional()
+    .meta({ title: "Risk within", description: "When risk is judged, such as 18m or 90d. By default 5y." }),
+  unit: unit.optional().meta({
+    title: "Times are in",
+    description: "The unit of the durations. By default, what their columns' names say, or days.",
+  }),
+  nonpositive: z.enum(["zero", "exclude", "error"]).default("zero").describe("For a time of zero or less."),
+};
+
 export const prognoseShape = {
   task: z.literal("prognose"),
   ...datasetShape,
-  variables: anyOf(variable).default([]).describe("The columns that the models read."),
+  variables: anyOf(variable)
+    .default([])
+    .meta({ title: "What the model reads", description: "The columns that the models read." }),
   notes: anyOf(word).default([]).describe("Columns of free text that they read too."),
   background: z.string().optional().describe("What the prompt says of all the patients, such as their disease."),
   prompt: promptSchema.describe(
@@ -119,19 +146,10 @@ export const prognoseShape = {
       z.array(word).transform((names) => Object.fromEntries(names.map((name): [string, Endpoint] => [name, {}]))),
     ])
     .optional()
-    .describe("Each endpoint's name, with its columns. Names alone have no outcomes."),
-  time: z
-    .strictObject({
-      start: word.optional().describe("The column with the date that time is counted from."),
-      last: word.optional().describe("The column with the date of the last follow-up."),
-      origin: z.string().optional().describe("That start, as the prompt names it."),
-      horizon: word.optional().describe("Such as 5y, 18m or 90d. By default 5y."),
-      unit: unit.optional().describe("Of the durations. By default, what their columns' names say, or days."),
-      nonpositive: z.enum(["zero", "exclude", "error"]).default("zero").describe("For a time of zero or less."),
-    })
-    .prefault({}),
-  horizon: word.optional().describe("The same as time.horizon."),
-  "time-unit": unit.optional().describe("The same as time.unit."),
+    .meta({ title: "Outcomes", description: "Each endpoint's name, with its columns. Names alone have no outcomes." }),
+  time: z.strictObject(timeShape).prefault({}),
+  horizon: timeShape.horizon,
+  "time-unit": timeShape.unit,
   events,
   ...deathShape,
   "feature-sets": z.record(z.string(), featureSet).default({}).describe("Tables of features. Each makes an arm."),
@@ -152,7 +170,9 @@ export const prognoseShape = {
     .describe("What is done about patients who were censored before the horizon."),
   adjust: anyOf(variable).default([]).describe("Covariates of the adjusted hazard ratio."),
   reference: word.optional().describe("The group that the others' hazard ratios are against. By default the first."),
-  baseline: riskColumn.optional().describe("A column, such as stage, that is a baseline by itself."),
+  baseline: riskColumn
+    .optional()
+    .meta({ title: "Compare with", description: "A column, such as stage, that is a baseline by itself." }),
   pred: anyOf(riskColumn).default([]).describe("Columns of risk calls that were made elsewhere."),
   score: anyOf(word).default([]).describe("Their columns of scores, in the same order. Higher is riskier."),
   calibrated: z.boolean().default(false).describe("Those scores are risks of the event by the horizon."),

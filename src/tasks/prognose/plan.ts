@@ -4,7 +4,7 @@ import type { Arm } from "../../core/item.ts";
 import { counted, fold, quoted, suggestion } from "../../core/words.ts";
 import { featureNamesOf } from "../../imaging/features/names.ts";
 import { settingsOf } from "../../imaging/settings.ts";
-import { primaryPair, type System } from "../comparison/comparison.ts";
+import { primaryPair, type System } from "../../scoring/comparison.ts";
 import { type Endpoint, type HeadlineMetric, hasOutcomes, nameOf, type PrognoseOptions, UNITS } from "./options.ts";
 
 export interface Horizon {

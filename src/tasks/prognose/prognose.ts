@@ -2,7 +2,7 @@ import { at } from "../../core/at.ts";
 import { InputError } from "../../core/errors.ts";
 import type { AnsweredItem, PredictionRecord } from "../../core/item.ts";
 import { reasoningFlags, transcriptFields } from "../../reasoning/describe.ts";
-import { contenders } from "../comparison/comparison.ts";
+import { contenders } from "../../scoring/comparison.ts";
 import { askersOf, descriptionOf } from "../method.ts";
 import type { Task, TaskContext, TaskKind } from "../task.ts";
 import { promptWordings } from "../templates.ts";
@@ -90,7 +90,8 @@ export const prognose: TaskKind<PrognoseOptions> = {
   givenArms,
   needsNoArm: isDescriptive,
   prepare,
-  async joinGold() {
+  fieldsOf: () => [],
+  async takeGold() {
     throw new InputError(
       "Outcomes come from the cohort's own table. Add them there, and run the study again; no answer is computed twice.",
     );

@@ -32,7 +32,6 @@ export const reviewOf = (arm: string | undefined, { options, endpoints }: Plan):
   arm,
   columns: arm === undefined ? [] : endpoints.map(({ name }) => `Risk of ${name}`),
   reference: "Outcome",
-  questions: [],
   textOf: ({ values, written, notes }) =>
     [...options.variables.map((own, i) => `${nameOf(own)}: ${written?.[i] ?? values[i] ?? "unknown"}.`), ...notes].join(
       "\n",

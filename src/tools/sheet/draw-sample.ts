@@ -1,4 +1,5 @@
-import { type Draw, lotOf, type RecordedSample } from "../../data/gold/draws.ts";
+import { lotOf } from "../../core/hash.ts";
+import type { Draw, RecordedSample } from "../../review/judgement.ts";
 
 export interface Wanted {
   readonly seed: number;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import * as z from "zod";
+import type * as z from "zod";
+import { at } from "../../core/at.ts";
 import { InputError } from "../../core/errors.ts";
 import { fractionOf } from "../../core/hash.ts";
 import { type CallOptions, callContext } from "../../core/listener.ts";
@@ -8,40 +9,38 @@ import { asPrivateAs } from "../../core/privacy.ts";
 import { counted, listed, quoted } from "../../core/words.ts";
 import type { Corpus } from "../../data/corpus/documents.ts";
 import { selectDocuments } from "../../data/corpus/select.ts";
-import {
-  likestSample,
-  noteInRun,
-  type RecordedSample,
-  recordCells,
-  recordOf,
-  recordsInRun,
-} from "../../data/gold/draws.ts";
-import { openGoldFile } from "../../data/gold/gold-file.ts";
 import { anchorData, pathsOf } from "../../data/options.ts";
-import { findColumns } from "../../data/table/table.ts";
 import { Warnings } from "../../data/warnings.ts";
-import type { AnswerList, LabellingWorkbook } from "../../report/workbook.ts";
+import type { Field } from "../../fields/field.ts";
+import { labelField } from "../../fields/labels.ts";
+import { isLabels } from "../../fields/types.ts";
+import type { LabellingWorkbook } from "../../report/workbook.ts";
+import { logIn, watchRun } from "../../results/stored-run.ts";
+import { likestSample } from "../../review/draws.ts";
+import { openGoldFiles } from "../../review/gold-file.ts";
+import { digestOfText, type RecordedSample, wordingOf } from "../../review/judgement.ts";
+import { Log } from "../../review/log.ts";
+import { Frame } from "../../review/places.ts";
+import { reword } from "../../review/rewording.ts";
+import { recordCells, type SheetRecord } from "../../review/sheet-record.ts";
 import { parseKeys } from "../../study/parse-study.ts";
 import { fieldsOf, readForm } from "../../tasks/form/form.ts";
-import { type Tier, tierOf } from "../../tasks/labels/label-set.ts";
+import { tierOf } from "../../tasks/labels/label-set.ts";
 import { readLabels } from "../../tasks/labels/read-labels.ts";
 import { type ReadingInput, readingShape } from "../reading.ts";
+import { conflictWorkbook } from "./conflict-sheet.ts";
 import { drawSample, NO_SAMPLE } from "./draw-sample.ts";
+import { sheetOptions } from "./options.ts";
 import { openSheetSource, type SheetSource } from "./sheet-items.ts";
-import { fieldList, labelList } from "./sheet-lists.ts";
-import { planSample, samplingShape } from "./sheet-plan.ts";
+import { listOf } from "./sheet-lists.ts";
+import { planSample } from "./sheet-plan.ts";
 
 /** Excel's limit. */
 const MOST_ROWS = 1_048_575;
 
-const sheetShape = {
-  ...readingShape,
-  ...samplingShape,
-  /** A form's file, whose fields the expert fills in, in place of labels. */
-  form: z.string().optional(),
-};
+const sheetShape = { ...readingShape, ...sheetOptions };
 
-export type SheetInput = ReadingInput & z.input<z.ZodObject<typeof samplingShape>> & { form?: string | undefined };
+export type SheetInput = ReadingInput & Omit<z.input<z.ZodObject<typeof sheetShape>>, keyof typeof readingShape>;
 
 export interface SheetResult {
   readonly out: string;
@@ -56,6 +55,7 @@ export interface SheetResult {
 interface Earlier {
   readonly sample: RecordedSample;
   readonly columns?: readonly string[];
+  readonly extends?: SheetRecord["extends"];
   /** The expert's cells, by id. */
   readonly given: ReadonlyMap<string, readonly string[]>;
 }
@@ -73,12 +73,25 @@ export async function sheet(stated: SheetInput | string, call: CallOptions = {})
   const data = anchorData(dataset.data, folder);
   const source = await openSheetSource(data, dataset.name, dataset.form !== undefined);
   const { corpus, stem, study } = source;
+  const sources =
+    study && !source.run ? pathsOf(anchorData(study.options.data, study.folder).file) : pathsOf(data.file);
+  const write = (name: string, workbook: LabellingWorkbook): Promise<string> =>
+    asPrivateAs(sources, () => writeNew(resolve(folder, out ?? "", /\.xlsx$/i.test(out ?? "") ? "" : name), workbook));
+  if (dataset.conflicts) {
+    const workbook = conflictWorkbook(source);
+    return {
+      out: await write(`${stem}-conflicts.xlsx`, workbook),
+      items: workbook.items.length,
+      added: workbook.items.length,
+    };
+  }
+
   const warnings = new Warnings();
-  const { tier, lists } = await questionsOf(dataset, study, folder, warnings);
-  if (lists.every(({ choices }) => choices.length === 0))
+  const fields = await fieldsFor(dataset, study, folder, warnings);
+  const [wording, labels] = [wordingOf(fields, study?.options.data.map), fields.find(isLabels)?.choices];
+  if (labels?.length === 0)
     listener.notice("With no `labels`, the sheet has no drop-down, and the expert types the labels.");
-  const fields = lists.flatMap(({ question, columns }) => (question ? columns : []));
-  if (fields.length > 0 && dataset.oversample !== undefined)
+  if (labels === undefined && dataset.oversample !== undefined)
     throw new InputError("`oversample` is for labels. A form's sheet is a plain random sample.");
   const earlier =
     dataset.extend === undefined
@@ -88,91 +101,109 @@ export async function sheet(stated: SheetInput | string, call: CallOptions = {})
 
   const isPlanned = (dataset.extend ?? dataset.oversample ?? dataset.precision) !== undefined;
   const selection = { ...dataset, data, sample: isPlanned ? undefined : dataset.sample };
-  const ids: string[] = [];
+  const [ids, frame] = [[] as string[], new Frame()];
   for await (const { document, left } of (await selectDocuments(corpus, selection, { seed, folder })).documents(
     warnings,
   ))
     if (!left) ids.push(document.id);
+  const drawnFrom = await selectDocuments(corpus, { ...selection, sample: undefined }, { seed, folder });
+  for await (const { document, left } of drawnFrom.documents(new Warnings()))
+    if (!left) frame.add(digestOfText(document.text));
   for (const notice of [...corpus.notices, ...warnings.messages]) listener.notice(notice);
   if (ids.length === 0) throw new InputError(`No row of ${corpus.table.name} is left to label.`);
   const { drawn, needed } = isPlanned
-    ? await planSample(dataset, { ids, earlier: earlier.sample, seed, tier, source }, listener)
+    ? planSample(dataset, { ids, earlier: earlier.sample, seed, labels: labels ?? [], source }, listener)
     : { drawn: drawSample(ids, earlier.sample, { seed, more: ids.length }), needed: undefined };
   const { length } = drawn.offered;
   if (length > MOST_ROWS)
     throw new InputError(`A sheet holds at most ${counted(MOST_ROWS, "item")}. Take fewer with \`sample\`.`);
 
-  const name = `${stem}-sheet${dataset.extend === undefined ? "" : `-${length}`}.xlsx`;
-  const path = resolve(folder, out ?? "", /\.xlsx$/i.test(out ?? "") ? "" : name);
+  const items = await itemsOf(corpus, drawn, earlier, {
+    isShuffled: isPlanned || (study !== undefined && dataset.sample !== undefined),
+  });
+  const isOfOneFrame = !dataset.limit && (earlier.sample.draws.length === 0 || earlier.sample.frame === String(frame));
+  const sample = {
+    offered: items.map(({ id }) => id),
+    digests: items.map(({ text }) => digestOfText(text)),
+    draws: drawn.draws,
+    frame: isOfOneFrame ? String(frame) : undefined,
+  };
+  const lists = fields.map(listOf).map((list) => ({ ...list, columns: (labels && earlier.columns) ?? list.columns }));
+  const record = recordCells({ ...sample, wording, extends: earlier.extends });
+  const path = await write(`${stem}-sheet${dataset.extend === undefined ? "" : `-${length}`}.xlsx`, {
+    items,
+    lists,
+    record,
+  });
+  const { run } = source;
+  // The run knows the sample too, for labels that come back without their workbook.
+  if (run) watchRun(run.out, ({ store }) => store.appendToLog([{ kind: "sample", dataset: run.dataset, ...sample }]));
+  return { out: path, items: length, added: length - earlier.given.size, needed };
+}
+
+async function writeNew(path: string, workbook: LabellingWorkbook): Promise<string> {
   if (existsSync(path))
     throw new InputError(
       `${path} exists, and may hold an expert's work. Move it, go on from it with \`extend\`, or choose another \`out\`.`,
     );
-
-  const { writeWorkbook } = await import("../../report/workbook.ts");
-  const items = await itemsOf(corpus, drawn, earlier, {
-    isShuffled: isPlanned || (study !== undefined && dataset.sample !== undefined),
-  });
-  const answers =
-    fields.length > 0 ? lists : lists.map((list) => ({ ...list, columns: earlier.columns ?? list.columns }));
-  const sources =
-    study && !source.run ? pathsOf(anchorData(study.options.data, study.folder).file) : pathsOf(data.file);
-  await asPrivateAs(sources, () => writeWorkbook(path, { items, lists: answers, record: recordCells(drawn) }));
-  if (source.run) noteInRun(source.run, drawn);
-  return { out: path, items: length, added: length - earlier.given.size, needed };
+  await (await import("../../report/workbook.ts")).writeWorkbook(path, workbook);
+  return path;
 }
 
 /** The labels or the form that are named, or else the study's. */
-async function questionsOf(
+async function fieldsFor(
   named: z.output<z.ZodObject<typeof sheetShape>>,
   study: SheetSource["study"],
   folder: string,
   warnings: Warnings,
-): Promise<{ lists: AnswerList[]; tier?: Tier | undefined }> {
+): Promise<Field[]> {
   const isNamed = (named.labels ?? named.form) !== undefined;
   const [options, home] = study && !isNamed ? [study.options, study.folder] : [named, folder];
-  if ("form" in options && options.form !== undefined)
-    return { lists: fieldsOf(await readForm(options.form, home)).map(fieldList) };
+  if ("form" in options && options.form !== undefined) return fieldsOf(await readForm(options.form, home));
   const written = "labels" in options ? options.labels : undefined;
-  const tier = written === undefined ? undefined : tierOf(await readLabels(written, home, warnings), 1);
+  const labels = written === undefined ? [] : tierOf(await readLabels(written, home, warnings), 1).labels;
   const saysCount = named.top !== undefined || named.multi || named["allow-none"];
-  const count = study?.options.task === "classify" && !saysCount ? study.options : named;
-  return { tier, lists: [labelList(tier?.labels ?? [], count)] };
+  return [labelField(labels, study?.options.task === "classify" && !saysCount ? study.options : named)];
 }
 
 async function readEarlier(
   path: string,
-  { corpus, run }: SheetSource,
-  fields: readonly string[],
+  { corpus, run, study }: SheetSource,
+  fields: readonly Field[],
   warnings: Warnings,
 ): Promise<Earlier> {
-  const file = await openGoldFile(
-    path,
-    { file: path, gold: fields.length > 0 ? [...fields] : undefined },
-    corpus,
-    warnings,
-  );
-  const columns = fields.length > 0 ? fields : file.usualGold();
-  const places = findColumns(file.table, columns);
+  const [log, map] = [run ? logIn(run.out) : new Log(), study?.options.data.map];
+  const file = at(await openGoldFiles({ file: path, "gold-file": path, map }, { corpus, fields, log, warnings }), 0);
+  const { table, record } = file;
+  if (record?.wording && [...reword(record.wording, fields, map ?? {})].some(([, now]) => now.isChanged))
+    throw new InputError(
+      `The study's names or units have changed since ${table.name} was made. Give that to the run as it is, and go on in the app, or in a new sheet.`,
+    );
+  const places = fields.flatMap(({ name }) => file.columns.find(({ field }) => field === name)?.places ?? -1);
   const given = new Map<string, string[]>();
   const ids = new Set<string>();
   for await (const document of corpus.documents(new Warnings())) {
     ids.add(document.id);
-    const cells = document.duplicate ? undefined : file.rowOf(document)?.cells;
-    if (cells)
+    const [row] = (!document.duplicate && file.itemOf(document)?.rows.values()) || [];
+    if (row)
       given.set(
         document.id,
-        places.map((place) => cells[place] ?? ""),
+        places.map((place) => row.cells[place] ?? ""),
       );
   }
   if (file.otherColumns.length > 0)
     warnings.add(
-      `The new sheet lacks these columns of ${file.table.name}, so keep that too: ${listed(file.otherColumns.map(quoted))}.`,
+      `The new sheet lacks these columns of ${table.name}, so keep that too: ${listed(file.otherColumns.map(quoted))}.`,
     );
-  const recorded = (await recordOf(file)) ?? likestSample(recordsInRun(run), new Set(given.keys()));
+  const recorded = record ?? likestSample(log.samples, new Set(given.keys()));
   // A row that was deleted comes back, since the draw is random only with it.
   const offered = new Set([...given.keys(), ...(recorded?.offered ?? []).filter((id) => ids.has(id))]);
-  return { sample: { offered: [...offered], draws: recorded?.draws ?? [] }, columns, given };
+  return {
+    sample: { offered: [...offered], draws: recorded?.draws ?? [], frame: recorded?.frame },
+    columns: places.map((place) => table.columns[place] ?? ""),
+    extends: { by: file.person, file: path },
+    given,
+  };
 }
 
 /**

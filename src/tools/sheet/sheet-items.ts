@@ -2,19 +2,20 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { at } from "../../core/at.ts";
 import { InputError } from "../../core/errors.ts";
+import { textIn } from "../../core/item.ts";
 import { listed, quoted } from "../../core/words.ts";
 import { type Corpus, type Document, openCorpus } from "../../data/corpus/documents.ts";
 import { selectDocuments } from "../../data/corpus/select.ts";
 import { anchorData, type DataOptions, pathsOf, stemOf } from "../../data/options.ts";
 import { Warnings } from "../../data/warnings.ts";
-import { checkUnchanged, openStore, recordIn, storedDatasets } from "../../results/stored-run.ts";
+import { watchRun } from "../../results/stored-run.ts";
+import { primaryPair } from "../../scoring/comparison.ts";
 import { STORE } from "../../store/store.ts";
 import type { Study } from "../../study/schema.ts";
 import { withStudyFile } from "../../study/study-file.ts";
 import type { ClassifyOptions } from "../../tasks/classify/options.ts";
 import { leadOf, systemsOf } from "../../tasks/classify/systems.ts";
-import type { Input, PredictedRow } from "../../tasks/classify/types.ts";
-import { primaryPair } from "../../tasks/comparison/comparison.ts";
+import { goldLabels, type PredictedRow } from "../../tasks/classify/types.ts";
 import type { FillOptions } from "../../tasks/form/options.ts";
 import { openItems } from "../../tasks/form/prepare.ts";
 
@@ -24,14 +25,14 @@ export interface SheetSource {
   readonly stem: string;
   readonly study?: { readonly options: ClassifyOptions | FillOptions; readonly seed: number; readonly folder: string };
   /** For a run, its folder, and what its leading model and its expert have said. */
-  readonly run?: string;
-  readonly labelled?: (() => Promise<Labelled[]>) | undefined;
+  readonly run?: { readonly out: string; readonly index: number; readonly dataset: string | undefined };
+  readonly labelled?: (() => Labelled[]) | undefined;
 }
 
 export interface Labelled {
   readonly id: string;
   readonly said: readonly string[];
-  readonly gold: readonly string[] | null | undefined;
+  readonly gold: readonly string[] | undefined;
 }
 
 /** `data` names texts, a study file or a run's folder. `name` chooses among a study's data sets. */
@@ -84,16 +85,15 @@ async function itemsOfStudy(study: Study, folder: string, name: string | undefin
 }
 
 /** The store has the texts, so the data file isn't needed, and the run may still be going on. */
-function itemsOfRun(out: string, name: string | undefined): Promise<SheetSource> {
-  return openStore(out, "watch").using((store) => {
-    const run = recordIn(store, out);
+function itemsOfRun(out: string, name: string | undefined): SheetSource {
+  return watchRun(out, (opened) => {
+    const { store, record: run } = opened;
     const { options, index, stem } = chosenDataset(run.study, name);
     const groupColumn = options.data.group === undefined ? [] : [options.data.group];
     const stored = Array.from(store.items(index), ({ position, item: { id, group, input } }): Document => {
-      const { text } = input as Input;
+      const text = textIn(input);
       return { number: position + 1, cells: [id, text, group ?? ""], id, text, group };
     });
-    checkUnchanged(store, run);
     if (stored.every(({ text }) => text === ""))
       throw new InputError("This run has no texts for an expert to read. Run it again with `text`.");
     async function* documents(): AsyncIterable<Document> {
@@ -106,22 +106,21 @@ function itemsOfRun(out: string, name: string | undefined): Promise<SheetSource>
       corpus,
       stem,
       study: { options, seed: run.study.seed, folder: out },
-      run: out,
+      run: { out, index, dataset: opened.asking(index).dataset },
       labelled: options.task === "classify" ? () => labelledIn(out, index) : undefined,
     };
   });
 }
 
-function labelledIn(out: string, index: number): Promise<Labelled[]> {
-  return openStore(out, "watch").using((store) => {
-    const run = recordIn(store, out);
-    const { arms, decided } = at(storedDatasets(store, run, { soFar: false }), index);
-    const options = at(run.study.datasets, index) as ClassifyOptions;
-    const systems = systemsOf(options, arms);
-    const lead = leadOf(systems, primaryPair(options.primary, systems));
+function labelledIn(out: string, index: number): Labelled[] {
+  return watchRun(out, (run) => {
+    const { arms, decided, people } = at(run.datasets({ soFar: false }), index);
+    const options = at(run.record.study.datasets, index) as ClassifyOptions;
+    const systems = systemsOf(options, arms, people.isScored);
+    const lead = leadOf(systems, people.isScored ? primaryPair(options.primary, systems) : undefined);
     return Array.from(decided() as Iterable<PredictedRow>, ({ item, arms }) => {
       const said = at(arms, lead);
-      return { id: item.id, said: said.status === "ok" ? said.labels : [], gold: item.gold?.labels };
+      return { id: item.id, said: said.status === "ok" ? said.labels : [], gold: goldLabels(item) };
     });
   });
 }

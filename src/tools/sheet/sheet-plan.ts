@@ -1,49 +1,42 @@
 // Which items go on a sheet that extends another, oversamples a label, or is to reach a precision.
-import * as z from "zod";
+import type * as z from "zod";
 import { InputError } from "../../core/errors.ts";
 import type { Listener } from "../../core/listener.ts";
-import { word } from "../../core/schema.ts";
 import { counted, listed, quoted, suggestion } from "../../core/words.ts";
-import type { RecordedSample } from "../../data/gold/draws.ts";
-import type { Tier } from "../../tasks/labels/label-set.ts";
+import { choiceNamer } from "../../fields/choice.ts";
+import type { Choice } from "../../fields/field.ts";
+import type { RecordedSample } from "../../review/judgement.ts";
 import { drawSample, NO_SAMPLE } from "./draw-sample.ts";
+import type { sheetOptions } from "./options.ts";
 import { type Experience, labelsNeeded, noExperience } from "./sample-size.ts";
 import type { Labelled, SheetSource } from "./sheet-items.ts";
 
-export const samplingShape = {
-  /** A filled-in sheet, whose rows and labels the new one starts with. */
-  extend: z.string().optional(),
-  /** A label. Half of the new items are among those that the run's model gave it. */
-  oversample: word.optional(),
-  /** In percentage points, each way. */
-  precision: z.number().min(0.5, "it is in percentage points: for ±5%, write 5.").max(50).optional(),
-};
-type Sampling = z.output<z.ZodObject<typeof samplingShape>> & { readonly sample?: number | undefined };
+type Sampling = z.output<z.ZodObject<typeof sheetOptions>> & { readonly sample?: number | undefined };
 
 interface Frame {
   readonly ids: readonly string[];
   readonly earlier: RecordedSample;
   readonly seed: number;
-  readonly tier: Tier | undefined;
+  readonly labels: readonly Choice[];
   readonly source: SheetSource;
 }
 
-export async function planSample(
+export function planSample(
   { oversample, precision, sample, extend }: Sampling,
-  { ids, earlier, seed, tier, source }: Frame,
+  { ids, earlier, seed, labels, source }: Frame,
   listener: Listener,
-): Promise<{ drawn: RecordedSample; needed: number | undefined }> {
+): { drawn: RecordedSample; needed: number | undefined } {
   if (oversample !== undefined && source.labelled === undefined)
     throw new InputError("`oversample` needs a model's labels. Make the sheet from a run's folder.");
-  const label = oversample === undefined ? undefined : tier?.find(oversample);
-  const names = tier?.names ?? [];
+  const label = oversample === undefined ? undefined : choiceNamer(labels)(oversample);
+  const names = labels.map(({ name }) => name);
   if (oversample !== undefined && label === undefined)
     throw new InputError(
       `There is no label ${quoted(oversample)}.${suggestion(oversample, names)} The labels: ${listed(names)}.`,
     );
   const inFrame = new Set(ids);
   const wantsLabels = (label ?? precision) !== undefined;
-  const labelled = ((wantsLabels && (await source.labelled?.())) || []).filter(({ id }) => inFrame.has(id));
+  const labelled = ((wantsLabels && source.labelled?.()) || []).filter(({ id }) => inFrame.has(id));
 
   const experience = (label === undefined ? names : [label]).map((name) => experienceOf(labelled, name));
   const hasGold = labelled.some(({ gold }) => gold);
@@ -59,7 +52,9 @@ export async function planSample(
     );
 
   if (hasGold && extend === undefined)
-    listener.notice("The run has labels already, which this sheet will lack. To go on from them, add `extend`.");
+    listener.notice(
+      "The run has labels already, which this sheet will lack. For the same expert to go on from them, add `extend`.",
+    );
 
   // Earlier rows that were no random draw from these items, as before a search was added, bring the precision no nearer.
   const random = needed && label === undefined ? drawSample(ids, NO_SAMPLE, { seed, more: needed }).offered : undefined;

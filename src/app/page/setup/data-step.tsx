@@ -57,7 +57,7 @@ export function DataStep({
   onReplaced,
   ...props
 }: StepProps & { study: string; onReplaced(): Promise<void> }): VNode {
-  const { setup, reading, change } = props;
+  const { setup, reading, change, control } = props;
   const { files, columns, sheets, understood, notices, fault } = reading;
   const action = useAction();
   const zone = (title: string, replaces = false): VNode => (
@@ -84,71 +84,41 @@ export function DataStep({
       {columns.length > 0 && <Preview {...props} />}
       <Notices notices={notices} />
       <div class="row">
-        <TextField label="The study's name" value={setup.title} onChange={(title) => change({ title })} />
-        <Select
-          label="Id column"
-          options={[["", "Guess it"], ...columns]}
-          value={setup.id}
-          onChange={(id) => change({ id })}
-        />
-        <Select
-          label="Compare by"
-          hint="Such as the year or the hospital"
-          options={[["", "Nothing"], ...columns]}
-          value={setup.group}
-          onChange={(group) => change({ group })}
-        />
+        <TextField {...control("title")} />
+        <Select {...control("id")} options={[["", "Guess it"], ...columns]} />
+        <Select {...control("group")} hint="Such as the year or the hospital" options={[["", "Nothing"], ...columns]} />
       </div>
       {setup.task !== "prognose" && (
         <Checks
-          label="Text to read"
+          {...control("text")}
           options={columns}
           value={setup.text.length > 0 ? setup.text : (understood?.text ?? [])}
-          onChange={(text) => change({ text: [...text] })}
         />
       )}
       {zone("Add more files: drop them here, or choose them")}
       <details open={fault !== undefined}>
         <summary>Is the file read wrongly?</summary>
         <div class="row">
-          {sheets.length > 1 && (
-            <Select
-              label="Sheet"
-              options={[["", "Guess it"], ...sheets]}
-              value={setup.sheet}
-              onChange={(sheet) => change({ sheet })}
-            />
-          )}
+          {sheets.length > 1 && <Select {...control("sheet")} options={[["", "Guess it"], ...sheets]} />}
           <TextField
-            label="Row of the column names"
+            {...control("headerRow")}
             placeholder="Guess it"
-            value={setup.headerRow}
             onChange={(row) => change({ headerRow: row.replace(/\D/g, "") })}
           />
           <Select
-            label="Encoding"
+            {...control("encoding")}
             options={[["", "Guess it"], "utf-8", "windows-1252", "windows-1251", "utf-16le", "shift_jis", "gb18030"]}
-            value={setup.encoding}
-            onChange={(encoding) => change({ encoding })}
           />
           <Select
-            label="Dates"
+            {...control("dateOrder")}
             options={[
               ["", "As the file shows"],
               ["dmy", "dmy: the day first"],
               ["mdy", "mdy: the month first"],
             ]}
-            value={setup.dateOrder}
-            onChange={(dateOrder) => change({ dateOrder })}
           />
         </div>
-        {sheets.length > 0 && (
-          <Check
-            label="Read hidden rows too"
-            value={setup.hiddenRows}
-            onChange={(hiddenRows) => change({ hiddenRows })}
-          />
-        )}
+        {sheets.length > 0 && <Check {...control("hiddenRows")} />}
         {zone("Use other files in place of these: drop them here, or choose them", true)}
       </details>
     </>

@@ -1,15 +1,15 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Fault } from "../parts.tsx";
+import { Fault, Select } from "../parts.tsx";
+import type { StudyProps } from "../props.ts";
 import { ResultTable } from "../result-table.tsx";
 import { Progress, useConsent } from "../running.tsx";
 import { call, useAction, useCall } from "../server.ts";
-import type { StudyProps } from "../study.tsx";
 import { addressOf, counted, duration } from "../words.ts";
 import { DataStep, READING_CHOICES } from "./data-step.tsx";
 import { ModelStep } from "./model-step.tsx";
 import { TaskStep } from "./task-step.tsx";
-import { useSetup } from "./use-setup.ts";
+import { type StepProps, useSetup } from "./use-setup.ts";
 
 const Step = ({ title, children }: { title: string; children: ComponentChildren }): VNode => (
   <section class="panel step">
@@ -18,27 +18,55 @@ const Step = ({ title, children }: { title: string; children: ComponentChildren 
   </section>
 );
 
+/** No name is a space. */
+const UNANSWERED = " ";
+
 function RunStep({
   study,
   overview,
   refresh,
   items,
+  saves,
   flush,
-}: StudyProps & { items: number | undefined; flush(): Promise<void> }): VNode {
+  reload,
+}: StudyProps & { saves: number; reload(): Promise<void>; items: number | undefined; flush(): Promise<void> }): VNode {
   const { jobs, trial, leaving, state, hasSeveralDatasets, needsNoModel } = overview;
   const { attempt, fault } = useAction();
   const { allowRemote, isLacking, question } = useConsent(leaving);
   const isTrying = jobs.trial?.state === "running";
+  const { value: asked = [], again } = useCall("renamings", { study }, { version: saves });
+  const [renamings, setRenamings] = useState<Record<string, string>>({});
   const isBarred = isLacking || isTrying || state === "running";
   const start = (kind: "trial" | "run"): unknown =>
     attempt(async () => {
       await flush();
-      await call("start", { study, kind, allowRemote });
+      await again();
+      await call("start", { study, kind, allowRemote, renamings });
+      setRenamings({});
+      await Promise.all([again(), reload()]);
       await refresh();
       if (kind === "run") location.hash = addressOf(study, "report");
     });
   return (
     <>
+      {asked.length > 0 && (
+        <div class="box">
+          <p>Experts have judged under names that have changed. Their answers follow a new name, or a merge.</p>
+          {asked.map(({ name, options }) => (
+            <Select
+              key={name}
+              label={`What has become of “${name}”?`}
+              options={[
+                [UNANSWERED, "Choose…"],
+                ...options.map((own) => [own, `It is now “${own}”`] as const),
+                ["", "It is gone"],
+              ]}
+              value={renamings[name] ?? UNANSWERED}
+              onChange={(own) => own !== UNANSWERED && setRenamings({ ...renamings, [name]: own })}
+            />
+          ))}
+        </div>
+      )}
       {question}
       <div class="actions">
         {!hasSeveralDatasets && !needsNoModel && (
@@ -82,21 +110,29 @@ export function SetUp(props: StudyProps): VNode {
   const { study, overview, refresh } = props;
   const [version, setVersion] = useState(0);
   const { value: reading, fault: readingFault } = useCall("reading", { study }, { version });
+  const { value: titles } = useCall("titles", {});
+  const [saves, setSaves] = useState(0);
   const readAgain = (): void => setVersion((earlier) => earlier + 1);
   const { setup, fault, change, flush, reload } = useSetup(study, (changes) => {
     if (changes.task || READING_CHOICES.some((choice) => choice in changes)) readAgain();
+    setSaves((earlier) => earlier + 1);
     refresh();
   });
   if (overview.hasSeveralDatasets)
     return (
       <Step title="Run it">
         <p>This study has several data sets, so it is set up in its study.yaml. The table shows the first.</p>
-        <RunStep {...props} items={undefined} flush={flush} />
+        <RunStep {...props} items={undefined} saves={saves} flush={flush} reload={reload} />
       </Step>
     );
-  if (!setup || !reading)
+  if (!setup || !reading || !titles)
     return (fault ?? readingFault) ? <Fault>{fault ?? readingFault}</Fault> : <p class="quiet">Reading the data…</p>;
-  const steps = { setup, reading, change };
+  const control: StepProps["control"] = (choice) => ({
+    label: titles[choice],
+    value: setup[choice],
+    onChange: (value) => change({ [choice]: value }),
+  });
+  const steps = { setup, reading, change, control };
   return (
     <div class="steps">
       <Step title="Your data">
@@ -115,7 +151,7 @@ export function SetUp(props: StudyProps): VNode {
             )}
           </Step>
           <Step title={overview.needsNoModel ? "Run it" : "Try it, then run it"}>
-            <RunStep {...props} items={reading.understood?.items} flush={flush} />
+            <RunStep {...props} items={reading.understood?.items} saves={saves} flush={flush} reload={reload} />
           </Step>
         </>
       )}

@@ -44,9 +44,9 @@ const FIELDS: readonly Column[] = [
   { key: "options", title: "Choices, or unit", exampleFor: ({ type = "" }) => OPTIONS[type] },
 ];
 
-const ExpertColumn = ({ setup, reading, change }: StepProps): VNode => (
+const ExpertColumn = ({ setup, reading, change, control }: StepProps): VNode => (
   <Select
-    label="Expert's answers"
+    {...control("gold")}
     hint="If your file has them already"
     options={[["", "None"], ...reading.columns]}
     value={setup.gold.join(", ")}
@@ -55,29 +55,19 @@ const ExpertColumn = ({ setup, reading, change }: StepProps): VNode => (
 );
 
 function Classify(props: StepProps): VNode {
-  const { setup, change } = props;
+  const { setup, change, control } = props;
   return (
     <>
       <RowsEditor
-        title="Labels"
+        title={control("labels").label}
         hint={`Describe each in short phrases, in the words that your texts use. ${PASTE}`}
         columns={LABELS}
         rows={setup.labels}
         onChange={(labels) => change({ labels })}
       />
       <div class="checks">
-        <Check
-          label="A text can have several labels"
-          value={setup.multi}
-          onChange={(multi) => change({ multi, allowNone: false, lead: "" })}
-        />
-        {setup.multi && (
-          <Check
-            label="A text can have no label"
-            value={setup.allowNone}
-            onChange={(allowNone) => change({ allowNone })}
-          />
-        )}
+        <Check {...control("multi")} onChange={(multi) => change({ multi, allowNone: false, lead: "" })} />
+        {setup.multi && <Check {...control("allowNone")} />}
       </div>
       <div class="row">
         <ExpertColumn {...props} />
@@ -89,7 +79,7 @@ function Classify(props: StepProps): VNode {
 const Extract = (props: StepProps): VNode => (
   <>
     <RowsEditor
-      title="What to mark"
+      title={props.control("types").label}
       hint={`A small model needs a few examples of each kind. ${PASTE}`}
       columns={TYPES}
       rows={props.setup.types}
@@ -101,7 +91,7 @@ const Extract = (props: StepProps): VNode => (
   </>
 );
 
-const Fill = ({ setup, reading, change }: StepProps): VNode => (
+const Fill = ({ setup, reading, change, control }: StepProps): VNode => (
   <>
     <RowsEditor
       title="The form"
@@ -112,17 +102,15 @@ const Fill = ({ setup, reading, change }: StepProps): VNode => (
     />
     <div class="row">
       <Select
-        label="Patient column"
+        {...control("by")}
         hint="To join several reports into one row"
         options={[["", "One row for each report"], ...reading.columns]}
-        value={setup.by}
-        onChange={(by) => change({ by })}
       />
     </div>
   </>
 );
 
-function Prognose({ setup, reading: { columns }, change }: StepProps): VNode {
+function Prognose({ setup, reading: { columns }, change, control }: StepProps): VNode {
   const options = [["", "None"] as const, ...columns];
   const outcomes: readonly Column[] = [
     { key: "name", title: "Outcome", example: "such as death" },
@@ -132,42 +120,25 @@ function Prognose({ setup, reading: { columns }, change }: StepProps): VNode {
   return (
     <>
       <Checks
-        label="What the model reads"
+        {...control("variables")}
         hint="Only what was known at the start, and never an outcome. For survival curves alone, tick none, and choose a column under “Compare by” above."
         options={columns}
-        value={setup.variables}
-        onChange={(variables) => change({ variables: [...variables] })}
       />
       <RowsEditor
-        title="Outcomes"
+        title={control("endpoints").label}
         hint="The model never sees these. Its calls are checked against them."
         columns={outcomes}
         rows={setup.endpoints}
         onChange={(endpoints) => change({ endpoints })}
       />
       <div class="row">
-        <Select
-          label="Times are in"
-          options={[["", "Guess it"], "days", "weeks", "months", "years"]}
-          value={setup.timeUnit}
-          onChange={(timeUnit) => change({ timeUnit })}
-        />
-        <TextField
-          label="Codes for an event"
-          placeholder="Guess it"
-          value={setup.eventYes}
-          onChange={(eventYes) => change({ eventYes })}
-        />
-        <TextField
-          label="Codes for no event"
-          placeholder="Guess it"
-          value={setup.eventNo}
-          onChange={(eventNo) => change({ eventNo })}
-        />
+        <Select {...control("timeUnit")} options={[["", "Guess it"], "days", "weeks", "months", "years"]} />
+        <TextField {...control("eventYes")} placeholder="Guess it" />
+        <TextField {...control("eventNo")} placeholder="Guess it" />
       </div>
       <div class="row">
         <Select
-          label="Risk within"
+          {...control("horizon")}
           options={[
             ["1y", "1 year"],
             ["2y", "2 years"],
@@ -176,29 +147,10 @@ function Prognose({ setup, reading: { columns }, change }: StepProps): VNode {
             ["10y", "10 years"],
           ]}
           value={setup.horizon || "5y"}
-          onChange={(horizon) => change({ horizon })}
         />
-        <Select
-          label="Compare with"
-          hint="A known predictor, such as the stage"
-          options={options}
-          value={setup.baseline}
-          onChange={(baseline) => change({ baseline })}
-        />
-        <Select
-          label="Start date"
-          hint="If the times are dates"
-          options={options}
-          value={setup.start}
-          onChange={(start) => change({ start })}
-        />
-        <Select
-          label="Last follow-up"
-          hint="If the times are dates"
-          options={options}
-          value={setup.last}
-          onChange={(last) => change({ last })}
-        />
+        <Select {...control("baseline")} hint="A known predictor, such as the stage" options={options} />
+        <Select {...control("start")} hint="If the times are dates" options={options} />
+        <Select {...control("last")} hint="If the times are dates" options={options} />
       </div>
     </>
   );

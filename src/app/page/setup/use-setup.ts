@@ -10,6 +10,10 @@ export interface StepProps {
   readonly setup: Setup;
   readonly reading: Reading;
   change(changes: Partial<Setup>): void;
+  /** A choice's title, its value and the way to change it. */
+  control<Choice extends keyof Setup>(
+    choice: Choice,
+  ): { label: string; value: Setup[Choice]; onChange(value: Readonly<Setup[Choice]>): void };
 }
 
 interface Editing {

@@ -1,20 +1,19 @@
 import { at } from "../../../core/at.ts";
 import type { Metric } from "../../../core/evaluation.ts";
+import { expertName } from "../../../scoring/agreement.ts";
+import { contenders } from "../../../scoring/comparison.ts";
 import { ALPHA_UNDEFINED, krippendorffAlpha } from "../../../stats/alpha.ts";
 import { spreadsOf } from "../../../stats/bootstrap.ts";
 import { type Column, columnOf, countWhere, mapColumn } from "../../../stats/column.ts";
 import { scoreInterval, wilson } from "../../../stats/intervals.ts";
 import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
-import { contenders } from "../../comparison/comparison.ts";
 import { BLANK, type CodedLabels, type Design, FAILED, firstOf, INVALID } from "./coded-labels.ts";
 import { poolsOf } from "./pools.ts";
 import { FIRST_LABELS } from "./score-systems.ts";
 
 export const EXPERTS = "experts";
 
-export function expertNames({ options }: Design): string[] {
-  return Object.keys(options.data.experts ?? {}).map((name) => `expert:${name}`);
-}
+export const expertNames = ({ context }: Design): string[] => context.judged.experts.map(expertName);
 
 /** What needs no gold: how often each arm gives each label or no valid answer. */
 export function describeAnswers(coded: CodedLabels, design: Design, items: readonly number[]): Metric[] {

@@ -1,10 +1,12 @@
 import { at } from "../../../core/at.ts";
 import { clipped } from "../../../core/words.ts";
-import { addToGroup } from "../../comparison/comparison.ts";
+import { LABEL } from "../../../fields/labels.ts";
+import { blindIn } from "../../../review/people.ts";
+import { addToGroup } from "../../../scoring/comparison.ts";
 import type { TaskContext } from "../../task.ts";
 import type { ClassifyOptions } from "../options.ts";
 import type { ClassifySystem } from "../systems.ts";
-import type { PredictedRow } from "../types.ts";
+import { goldLabels, type PredictedRow } from "../types.ts";
 import { type Candidate, type ExpertSample, expertSample } from "./expert-sample.ts";
 
 /** What an evaluation is of. */
@@ -67,7 +69,7 @@ export function codeRows(
   const rated: number[] = [];
   const candidates: Candidate[] = [];
   const lessons = design.systems.map(() => new Map<number, Map<number, number>>());
-  const experts = Object.keys(design.options.data.experts ?? {}).map((): number[] => []);
+  const experts = design.context.judged.experts.map((): number[] => []);
   const systems = design.systems.map((): number[] => []);
   const groups = new Map<string, number[]>();
   const faults = design.systems.map(() => new Map<string, number>());
@@ -75,10 +77,11 @@ export function codeRows(
 
   for (const row of rows) {
     const { item, arms } = row;
-    const place = rated.push(codeOf(item.gold?.labels)) - 1;
+    const place = rated.push(codeOf(goldLabels(item))) - 1;
     addToGroup(groups, item.group, place);
     candidates.push({ hasGold: rated[place] !== BLANK, fates: item.gold?.fates });
-    for (const [i, expert] of experts.entries()) expert.push(codeOf(item.gold?.experts?.[i]));
+    for (const [i, name] of design.context.judged.experts.entries())
+      at(experts, i).push(codeOf(blindIn(item, LABEL, name) as readonly string[] | undefined));
     for (const [i, said] of arms.entries()) {
       at(systems, i).push(said.status === "ok" ? codeOf(said.labels) : said.status === "invalid" ? INVALID : FAILED);
       if (said.status === "ok" && said.reversed) {

@@ -1,6 +1,6 @@
 import { at } from "../../../core/at.ts";
-import type { Fate } from "../../../data/gold/draws.ts";
 import type { DataOptions } from "../../../data/options.ts";
+import type { Fate } from "../../../review/draws.ts";
 
 /**
  * How an item's gold came about. `random` ones are a plain random sample. `extra` ones are random among the model's

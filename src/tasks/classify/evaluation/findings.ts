@@ -1,4 +1,4 @@
-import type { Comparison } from "../../comparison/comparison.ts";
+import type { Comparison } from "../../../scoring/comparison.ts";
 import type { CodedLabels, Design } from "./coded-labels.ts";
 import type { LearningCurve } from "./learning-curve.ts";
 import type { Scored } from "./score-systems.ts";

@@ -1,6 +1,6 @@
 import { at } from "../../../core/at.ts";
+import type { Outcomes, Results } from "../../../scoring/compare.ts";
 import { isExact, type LabelSets } from "../../../stats/f1.ts";
-import type { Outcomes, Results } from "../../comparison/compare.ts";
 import { type Headline, headlineMetrics } from "../options.ts";
 import type { Scored } from "./score-systems.ts";
 

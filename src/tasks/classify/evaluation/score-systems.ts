@@ -2,13 +2,13 @@ import { at } from "../../../core/at.ts";
 import type { Estimate, Metric } from "../../../core/evaluation.ts";
 import { seededRandom } from "../../../core/random.ts";
 import { counted } from "../../../core/words.ts";
+import { withConstantKappa } from "../../../scoring/constant-kappa.ts";
+import { UNANSWERED, withoutScores } from "../../../scoring/failures.ts";
 import { bootstrap, meanOf, type Score } from "../../../stats/bootstrap.ts";
 import { type Column, columnOf, mapColumn } from "../../../stats/column.ts";
 import { type LabelSets, labelScores, type SetScore, setScores } from "../../../stats/f1.ts";
 import { scoreInterval } from "../../../stats/intervals.ts";
 import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
-import { withConstantKappa } from "../../comparison/constant-kappa.ts";
-import { UNANSWERED, withoutScores } from "../../comparison/failures.ts";
 import { type CodedLabels, type Design, FAILED, firstOf, matched } from "./coded-labels.ts";
 import { averagedFamilies } from "./pools.ts";
 

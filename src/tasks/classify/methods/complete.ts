@@ -3,7 +3,8 @@ import { InputError } from "../../../core/errors.ts";
 import type { LanguageHandle, Prompt, Rough } from "../../../core/model.ts";
 import { quoted } from "../../../core/words.ts";
 import { endingsOf } from "../../labels/endings.ts";
-import { choose, type RawScores, rollUp } from "../rules/score-rule.ts";
+import { choose, rollUp } from "../rules/score-rule.ts";
+import type { RawScores } from "../types.ts";
 import { type ClassifyMethod, tierFor } from "../types.ts";
 
 export interface CompleteQuestion {

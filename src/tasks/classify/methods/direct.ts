@@ -1,7 +1,6 @@
 import { at } from "../../../core/at.ts";
 import type { Arm } from "../../../core/item.ts";
 import {
-  endsInSign,
   type LanguageHandle,
   type LanguageModel,
   type Prompt,
@@ -43,11 +42,7 @@ export function choiceOf(plan: Plan, arm: Arm): { prompt(text: string): Prompt; 
   const { level, labels, names, roots } = tierFor(plan, arm);
   const reasons = arm.technique !== undefined;
   if (!("top" in count)) {
-    const wanted = {
-      min: count.least,
-      max: Math.min(names.length, LONGEST_LIST),
-      ...(names.some(endsInSign) && { fusedMarks: true as const }),
-    };
+    const wanted = { min: count.least, max: Math.min(names.length, LONGEST_LIST) };
     return { prompt: promptMaker(options, labels, count, reasons), choosing: { options: names, count: wanted } };
   }
   // A ranking is read from the probabilities of the first label, so the model is asked for one whatever `top` is.

@@ -1,12 +1,13 @@
 import { at } from "../../../core/at.ts";
 import type { Encoder, EncoderHandle, Tokens } from "../../../core/model.ts";
+import { sentencesOf } from "../../../core/sentences.ts";
 import { inner } from "../../../stats/linear.ts";
-import { directionsOf, type LabelPhrases, meanDirection, phrasesOf, sentencesOf } from "../../labels/directions.ts";
+import { directionsOf, type LabelPhrases, meanDirection, phrasesOf } from "../../labels/directions.ts";
 import { depthOf, tierOf } from "../../labels/label-set.ts";
 import { BLEND_METHODS, blendRule } from "../rules/blend-rule.ts";
 import { LONE_LABEL_METHODS } from "../rules/lone-label.ts";
-import { type RawScores, scoreRule } from "../rules/score-rule.ts";
-import type { ClassifyMethod, ScoredRow } from "../types.ts";
+import { scoreRule } from "../rules/score-rule.ts";
+import type { ClassifyMethod, RawScores, ScoredRow } from "../types.ts";
 import { packed } from "./text-vector.ts";
 
 export interface SimilarityQuestion {

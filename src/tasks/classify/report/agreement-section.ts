@@ -1,7 +1,7 @@
 import { at } from "../../../core/at.ts";
 import { type Block, type HeatMapBlock, percent, type Section, type TableBlock } from "../../../core/evaluation.ts";
-import { FEWEST_SHOWN } from "../../comparison/blocks.ts";
-import { contenders } from "../../comparison/comparison.ts";
+import { FEWEST_SHOWN } from "../../../scoring/blocks.ts";
+import { contenders } from "../../../scoring/comparison.ts";
 import { EXPERTS, expertNames } from "../evaluation/agreement.ts";
 import { type Findings, tierName } from "../evaluation/findings.ts";
 import { poolsOf, withoutTier } from "../evaluation/pools.ts";

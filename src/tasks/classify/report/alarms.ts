@@ -1,6 +1,6 @@
 import { at } from "../../../core/at.ts";
-import { counted, quoted } from "../../../core/words.ts";
-import { FEWEST_FOR_ALARM, NEARLY_ALL } from "../../comparison/standing.ts";
+import { counted, listed, quoted } from "../../../core/words.ts";
+import { FEWEST_FOR_ALARM, NEARLY_ALL } from "../../../scoring/standing.ts";
 import { methodOf } from "../../method.ts";
 import { BLANK, type CodedLabels } from "../evaluation/coded-labels.ts";
 import type { Findings } from "../evaluation/findings.ts";
@@ -18,8 +18,23 @@ const ADVICE = {
   other: "Give each label a description, in the words that such texts use.",
 };
 
+export const alarmsOf = (findings: Findings): string[] => [...idleArms(findings), ...missedLabels(findings)];
+
+/** A rare label can be missed altogether under a high accuracy. */
+function missedLabels({ design, find }: Findings): string[] {
+  const { name } = at(design.systems, design.lead);
+  const missed = design.labels.flatMap((label) => {
+    const { estimate, n = 0 } = find(name, "recall", { label }) ?? {};
+    if (!estimate?.defined || (estimate.high ?? 1) >= 0.5) return [];
+    return `${Math.round(estimate.value * n)} of the expert's ${counted(n, "item")} with the label ${quoted(label)}`;
+  });
+  return missed.length > 0
+    ? [`${name} found ${listed(missed, 3)}. Where no person has checked, it will have missed most of those too.`]
+    : [];
+}
+
 /** Says which arms show, with no gold, that they are not reading the texts. */
-export function alarmsOf({ design, coded }: Findings): string[] {
+function idleArms({ design, coded }: Findings): string[] {
   return design.systems.flatMap((system, i) => {
     if (system.role !== "model") return [];
     if (system.arm.method === "learned" && coded.rated.every((code) => code === BLANK))

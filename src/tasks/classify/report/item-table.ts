@@ -2,12 +2,12 @@ import { at } from "../../../core/at.ts";
 import type { Block, Card, Cell, Section } from "../../../core/evaluation.ts";
 import { clipped, counted } from "../../../core/words.ts";
 import { transcriptParts } from "../../../reasoning/describe.ts";
+import { contenders } from "../../../scoring/comparison.ts";
+import { WorstFirst } from "../../../scoring/worst-first.ts";
 import { isExact } from "../../../stats/f1.ts";
-import { contenders } from "../../comparison/comparison.ts";
-import { WorstFirst } from "../../comparison/worst-first.ts";
 import { type Design, matched } from "../evaluation/coded-labels.ts";
-import { isScored } from "../systems.ts";
 import type { PredictedRow } from "../types.ts";
+import { goldLabels } from "../types.ts";
 
 const MOST_ITEMS = 500;
 const MOST_CELLS = 8000;
@@ -29,7 +29,7 @@ export class ItemTable {
 
   add({ item, arms }: PredictedRow): void {
     const { options, systems } = this.#design;
-    const gold = item.gold?.labels;
+    const gold = goldLabels(item);
     const said = this.#arms.map((i) => at(arms, i));
     const tones = said.map((answer) => {
       if (answer.status !== "ok") return "wrong";
@@ -55,7 +55,7 @@ export class ItemTable {
       clipped(item.id, 200),
       ...(options.data.group ? [clipped(item.group ?? "", 200)] : []),
       ...(options.data.text ? [{ text: clipped(item.input.text, TEXT_LENGTH), tone: "long" } as const] : []),
-      ...(isScored(options) ? [gold ? list(gold) : "(blank)"] : []),
+      ...(this.#design.context.judged.isScored ? [gold ? list(gold) : "(blank)"] : []),
       ...answers(),
     ]);
     const transcripts = said.map((answer) => (answer.status === "ok" && answer.transcript ? [answer.transcript] : []));
@@ -73,7 +73,7 @@ export class ItemTable {
   section(): Section {
     const { options, systems } = this.#design;
     const rows = this.#rows.entries();
-    const scored = isScored(options);
+    const scored = this.#design.context.judged.isScored;
     const head = ["Id", options.data.group, options.data.text && "Text", scored && "Expert"].filter(
       (name) => typeof name === "string",
     );

@@ -8,9 +8,9 @@ import {
   type TableBlock,
 } from "../../../core/evaluation.ts";
 import { listed } from "../../../core/words.ts";
-import { FEWEST_SHOWN } from "../../comparison/blocks.ts";
-import { contenders } from "../../comparison/comparison.ts";
-import { bestArm } from "../../comparison/verdict.ts";
+import { FEWEST_SHOWN } from "../../../scoring/blocks.ts";
+import { contenders } from "../../../scoring/comparison.ts";
+import { bestArm } from "../../../scoring/verdict.ts";
 import { BLANK, firstOf } from "../evaluation/coded-labels.ts";
 import type { Findings } from "../evaluation/findings.ts";
 

@@ -2,7 +2,7 @@ import { at } from "../../../core/at.ts";
 import { grouped } from "../../../core/grouped.ts";
 import type { Arm } from "../../../core/item.ts";
 import { counted } from "../../../core/words.ts";
-import { comparisonMethods, intervalMethods } from "../../comparison/verdict.ts";
+import { comparisonMethods, intervalMethods } from "../../../scoring/verdict.ts";
 import { type ArmOptions, optionsOf } from "../arm-options.ts";
 import type { Design } from "../evaluation/coded-labels.ts";
 import { type Findings, matchRules, tierName } from "../evaluation/findings.ts";

@@ -1,7 +1,7 @@
 import { at } from "../../../core/at.ts";
 import type { BarsBlock, Block, Section, TableBlock } from "../../../core/evaluation.ts";
 import { counted } from "../../../core/words.ts";
-import { differenceSection, groupSection } from "../../comparison/blocks.ts";
+import { differenceSection, groupSection } from "../../../scoring/blocks.ts";
 import { type Findings, matchRules, metricNames, tierName } from "../evaluation/findings.ts";
 import { averagedFamilies, OVER_TIERS, poolsOf, withoutTier } from "../evaluation/pools.ts";
 import { headlineOf } from "../options.ts";

@@ -2,7 +2,7 @@
 import { at } from "../../../core/at.ts";
 import { decimal, type Estimate, pClause, shareText } from "../../../core/evaluation.ts";
 import { capital, counted, quoted } from "../../../core/words.ts";
-import { NO_LABEL } from "../../labels/label-set.ts";
+import { NO_LABEL } from "../../../fields/field.ts";
 import type { Role } from "../evaluation/expert-sample.ts";
 import type { Findings } from "../evaluation/findings.ts";
 import { yearsOf } from "../evaluation/periods.ts";

@@ -1,8 +1,8 @@
 import { at } from "../../../core/at.ts";
 import { percent, shareText } from "../../../core/evaluation.ts";
 import { counted } from "../../../core/words.ts";
-import { contenders } from "../../comparison/comparison.ts";
-import { bestArm, caveats, scoredVerdict, setAside } from "../../comparison/verdict.ts";
+import { contenders } from "../../../scoring/comparison.ts";
+import { bestArm, caveats, scoredVerdict, setAside } from "../../../scoring/verdict.ts";
 import type { Findings } from "../evaluation/findings.ts";
 import { learningVerdict } from "./learning.ts";
 import { dependenceNote } from "./methods-text.ts";

@@ -2,11 +2,11 @@ import { at } from "../../../core/at.ts";
 import type { Tier } from "../../labels/label-set.ts";
 import type { Rule } from "../../method.ts";
 import { type ClassifyOptions, type Count, countOf } from "../options.ts";
-import type { Prediction, ScoredRow } from "../types.ts";
+import type { Prediction, RawScores, ScoredRow } from "../types.ts";
 import { bm25 } from "./bm25.ts";
 import { type Evidence, fitFusion, type Mode } from "./fuse.ts";
 import { fitLoneLabel } from "./lone-label.ts";
-import { predictionOf, type RawScores, type Rolled, ranked, rollUp } from "./score-rule.ts";
+import { predictionOf, type Rolled, ranked, rollUp } from "./score-rule.ts";
 
 /** Against 1 for the cosines. A bare name has too few words to match by, and words help less to pick one label than several. */
 const WORDS_WEIGHT = { bare: 0.25, one: 0.5, several: 1 };

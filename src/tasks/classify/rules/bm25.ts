@@ -1,7 +1,7 @@
 import { at } from "../../../core/at.ts";
 import { setApart, unit } from "../../../stats/linear.ts";
 import type { Label } from "../../labels/label-set.ts";
-import type { RawScores } from "./score-rule.ts";
+import type { RawScores } from "../types.ts";
 import { termsOf } from "./tfidf.ts";
 
 /** Words match by so many first letters, so that "metastatic" is "metastasis" in any language. */

@@ -1,7 +1,7 @@
 import { at } from "../../../core/at.ts";
 import { fractionOf } from "../../../core/hash.ts";
 import { fold } from "../../../core/words.ts";
-import { WorstFirst } from "../../comparison/worst-first.ts";
+import { WorstFirst } from "../../../scoring/worst-first.ts";
 import { tierOf } from "../../labels/label-set.ts";
 import type { Rule } from "../../method.ts";
 import type { Example, Plan, Prediction, ScoredRow } from "../types.ts";

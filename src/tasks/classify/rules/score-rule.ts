@@ -2,7 +2,7 @@ import { Moments } from "../../../stats/moments.ts";
 import type { Tier } from "../../labels/label-set.ts";
 import type { Rule } from "../../method.ts";
 import { type ClassifyOptions, countOf } from "../options.ts";
-import type { Prediction } from "../types.ts";
+import type { Prediction, RawScores } from "../types.ts";
 
 /** With fewer items, a label's mean and spread are too unsure to standardise by. */
 export const FEWEST_TO_CALIBRATE = 30;
@@ -12,8 +12,6 @@ export const THRESHOLD = 1;
 
 /** A share of the range of an item's raw scores. */
 const NEAR_BEST = 0.1;
-
-export type RawScores = readonly (readonly [label: string, score: number])[];
 
 /** A Tier-I label with the score of its best child, and that of the next, which breaks ties. */
 export interface Rolled {

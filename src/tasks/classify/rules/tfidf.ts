@@ -1,8 +1,8 @@
 import type { Label, Tier } from "../../labels/label-set.ts";
 import type { Rule } from "../../method.ts";
 import type { ClassifyOptions } from "../options.ts";
-import type { Prediction, ScoredRow } from "../types.ts";
-import { type RawScores, scoreRule } from "./score-rule.ts";
+import type { Prediction, RawScores, ScoredRow } from "../types.ts";
+import { scoreRule } from "./score-rule.ts";
 
 export const tfidfRule = (options: ClassifyOptions, tier: Tier): Rule<ScoredRow<unknown>, Prediction> => ({
   fit(rows) {

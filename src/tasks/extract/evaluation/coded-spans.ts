@@ -1,7 +1,7 @@
 import { at } from "../../../core/at.ts";
+import { addToGroup, type ComparisonPlan } from "../../../scoring/comparison.ts";
 import type { Term } from "../../../stats/bootstrap.ts";
 import { spanTerms, type TypedSpan } from "../../../stats/spans.ts";
-import { addToGroup, type ComparisonPlan } from "../../comparison/comparison.ts";
 import type { TaskContext } from "../../task.ts";
 import type { ExtractOptions } from "../options.ts";
 import type { Entity, PredictedRow } from "../types.ts";

@@ -1,13 +1,13 @@
 import { at } from "../../../core/at.ts";
 import type { Estimate, Metric } from "../../../core/evaluation.ts";
 import { seededRandom } from "../../../core/random.ts";
+import { compareSystems } from "../../../scoring/compare.ts";
+import { contenders, type PairResult } from "../../../scoring/comparison.ts";
+import { blankUnanswered, UNANSWERED, withoutScores } from "../../../scoring/failures.ts";
 import { bootstrap, observedSums, type Score, type Term } from "../../../stats/bootstrap.ts";
 import { columnOf } from "../../../stats/column.ts";
 import { scoreInterval, wilson } from "../../../stats/intervals.ts";
 import { matchings, spanScores, typeCounts, typeScore } from "../../../stats/spans.ts";
-import { compareSystems } from "../../comparison/compare.ts";
-import { contenders, type PairResult } from "../../comparison/comparison.ts";
-import { blankUnanswered, UNANSWERED, withoutScores } from "../../comparison/failures.ts";
 import { headlineMetrics } from "../options.ts";
 import type { CodedSpans, Design } from "./coded-spans.ts";
 

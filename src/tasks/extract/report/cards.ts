@@ -3,8 +3,8 @@ import type { Card, Mark, Section } from "../../../core/evaluation.ts";
 import { offsetsOf } from "../../../core/units.ts";
 import { clipped, counted } from "../../../core/words.ts";
 import { transcriptParts } from "../../../reasoning/describe.ts";
-import { contenders } from "../../comparison/comparison.ts";
-import { WorstFirst } from "../../comparison/worst-first.ts";
+import { contenders } from "../../../scoring/comparison.ts";
+import { WorstFirst } from "../../../scoring/worst-first.ts";
 import type { Design } from "../evaluation/coded-spans.ts";
 import type { Entity, Gold, PredictedRow } from "../types.ts";
 

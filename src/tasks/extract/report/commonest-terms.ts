@@ -1,7 +1,7 @@
 import { at } from "../../../core/at.ts";
 import { type BarsBlock, percent } from "../../../core/evaluation.ts";
 import { clipped, counted, fold, listed, oneLine, quoted } from "../../../core/words.ts";
-import { contenders } from "../../comparison/comparison.ts";
+import { contenders } from "../../../scoring/comparison.ts";
 import type { CodedSpans, Design } from "../evaluation/coded-spans.ts";
 import type { PredictedRow } from "../types.ts";
 

@@ -1,6 +1,6 @@
 import { counted } from "../../../core/words.ts";
-import type { Comparison } from "../../comparison/comparison.ts";
-import { comparisonMethods, intervalMethods } from "../../comparison/verdict.ts";
+import type { Comparison } from "../../../scoring/comparison.ts";
+import { comparisonMethods, intervalMethods } from "../../../scoring/verdict.ts";
 import type { Design } from "../evaluation/coded-spans.ts";
 import { givenNames } from "../options.ts";
 

@@ -1,9 +1,9 @@
 import { at } from "../../../core/at.ts";
 import { type Block, decimal, type Section, type TableBlock } from "../../../core/evaluation.ts";
 import { counted } from "../../../core/words.ts";
-import { differenceSection, FEWEST_SHOWN, groupSection } from "../../comparison/blocks.ts";
-import { type Comparison, contenders } from "../../comparison/comparison.ts";
-import { bestArm } from "../../comparison/verdict.ts";
+import { differenceSection, FEWEST_SHOWN, groupSection } from "../../../scoring/blocks.ts";
+import { type Comparison, contenders } from "../../../scoring/comparison.ts";
+import { bestArm } from "../../../scoring/verdict.ts";
 import type { CodedSpans, Design } from "../evaluation/coded-spans.ts";
 
 export function scoreTable({ systems, estimate, n }: Comparison): TableBlock {

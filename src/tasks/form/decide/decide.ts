@@ -1,14 +1,15 @@
 import { at } from "../../../core/at.ts";
 import type { AnsweredItem, Arm } from "../../../core/item.ts";
 import type { Field, Value } from "../../../fields/field.ts";
+import { typeOf } from "../../../fields/types.ts";
 import { keyOf } from "../../../fields/values.ts";
+import { type Gold, goldIn } from "../../../review/people.ts";
 import { methodOf } from "../../method.ts";
 import { fillMethods } from "../methods/index.ts";
 import { readRecord } from "../outputs.ts";
 import {
   type Filled,
   type FillMethod,
-  type Gold,
   type Input,
   type Plan,
   type PredictedRow,
@@ -69,7 +70,7 @@ function gather(field: Field, { queries }: Plan, texts: readonly string[], docum
     source,
     doubt,
   });
-  if (field.type === "choices")
+  if (typeOf(field).combine)
     return trim(
       combine(
         field,
@@ -85,7 +86,7 @@ function majority(rows: Rows, fields: readonly Field[]): Prediction {
   const tallies = fields.map(() => new Map<string, { value: Value; count: number }>());
   for (const { item } of rows())
     for (const [i, { name }] of fields.entries()) {
-      const value = item.gold?.[name];
+      const value = goldIn(item, name);
       if (value !== undefined)
         at(tallies, i).set(keyOf(value), { value, count: 1 + (at(tallies, i).get(keyOf(value))?.count ?? 0) });
     }

@@ -3,7 +3,7 @@ import { at } from "../../../core/at.ts";
 import type { ModelKind } from "../../../core/model.ts";
 import { fold, withoutStop } from "../../../core/words.ts";
 import type { Field } from "../../../fields/field.ts";
-import { fieldTypes, isSame } from "../../../fields/types.ts";
+import { isSame, typeOf } from "../../../fields/types.ts";
 import { joinedDoubts, textOf } from "../../../fields/values.ts";
 import { infer, inSettlingOrder } from "../rules.ts";
 import type { Plan, Reading } from "../types.ts";
@@ -35,7 +35,7 @@ function prefer(field: Field, words: WordsReading | undefined, model: Reading | 
 
 /** A field's reading from those of its queries. It is as sure as the least sure of them. */
 export function combine<R extends Reading>(field: Field, readings: readonly R[]): R {
-  const value = fieldTypes[field.type].combine?.(
+  const value = typeOf(field).combine?.(
     readings.map((own) => own.value),
     field,
   );

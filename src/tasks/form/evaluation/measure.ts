@@ -4,6 +4,11 @@ import { seededRandom } from "../../../core/random.ts";
 import type { Field, Value } from "../../../fields/field.ts";
 import { distance, isSame } from "../../../fields/types.ts";
 import { keyOf } from "../../../fields/values.ts";
+import { type Gold, goldIn } from "../../../review/people.ts";
+import { compareSystems } from "../../../scoring/compare.ts";
+import { type ComparisonPlan, contenders } from "../../../scoring/comparison.ts";
+import { withConstantKappa } from "../../../scoring/constant-kappa.ts";
+import { blankUnanswered } from "../../../scoring/failures.ts";
 import { bootstrap, type Statistic, sizeOf, spreadsOf, type Term } from "../../../stats/bootstrap.ts";
 import { columnOf, mapColumn } from "../../../stats/column.ts";
 import { rightAmongSurest } from "../../../stats/coverage.ts";
@@ -11,13 +16,9 @@ import { setScores } from "../../../stats/f1.ts";
 import { scoreInterval, wilson } from "../../../stats/intervals.ts";
 import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
 import { Moments } from "../../../stats/moments.ts";
-import { compareSystems } from "../../comparison/compare.ts";
-import { type ComparisonPlan, contenders } from "../../comparison/comparison.ts";
-import { withConstantKappa } from "../../comparison/constant-kappa.ts";
-import { blankUnanswered } from "../../comparison/failures.ts";
 import type { TaskContext } from "../../task.ts";
 import type { FillOptions } from "../options.ts";
-import type { Filled, Gold, Prediction } from "../types.ts";
+import type { Filled, Prediction } from "../types.ts";
 
 export interface Design extends ComparisonPlan {
   readonly options: FillOptions;
@@ -51,7 +52,7 @@ export const filledBy = ({ said }: Kept, system: number, field: number): Filled 
 export function scoredIn(items: readonly Kept[], { fields }: Design, system: number, place: number): Scored[] {
   const field = at(fields, place);
   return items.flatMap((item) => {
-    const [gold, filled] = [item.gold?.[field.name], filledBy(item, system, place)];
+    const [gold, filled] = [goldIn(item, field.name), filledBy(item, system, place)];
     return gold === undefined
       ? []
       : { gold, filled, isRight: filled !== undefined && isSame(field, filled.value, gold) };
@@ -150,7 +151,7 @@ function accuracyOf(tallies: readonly (readonly [right: number, scored: number])
 /** Compares the systems on some fields. */
 function compareOn(items: readonly Kept[], design: Design, places: readonly number[], scope: string) {
   const { systems, fields, context } = design;
-  const rated = items.filter(({ gold }) => places.some((place) => gold?.[at(fields, place).name] !== undefined));
+  const rated = items.filter((item) => places.some((place) => goldIn(item, at(fields, place).name) !== undefined));
   if (rated.length === 0) return { n: 0, scores: [], pairs: [], metrics: [] };
   const tallies = systems.map((_, system) =>
     rated.map((item) => {

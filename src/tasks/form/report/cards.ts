@@ -3,6 +3,7 @@ import { type Card, type Cell, decimal, type Mark, type Section } from "../../..
 import { clipped, counted } from "../../../core/words.ts";
 import { isSame } from "../../../fields/types.ts";
 import { textOf } from "../../../fields/values.ts";
+import { goldIn } from "../../../review/people.ts";
 import type { Design } from "../evaluation/measure.ts";
 import { type Filled, type PredictedRow, textsOf } from "../types.ts";
 import { nounOf } from "./values.ts";
@@ -30,7 +31,7 @@ export class Cards {
     const filled = said.status === "ok" ? said.fields : [];
     const values = filled.map(({ value, score, conflicts = [] }, i): Cell[] => {
       const field = at(fields, i);
-      const expert = gold?.[field.name];
+      const expert = goldIn({ gold }, field.name);
       const shown = [
         textOf(value, field.unit),
         ...conflicts.map((other) => `conflicts with ${textOf(other.value, field.unit)}`),

@@ -1,8 +1,8 @@
 import { at } from "../../../core/at.ts";
 import { type Cell, type Estimate, type LinesBlock, shareText, type TableBlock } from "../../../core/evaluation.ts";
 import type { Field } from "../../../fields/field.ts";
-import { FEWEST_SHOWN } from "../../comparison/blocks.ts";
-import type { Comparison } from "../../comparison/comparison.ts";
+import { FEWEST_SHOWN } from "../../../scoring/blocks.ts";
+import type { Comparison } from "../../../scoring/comparison.ts";
 import { CHECKED, type Design, type Kept, scoredIn, surest } from "../evaluation/measure.ts";
 
 const [MOST_CURVES, POINTS] = [8, 20];

@@ -21,7 +21,10 @@ const statedIn = (filled: readonly Filled[]): NonNullable<Value>[] =>
 
 /** The commonest first. */
 function tallyOf(values: readonly Value[]): { name: string; count: number }[] {
-  const alike = grouped(values.flatMap(partsOf), fold);
+  const alike = grouped(
+    values.flatMap((value) => partsOf(value)),
+    fold,
+  );
   return [...alike.values()]
     .map((own) => ({ name: clipped(at(own, 0), 80), count: own.length }))
     .sort((a, b) => b.count - a.count);

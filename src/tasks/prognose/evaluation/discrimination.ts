@@ -1,10 +1,10 @@
 import { at } from "../../../core/at.ts";
 import type { Estimate } from "../../../core/evaluation.ts";
 import { counted } from "../../../core/words.ts";
+import type { Standing } from "../../../scoring/standing.ts";
 import { holm } from "../../../stats/holm.ts";
 import { mcnemarExact } from "../../../stats/mcnemar.ts";
 import { classOf } from "../../../stats/survival/horizon.ts";
-import type { Standing } from "../../comparison/standing.ts";
 import type { TaskContext } from "../../task.ts";
 import { FEWEST } from "../cross-validation.ts";
 import type { HeadlineMetric, PrognoseOptions } from "../options.ts";

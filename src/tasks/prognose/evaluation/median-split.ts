@@ -1,7 +1,7 @@
 import { at } from "../../../core/at.ts";
 import { quantile } from "../../../core/quantile.ts";
-import { contenders } from "../../comparison/comparison.ts";
-import { FEWEST_FOR_ALARM, NEARLY_ALL } from "../../comparison/standing.ts";
+import { contenders } from "../../../scoring/comparison.ts";
+import { FEWEST_FOR_ALARM, NEARLY_ALL } from "../../../scoring/standing.ts";
 import type { TaskContext } from "../../task.ts";
 import type { Plan } from "../plan.ts";
 import { RISKS } from "../types.ts";

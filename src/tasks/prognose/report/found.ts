@@ -2,7 +2,7 @@
 import { at } from "../../../core/at.ts";
 import { type BarsBlock, estimateText, type Metric, pClause, shareText } from "../../../core/evaluation.ts";
 import { counted } from "../../../core/words.ts";
-import { contenders } from "../../comparison/comparison.ts";
+import { contenders } from "../../../scoring/comparison.ts";
 import { competes, type Sample } from "../evaluation/sample.ts";
 import { RISKS } from "../types.ts";
 import { bestArm, eligible } from "./verdict.ts";

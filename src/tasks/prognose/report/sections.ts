@@ -1,7 +1,7 @@
 import { at } from "../../../core/at.ts";
 import { type BarsBlock, type Cell, decimal, pText, type Section, type TableBlock } from "../../../core/evaluation.ts";
 import { capital } from "../../../core/words.ts";
-import { FEWEST_SHOWN } from "../../comparison/blocks.ts";
+import { FEWEST_SHOWN } from "../../../scoring/blocks.ts";
 import type { TaskContext } from "../../task.ts";
 import { FOLD_NOISE, isThin, type JudgedPair, RULES } from "../evaluation/discrimination.ts";
 import { adjustmentText, rivalsOf } from "../evaluation/hazard-ratios.ts";

@@ -1,8 +1,8 @@
 import { at } from "../../../core/at.ts";
 import { decimal, type Estimate, estimateText } from "../../../core/evaluation.ts";
 import { capital, counted, listed } from "../../../core/words.ts";
-import { contenders } from "../../comparison/comparison.ts";
-import { bestOf, caveatsOf, pairsOf, STANDING_WORDS, shareOf } from "../../comparison/standing.ts";
+import { contenders } from "../../../scoring/comparison.ts";
+import { bestOf, caveatsOf, pairsOf, STANDING_WORDS, shareOf } from "../../../scoring/standing.ts";
 import { FEWEST } from "../cross-validation.ts";
 import { classCounts, followedPast, isEnough, isThin, type JudgedPair } from "../evaluation/discrimination.ts";
 import { adjustmentText, rivalsOf } from "../evaluation/hazard-ratios.ts";

@@ -1,5 +1,5 @@
 import type { LanguageHandle, LanguageModel, Prompt } from "../../../../core/model.ts";
-import { piecesOf, sentenceStarts } from "../../../../core/sentences.ts";
+import { sentencesOf } from "../../../../core/sentences.ts";
 import { counted, fold } from "../../../../core/words.ts";
 import type { AnsweredText, ExtractMethod, Found, Input, Plan } from "../../types.ts";
 import { abbreviationsIn } from "./abbreviations.ts";
@@ -24,7 +24,6 @@ export interface Listed {
 
 /** In characters. Notes may go on for a page with no full stop. */
 const LONGEST_SENTENCE = 500;
-const STRETCH = 20_000;
 const [EXAMPLES, EXAMPLE_TOKENS] = [4, 32];
 
 export const sentences: ExtractMethod<Question, Listed> = {
@@ -55,16 +54,6 @@ function questions({ options, labels }: Plan): (input: Input) => Question[] {
       const outline = [listPrompt(outlined, notes, sentence), ...asides];
       return { sentence, sought, notes, longest: options.longest, outline };
     });
-}
-
-function sentencesOf(text: string, most: number): string[] {
-  // The segmenter's time grows with the square of what it is given.
-  const starts = piecesOf(text, STRETCH).flatMap(([start, end]) => [start, ...sentenceStarts(text, start, end)]);
-  return starts
-    .map((start, i) => text.slice(start, starts[i + 1]))
-    .flatMap((whole) => piecesOf(whole, most).map(([start, end]) => whole.slice(start, end)))
-    .map((sentence) => sentence.replace(/\s+/g, " ").trim())
-    .filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
 }
 
 async function answer({ sentence, notes, longest, ...question }: Question, { model }: LanguageHandle): Promise<Listed> {
