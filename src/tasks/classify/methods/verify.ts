@@ -4,7 +4,7 @@ import type { LanguageHandle, Prompt } from "../../../core/model.ts";
 import { askProbabilities } from "../../ask-probabilities.ts";
 import { labelLine } from "../../labels/label-set.ts";
 import { blendRule } from "../rules/blend-rule.ts";
-import { choose, ranked, rollUp } from "../rules/score-rule.ts";
+import { choose, rollUp } from "../rules/score-rule.ts";
 import type { RawScores } from "../types.ts";
 import { type ClassifyMethod, type ScoredRow, tierFor } from "../types.ts";
 import { defaultQuestion, LONGEST_LIST } from "./prompts.ts";
@@ -25,10 +25,6 @@ export interface VerifyQuestion {
 type Verified = { readonly probabilities: RawScores };
 
 const SHORTLIST = 4;
-/** A label that the encoder scores one standard deviation higher has these log odds added. */
-const ENCODER_WEIGHT = 0.75;
-/** The encoder's score that counts neither for a label nor against it. */
-const NEUTRAL_SCORE = 0.5;
 const LEAST_PROBABILITY = 1e-4;
 
 const promptFor = ({ fixed, item }: VerifyQuestion, [label, named]: VerifyQuestion["labels"][number]): Prompt => ({
@@ -77,29 +73,20 @@ export const verify: ClassifyMethod<VerifyQuestion, Verified> = {
     }
     return { probabilities };
   },
-  rule: ({ options, blend }, tier) => ({
-    fit(rows) {
-      const byEncoder = blend
-        ? blendRule(options, tier, ({ cosines = [] }: ScoredRow<Verified>) => cosines).fit(rows)
-        : undefined;
-      return (row) => {
-        const prior = byEncoder?.(row);
-        const priorScores = prior?.status === "ok" ? prior.scores : undefined;
-        const scored = rollUp(row.value.probabilities, tier).map((label) => {
-          const shift = ENCODER_WEIGHT * ((priorScores?.get(label.label) ?? NEUTRAL_SCORE) - NEUTRAL_SCORE);
-          return { ...label, score: 1 / (1 + Math.exp(-toLogOdds(label.score) - shift)) };
-        });
-        return choose(ranked(scored), options, (score) => score > 0.5);
-      };
-    },
-  }),
+  rule({ options, blend }, tier) {
+    // A small model says yes to some labels whatever the text, and only the other items show that.
+    const logOddsOf = ({ value }: ScoredRow<Verified>): RawScores =>
+      value.probabilities.map(([label, yes]) => [label, toLogOdds(yes)]);
+    if (blend) return blendRule(options, tier, ({ cosines = [] }) => cosines, logOddsOf);
+    return { fit: () => (row) => choose(rollUp(row.value.probabilities, tier), options, (score) => score > 0.5) };
+  },
   describe: ({ options, blend }) => [
     "Under verify, the model read each text once and answered yes or no for each label, whose score was the probability of yes.",
     ...(blend
       ? [
-          `It was asked only about the labels that were nearest by the encoder's cosine (at least ${SHORTLIST}), and ${ENCODER_WEIGHT} times the encoder's blended standard score, less ${NEUTRAL_SCORE}, was added to its log odds.`,
+          `It was asked only about the labels that were nearest by the encoder's cosine (at least ${SHORTLIST}). Its log odds were then standardised over the items, and fused in equal parts with the encoder's blended score.`,
         ]
       : []),
-    ...(options.multi ? ["A label applied where its score was over 0.5."] : []),
+    ...(options.multi && !blend ? ["A label applied where its score was over 0.5."] : []),
   ],
 };

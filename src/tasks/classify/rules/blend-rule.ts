@@ -21,14 +21,24 @@ function weighWords({ labels }: Tier, mode: Mode): number {
   return described * WORDS_WEIGHT[mode === "one" ? "one" : "several"] + (1 - described) * WORDS_WEIGHT.bare;
 }
 
+/** A label that was not asked about scores as the lowest that was. */
+function forAll({ names }: Tier, scores: RawScores): RawScores {
+  const [known, lowest] = [new Map(scores), Math.min(...scores.map(([, score]) => score))];
+  return names.map((name) => [name, known.get(name) ?? lowest]);
+}
+
 const modeOf = (count: Count): Mode =>
   "top" in count ? (count.top === 1 ? "one" : "some") : count.least === 1 ? "some" : "any";
 
-/** Fuses word matches with cosines. With no cosines it is the baseline of words alone. */
+/**
+ * Fuses word matches with cosines. With no cosines it is the baseline of words alone. A language model's `opinionOf`
+ * the labels counts as much as those two together, and rules out the labels that it lacks.
+ */
 export function blendRule<Row extends ScoredRow<unknown>>(
   options: ClassifyOptions,
   tier: Tier,
   cosinesOf?: (row: Row) => RawScores,
+  opinionOf?: (row: Row) => RawScores,
 ): Rule<Row, Prediction> {
   const count = countOf(options);
   return {
@@ -40,12 +50,17 @@ export function blendRule<Row extends ScoredRow<unknown>>(
       const matchesOf = bm25(tier.labels, texts(), cosinesOf ? 1 : 0);
       const byName = (raw: RawScores): Rolled[] => rollUp(raw, tier).sort((a, b) => (a.label < b.label ? -1 : 1));
       const signalsOf = (row: Row): Rolled[][] =>
-        [matchesOf(row.text), ...(cosinesOf ? [cosinesOf(row)] : [])].map(byName);
+        [
+          ...(opinionOf ? [forAll(tier, opinionOf(row))] : []),
+          matchesOf(row.text),
+          ...(cosinesOf ? [cosinesOf(row)] : []),
+        ].map(byName);
       const evidenceOf = (signals: readonly Rolled[][]): Evidence =>
         signals.map((labels) => Float32Array.from(labels, ({ score }) => score));
       const corpus = Array.from(rows(), (row) => evidenceOf(signalsOf(row)));
       const mode = modeOf(count);
-      const weights = cosinesOf ? [weighWords(tier, mode), 1] : [1];
+      const words = weighWords(tier, mode);
+      const weights = cosinesOf ? [...(opinionOf ? [words + 1] : []), words, 1] : [1];
       const isLone = tier.names.length === 1 && mode === "any";
       const judge = isLone ? fitLoneLabel(corpus, weights) : fitFusion(corpus, weights, mode);
 
@@ -53,7 +68,9 @@ export function blendRule<Row extends ScoredRow<unknown>>(
         const signals = signalsOf(row);
         const { scores, applies } = judge(evidenceOf(signals));
         const labels = at(signals, signals.length - 1);
-        const all = ranked(labels.map((label, j) => ({ ...label, score: at(scores, j) })));
+        const asked = opinionOf && new Set(opinionOf(row).flatMap(([name]) => tier.roots(name)));
+        const scored = labels.map((label, j) => ({ ...label, score: at(scores, j) }));
+        const all = ranked(scored.filter(({ label }) => asked?.has(label) ?? true));
         if ("top" in count) return predictionOf(all.slice(0, count.top), all);
         const applying = new Set(labels.filter((_, j) => applies[j]).map(({ label }) => label));
         const chosen = all.filter(({ label }) => applying.has(label));
