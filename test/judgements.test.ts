@@ -259,3 +259,85 @@ test("a model that finds none of a label is not hidden behind its accuracy", asy
   expect(datasets[0].alarms.join()).toContain('call found 0 of the expert\'s 15 items with the label "include"');
   expect(columnOf(out, "note")[110]).toBe("No person has checked this.");
 });
+
+test("gold of items that have no text stays with their ids", async () => {
+  const home = folder({ "ann.csv": "id,gold\np1,a\np2,b\np3,a\n" });
+  const out = join(home, "out");
+  async function score(rows) {
+    writeFileSync(join(home, "p.csv"), `id,gpt\n${rows.join("\n")}\n`);
+    const data = { file: "p.csv", "gold-file": "ann.csv" };
+    await run({ task: "classify", data, pred: ["gpt"], labels: "a,b", resamples: 100, out }, { folder: home });
+    return columnOf(out, "expert_label");
+  }
+  expect(await score(["p1,a", "p2,b", "p3,a", "p4,b"])).toEqual(["a", "b", "a", ""]);
+  expect(await score(["p2,b", "p3,a", "p4,b"])).toEqual(["b", "a", ""]);
+});
+
+const NAMESAKES = { "anna/s.csv": EXPERTS["senior.csv"], "ben/s.csv": EXPERTS["trainee.csv"] };
+const peopleIn = (result) =>
+  [...new Set(result.metrics.flatMap(({ arm }) => (/^expert:/.test(arm) ? arm.slice(7) : [])))].sort();
+
+test("a file never overrules its namesake unless it is said to be the same person's", async () => {
+  const { out, give } = await organs({ ...NAMESAKES, "copy/s.csv": EXPERTS["senior.csv"] });
+  await give("anna/s.csv", { "gold-by": "Anna" });
+  await give("copy/s.csv");
+  expect(columnOf(out, "by", "audit.csv")).toEqual(Array(4).fill("Anna"));
+  await expect(give("ben/s.csv")).rejects.toThrow(/row 2, differs from an earlier file .* "Anna" if it is the same/);
+  for (let i = 0; i < 2; i++) {
+    await give(["anna/s.csv", "ben/s.csv"]);
+    expect(readCsv(out, "conflicts.csv")).toEqual([{ id: "P1", field: "label", Anna: "breast", "ben/s.csv": "lung" }]);
+  }
+  await give(["anna/s.csv", "ben/s.csv"], { "gold-by": ["Anne", "Ben"] });
+  expect(readCsv(out, "conflicts.csv")).toEqual([{ id: "P1", field: "label", Anne: "breast", Ben: "lung" }]);
+});
+
+test("one person's two files that differ are refused, and a stray heading settles nothing", async () => {
+  const { out, give } = await organs({ ...EXPERTS, "ben.csv": "id,gold,disagreement\nP1,lung,\nP2,lung,none\n" });
+  await expect(give(Object.keys(EXPERTS), { "gold-by": "Ann" })).rejects.toThrow('all by Ann, and differ on "P1"');
+  expect(peopleIn(await give(["senior.csv", "ben.csv"]))).toContain("ben");
+  expect(columnOf(out, "id", "conflicts.csv")).toEqual(["P1"]);
+});
+
+test("a person who is set aside stays so when the study runs again, until their file is handed in", async () => {
+  const { out, again, give } = await organs(EXPERTS);
+  const data = { file: "t.csv", "gold-file": Object.keys(EXPERTS) };
+  await again({ data });
+  await report(out, { withdraw: ["trainee"] });
+  await again({ data });
+  expect(readCsv(out, "conflicts.csv")).toEqual([]);
+  await give("trainee.csv");
+  expect(columnOf(out, "id", "conflicts.csv")).toEqual(["P1"]);
+});
+
+test("a second sheet of conflicts leaves what the first one settled", async () => {
+  const files = { "a.csv": "id,size,depth\n1,11,1\n2,22,2\n", "b.csv": "id,size,depth\n1,12,1\n2,22,3\n" };
+  const { home, out, fill, give } = sizes({ ...files, "c.csv": "id,size,depth\n1,,5\n2,25,\n" });
+  const fields = { size, depth: { question: "How deep is the invasion?", unit: "mm" } };
+  await fill([11, 22, 33], { fields, "gold-file": ["a.csv", "b.csv"] });
+  async function settle(values) {
+    const made = (await sheet({ data: out, conflicts: true }, { folder: home })).out;
+    const filled = await fillSheet(made, (id) => ["", ...values[id]]);
+    await give(filled, { "gold-by": "Chief" });
+    for (const file of new Set([made, filled])) rmSync(file);
+  }
+  await settle({ 1: ["11", ""], 2: ["", "2"] });
+  await give("c.csv");
+  await settle({ 1: ["", "1"], 2: ["22", ""] });
+  expect([columnOf(out, "size_expert"), columnOf(out, "depth_expert")]).toEqual([
+    ["11", "22", ""],
+    ["1", "2", ""],
+  ]);
+});
+
+test("a column is never read in two units", async () => {
+  const { home, out, fill, give } = sizes({ "e.csv": "id,size\n1,2\n2,3\n" });
+  await fill([11, 22, 33], { fields: { size: { ...size, unit: "cm" } }, "gold-file": "e.csv" });
+  await fill();
+  writeFileSync(join(home, "e.csv"), "id,size\n1,2\n2,3.1\n");
+  await expect(give("e.csv")).rejects.toThrow(/row 3, has a new number for "size", whose unit has changed/);
+  for (const rows of ["1,2\n2,3.1 cm", "1,20\n2,31"]) {
+    writeFileSync(join(home, "e.csv"), `id,size\n${rows}\n`);
+    await give("e.csv");
+    expect(columnOf(out, "size_expert")).toEqual(["20", "31", ""]);
+  }
+});

@@ -325,7 +325,8 @@ describe("workbooks", () => {
     const kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     const parts = {
       "xl/workbook.xml": `<workbook xmlns:r="${kind}">${settings}<sheets><sheet name="S" sheetId="1" r:id="a"/></sheets></workbook>`,
-      "xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="a" Type="${kind}/worksheet" Target="worksheets/sheet1.xml"/><Relationship Id="b" Type="${kind}/styles" Target="styles.xml"/></Relationships>`,
+      "xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="a" Type="${kind}/worksheet" Target="worksheets/sheet1.xml"/><Relationship Id="b" Type="${kind}/styles" Target="styles.xml"/><Relationship Id="c" Type="${kind}/sharedStrings" Target="/xl/Texts2.xml"/></Relationships>`,
+      "xl/Texts2.xml": "<sst><si><t>shared</t></si></sst>",
       "xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode='${format}'/></numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></styleSheet>`,
       "xl/worksheets/sheet1.xml": `<worksheet><sheetData><row r="1">${text("A1", "id")}${text("B1", "x")}</row><row r="2">${text("A2", "P1")}<c r="B2" s="1" t="${type}">${inner}</c></row></sheetData></worksheet>`,
     };
@@ -337,6 +338,9 @@ describe("workbooks", () => {
     ["ddmmmyyyy", 43831, "2020-01-01"],
     ["[$-409]ddmmmyy;@", 43831.5, "2020-01-01T12:00:00"],
     ["yyyymmdd", 42369, "2020-01-01", '<workbookPr date1904="1"/>'],
+    ["mmmm", 43831, "2020-01-01"],
+    ["[$-411]ge.m.d", 43831, "2020-01-01"],
+    ["0.00E+00", 43831, "43831"],
     ["[h]:mm:ss", 400.5, "400.5"],
     ["h:mm AM/PM", 0.5625, "13:30:00"],
     ['0 "days"', 400, "400"],
@@ -363,6 +367,9 @@ describe("workbooks", () => {
 
   test.each([
     ["<f>1-1</f><v>0</v>", "n", "0"],
+    ["<v>0</v>", "s", "shared"],
+    ["<f>A1</f><v>a_x000D_b</v>", "str", "a\nb"],
+    ["<v>2020-01-02T10:00:00+02:00</v>", "d", "2020-01-02T10:00:00"],
     ['<f>""</f><v></v>', "str", ""],
     ["<f>1/0</f><v>#DIV/0!</v>", "e", "#N/A"],
   ])("%s has a saved value", async (inner, type, cell) => {

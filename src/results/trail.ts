@@ -48,9 +48,7 @@ function* auditRows(run: StoredRun, { name, index, people }: StoredDataset): Ite
 
 /** Gives the paths that were written: none where nobody has judged, and no conflicts where only one has. */
 export function writeTrail(run: StoredRun, datasets: readonly StoredDataset[], files: OwnFiles): string[] {
-  const peopleOf = ({ people }: StoredDataset): string[] =>
-    [...people.asking.givers, ...people.log.judgements].map(({ by }) => by);
-  const names = [...new Set(datasets.flatMap(peopleOf))].sort();
+  const names = [...new Set(datasets.flatMap(({ people }) => people.names))].sort();
   const width = (head: readonly unknown[]): number => head.length - Number(datasets.length === 1);
   function write(
     name: string,
@@ -74,7 +72,9 @@ export function writeTrail(run: StoredRun, datasets: readonly StoredDataset[], f
       return [item.id, field.name, ...values, name];
     });
   return [
-    ...(names.length > 0 ? [write("audit", auditHead, (dataset) => auditRows(run, dataset))] : []),
+    ...(names.length + run.log.judgements.length > 0
+      ? [write("audit", auditHead, (dataset) => auditRows(run, dataset))]
+      : []),
     ...(names.length > 1 ? [write("conflicts", headOf(["id", "field"], [...names, "dataset"]), conflictRows)] : []),
   ];
 }

@@ -1,6 +1,6 @@
 // How the items that an expert saw were chosen. Each item has a lot between 0 and 1, and a draw takes the lowest.
 import { lotOf } from "../core/hash.ts";
-import type { RecordedSample } from "./judgement.ts";
+import type { RecordedSample, Sample } from "./judgement.ts";
 import type { Digested, Places } from "./places.ts";
 
 /** What a draw did with an item. One that is `missed` had a low lot but wasn't offered, so the draw was of other items. */
@@ -43,4 +43,11 @@ export function likestSample<S extends RecordedSample>(samples: readonly S[], id
   });
   const fitting = rated.filter(({ likeness, isPart }) => likeness >= 0.5 || isPart);
   return fitting.sort((a, b) => b.likeness - a.likeness)[0]?.sample;
+}
+
+/** Notes that these people have returned a sample. */
+export function handedBack(sample: RecordedSample | undefined, people: readonly string[]): Sample[] {
+  if (sample === undefined) return [];
+  const { offered, draws, digests, frame } = sample;
+  return people.map((by) => ({ kind: "sample", offered, draws, digests, frame, by }));
 }

@@ -81,7 +81,7 @@ export function withdrawals({ judgements }: Log, names: readonly string[]): Draf
       ]),
     );
     return [...last.values()].flatMap(({ at, value, isSkip, seen, ...rest }) =>
-      isSkip || value !== undefined ? rest : [],
+      isSkip || value !== undefined ? { ...rest, isSetAside: true as const } : [],
     );
   });
 }

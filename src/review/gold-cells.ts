@@ -11,6 +11,9 @@ import { choiceNamer } from "../fields/choice.ts";
 import { type Field, NOT_STATED, type Notation, type Value } from "../fields/field.ts";
 import { isBlank, isLabels, parserOf, wantedFor } from "../fields/types.ts";
 import type { GoldColumns } from "./gold-columns.ts";
+import type { Wording } from "./judgement.ts";
+import type { Log } from "./log.ts";
+import { nameFollower } from "./rewording.ts";
 
 export interface CellRules {
   readonly data: DataOptions;
@@ -64,8 +67,32 @@ export class Strays {
   }
 }
 
+export interface GoldReading {
+  readonly fields: readonly Field[];
+  readonly rules: CellRules;
+  readonly log: Log;
+  readonly strays: Strays;
+  readonly warnings: Warnings;
+  /** Whether the files are handed in, and not just listed in a study that runs again. */
+  readonly isHandedIn?: boolean;
+}
+
+/** `map` is the study's as it was when the table was made. */
+export async function readersOf(
+  { table, columns }: { readonly table: Table; readonly columns: readonly GoldColumns[] },
+  reading: GoldReading,
+  map: Wording["map"],
+): Promise<CellReader[]> {
+  const rules = { ...reading.rules, namesFor: nameFollower(map, reading.rules.data.map ?? {}) };
+  const readers: CellReader[] = [];
+  for (const own of columns)
+    for (const field of reading.fields.filter(({ name }) => name === own.field))
+      readers.push(await openCells(table, own, field, rules, reading));
+  return readers;
+}
+
 /** Sees all of the columns' cells first, since only the whole of a column shows how one is meant. */
-export async function openCells(
+async function openCells(
   table: Table,
   columns: GoldColumns,
   field: Field,

@@ -37,9 +37,11 @@ function isModels(table: Table, place: number): boolean {
   const name = table.columns[place] ?? "";
   const has = (...names: string[]): boolean => names.every((own) => placeOf(table, own) !== undefined);
   if (has("dataset", "arm", "status")) return /^(labels|fields)$/.test(name);
-  if (/^(final_label|model_label|label: .+)(_coldread)*$/.test(name)) return has("final_label", "model_label");
+  if (/^(final_label|model_label|label: .+)(_coldread)*$/.test(name))
+    return has("model_label") ? has("final_label") : table.columns.some((own) => /^(score|label): /.test(own));
   const field = name.replace(/(_final)?(_coldread)*$/, "");
-  return has(`${field}_source`, `${field}_evidence`) && (name !== field || !has(`${field}_coldread`));
+  const beside = ["source", "evidence", "score"].filter((part) => has(`${field}_${part}`));
+  return beside.length > 1 && (name !== field || !has(`${field}_coldread`));
 }
 
 function checked(table: Table, found: readonly GoldColumns[]): readonly GoldColumns[] {

@@ -25,6 +25,8 @@ export interface GoldFile {
   readonly columns: readonly GoldColumns[];
   /** Whose it is, where neither a row nor a named column says. */
   readonly person: string;
+  /** Whether that rests on its name alone, as nothing has come from its path before. */
+  readonly isPresumed: boolean;
   readonly record: SheetRecord | undefined;
   /** Whether it is a sheet of conflicts. */
   readonly settles: boolean;
@@ -91,15 +93,21 @@ async function openGoldFile(path: string, data: DataOptions, opening: Opening): 
 
   const stems = [path, record?.extends?.file ?? path].map((file) => stemOf({ file }));
   const earlier = log.judgements.filter(({ origin }) => origin && stems.includes(stemOf(origin)));
-  const headings = String(compared.map((place) => table.columns[place]));
-  const known = earlier.findLast(
-    ({ origin, value }) => value !== undefined && origin?.file === path && String(origin.columns) === headings,
-  );
-  const person =
-    data["gold-by"]?.[0] ??
-    (by < 0 ? known?.by : undefined) ??
-    record?.extends?.by ??
-    nameOfFile(path, pathsOf(data["gold-file"]));
+  const [headings, ownName] = [
+    String(compared.map((place) => table.columns[place])),
+    nameOfFile(path, pathsOf(data["gold-file"])),
+  ];
+  const alike = earlier.filter(({ origin, value }) => value !== undefined && String(origin?.columns) === headings);
+  // A file may have been moved, but one that is given beside its namesake is another person's.
+  const known =
+    alike.findLast(({ origin }) => origin?.file === path) ?? (ownName === stems[0] ? alike.at(-1) : undefined);
+  const [named] = data["gold-by"] ?? [];
+  const person = named ?? record?.extends?.by ?? (by < 0 ? known?.by : undefined) ?? ownName;
+  const isPresumed = named === undefined && !record?.extends && !earlier.some(({ origin }) => origin?.file === path);
+  // A sheet of conflicts that was saved in another format has lost its record.
+  const isConflict = ({ cells }: Row): boolean =>
+    fields.some(({ name }) => cells[disagreement]?.startsWith(`${name}: `));
+  const settles = record ? record.seen !== undefined : disagreement >= 0 && (await sampleRows(table)).every(isConflict);
 
   const items = await itemsIn(table, { id, text, by: data["gold-by"]?.length ? -1 : by, compared }, warnings);
   const recorded = new Map(record?.digests?.map((digest, i) => [joinKey(record.offered[i] ?? ""), digest]));
@@ -109,7 +117,7 @@ async function openGoldFile(path: string, data: DataOptions, opening: Opening): 
     warnings.add(`${corpus.table.name} has no id column, so the ids of ${table.name} are taken as its item numbers.`);
   const ours = [id, text, by, disagreement, usual([columnKey(READ_ON)]), ...compared];
   const otherColumns = table.columns.filter((_, place) => !ours.includes(place));
-  return { path, table, columns, person, record, settles: disagreement >= 0, otherColumns, earlier, itemOf };
+  return { path, table, columns, person, isPresumed, record, settles, otherColumns, earlier, itemOf };
 }
 
 async function idColumnOf(table: Table, data: DataOptions, { corpus, warnings }: Opening): Promise<number> {

@@ -5,7 +5,7 @@ import type { Identified, Texts } from "../data/corpus/documents.ts";
 import { pairRespeltIds, respeltNotice } from "../data/table/ids.ts";
 import type { Row, Table } from "../data/table/table.ts";
 import { Warnings } from "../data/warnings.ts";
-import { digestOfText, type Judgement } from "./judgement.ts";
+import { digestOfText, type Judgement, NO_TEXT } from "./judgement.ts";
 import type { Log } from "./log.ts";
 
 /** What a file has under one id. */
@@ -67,7 +67,7 @@ export async function joinRows(
   const byId = new Map<FileItem, { id: string; likeness: Likeness }>();
   for await (const { id, text, duplicate } of corpus.documents(new Warnings())) {
     const item = duplicate ? undefined : items.get(keyOf(id));
-    if (!duplicate && holders.size > 0) holders.get(digestOfText(text))?.add(id);
+    if (!duplicate && holders.size > 0 && text.trim() !== "") holders.get(digestOfText(text))?.add(id);
     if (item) byId.set(item, { id, likeness: item.text && text ? likenessOf(item.text, text) : "same" });
   }
 
@@ -93,8 +93,9 @@ export async function joinRows(
   join((item) => holdersOf(item).find((id) => !joined.has(id)), moved);
   join((item) => {
     const { id, likeness } = byId.get(item) ?? {};
-    if (recorded.has(item.key) && (likeness !== "same" || item.text === "")) return undefined;
-    if (item.text === "") return corpus.id === undefined && judged.has(item.key) ? undefined : id;
+    if ((recorded.get(item.key) ?? NO_TEXT) !== NO_TEXT && (likeness !== "same" || item.text === "")) return undefined;
+    if (item.text === "")
+      return corpus.id === undefined && (judged.get(item.key)?.digest ?? NO_TEXT) !== NO_TEXT ? undefined : id;
     return likeness === "same" || (likeness === "part" && !hasWholeTexts && corpus.id !== undefined) ? id : undefined;
   });
 

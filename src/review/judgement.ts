@@ -16,6 +16,8 @@ export interface Judgement {
   /** With none, the person skipped the item or took their word back. */
   readonly value?: Value | undefined;
   readonly isSkip?: true | undefined;
+  /** Whether it was taken back for them, with all the rest of theirs. */
+  readonly isSetAside?: true | undefined;
   readonly by: string;
   readonly at: string;
   /** If so, it goes into the final values, and is no gold. */
@@ -33,6 +35,8 @@ export interface Origin {
   readonly file: string;
   readonly row: string;
   readonly columns?: readonly string[] | undefined;
+  /** The key of the sheet's record, which tells two sheets of one name apart. */
+  readonly sheet?: string | undefined;
 }
 
 /** The questions as they stood when people answered them, with the study's `map` of that time. */
@@ -89,6 +93,9 @@ export const keyOfEntry = (entry: object): string => digestOf(entry).slice(0, 32
 /** Line ends and spacing don't count, since a spreadsheet changes them. */
 export const digestOfText = (text: string): string =>
   digestOf(oneLine(text.normalize("NFC").replace(/\p{Cc}/gu, " "))).slice(0, 32);
+
+/** An item that has no text is known by its id alone. */
+export const NO_TEXT = digestOfText("");
 
 export const wordingOf = (fields: readonly Field[], map: Wording["map"] = {}): Wording => ({
   kind: "wording",

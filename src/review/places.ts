@@ -1,4 +1,5 @@
 // A judgement is of a text. This finds the item that has that text now, whatever has become of the ids.
+import { NO_TEXT } from "./judgement.ts";
 import type { Log } from "./log.ts";
 
 export interface Digested {
@@ -50,7 +51,7 @@ export function findPlaces(log: Log, earlier: readonly Digested[], corpus: Corpu
   for (const [key, { id, digests }] of wanted)
     if (digests.some((own) => holders.get(own)?.has(id))) places.set(key, id);
   const taken = new Set(places.values());
-  const moved = [...wanted].filter(([key]) => !places.has(key));
+  const moved = [...wanted].filter(([key, { digests }]) => !places.has(key) && !digests.includes(NO_TEXT));
   const leftOut = new Set(moved.length > 0 ? corpus.leftOut() : []);
   // Items with one text share out that text's judgements. Those of a row that is left out stay with that row.
   for (const [key, { digests }] of moved.filter(([, { id }]) => !leftOut.has(id))) {

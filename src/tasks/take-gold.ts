@@ -20,6 +20,7 @@ export async function takeGold(
     rules,
     log,
     warnings,
+    isHandedIn: true,
   });
   for await (const document of texts.documents(warnings)) gold.take(document);
   const drafts = gold.finish();

@@ -1,8 +1,9 @@
 // A sheet's cells, as the text that a spreadsheet shows.
+import { at } from "../../core/at.ts";
 import type { Attributes, PartReader } from "../../core/zip-parts.ts";
 import type { Row } from "../table/table.ts";
 import { cellOf } from "./records.ts";
-import { isSet, type NumberKind, type Outline, TextRuns } from "./xlsx-outline.ts";
+import { isSet, type NumberKind, type Outline, TextRuns, unescaped } from "./xlsx-outline.ts";
 
 /** Both count from 0. */
 export interface Address {
@@ -112,9 +113,9 @@ function addressOf(reference = ""): Address {
 
 /** A date as ISO writes it, a time of day as `13:30:00`, and a duration as a number of days. */
 function textOf(value: string, type: string, kind: NumberKind, { strings, from1904 }: Outline): string {
-  if (type === "s") return strings[Number(value)] ?? "";
-  if (type === "d") return cellOf(new Date(/Z$|^[^T]*$/.test(value) ? value : `${value}Z`));
-  if (type !== "n") return type === "e" ? "#N/A" : type === "b" ? String(isSet(value)) : value;
+  if (type === "s") return at(strings, Number(value));
+  if (type === "d") return cellOf(new Date(value.replace(/(T[\d:.]+).*/, "$1Z")));
+  if (type !== "n") return type === "e" ? "#N/A" : type === "b" ? String(isSet(value)) : unescaped(value);
   // Excel shows 15 digits, where the file has 17. A whole number keeps all of its own.
   const shown = (number: number): string => String(Number(number.toPrecision(15)));
   const serial = Number(value);

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { type Attributes, type PartReader, readParts } from "../../core/zip-parts.ts";
 import { limits } from "../files/limits.ts";
 
@@ -23,11 +24,14 @@ export interface Outline {
   readonly uncalculated: boolean;
 }
 
-/** By the numbers of the built-in formats, of which those from 27 on are East Asia's. */
+/** By the numbers of the built-in formats, of which those from 27 on are East Asia's and Thailand's. */
 function builtInKind(id: number): NumberKind {
   if (id === 9 || id === 10) return "percent";
-  if ([18, 19, 20, 21, 32, 33, 45, 46, 47].includes(id)) return id === 46 ? "duration" : "time";
-  return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58) ? "date" : "number";
+  if ([18, 19, 20, 21, 32, 33, 45, 46, 47, 75, 76, 78, 79, 80].includes(id))
+    return id === 46 || id === 79 ? "duration" : "time";
+  return (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58) || (id >= 71 && id <= 81)
+    ? "date"
+    : "number";
 }
 
 export const isSet = (flag = ""): boolean => flag === "1" || flag === "true";
@@ -41,27 +45,26 @@ export function outlineOf(bytes: Uint8Array, name: string): Outline {
     text: (text) => runs.text(text),
     close: (tag) => (tag === "si" ? strings.push(runs.take()) : runs.close(tag)),
   };
-  const parts = {
-    "workbook.xml": book,
-    "_rels/workbook.xml.rels": relations,
-    "styles.xml": styles,
-    "sharedStrings.xml": shared,
-  };
-  readParts(
-    bytes,
-    name,
-    new Map(Object.entries(parts).map(([part, reader]) => [`xl/${part}`, reader])),
-    limits.unpackedBytes,
-  );
+  const read = (parts: [string, PartReader][]): void => readParts(bytes, name, new Map(parts), limits.unpackedBytes);
+  read([
+    ["xl/workbook.xml", book],
+    ["xl/_rels/workbook.xml.rels", relations],
+  ]);
   if (book.named("sheet").length === 0) throw new Error("it has no workbook in it");
+  const related = (type: string): { id: string; part: string }[] =>
+    relations
+      .named("Relationship")
+      .filter(({ Type = "" }) => Type.endsWith(`/${type}`))
+      .map(({ Id = "", Target = "" }) => ({ id: Id, part: posix.resolve("/xl", Target).slice(1) }));
+  read([
+    [related("styles")[0]?.part ?? "xl/styles.xml", styles],
+    [related("sharedStrings")[0]?.part ?? "xl/sharedStrings.xml", shared],
+  ]);
 
   const sheets = book.named("sheet").flatMap((sheet) => {
     const id = Object.entries(sheet).find(([key]) => key.endsWith(":id"))?.[1];
-    const { Type = "", Target = "" } = relations.named("Relationship").find(({ Id }) => Id === id) ?? {};
-    const part = Target.startsWith("/") ? Target.slice(1) : `xl/${Target}`;
-    return Type.endsWith("/worksheet")
-      ? [{ name: sheet.name ?? "", hidden: /hidden/i.test(sheet.state ?? ""), part }]
-      : [];
+    const part = related("worksheet").find((own) => own.id === id)?.part;
+    return part ? [{ name: sheet.name ?? "", hidden: /hidden/i.test(sheet.state ?? ""), part }] : [];
   });
   const kinds = new Map(
     styles.named("numFmt", "numFmts").map(({ numFmtId, formatCode = "" }) => [numFmtId, kindOf(formatCode)]),
@@ -80,8 +83,9 @@ function kindOf(format: string): NumberKind {
   if (unquoted.includes("%")) return "percent";
   if (/\[(h+|m+|s+)\]/.test(unquoted)) return "duration";
   const codes = unquoted.replace(/\[[^\]]*\]|am\/pm|a\/p|(?<=s)\.0+|;.*/g, "");
-  if (/[^ymdhst\W]|[#?]/.test(codes)) return "number";
-  return /[yd]/.test(codes) ? "date" : /[hs]/.test(codes) ? "time" : "number";
+  // b, e and g are years and eras of other calendars, and a is the weekday.
+  if (/[^ymdhstabeg\W]|[#?]/.test(codes)) return "number";
+  return /[yde]/.test(codes) ? "date" : /[hs]/.test(codes) ? "time" : /m/.test(codes) ? "date" : "number";
 }
 
 /** All the tags of a small part. */
@@ -122,12 +126,13 @@ export class TextRuns {
     if (tag === "t" || tag === "rPh") this.#within[tag] = false;
   }
 
-  /** What XML can't hold is written as _x000D_. */
   take(): string {
-    const text = this.#text.replace(/_x([\da-f]{4})_/gi, (_, code: string) =>
-      String.fromCharCode(Number.parseInt(code, 16)),
-    );
+    const text = unescaped(this.#text);
     this.#text = "";
     return text;
   }
 }
+
+/** What XML can't hold is written as _x000D_. */
+export const unescaped = (text: string): string =>
+  text.replace(/_x([\da-f]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
