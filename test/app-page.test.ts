@@ -4,6 +4,8 @@ import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, onTestFinished } from "vitest";
 import { parse } from "yaml";
+import { patients } from "../scripts/chart-example.js";
+import { tour } from "../scripts/chart-tour.js";
 import { abstracts, appIn, encoder, holdMock, mock, TOPICS, topicOf } from "./app-support.ts";
 import { browserTest, launch } from "./browser.ts";
 import { docx, pdf } from "./forms.ts";
@@ -427,3 +429,49 @@ browserTest("no file outside the app's folder is shown or run, by a link in a fo
     await expect(app.call("start", { study: name, kind: "run" })).rejects.toThrow(/outside the folder/);
   }
 });
+
+browserTest(
+  "a chart review goes from a dictionary and reports, through checking and an audit, to REDCap and curves",
+  async () => {
+    const home = folder();
+    const page = await visit(await appIn(home));
+    const texts = {};
+    await tour(page, {
+      chooseModel: () => serveWith(page, encoder),
+      async look(name) {
+        await checkScreen(page, `chart-${name}`);
+        texts[name] = await page.locator("main").innerText();
+      },
+    });
+    expect(texts.check).toContain("It is over the form's most, 200 mm.");
+    expect(texts.offer).toContain("“no special type” meant “Ductal” under histology");
+    expect(texts.audit).toContain("The target of 5% is met");
+    expect(texts.analysis).toMatch(/follow-up.csv lacks: 0060\.\n.*dataset.csv lacks: 0099\./);
+
+    const out = join(home, "reports/study-results");
+    const CODES = {
+      Left: "1",
+      Right: "2",
+      Ductal: "1",
+      Lobular: "2",
+      Mucinous: "3",
+      yes: "1",
+      no: "0",
+      "not stated": "",
+    };
+    const right = patients.map(({ id, values }) => [
+      id,
+      ...Object.values(values).map((own) => CODES[own] ?? own.replace("Grade ", "")),
+    ]);
+    const rows = readCsv(out, "redcap.csv");
+    expect(Object.keys(rows[0])).toEqual(["record_id", ...Object.keys(patients[0].values)]);
+    const wrong = rows.flatMap((row, i) => Object.values(row).filter((cell, j) => cell !== right[i][j]));
+    const error = readCsv(out, "metrics.csv").find(({ metric, label }) => metric === "residual_error" && !label);
+    expect(wrong.length / (60 * 7)).toBeLessThanOrEqual(Number(error.high));
+
+    const analysis = join(home, "reports, survival/study-results");
+    expect(readFileSync(join(analysis, "figures/curves-death-by-grade.svg"), "utf8")).toContain("Grade 1 or 2");
+    const ratio = readCsv(analysis, "metrics.csv").find(({ metric }) => metric === "hazard_ratio_adjusted");
+    expect(ratio).toMatchObject({ group: "Grade 3", n: "59" });
+  },
+);

@@ -366,7 +366,7 @@ test("other files keep the choices of columns that they have too, and two of one
   const app = await appIn(home);
   async function drop(...files) {
     for (const body of files) await app.ask("/upload?study=s&name=new.csv", { method: "PUT", body });
-    await app.call("useFiles", { study: "s", names: files.map(() => "new.csv"), replaces: true });
+    await app.call("useFiles", { study: "s", names: files.map(() => "new.csv"), role: "replacing" });
     return (await app.call("setup", { study: "s" })).group;
   }
   expect([await drop(abstracts(5)), await drop("id,text\n1,On the lung.\n")]).toEqual(["year", ""]);

@@ -304,7 +304,7 @@ test("a person who is set aside stays so when the study runs again, until their 
   await again({ data });
   await report(out, { withdraw: ["trainee"] });
   await again({ data });
-  expect(readCsv(out, "conflicts.csv")).toEqual([]);
+  expect(columnOf(out, "expert_label")).toEqual(["breast", "lung", "breast", "lung"]);
   await give("trainee.csv");
   expect(columnOf(out, "id", "conflicts.csv")).toEqual(["P1"]);
 });

@@ -91,6 +91,7 @@ test("the store alone rebuilds the outputs, and the written study gives the same
       .filter((name) => !name.startsWith("."))
       .sort(),
   ).toEqual([
+    "audit.csv",
     "excluded.csv",
     "figures",
     "metrics.csv",

@@ -4,11 +4,21 @@ import * as z from "zod";
 import { checked } from "../core/checked.ts";
 import { listModels } from "../models/list-models.ts";
 import { withdrawals } from "../review/fit.ts";
+import {
+  type Checker,
+  type CheckTurn,
+  checkTurn,
+  giveVerdict,
+  pickedAnswer,
+  setAudit,
+  takeVerdictBack,
+} from "./checking.ts";
 import { readingOf } from "./data-files.ts";
+import { takeOffer } from "./form-edits.ts";
 import { type Job, runningJob, startJob, stopJob, writeState } from "./jobs.ts";
 import { answerItem, disputeAt, rule, turnOf, undoAnswer } from "./labelling.ts";
 import { listStudies, overviewOf } from "./overview.ts";
-import { createFromExample, createProject, openProject, type Project, stateFile } from "./projects.ts";
+import { createAnalysis, createFromExample, createProject, openProject, type Project, stateFile } from "./projects.ts";
 import { renamingsOf, settleRenamings } from "./renamings.ts";
 import { itemInFull, querySchema, tablePage } from "./result-table.ts";
 import { changeSetup, dropIdleModels, readSetup, setupSchema, titles } from "./setup.ts";
@@ -53,6 +63,15 @@ const [id, digest, answers] = [z.string(), z.string().optional(), z.record(z.str
 const person = name.max(100).transform((typed) => typed.normalize("NFC"));
 const ruling = { id, digest, answers, by: person.default(() => userInfo().username), seen: z.string().optional() };
 
+const checker = { by: person, via: z.enum(["checking", "audit"]), passed: z.array(z.tuple([id, name])).default([]) };
+const evidence = z.object({ start: z.int().min(0), end: z.int().min(0) });
+
+function thenTurn(project: Project, who: Checker, act: (run: ShownRun) => void): CheckTurn {
+  const run = runOf(project);
+  act(run);
+  return thenUpdate(project, checkTurn(run, who));
+}
+
 export const calls = {
   studies: onFolder({}, (root) => ({ root, studies: listStudies(root) })),
   models: onFolder({}, () => ({
@@ -69,8 +88,9 @@ export const calls = {
     updateIfDue(project);
     return overviewOf(project);
   }),
-  useFiles: onStudy({ names: z.array(name).min(1), replaces: flag }, (project, { names, replaces }) =>
-    useUploads(project, names, { replaces }),
+  useFiles: onStudy(
+    { names: z.array(name).min(1), role: z.enum(["added", "replacing", "joined"]).default("added") },
+    (project, { names, role }) => useUploads(project, names, role),
   ),
   reading: onStudy({}, readingOf),
   setup: onStudy({}, readSetup),
@@ -109,6 +129,34 @@ export const calls = {
   settle: onStudy({ ...ruling, sawModel: z.boolean().default(false) }, (project, { sawModel, ...input }) =>
     thenUpdate(project, rule(begunRun(project.out), input, { sawModel, via: "settling" })),
   ),
+  checkTurn: onStudy(checker, (project, input) => checkTurn(runOf(project), input)),
+  verdict: onStudy(
+    {
+      ...checker,
+      id,
+      digest,
+      field: name,
+      words: z.array(z.string()).readonly(),
+      seen: ruling.seen,
+      evidence: evidence.optional(),
+    },
+    (project, input) => thenTurn(project, input, (run) => giveVerdict(run, input, input)),
+  ),
+  undoVerdict: onStudy({ ...checker, id, field: name }, (project, input) =>
+    thenTurn(project, input, (run) => takeVerdictBack(run, input, input)),
+  ),
+  audit: onStudy({ by: person, target: z.number().min(0.001).max(0.5), isAnew: z.boolean() }, (project, input) =>
+    thenTurn(project, { ...input, via: "audit", passed: [] }, (run) => setAudit(run, input)),
+  ),
+  pick: onStudy({ id, digest, field: name, evidence }, (project, input) => pickedAnswer(runOf(project), input)),
+  takeOffer: onStudy({ field: name, words: z.string() }, (project, { field, words }) => {
+    const { offers } = checkTurn(runOf(project), { by: "", via: "checking", passed: [] });
+    return takeOffer(
+      project,
+      offers.find((own) => own.field === field && own.words === words),
+    );
+  }),
+  analyse: onStudy({}, createAnalysis),
   withdraw: onStudy({ people: z.array(person).readonly() }, (project, { people }) => {
     addJudgements(begunRun(project.out), ({ log }) => withdrawals(log, people));
     if (!runningJob(project)) writeState(project, "run", { state: "done", notices: [] } satisfies Job);

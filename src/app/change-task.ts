@@ -5,7 +5,7 @@ import { SUGGESTED, type TaskName } from "./page/words.ts";
 import type { Project } from "./projects.ts";
 
 /** Any task may have these, but each has its own. */
-const OF_EACH = ["models", "methods", "blend", "pools", "primary", "data.gold", "data.text"];
+const OF_EACH = ["models", "methods", "blend", "pools", "primary", "data.gold", "data.text", "data.map"];
 
 type Keys = Record<string, unknown>;
 

@@ -13,6 +13,8 @@ const [SHOWN_ROWS, SHOWN_CHARACTERS] = [4, 140];
 
 export interface Reading {
   readonly files: readonly string[];
+  /** The table that is joined to them, and what there is to say of the ids. */
+  readonly joined?: { readonly file: string; readonly notices: readonly string[] } | undefined;
   readonly columns: readonly string[];
   readonly rows: readonly (readonly string[])[];
   readonly sheets: readonly string[];
@@ -42,7 +44,10 @@ export async function readingOf(project: Project): Promise<Reading> {
     const table = await openData(data);
     const sample = await sampleRows(table);
     const rows = sample.slice(0, SHOWN_ROWS).map(({ cells }) => cells.map((cell) => clipped(cell, SHOWN_CHARACTERS)));
-    reading = { ...reading, columns: table.columns, sheets: table.sheets ?? [], rows };
+    const joined = data.join
+      ? { file: basename(data.join), notices: table.notices.filter((own) => / lacks: /.test(own)) }
+      : undefined;
+    reading = { ...reading, joined, columns: table.columns, sheets: table.sheets ?? [], rows };
     const { chosen, items, warnings } = await inspect({ data });
     const places = chosen.text.map((name) => table.columns.indexOf(name));
     const characters =

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
+import { grouped } from "../core/grouped.ts";
 import { fold, quoted } from "../core/words.ts";
 import { readForm } from "../tasks/form/form.ts";
 import type { LabelSet } from "../tasks/labels/label-set.ts";
@@ -76,10 +77,12 @@ function labelList(key: "labels" | "types"): EditableList {
   };
 }
 
-export async function fieldsIn(project: Project): Promise<Keys> {
+export async function formIn(project: Project): Promise<Keys> {
   const form = stated(project, "form");
-  return recordOf((typeof form === "string" ? await readForm(form, project.folder) : recordOf(form)).fields);
+  return typeof form === "string" ? readForm(form, project.folder) : recordOf(form);
 }
+
+export const fieldsIn = async (project: Project): Promise<Keys> => recordOf((await formIn(project)).fields);
 
 const fields: EditableList = {
   read: async (project) =>
@@ -90,7 +93,7 @@ const fields: EditableList = {
     const earlier = new Map(Object.entries(await fieldsIn(project)));
     const renamed = new Map(rows.map((row) => [keptIn(row, earlier).name, row.name?.trim() ?? ""]));
     const written = byName(rows, (row) => withRenamings(fieldOfRow(row, keptIn(row, earlier).keys), renamed));
-    project.draft.set("form", { ...recordOf(project.draft.get("form")), fields: written ?? {} });
+    project.draft.set("form", { ...(await formIn(project)), fields: written ?? {} });
   },
 };
 
@@ -114,5 +117,21 @@ const endpoints: EditableList = {
   },
 };
 
-export const editableLists = { labels: labelList("labels"), types: labelList("types"), fields, endpoints };
+/** Values of the column that groups are compared by, under the name that they get together. */
+const merges: EditableList = {
+  read: async ({ draft }) =>
+    Array.from(
+      grouped(Object.entries(recordOf(draft.get("data.map"))), ([, name]) => String(name)),
+      ([name, pairs]) => ({
+        name,
+        values: pairs.map(([values]) => values).join(", "),
+      }),
+    ),
+  async write({ draft }, rows) {
+    const pairs = rows.flatMap(({ name = "", values }) => split(values).map((value) => [value, name.trim()]));
+    draft.set("data.map", pairs.length > 0 ? Object.fromEntries(pairs) : undefined);
+  },
+};
+
+export const editableLists = { labels: labelList("labels"), types: labelList("types"), fields, endpoints, merges };
 export type ListName = keyof typeof editableLists;

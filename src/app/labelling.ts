@@ -14,9 +14,9 @@ export interface Shown {
   readonly digest?: string | undefined;
 }
 
-function itemOf(run: ShownRun, { id, digest }: Shown): Judgeable {
-  const found = textsOf(run).items.find((item) => item.id === id && item.digest === (digest ?? item.digest));
-  if (found) return found;
+export function itemOf(run: ShownRun, { id, digest }: Shown): Judgeable {
+  const found = textsOf(run).byId.get(id);
+  if (found && found.digest === (digest ?? found.digest)) return found;
   throw new InputError("The study has been run again, and this text is no longer under its id. Load this page again.");
 }
 

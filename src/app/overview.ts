@@ -6,6 +6,7 @@ import type { ExpertQuestion } from "../core/review.ts";
 import { questionOf } from "../fields/types.ts";
 import { isServer, parseAddress, whatLeaves } from "../models/server/address.ts";
 import { lastTables } from "../results/own-files.ts";
+import { USUAL_TARGET } from "../review/audit.ts";
 import { canLearn } from "../run/learn.ts";
 import { withStudyFile } from "../study/study-file.ts";
 import { isRunElsewhere, type Job, jobOf } from "./jobs.ts";
@@ -29,6 +30,8 @@ export interface Results {
   readonly columns: readonly string[];
   readonly reference: string;
   readonly questions: readonly ExpertQuestion[];
+  /** Whether its values are checked one by one. */
+  readonly isCheckable: boolean;
   /** It changes whenever the outputs do. */
   readonly version: string;
 }
@@ -58,6 +61,7 @@ export interface Overview extends Listed {
   /** Those who have labelled on the page, and all who have a say. */
   readonly experts: readonly string[];
   readonly people: readonly string[];
+  readonly auditTarget: number;
   readonly learning: "impossible" | "possible" | "on";
   /** With several experts there are none, since a change in them would tell one what another said. */
   readonly figures: readonly Figure[] | undefined;
@@ -107,8 +111,14 @@ export function listStudies(root: string): Listed[] {
 
 function resultsOf(run: ShownRun | undefined): Results | undefined {
   if (!run?.isFinished) return undefined;
-  const { columns, reference } = run.review;
-  return { columns, reference, questions: run.asking.fields.map(questionOf), version: run.record.written?.at ?? "" };
+  const { columns, reference, proposals } = run.review;
+  return {
+    columns,
+    reference,
+    isCheckable: proposals !== undefined,
+    questions: run.asking.fields.map(questionOf),
+    version: run.record.written?.at ?? "",
+  };
 }
 
 /** The files of a run that the page serves. */
@@ -165,6 +175,7 @@ export async function overviewOf(project: Project): Promise<Overview> {
     downloads: downloadsOf(project),
     experts: [...new Set(experts)].sort(),
     people: people?.names ?? [],
+    auditTarget: people?.log.audits.at(-1)?.target ?? USUAL_TARGET,
     learning: run && canLearn(run.record) ? (run.record.learns ? "on" : "possible") : "impossible",
     figures: isAlone ? figuresOf(run) : undefined,
   };

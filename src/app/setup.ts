@@ -28,6 +28,13 @@ export const setupSchema = z.strictObject({
   allowNone: z.boolean(),
   lead: text,
   by: text,
+  date: text,
+  around: text,
+  daysBefore: text.regex(/^\d*$/),
+  daysAfter: text.regex(/^\d*$/),
+  accession: text,
+  adjust: texts,
+  competing: text,
   variables: texts,
   horizon: text,
   start: text,
@@ -41,6 +48,7 @@ export const setupSchema = z.strictObject({
   types: rows,
   fields: rows,
   endpoints: rows,
+  merges: rows,
 });
 export type Setup = z.output<typeof setupSchema>;
 
@@ -60,6 +68,13 @@ const KEYS: Readonly<Record<Exclude<keyof Setup, ListName>, string>> = {
   allowNone: "allow-none",
   lead: "lead",
   by: "by",
+  date: "date",
+  around: "around",
+  daysBefore: "days-before",
+  daysAfter: "days-after",
+  accession: "accession",
+  adjust: "adjust",
+  competing: "competing",
   variables: "variables",
   horizon: "time.horizon",
   start: "time.start",
@@ -81,6 +96,7 @@ export const titles = Object.fromEntries(
 
 /** Typed in one box, with commas between them. */
 const LISTS = ["eventYes", "eventNo"];
+const NUMBERS = ["headerRow", "daysBefore", "daysAfter"];
 
 /** A column may be written with more keys, which the page leaves as they are. */
 const nameIn = (entry: unknown): string =>
@@ -102,7 +118,7 @@ function writtenAs(choice: string, value: unknown, earlier: readonly unknown[]):
     return value.length > 0 ? value.map((name) => earlier.find((own) => nameIn(own) === name) ?? name) : undefined;
   if (!value) return undefined;
   if (LISTS.includes(choice)) return split(String(value));
-  return choice === "headerRow" ? Number(value) : value;
+  return NUMBERS.includes(choice) ? Number(value) : value;
 }
 
 const isEncoder = (model = ""): boolean => presets.get(model)?.kind === "encoder" || model.includes("/embeddings");

@@ -106,6 +106,7 @@ interface Texts {
   /** In the order of the data, and in that of their lots. */
   readonly items: readonly Judgeable[];
   readonly byLot: readonly Judgeable[];
+  readonly byId: ReadonlyMap<string, Judgeable>;
   readonly frame: string;
   readonly leftOut: readonly string[];
 }
@@ -123,6 +124,7 @@ export const textsOf = (shown: ShownRun): Texts =>
       return {
         items,
         byLot: items.toSorted((a, b) => a.lot - b.lot),
+        byId: new Map(items.map((own) => [own.id, own])),
         frame: String(frame),
         leftOut: [...run.corpus(0).leftOut()],
       };
@@ -145,7 +147,7 @@ export function addJudgements(run: ShownRun, draft: (people: People) => readonly
 
 const lastRecords = lastOnly<Map<string, PredictionRecord[]>>();
 
-const recordsOf = ({ out, record, asking, review }: ShownRun): ReadonlyMap<string, PredictionRecord[]> =>
+export const recordsOf = ({ out, record, asking, review }: ShownRun): ReadonlyMap<string, PredictionRecord[]> =>
   lastRecords([out, record.written?.at], () => {
     const byId = new Map<string, PredictionRecord[]>();
     for (const line of readLines(join(out, "predictions.jsonl"))) {

@@ -9,6 +9,7 @@ import { digestOfFile } from "../core/hash.ts";
 import { listed } from "../core/words.ts";
 import { stemOf } from "../data/options.ts";
 import { readingOf } from "./data-files.ts";
+import { holdsDictionary, useDictionary } from "./form-edits.ts";
 import { checkedInside, type Project, stateFile } from "./projects.ts";
 
 const UPLOADS = "data";
@@ -57,8 +58,31 @@ export async function receive(
   }
 }
 
-/** Adds the dropped files to the study's data, or puts them in its place. A drop that can't be read changes nothing. */
-export async function useUploads(project: Project, names: readonly string[], { replaces = false } = {}): Promise<void> {
+export type Role = "added" | "replacing" | "joined";
+
+/** A REDCap dictionary among them becomes the form. A drop that can't be read changes nothing. */
+export async function useUploads(project: Project, names: readonly string[], role: Role): Promise<void> {
+  const data: string[] = [];
+  for (const name of names) {
+    const file = waiting(project, fileNameOf(name));
+    if (!(await holdsDictionary(file))) data.push(name);
+    else await useDictionary(project, file).finally(() => rmSync(file));
+  }
+  if (data.length > 0)
+    await (role === "joined" ? joinUpload(project, data) : useAsData(project, data, role === "replacing"));
+}
+
+async function joinUpload(project: Project, names: readonly string[]): Promise<void> {
+  if (names.length > 1) throw new InputError("Drop one table to join.");
+  const { paths, made } = await placeUploads(project, names.map(fileNameOf), []);
+  project.draft.set("data.join", at(paths, 0));
+  const { fault, columns } = await readingOf(project);
+  if (columns.length > 0) return project.draft.save();
+  for (const path of made) rmSync(pathIn(project, path));
+  throw new InputError(`${names[0]} can't be joined, so the study is as it was. ${fault}`);
+}
+
+async function useAsData(project: Project, names: readonly string[], replaces: boolean): Promise<void> {
   const { draft } = project;
   const isRead = (await readingOf(project)).columns.length > 0;
   const earlier = isRead && !replaces ? draft.list("data.file").map(String) : [];

@@ -63,7 +63,8 @@ export function addRadiomics(program: Command): void {
     .option("--json", "print the result as JSON");
   withExample(command, "radiomics ct/ rtstruct.dcm --roi GTV --preset larynx-ct --out checked");
   command.action(async (image: string | undefined, mask: string | undefined, flags: Flags) => {
-    const { register, threads, ...stated } = flagKeys(flags);
+    const { register, threads, filter, ...others } = flags;
+    const stated = { ...flagKeys(others), ...(filter !== undefined && { filter }) };
     const keys = Object.fromEntries(
       Object.entries(stated).map(([key, value]) => [
         key,

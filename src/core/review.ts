@@ -37,6 +37,14 @@ export interface ItemEvidence {
   readonly notes: readonly (readonly [about: string, note: string])[];
 }
 
+/** What a model makes of one field. Null is "not stated", and it has no value where the item wasn't read. */
+export interface Proposal {
+  readonly value: string | number | readonly string[] | null | undefined;
+  /** From 0 to 1: the higher, the surer. */
+  readonly score: number;
+  readonly doubt?: string | undefined;
+}
+
 /** It works from the lines of `predictions.jsonl` that its one arm has for an item, so nothing is decided again. */
 export interface Review<Input = unknown, Gold = unknown> {
   readonly arm: string | undefined;
@@ -46,6 +54,8 @@ export interface Review<Input = unknown, Gold = unknown> {
   textOf(input: Input): string;
   summary(item: Item<Input, Gold>, records: readonly PredictionRecord[]): ItemSummary;
   evidence(item: Item<Input, Gold>, records: readonly PredictionRecord[]): ItemEvidence;
+  /** For a task whose values are checked one by one, one for each field. */
+  proposals?(records: readonly PredictionRecord[]): Proposal[];
 }
 
 export const isSameSet = (a: readonly string[], b: readonly string[]): boolean =>

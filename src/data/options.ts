@@ -82,6 +82,8 @@ export const dataSchema = z.strictObject({
     .describe("What becomes of a paper's further records. By default drop for several exports, and keep otherwise."),
   id: column.optional().meta({ title: "Id column", description: "The column that identifies an item." }),
   text: oneOrMore(column).optional().meta({ title: "Text to read", description: "The columns that the models read." }),
+  join: path.optional().describe("A table whose columns are added by id, such as the patients' follow-up."),
+  "join-id": column.optional().describe("The id column of that table."),
   ...goldShape,
   group: column
     .optional()
@@ -128,7 +130,8 @@ export function anchorData(data: DataOptions, folder: string): DataOptions {
   const gold = data["gold-file"] === undefined ? {} : { "gold-file": anchorPaths(data["gold-file"], folder) };
   // A saved study says it outright, which tells it from those that grouped by the day.
   const dates = data.group === undefined ? {} : { "group-dates": data["group-dates"] ?? "year" };
-  return { ...data, ...gold, ...dates, file: anchorPaths(data.file, folder) };
+  const joined = data.join === undefined ? {} : { join: resolve(folder, data.join) };
+  return { ...data, ...gold, ...dates, ...joined, file: anchorPaths(data.file, folder) };
 }
 
 /** The first file's name without its endings, for naming what is made of it. */

@@ -47,7 +47,7 @@ function byEnding({ choices }: Field, text: string, place: Place): Mention[] {
 }
 
 export const choice: FieldType = {
-  keys: ["choices", "multi", "infer"],
+  keys: ["choices", "multi", "infer", "codes"],
   control: "one",
   parser: choiceParser,
   queries(field) {

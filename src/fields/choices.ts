@@ -7,7 +7,7 @@ import { asYesOrNo, YES_OR_NO } from "./yes-no.ts";
 
 /** Each choice is asked about by itself. */
 export const choices: FieldType = {
-  keys: ["choices", "multi"],
+  keys: ["choices", "multi", "codes"],
   control: "several",
   howToType: () => "Type all that apply, with a semicolon between them.",
   parser(field, notation) {

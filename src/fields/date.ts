@@ -6,7 +6,7 @@ import { datesIn } from "./prose/dates.ts";
 const DAY = 86_400_000;
 
 export const date: FieldType = {
-  keys: ["tolerance"],
+  keys: ["tolerance", "min", "max"],
   control: "date",
   howToType: () => "Type a date, as in 2024-12-31.",
   parser: (_, notation) => notation.dates(),

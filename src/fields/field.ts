@@ -2,6 +2,7 @@ import type { ExpertQuestion } from "../core/review.ts";
 import type { DateOrder } from "../data/table/values.ts";
 
 export const NOT_STATED = "not stated";
+export const DOESNT_APPLY = "doesn't apply";
 /** In a field of several choices, the text denies them all. */
 export const NONE = "none";
 /** What an expert, or a table, says where no label applies. */
@@ -34,6 +35,38 @@ export interface Field {
   readonly gold?: string | undefined;
   /** For labels, how many an item gets. */
   readonly count?: { readonly most: number; readonly mayBeNone: boolean };
+  /** The least and the most that a number or a date may be, and how a value has to be written. */
+  readonly min?: number | string | undefined;
+  readonly max?: number | string | undefined;
+  readonly format?: string | undefined;
+  /** When the field applies, and what has to hold between it and others. */
+  readonly onlyIf?: Condition | undefined;
+  readonly check?: Condition | undefined;
+  /** What a database stores for each choice, and perhaps for "not stated". */
+  readonly codes?: Readonly<Record<string, string>> | undefined;
+  readonly row?: GroupRow | undefined;
+}
+
+export const codeFor = ({ codes = {} }: Field, choice: string): string | undefined =>
+  Object.hasOwn(codes, choice) ? codes[choice] : undefined;
+
+/** REDCap's column for one choice of a field that takes several. */
+export const boxColumn = (field: string, code: string): string =>
+  `${field}___${code.toLowerCase().replace(/\W/g, "_")}`;
+
+export interface Condition {
+  readonly text: string;
+  /** The fields that it rests on. */
+  readonly names: readonly string[];
+  holds(valueOf: (field: string) => Value | undefined): boolean;
+}
+
+/** The place of a field in a repeating group. `number` counts from 1, and the name and the question are as written. */
+export interface GroupRow {
+  readonly group: string;
+  readonly number: number;
+  readonly name: string;
+  readonly question?: string;
 }
 
 /** In UTF-16 offsets of one text. */
@@ -75,6 +108,8 @@ export interface Query {
   readonly answer: AnswerForm;
   /** What the form's own words find, with no model. */
   readonly find: Finder;
+  /** Where only a part of a text is about it: what is asked of that, and the text with all else blank. */
+  narrow?(text: string): { readonly query: Query; readonly text: string };
 }
 
 /** How a person writes values. Only a whole column shows that, as with 1,500 or 3/4/2020. */

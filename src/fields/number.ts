@@ -15,7 +15,7 @@ const withoutParts = (mentions: readonly Mention[]): Mention[] =>
   mentions.filter((mention, i) => !mentions.slice(Math.max(0, i - 4), i).some((whole) => overlap(whole, mention)));
 
 export const number: FieldType = {
-  keys: ["unit", "tolerance"],
+  keys: ["unit", "tolerance", "min", "max", "format"],
   control: "number",
   howToType: ({ unit }) => (unit ? `Type a number in ${unit}, or one with its own unit.` : "Type a number."),
   parser({ unit }, notation) {

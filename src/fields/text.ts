@@ -6,7 +6,7 @@ import { BY_PATTERN, findMarked } from "./pattern.ts";
 const TERM = /\d+(?:\.\d+)?|[\p{L}\p{M}]+|[+<>≤≥%]|(?<=\p{L})-(?![\p{L}\d])/gu;
 
 export const text: FieldType = {
-  keys: [],
+  keys: ["format"],
   control: "text",
   howToType: () => "Copy the report's words.",
   parser: () => (typed) => typed,

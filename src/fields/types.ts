@@ -1,13 +1,25 @@
 import { at } from "../core/at.ts";
 import type { ExpertQuestion } from "../core/review.ts";
-import { fold, listed, withoutStop } from "../core/words.ts";
-import { isUnknown } from "../data/table/values.ts";
+import { fold, listed, oneLine, withoutStop } from "../core/words.ts";
+import { type DateOrder, isUnknown } from "../data/table/values.ts";
 import { choice } from "./choice.ts";
 import { choices } from "./choices.ts";
 import { date } from "./date.ts";
-import { type Field, type FieldType, NO_LABEL, NOT_STATED, type Notation, UNSTATED, type Value } from "./field.ts";
+import {
+  DOESNT_APPLY,
+  type Field,
+  type FieldType,
+  NO_LABEL,
+  NOT_STATED,
+  type Notation,
+  overlap,
+  type Place,
+  UNSTATED,
+  type Value,
+} from "./field.ts";
 import { labels } from "./labels.ts";
 import { number } from "./number.ts";
+import { plainSpaced } from "./pattern.ts";
 import { text } from "./text.ts";
 import { keyOf, partsOf } from "./values.ts";
 import { yesNo } from "./yes-no.ts";
@@ -40,9 +52,33 @@ export function parserOf(field: Field, notation: Notation): (typed: string) => V
   return (typed) => ([NOT_STATED, NO_LABEL].includes(withoutStop(fold(typed))) ? null : parse(typed));
 }
 
-/** A mark for unknown, unless the field has an answer of that name. */
+/** A mark for unknown or for a field that doesn't apply, unless the field has an answer of that name. */
 export const isBlank = (field: Field, typed: string): boolean =>
-  isUnknown(typed) && !questionOf(field).choices.some(({ name }) => fold(name) === fold(typed));
+  (isUnknown(typed) || fold(typed).replace("’", "'") === DOESNT_APPLY) &&
+  !questionOf(field).choices.some(({ name }) => fold(name) === fold(typed));
+
+/** The value that a stretch of a text gives, if it gives just one. */
+export function valueInWords(
+  field: Field,
+  text: string,
+  place: Place,
+  dateOrder: DateOrder | undefined,
+): Value | undefined {
+  const [query, other] = typeOf(field).queries({ ...field, pattern: undefined }, dateOrder);
+  if (query === undefined || other) return undefined;
+  const { answer, find } = query;
+  if (answer.kind === "words") return oneLine(text.slice(place.start, place.end)) || undefined;
+  const found = (answer.kind === "figure" ? answer.candidates : find)(plainSpaced(text)).filter((own) =>
+    overlap(own, place),
+  );
+  // Of "3 x 2 cm", a person may have picked the whole or one part.
+  const inside = found.filter(({ start, end }) => start >= place.start && end <= place.end);
+  const nearest = (inside.length > 0 ? inside : found).toSorted(
+    (a, b) => Math.abs(a.start - place.start) - Math.abs(b.start - place.start),
+  )[0];
+  const rivals = found.filter((own) => nearest && !overlap(own, nearest) && own.value !== nearest.value);
+  return rivals.length > 0 ? undefined : (nearest?.value ?? undefined);
+}
 
 /** What a value has to be, for a message. */
 export const wantedFor = ({ type, choices, unit }: Field): string =>

@@ -1,4 +1,4 @@
-import { NONE, NOT_STATED, type Value } from "./field.ts";
+import { type Field, NONE, NOT_STATED, type Value } from "./field.ts";
 
 /** Each choice, or else the one value, in words. */
 export function partsOf(value: Value, empty = NONE): string[] {
@@ -15,3 +15,7 @@ export const joinedDoubts = (doubts: readonly (string | false | undefined)[]): s
 
 /** The same for values that are the same. */
 export const keyOf = (value: Value): string => JSON.stringify(value);
+
+/** For tables and figures. */
+export const titleOfField = ({ name, unit }: Pick<Field, "name" | "unit">): string =>
+  unit ? `${name} (${unit})` : name;

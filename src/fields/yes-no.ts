@@ -28,7 +28,7 @@ function parseAnswer(typed: string): string | undefined {
 }
 
 export const yesNo: FieldType = {
-  keys: ["yes", "no", "infer"],
+  keys: ["yes", "no", "infer", "codes"],
   control: "one",
   parser:
     (_, { namesFor }) =>

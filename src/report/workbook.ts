@@ -26,10 +26,10 @@ export interface LabellingWorkbook {
     readonly id: string;
     readonly text: string;
     readonly given?: readonly string[] | undefined;
-    readonly remark?: string;
+    readonly remarks?: readonly string[];
   }[];
-  /** The heading of a column for the items' remarks, before those that are filled in. */
-  readonly remarks?: string;
+  /** The headings of the items' remarks. With several, what is filled in stands before the text, so as to be in sight. */
+  readonly remarks?: readonly string[];
   readonly lists: readonly AnswerList[];
   /** The cells that record how the items were drawn. */
   readonly record: readonly string[];
@@ -66,10 +66,12 @@ function proseCell(text: string): Cell {
 /** Each text that its cell can't show, in pieces that rows can, and where it starts. */
 function wholeTexts(items: LabellingWorkbook["items"]): { rows: Cell[][]; pointers: (string | undefined)[] } {
   const rows: Cell[][] = [["id", "text"].map(heading)];
+  const known = new Map<string, string>();
   const pointers = items.map(({ id, text }) => {
     const lines = linesOf(text);
-    if (lines.length < MOST_LINES) return undefined;
+    if (lines.length < MOST_LINES || known.has(id)) return known.get(id);
     const pointer = `Only the start shows here. Read it all on the sheet "${TEXTS_SHEET}", from row ${rows.length + 1}.`;
+    known.set(id, pointer);
     for (let first = 0; first < lines.length; first += MOST_LINES / 3)
       rows.push([
         cell(id),
@@ -94,7 +96,7 @@ function dropDowns(lists: readonly AnswerList[], items: number, first: number): 
     if (question) rows.push([columns.join(", "), question].map(heading));
     const cells = `${getCellAddress(1, column)}:${getCellAddress(items, column + columns.length - 1)}`;
     const source = `Labels!$A$${rows.length + 1}:$A$${rows.length + choices.length}`;
-    if (choices.length > 0)
+    if (choices.length > 0 && columns.length > 0)
       rules.push(
         `<dataValidation type="list" allowBlank="1" showErrorMessage="${takesTyping ? 0 : 1}" sqref="${cells}"><formula1>${source}</formula1></dataValidation>`,
       );
@@ -104,29 +106,41 @@ function dropDowns(lists: readonly AnswerList[], items: number, first: number): 
   return { rows, rules };
 }
 
-export async function writeWorkbook(path: string, { items, lists, remarks, record }: LabellingWorkbook): Promise<void> {
+export async function writeWorkbook(
+  path: string,
+  { items, lists, remarks = [], record }: LabellingWorkbook,
+): Promise<void> {
   const names = lists.flatMap(({ columns }) => columns);
-  const told = remarks === undefined ? [] : [remarks];
   const whole = wholeTexts(items);
   const added = whole.rows.length > 1 ? [READ_ON] : [];
   const widths = [{ width: 16 }, { width: TEXT_WIDTH }];
+  const isTextLast = remarks.length > 1;
+  const inOrder = <T>(id: T, text: T, others: T[], last: T[]): T[] =>
+    isTextLast ? [id, ...others, text, ...last] : [id, text, ...others, ...last];
+  const [narrow, usual] = [{ width: 24 }, { width: 32 }];
   const itemSheet = {
     sheet: "Items",
     stickyRowsCount: 1,
-    columns: [...widths, ...[...told, ...names, ...added].map(() => ({ width: 32 }))],
+    columns: inOrder(
+      { width: 16 },
+      { width: TEXT_WIDTH },
+      [...remarks, ...names].map(() => (isTextLast ? narrow : usual)),
+      added.map(() => usual),
+    ),
     data: [
-      ["id", "text", ...told, ...names, ...added].map(heading),
-      ...items.map(({ id, text, given, remark = "" }, item) => [
-        cell(id),
-        proseCell(text),
-        ...told.map(() => cell(remark)),
-        ...names.map((_, i) => cell(given?.[i] ?? "")),
-        ...added.map(() => cell(whole.pointers[item] ?? "")),
-      ]),
+      inOrder("id", "text", [...remarks, ...names], added).map(heading),
+      ...items.map(({ id, text, given = [], remarks: own = [] }, item) =>
+        inOrder(
+          cell(id),
+          proseCell(text),
+          [...own, ...names.map((_, i) => given[i] ?? "")].map(cell),
+          added.map(() => cell(whole.pointers[item] ?? "")),
+        ),
+      ),
     ],
   };
   const first = [itemSheet, ...added.map(() => ({ sheet: TEXTS_SHEET, columns: widths, data: whole.rows }))];
-  const { rows, rules } = dropDowns(lists, items.length, 2 + told.length);
+  const { rows, rules } = dropDowns(lists, items.length, (isTextLast ? 1 : 2) + remarks.length);
   const labelSheet = { sheet: "Labels", columns: [{ width: 45 }, { width: 100 }], data: rows };
   const recordSheet = { sheet: RECORD_SHEET, data: record.map((value) => [textCell(value)]) };
   const rule = `<dataValidations count="${rules.length}">${rules.join("")}</dataValidations>`;

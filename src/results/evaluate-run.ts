@@ -5,12 +5,14 @@ import { counted, listed } from "../core/words.ts";
 import type { ReportPart } from "../report/lay-out.ts";
 import { type MetricRow, metricRows } from "../report/tables.ts";
 import { conflictAlarms, conflictsIn } from "../review/conflicts.ts";
+import type { FinalData } from "../review/final-data.ts";
 import { fitNotices } from "../review/fit.ts";
 import { FEWEST_SHOWN } from "../scoring/blocks.ts";
 import { Failures } from "../scoring/failures.ts";
 import { caveatsOf, shareOf } from "../scoring/standing.ts";
 import { costMetrics, costsOf } from "./costs.ts";
 import { type DatasetResults, datasetMeans } from "./dataset-means.ts";
+import { Proposals, withFinalData } from "./final-report.ts";
 import { Funnel } from "./funnel.ts";
 import { Usage } from "./provenance.ts";
 import type { StoredDataset, StoredRun } from "./stored-run.ts";
@@ -47,17 +49,29 @@ export function evaluateRun(
   stored: StoredRun,
   datasets: readonly StoredDataset[],
   visit: Visit = () => {},
-): { result: RunEvaluation; parts: ReportPart[]; opening: Section[]; usage: Usage } {
+): {
+  result: RunEvaluation;
+  parts: ReportPart[];
+  opening: Section[];
+  usage: Usage;
+  finalData: Map<StoredDataset, FinalData>;
+} {
   const { store, record: run } = stored;
   const usage = new Usage();
+  const finalData = new Map<StoredDataset, FinalData>();
   let failed = 0;
   const parts = datasets.map((dataset): ReportPart & DatasetResults => {
     const { name, arms, index, notices, people } = dataset;
     const costs = costsOf(dataset, usage);
-    const own = evaluateDataset(dataset, (row, records) => {
+    const proposals = new Proposals(dataset);
+    const ofTask = evaluateDataset(dataset, (row, records) => {
+      proposals.add(row.item.id, records);
       failed += records.filter(({ status }) => status === "failed").length;
       visit(dataset, row, records);
     });
+    const data = proposals.finalData();
+    const own = data ? withFinalData(ofTask, data, people, run.study.seed) : ofTask;
+    if (data) finalData.set(dataset, data);
     const verdict = [
       ...own.verdict,
       ...fitNotices(people),
@@ -92,7 +106,7 @@ export function evaluateRun(
   });
   const isLargeEnough = parts.some(({ evaluation }) => evaluation.headlines.some(({ n }) => n >= FEWEST_SHOWN));
   const result = { finished, failed, datasets: summaries, means: means && tableText(means), metrics };
-  return { result, parts, opening: isLargeEnough ? sections : [], usage };
+  return { result, parts, opening: isLargeEnough ? sections : [], usage, finalData };
 }
 
 const tableText = ({ head, rows }: TableBlock): string[][] => [head, ...rows].map((row) => row.map(cellText));

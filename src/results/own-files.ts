@@ -1,6 +1,7 @@
 // People work on in the tables that they get. So one that has been edited is never replaced.
-import { existsSync, readFileSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { InputError } from "../core/errors.ts";
 import { digestOfFile } from "../core/hash.ts";
 import type { Listener } from "../core/listener.ts";
 import { replaceFile } from "../core/replace-file.ts";
@@ -14,6 +15,20 @@ export function lastTables(out: string): { digest: string; name: string }[] {
     digest,
     name,
   }));
+}
+
+/** The final data have a model's values, and nothing in them says so. */
+export async function refuseOwnData(out: string, goldFiles: readonly string[]): Promise<void> {
+  for (const path of goldFiles.filter((own) => existsSync(own) && statSync(own).isFile())) {
+    const [digest, known] = [await digestOfFile(path), [out, dirname(path)].flatMap(lastTables)];
+    const own = known.find(
+      (table) => /^(dataset|redcap)/.test(table.name) && (table.digest === digest || table.name === basename(path)),
+    );
+    if (own)
+      throw new InputError(
+        `${basename(path)} has the name or the contents of the ${own.name} that coldread wrote. That has a model's values, so it can't be gold. To correct them, use “Check” in the app, or coldread sheet --check.`,
+      );
+  }
 }
 
 export interface OwnFiles {

@@ -13,6 +13,7 @@ import type { RunRecord } from "../study/run-record.ts";
 import { type Dataset, type Study, tasks } from "../study/schema.ts";
 import { studyText } from "../study/study-file.ts";
 import { openAnswerTables } from "./answer-tables.ts";
+import { writeDataFiles } from "./data-files.ts";
 import { evaluateRun, type RunEvaluation } from "./evaluate-run.ts";
 import { type OwnFiles, openOwnFiles } from "./own-files.ts";
 import { provenanceOf } from "./provenance.ts";
@@ -43,7 +44,7 @@ export interface RunResult extends RunEvaluation {
 }
 
 export const inputsOf = ({ datasets }: Study): string[] =>
-  datasets.flatMap(({ data }) => [...pathsOf(data.file), ...pathsOf(data["gold-file"])]);
+  datasets.flatMap(({ data }) => [...pathsOf(data.file), ...pathsOf(data.join), ...pathsOf(data["gold-file"])]);
 
 /** Several files are named in full, unless the user named their data set. */
 function titleOf({ name, data }: Dataset): string {
@@ -99,7 +100,7 @@ async function write(
   const progress = whenSlow(listener);
   let done = 0;
   try {
-    const { result, parts, opening, usage } = evaluateRun(stored, datasets, (dataset, row, records) => {
+    const { result, parts, opening, usage, finalData } = evaluateRun(stored, datasets, (dataset, row, records) => {
       const { name, task, answered: total } = dataset;
       done = (done % total) + 1;
       progress({ name: "Writing the results", unit: "items", done, total });
@@ -120,7 +121,11 @@ async function write(
     const title = run.study.title ?? run.study.datasets.map(titleOf).join(", ");
     const report = writeReport(out, { title, opening, parts, closing: provenanceOf(run, usage, parts, study) });
     const own = (await answers?.commit(listener)) ?? [];
-    await files?.commit([...own.flat(), ...writeTrail(stored, datasets, files)]);
+    await files?.commit([
+      ...own.flat(),
+      ...writeTrail(stored, datasets, files),
+      ...writeDataFiles(finalData, datasets.length, files, listener),
+    ]);
     return { out, report, tables: own.map(([first = ""]) => first), ...result, computed: 0 };
   } finally {
     tables.discard();

@@ -52,7 +52,8 @@ export function notesOn({ standings, outdated }: Gold, fields: readonly Field[])
     return [
       conflict.length > 0 && `The experts disagree on ${field.name}: ${describeOpinions(field, conflict)}.`,
       blind.length > 1 && settlements.some(({ at }) => at) && `${field.name} was settled by ${names(settlements)}.`,
-      corrections.length > 0 && `${field.name} was corrected by ${names(corrections)}, who saw the model's answer.`,
+      corrections.length > 0 &&
+        `${field.name} was ${corrections.every(({ via }) => via === "checking" || via === "audit") ? "checked" : "corrected"} by ${names(corrections)}, who saw the model's answer.`,
     ];
   });
   const unused = outdated.map(

@@ -11,9 +11,10 @@ import { choiceNamer } from "../fields/choice.ts";
 import { type Field, NOT_STATED, type Notation, type Value } from "../fields/field.ts";
 import { isBlank, isLabels, parserOf, wantedFor } from "../fields/types.ts";
 import type { GoldColumns } from "./gold-columns.ts";
-import type { Wording } from "./judgement.ts";
 import type { Log } from "./log.ts";
+import { boxReader, decoder } from "./redcap-cells.ts";
 import { nameFollower } from "./rewording.ts";
+import type { SheetRecord } from "./sheet-record.ts";
 
 export interface CellRules {
   readonly data: DataOptions;
@@ -77,13 +78,18 @@ export interface GoldReading {
   readonly isHandedIn?: boolean;
 }
 
-/** `map` is the study's as it was when the table was made. */
+/** A sheet has the names that the study had when it was made. */
 export async function readersOf(
-  { table, columns }: { readonly table: Table; readonly columns: readonly GoldColumns[] },
+  { table, columns, record }: { table: Table; columns: readonly GoldColumns[]; record?: SheetRecord | undefined },
   reading: GoldReading,
-  map: Wording["map"],
 ): Promise<CellReader[]> {
-  const rules = { ...reading.rules, namesFor: nameFollower(map, reading.rules.data.map ?? {}) };
+  const namesFor = nameFollower(record?.wording?.map ?? {}, reading.rules.data.map ?? {});
+  const rules = {
+    ...reading.rules,
+    namesFor,
+    isSheet: record !== undefined,
+    others: columns.flatMap(({ places }) => places),
+  };
   const readers: CellReader[] = [];
   for (const own of columns)
     for (const field of reading.fields.filter(({ name }) => name === own.field))
@@ -96,7 +102,14 @@ async function openCells(
   table: Table,
   columns: GoldColumns,
   field: Field,
-  { data, several = false, isBlankNone, namesFor }: CellRules & Pick<Notation, "namesFor">,
+  {
+    data,
+    several = false,
+    isBlankNone,
+    namesFor,
+    isSheet,
+    others,
+  }: CellRules & Pick<Notation, "namesFor"> & { isSheet: boolean; others: readonly number[] },
   { strays, warnings }: { strays: Strays; warnings: Warnings },
 ): Promise<CellReader> {
   const { places } = columns;
@@ -114,6 +127,7 @@ async function openCells(
     }
     return { ...columns, several: ratings.several, read };
   }
+  if (columns.areBoxes) return { ...columns, several: false, read: boxReader(field, places, others, stray) };
   const rows: Row[] = [];
   for await (const { number, cells } of table.rows(new Warnings()))
     rows.push({ number, cells: cells.map((cell, place) => (place === column ? cell : "")) });
@@ -126,8 +140,14 @@ async function openCells(
     },
     namesFor,
   });
+  const decode = isSheet
+    ? String
+    : decoder(
+        field,
+        rows.map(({ cells }) => cells[column] ?? ""),
+      );
   function read(row: Row): Value | undefined {
-    const cell = row.cells[column] ?? "";
+    const cell = decode(row.cells[column] ?? "");
     if (isBlank(field, cell) || isBlank(field, at(namesFor(cell), 0))) return undefined;
     const value = parse(cell);
     return value === undefined ? stray(cell, row) : value;

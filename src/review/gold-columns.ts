@@ -6,7 +6,7 @@ import { type DataOptions, READ_ON } from "../data/options.ts";
 import { columnsNamed } from "../data/table/choose-columns.ts";
 import { columnKey, findColumns, type Table } from "../data/table/table.ts";
 import { usualColumns } from "../data/table/usual-columns.ts";
-import type { Field, Notation } from "../fields/field.ts";
+import { boxColumn, codeFor, type Field, type Notation } from "../fields/field.ts";
 import { isLabels } from "../fields/types.ts";
 
 /** One person's values of one field. Labels may take several columns. */
@@ -17,6 +17,8 @@ export interface GoldColumns {
   readonly by?: string | undefined;
   /** Whether they are the reference for the experts beside them. */
   readonly settles?: boolean | undefined;
+  /** Whether there is a column for each choice, as REDCap has for check boxes. */
+  readonly areBoxes?: true;
 }
 
 /** A sheet of conflicts has this column, with what each person said. */
@@ -100,7 +102,12 @@ function columnsOfFields(table: Table, fields: readonly Field[], namesFor: Notat
           .map(columnKey)
           .find((key) => keys.includes(key)),
   );
-  return fields.flatMap(({ name, gold }): GoldColumns | [] => {
+  return fields.flatMap((field): GoldColumns | [] => {
+    const { name, gold, choices } = field;
+    const boxes = choices.map((choice) =>
+      table.columns.indexOf(boxColumn(name, codeFor(field, choice.name) ?? choice.name)),
+    );
+    if (field.type === "choices" && !boxes.includes(-1)) return { field: name, places: boxes, areBoxes: true };
     const place = (gold === undefined ? undefined : placeOf(table, gold)) ?? owners.lastIndexOf(columnKey(name));
     return place < 0 ? [] : { field: name, places: [place] };
   });

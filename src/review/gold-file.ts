@@ -4,8 +4,9 @@ import { InputError } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
 import type { Identified, Texts } from "../data/corpus/documents.ts";
 import { openTable } from "../data/formats/open-table.ts";
-import { type DataOptions, LEFT_OUT, pathsOf, READ_ON, stemOf } from "../data/options.ts";
+import { type DataOptions, LEFT_OUT, pathsOf, READ_ON, RECORD_SHEET, stemOf } from "../data/options.ts";
 import { chooseId, columnsNamed, sampleRows } from "../data/table/choose-columns.ts";
+import { joinKey } from "../data/table/ids.ts";
 import { generalMarks } from "../data/table/stated-marks.ts";
 import { columnKey, type Row, type Table } from "../data/table/table.ts";
 import { isMissing } from "../data/table/values.ts";
@@ -13,11 +14,11 @@ import type { Warnings } from "../data/warnings.ts";
 import type { Field } from "../fields/field.ts";
 import { isLabels } from "../fields/types.ts";
 import { BY_COLUMNS, columnsInFile, DISAGREEMENT, type GoldColumns } from "./gold-columns.ts";
-import { type FileItem, joinKey, joinRows } from "./join-rows.ts";
+import { type FileItem, joinRows } from "./join-rows.ts";
 import type { Judgement } from "./judgement.ts";
 import type { Log } from "./log.ts";
 import { nameFollower } from "./rewording.ts";
-import { recordIn, type SheetRecord } from "./sheet-record.ts";
+import { CHECK_COLUMNS, recordIn, type SheetRecord } from "./sheet-record.ts";
 
 export interface GoldFile {
   readonly path: string;
@@ -37,6 +38,17 @@ export interface GoldFile {
   itemOf(document: Identified): FileItem | undefined;
 }
 
+/** A sheet of the model's values, each confirmed or corrected. */
+export interface CheckSheet {
+  readonly path: string;
+  readonly table: Table;
+  readonly record: SheetRecord & Required<Pick<SheetRecord, "checks">>;
+  /** Where the study names whose it is, and otherwise. */
+  readonly named: string | undefined;
+  readonly person: string;
+  readonly columns: readonly [];
+}
+
 interface Opening {
   readonly corpus: Texts;
   readonly fields: readonly Field[];
@@ -44,7 +56,7 @@ interface Opening {
   readonly warnings: Warnings;
 }
 
-export async function openGoldFiles(data: DataOptions, opening: Opening): Promise<GoldFile[]> {
+export async function openGoldFiles(data: DataOptions, opening: Opening): Promise<(GoldFile | CheckSheet)[]> {
   const paths = [...new Set(pathsOf(data["gold-file"]))];
   const [named, people] = [Object.entries(data.experts ?? {}), data["gold-by"] ?? []];
   const isEachNamed = paths.length > 1 && named.length > 0;
@@ -53,7 +65,7 @@ export async function openGoldFiles(data: DataOptions, opening: Opening): Promis
       `Name one expert for each of the ${paths.length} gold files, in their order, or only the column with \`gold\`.`,
       ["data", isEachNamed ? "experts" : "gold-by"],
     );
-  const files: GoldFile[] = [];
+  const files: (GoldFile | CheckSheet)[] = [];
   for (const [i, path] of paths.entries()) {
     const own = isEachNamed ? { ...data, experts: Object.fromEntries(named.slice(i, i + 1)) } : data;
     files.push(
@@ -74,13 +86,24 @@ function nameOfFile(path: string, paths: readonly string[]): string {
   return forms(path).find((form) => !others.includes(form)) ?? path;
 }
 
-async function openGoldFile(path: string, data: DataOptions, opening: Opening): Promise<GoldFile> {
+async function openGoldFile(path: string, data: DataOptions, opening: Opening): Promise<GoldFile | CheckSheet> {
   const { corpus, fields, log, warnings } = opening;
   const stated = [data.gold, ...Object.values(data.experts ?? {}), data["gold-id"], corpus.id];
   const hints = [...stated, ...fields.flatMap(({ name, gold }) => [name, gold])].flatMap((hint) => hint ?? []);
   const table = await openTable({ file: path, missing: generalMarks(data.missing), hints });
   for (const notice of table.notices) warnings.add(notice);
-  const [record, id] = [await recordIn(path, table), await idColumnOf(table, data, opening)];
+  const [record, ownName, [named]] = [
+    await recordIn(path, table),
+    nameOfFile(path, pathsOf(data["gold-file"])),
+    data["gold-by"] ?? [],
+  ];
+  if (record?.checks)
+    return { path, table, record: { ...record, checks: record.checks }, named, person: ownName, columns: [] };
+  if (Object.values(CHECK_COLUMNS).every((name) => table.columns.includes(name)))
+    throw new InputError(
+      `${table.name} has values that were checked, but lacks the sheet "${RECORD_SHEET}", which says what each row showed. Give the workbook itself, saved as .xlsx.`,
+    );
+  const id = await idColumnOf(table, data, opening);
   const columns = columnsInFile(table, fields, data, nameFollower(record?.wording?.map ?? {}, data.map ?? {}), [id]);
   const compared = columns.flatMap(({ places }) => places);
   const usual = (names: readonly string[]): number =>
@@ -93,15 +116,11 @@ async function openGoldFile(path: string, data: DataOptions, opening: Opening): 
 
   const stems = [path, record?.extends?.file ?? path].map((file) => stemOf({ file }));
   const earlier = log.judgements.filter(({ origin }) => origin && stems.includes(stemOf(origin)));
-  const [headings, ownName] = [
-    String(compared.map((place) => table.columns[place])),
-    nameOfFile(path, pathsOf(data["gold-file"])),
-  ];
+  const headings = String(compared.map((place) => table.columns[place]));
   const alike = earlier.filter(({ origin, value }) => value !== undefined && String(origin?.columns) === headings);
   // A file may have been moved, but one that is given beside its namesake is another person's.
   const known =
     alike.findLast(({ origin }) => origin?.file === path) ?? (ownName === stems[0] ? alike.at(-1) : undefined);
-  const [named] = data["gold-by"] ?? [];
   const person = named ?? record?.extends?.by ?? (by < 0 ? known?.by : undefined) ?? ownName;
   const isPresumed = named === undefined && !record?.extends && !earlier.some(({ origin }) => origin?.file === path);
   // A sheet of conflicts that was saved in another format has lost its record.

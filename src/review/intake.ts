@@ -35,7 +35,7 @@ interface Cell {
 }
 
 /** A bare number on a sheet is in the unit that the sheet asked for. */
-function fieldsAsAsked({ record }: GoldFile, { fields, rules }: GoldReading): Field[] {
+export function fieldsAsAsked(record: GoldFile["record"], { fields, rules }: GoldReading): Field[] {
   const asked = record?.wording ? reword(record.wording, fields, rules.data.map ?? {}) : new Map<string, Reworded>();
   return fields.map((field) => {
     const then = record?.wording?.fields.find(({ name }) => asked.get(name)?.field === field);
@@ -46,8 +46,8 @@ function fieldsAsAsked({ record }: GoldFile, { fields, rules }: GoldReading): Fi
 export async function openIntake(file: GoldFile, reading: GoldReading): Promise<Intake> {
   const { log, warnings } = reading;
   const { path, table, record } = file;
-  const [map, fields] = [reading.rules.data.map ?? {}, fieldsAsAsked(file, reading)];
-  const readers = await readersOf(file, { ...reading, fields }, record?.wording?.map ?? {});
+  const [map, fields] = [reading.rules.data.map ?? {}, fieldsAsAsked(record, reading)];
+  const readers = await readersOf(file, { ...reading, fields });
   const wording = wordingOf(fields, map);
   const [wordingKey, sheet] = [keyOfEntry(wording), record && keyOfEntry(record)];
   const keys = new Set(file.earlier.map((judgement) => judgement.wording));

@@ -2,7 +2,7 @@
 import { InputError } from "../core/errors.ts";
 import { counted, listed, quoted } from "../core/words.ts";
 import type { Identified, Texts } from "../data/corpus/documents.ts";
-import { pairRespeltIds, respeltNotice } from "../data/table/ids.ts";
+import { joinKey, pairRespeltIds, respeltNotice } from "../data/table/ids.ts";
 import type { Row, Table } from "../data/table/table.ts";
 import { Warnings } from "../data/warnings.ts";
 import { digestOfText, type Judgement, NO_TEXT } from "./judgement.ts";
@@ -29,9 +29,6 @@ interface File {
 }
 
 const LISTED_IDS = 10;
-
-/** pandas writes 111 as 111.0 in a column that has a blank. */
-export const joinKey = (id: string): string => id.replace(/^(\d+)\.0$/, "$1");
 
 /** What is left of a text after a spreadsheet has saved it in any encoding. */
 function lettersOf(text: string): string {

@@ -1,7 +1,7 @@
 // What people have said, as it is stored. An entry is never changed: all else is worked out from the list of them.
 import { digestOf } from "../core/hash.ts";
 import { oneLine } from "../core/words.ts";
-import type { Field, Value } from "../fields/field.ts";
+import type { Field, Place, Value } from "../fields/field.ts";
 
 export interface Judgement {
   readonly kind: "judgement";
@@ -22,7 +22,11 @@ export interface Judgement {
   readonly at: string;
   /** If so, it goes into the final values, and is no gold. */
   readonly sawModel: boolean;
-  readonly via: "file" | "queue" | "table" | "settling";
+  readonly via: "file" | "queue" | "table" | "settling" | "checking" | "audit";
+  /** The words of the text that the person picked for it. */
+  readonly evidence?: Place | undefined;
+  /** Whether it takes back the person's last verdict on this value, and puts back what they had said before. */
+  readonly isUndo?: true | undefined;
   /** The time of the last correction or settlement that the person was shown. Theirs replaces those up to then. */
   readonly seen?: string | undefined;
   readonly origin?: Origin | undefined;
@@ -80,7 +84,19 @@ export interface Reading {
   readonly file: string;
 }
 
-export type Entry = Judgement | Wording | Sample | Reading;
+/** An audit is of the data as they stood after the judgement that has the time `begun`. Its last entry has its target. */
+export interface AuditRound {
+  readonly kind: "audit";
+  readonly dataset?: string | undefined;
+  readonly begun: string;
+  /** The frame of those data's values. */
+  readonly frame: string;
+  readonly target: number;
+  /** Its place among the data set's entries of this kind. */
+  readonly turn: number;
+}
+
+export type Entry = Judgement | Wording | Sample | Reading | AuditRound;
 
 /** A judgement that the log has yet to give its time. */
 export type Draft = Exclude<Entry, Judgement> | (Omit<Judgement, "at"> & { readonly at?: string });

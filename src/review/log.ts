@@ -6,6 +6,7 @@ import { grouped } from "../core/grouped.ts";
 import { type Layout, Sqlite } from "../core/sqlite.ts";
 import { fold } from "../core/words.ts";
 import {
+  type AuditRound,
   byTime,
   type Draft,
   type Entry,
@@ -32,6 +33,7 @@ export class Log {
   /** The earliest first. */
   readonly judgements: readonly Judgement[];
   readonly samples: readonly Sample[];
+  readonly audits: readonly AuditRound[];
   readonly #entries: ReadonlyMap<string, Entry>;
   readonly #readings: Readonly<Record<"ofText" | "ofFile", ReadonlyMap<string, Reading[]>>>;
 
@@ -40,6 +42,7 @@ export class Log {
     const all = [...this.#entries.values()];
     this.judgements = all.filter((entry) => entry.kind === "judgement").sort(byTime);
     this.samples = all.filter((entry) => entry.kind === "sample");
+    this.audits = all.filter((entry) => entry.kind === "audit").sort((a, b) => a.turn - b.turn);
     const readings = all.filter((entry) => entry.kind === "reading");
     this.#readings = {
       ofText: grouped(readings, ({ item, digest }) => digest + item),
@@ -52,7 +55,7 @@ export class Log {
     return drafts.length > 0 ? new Log([...this.#entries, ...this.stamped(drafts)]) : this;
   }
 
-  only(isWanted: (entry: Judgement | Sample) => boolean): Log {
+  only(isWanted: (entry: Judgement | Sample | AuditRound) => boolean): Log {
     return new Log(
       [...this.#entries].filter(([, own]) => own.kind === "wording" || own.kind === "reading" || isWanted(own)),
     );

@@ -124,12 +124,21 @@ export class People {
     return [...new Set([...inData, ...inLog])].sort();
   }
 
+  /** What they had said by then. */
+  upTo(time: string): People {
+    return new People(
+      this.log.only((own) => own.kind === "judgement" && own.at <= time),
+      this.asking,
+      this.#corpus,
+    );
+  }
+
   lastWordsOn(id: string): readonly Placed[] {
     return this.#byId.get(id) ?? [];
   }
 
   /** `item` is as the store has it, with what the data's own columns give. */
-  goldOf({ id, gold }: Item): Gold {
+  goldOf({ id, gold }: Pick<Item, "id" | "gold">): Gold {
     const [given, own] = [(gold ?? []) as readonly Given[], this.lastWordsOn(id)];
     const standings = new Map<string, Standing>();
     for (const field of given.length + own.length > 0 ? this.asking.fields : []) {

@@ -11,10 +11,11 @@ import type { Warnings } from "../data/warnings.ts";
 import type { Field } from "../fields/field.ts";
 import { isLabels } from "../fields/types.ts";
 import { keyOf } from "../fields/values.ts";
+import { openCheckIntake } from "./check-sheet-intake.ts";
 import { handedBack, likestSample } from "./draws.ts";
 import { type CellReader, type GoldReading, readersOf, Strays } from "./gold-cells.ts";
 import { columnsInData, type GoldColumns } from "./gold-columns.ts";
-import { type GoldFile, openGoldFiles } from "./gold-file.ts";
+import { type CheckSheet, type GoldFile, openGoldFiles } from "./gold-file.ts";
 import { type Intake, openIntake } from "./intake.ts";
 import type { Draft } from "./judgement.ts";
 import type { Log } from "./log.ts";
@@ -22,7 +23,7 @@ import { nameFollower } from "./rewording.ts";
 import type { Given } from "./standing.ts";
 
 /** The gold files if there are any, or else the data. Finding the columns takes no more than the fields' names. */
-export type GoldTable = GoldFile | { readonly table: Table; readonly columns: readonly GoldColumns[] };
+export type GoldTable = GoldFile | CheckSheet | { readonly table: Table; readonly columns: readonly GoldColumns[] };
 
 export async function openGoldTables(
   corpus: Corpus | Texts,
@@ -62,9 +63,9 @@ export async function readGold(tables: readonly GoldTable[], stated: Omit<GoldRe
   const inData: (CellReader & { by: string })[] = [];
   const intakes: Intake[] = [];
   for (const own of tables) {
-    if ("path" in own) intakes.push(await openIntake(own, reading));
+    if ("path" in own) intakes.push(await ("itemOf" in own ? openIntake(own, reading) : openCheckIntake(own, reading)));
     else
-      for (const reader of await readersOf(own, reading, {})) {
+      for (const reader of await readersOf(own, reading)) {
         const heading = stated.fields.some(isLabels)
           ? reader.places.map((place) => own.table.columns[place]).join()
           : "data";

@@ -5,15 +5,30 @@ import { openTable } from "../data/formats/open-table.ts";
 import { RECORD_SHEET } from "../data/options.ts";
 import type { Table } from "../data/table/table.ts";
 import { Warnings } from "../data/warnings.ts";
+import type { Value } from "../fields/field.ts";
 import type { RecordedSample, Wording } from "./judgement.ts";
 
 export interface SheetRecord extends RecordedSample {
   readonly wording?: Wording | undefined;
   /** For a sheet that goes on from another: whose that was, and its file. */
   readonly extends?: { readonly by: string; readonly file: string } | undefined;
-  /** For a sheet of conflicts, the time of the last judgement that it shows. */
+  /** For a sheet of conflicts or of values to check, the time of the last judgement that it shows. */
   readonly seen?: string | undefined;
+  /** For the latter: what it shows under each of the offered ids, which may repeat. */
+  readonly checks?: {
+    readonly via: "checking" | "audit";
+    readonly values: readonly { readonly field: string; readonly value: Value | undefined }[];
+  };
 }
+
+export const CHECK_COLUMNS = {
+  field: "field",
+  value: "value",
+  evidence: "evidence",
+  note: "note",
+  answer: "your answer",
+};
+export const CONFIRM = "ok";
 
 /** The cells of its one column. It is packed, since it would show the expert which items the model flagged. */
 export const recordCells = (record: SheetRecord): string[] =>

@@ -2,7 +2,8 @@ import { resolve } from "node:path";
 import { at } from "../core/at.ts";
 import { checked } from "../core/checked.ts";
 import { InputError, InUseError } from "../core/errors.ts";
-import { anchorPaths, type DataOptions, dataSchema, goldShape } from "../data/options.ts";
+import { anchorPaths, type DataOptions, dataSchema, goldShape, pathsOf } from "../data/options.ts";
+import { refuseOwnData } from "../results/own-files.ts";
 import { openStore, StoredRun } from "../results/stored-run.ts";
 import { type RunResult, writeOutputs, writeSoFar } from "../results/write-outputs.ts";
 import { withdrawals } from "../review/fit.ts";
@@ -58,6 +59,7 @@ async function addGold(run: StoredRun, gold: NewGold, { folder, listener }: RunC
   const options = at(record.study.datasets, 0);
   const others = Object.entries(options.data).filter(([key]) => !(key in goldShape));
   const [file, map] = [anchorPaths(gold["gold-file"], folder), { ...options.data.map, ...gold.map }];
+  await refuseOwnData(store.folder, pathsOf(file));
   const data = checked(dataSchema, { ...Object.fromEntries(others), ...gold, "gold-file": file, map });
   const { drafts, notices } = await tasks[options.task].takeGold({ ...options, data }, () => run.items(0), run.log);
   store.appendToLog(drafts);

@@ -5,7 +5,9 @@ import { textIn } from "../core/item.ts";
 import { type Model, NO_MODEL } from "../core/model.ts";
 import { version } from "../core/package.ts";
 import { asPrivateAs } from "../core/privacy.ts";
+import { pathsOf } from "../data/options.ts";
 import { shortName } from "../models/spec.ts";
+import { refuseOwnData } from "../results/own-files.ts";
 import { StoredRun } from "../results/stored-run.ts";
 import { claimRunFolder, inputsOf, type RunResult, writeOutputs } from "../results/write-outputs.ts";
 import { type Draft, digestOfText } from "../review/judgement.ts";
@@ -60,6 +62,10 @@ async function answerStudy<T>(
     shard,
     inside: shard?.nested ? shardFolder(shard) : "",
   });
+  await refuseOwnData(
+    out,
+    study.datasets.flatMap(({ data }) => pathsOf(data["gold-file"])),
+  );
   const opened = asPrivateAs(inputsOf(study), () => {
     claimRunFolder(out, study);
     // Shards run on clusters, whose file systems may not let a reader share the store.

@@ -45,7 +45,7 @@ test("a dry run gives the arms, the item count and one whole prompt, and fetches
     items: 1,
     arms: ["minilm/similarity", "medium/direct", "medium/free", "large/direct", "large/free"],
   });
-  expect(dataset.prompt.text).toMatch(/- lung\n- skin\n.*A rash\./s);
+  expect(dataset.prompts[0].text).toMatch(/- lung\n- skin\n.*A rash\./s);
 });
 
 test("the default model is smollm3", async () => {

@@ -4,6 +4,7 @@ import type { Listener } from "../core/listener.ts";
 import type { ModelKind } from "../core/model.ts";
 import type { Review } from "../core/review.ts";
 import type { Field } from "../fields/field.ts";
+import type { FinalValue } from "../review/final-data.ts";
 import type { Draft, Judgement } from "../review/judgement.ts";
 import type { Log } from "../review/log.ts";
 import type { Asking } from "../review/people.ts";
@@ -122,6 +123,14 @@ export interface TaskKind<Options> {
 
 export type TableCell = string | number | undefined;
 
+/** A CSV file, its heading first. One that is for people opens in Excel as it should, and the others in R. */
+export interface DataFile {
+  readonly name: string;
+  readonly rows: readonly (readonly TableCell[])[];
+  readonly isForPeople?: true;
+  readonly notice?: string | undefined;
+}
+
 export interface AnswerColumns<Row> {
   readonly names: readonly string[];
   cells(row: Row): readonly TableCell[];
@@ -146,6 +155,8 @@ export interface Task<Input = unknown, Gold = unknown, Prediction = unknown> {
   readonly review: Review<Input, Gold>;
   /** Files for the user to edit, where a task has any. */
   files?(row: ItemResults<Input, Gold, Prediction>): EditableFiles[];
+  /** The files that are made of the final data, where its review has proposals. */
+  dataFiles?(rows: readonly (readonly FinalValue[])[]): DataFile[];
   /** The fields that `records` adds, in the order of their columns. */
   readonly fields: readonly string[];
   /** Fields whose every use the verdict has to count, each with its sentence. */

@@ -58,11 +58,11 @@ export async function firstRater(
   warnings: Warnings,
 ) {
   const [gold] = await openGoldTables(corpus, [labelField([])], data, { log: new Log(), warnings });
-  if (gold === undefined) return undefined;
+  if (gold === undefined || gold.columns.length === 0) return undefined;
   const [{ table }, { places }] = [gold, at(gold.columns, 0)];
   const { read } = await surveyRatings(table, places, { ...rules, rename: renamer(data.map) }, warnings);
   function rate(document: Document): { rating?: Rating; place?: string } {
-    const [row] = gold && "path" in gold ? (gold.itemOf(document)?.rows.values() ?? []) : [document];
+    const [row] = gold && "itemOf" in gold ? (gold.itemOf(document)?.rows.values() ?? []) : [document];
     return row ? { rating: read(row.cells), place: `${table.unit} ${row.number}` } : {};
   }
   return { file: table.name, columns: places.map((place) => table.columns[place] ?? ""), rate };

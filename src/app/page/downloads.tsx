@@ -1,10 +1,16 @@
 import type { VNode } from "preact";
+import { Fault } from "./parts.tsx";
 import type { StudyProps } from "./props.ts";
-import { fileAddress } from "./server.ts";
+import { call, fileAddress, useAction } from "./server.ts";
+import { addressOf } from "./words.ts";
 
 const FILES: readonly (readonly [RegExp, string, string])[] = [
+  [/^redcap/, "For REDCap", "The final values, ready for its Data Import Tool"],
+  [/^dataset/, "The data set", "The ids and the final values alone, for R, Stata or SPSS"],
+  [/^codebook/, "Its codebook", "What each column means"],
+  [/^sources/, "Its sources", "Whether each value is a person's or the model's, and why a blank is blank"],
   [/^table.*xlsx$/, "Your table, for Excel", "Your own rows and columns, with the answers and your corrections"],
-  [/^table.*csv$/, "Your table, as CSV", "The same, for R, Stata or SPSS"],
+  [/^table.*csv$/, "Your table, as CSV", "The same, as plain text"],
   [/^report/, "The report", "One file to send to a co-author. It holds texts, so share it as you would the data"],
   [/^metrics/, "Every number", "All the scores and shares, with their intervals"],
   [/^predictions/, "Every answer", "A row for each item and model"],
@@ -14,6 +20,7 @@ const FILES: readonly (readonly [RegExp, string, string])[] = [
 ];
 
 export function Downloads({ study, overview: { downloads, isStale, written = "" } }: StudyProps): VNode {
+  const { attempt, fault } = useAction();
   if (isStale) return <p class="box">Your latest judgements are being added to the files…</p>;
   const saving = (name: string): string => fileAddress(study, name, { download: "" });
   const files = FILES.flatMap(([pattern, title, about]) =>
@@ -33,6 +40,18 @@ export function Downloads({ study, overview: { downloads, isStale, written = "" 
           </li>
         ))}
       </ul>
+      {downloads.some((name) => name.startsWith("dataset")) && (
+        <div class="actions">
+          <button
+            type="button"
+            onClick={() => attempt(async () => location.assign(addressOf(await call("analyse", { study }), "setup")))}
+          >
+            Analyse survival by these values
+          </button>
+          <span class="quiet">It starts a study, to which you add your follow-up table.</span>
+          <Fault>{fault}</Fault>
+        </div>
+      )}
       {figures.length > 0 && <h2>Figures</h2>}
       <div class="cards figures">
         {figures.map((stem) => (

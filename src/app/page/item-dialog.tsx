@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { ItemEvidence, PersonsAnswers } from "../../core/review.ts";
+import { isSameSet, type PersonsAnswers } from "../../core/review.ts";
 import type { Results } from "../overview.ts";
 import type { TableRow } from "../result-table.ts";
 import { AnswerFields } from "./answer-fields.tsx";
+import { Marked } from "./marked.tsx";
 import { Fault, NameField, useName } from "./parts.tsx";
 import type { TableProps } from "./props.ts";
 import { call, useAction, useCall } from "./server.ts";
@@ -31,28 +32,12 @@ export function Answer({ row, column, results }: { row: TableRow; column: number
           To check
         </small>
       )}
-      {corrected?.length ? <small class="corrected">Corrected: {corrected.join("; ")}</small> : null}
+      {corrected?.length ? (
+        <small class="corrected">{isSameSet(corrected, said) ? "Checked" : `Corrected: ${corrected.join("; ")}`}</small>
+      ) : null}
       {row.disputed.includes(name) && <small class="differs">The experts disagree</small>}
     </>
   );
-}
-
-/** Marks may overlap, so the text is cut wherever one starts or ends. */
-function Marked({ text, marks, isNamed }: { text: string; marks: ItemEvidence["marks"]; isNamed: boolean }): VNode {
-  const cuts = [...new Set([0, text.length, ...marks.flatMap(({ start, end }) => [start, end])])].sort((a, b) => a - b);
-  const pieces = cuts.slice(1).map((end, i) => {
-    const start = cuts[i] ?? 0;
-    const own = marks.filter((mark) => mark.start <= start && end <= mark.end);
-    if (own.length === 0) return text.slice(start, end);
-    const ending = own.filter((mark) => isNamed && mark.end === end).map(({ label }) => label);
-    return (
-      <mark key={start} title={own.map(({ label }) => label).join(", ")}>
-        {text.slice(start, end)}
-        {ending.length > 0 && <small>{ending.join(", ")}</small>}
-      </mark>
-    );
-  });
-  return <p class="text">{pieces}</p>;
 }
 
 function Correction({

@@ -1,6 +1,7 @@
 // Asking the app.
 import { useCallback, useEffect, useRef, useState } from "preact/hooks";
 import type { calls } from "../calls.ts";
+import type { Role } from "../uploads.ts";
 
 type Calls = typeof calls;
 type Name = keyof Calls;
@@ -31,13 +32,13 @@ export async function upload(
   study: string,
   files: readonly File[],
   onEach: (done: number) => void,
-  replaces = false,
+  role: Role = "added",
 ): Promise<void> {
   for (const [done, file] of files.entries()) {
     onEach(done);
     await send(`/upload?${new URLSearchParams({ study, name: file.name })}`, { method: "PUT", body: file });
   }
-  await call("useFiles", { study, names: files.map(({ name }) => name), replaces });
+  await call("useFiles", { study, names: files.map(({ name }) => name), role });
 }
 
 export const fileAddress = (study: string, name: string, more: Record<string, string>): string =>

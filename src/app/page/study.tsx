@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { Checking } from "./checking.tsx";
 import { Conflicts } from "./conflicts.tsx";
 import { Downloads } from "./downloads.tsx";
 import { Labelling } from "./labelling.tsx";
@@ -17,6 +18,8 @@ const TABS = {
   report: "Report",
   table: "Table",
   label: "Label a sample",
+  check: "Check",
+  audit: "Audit",
   conflicts: "Conflicts",
   downloads: "Downloads",
 };
@@ -41,6 +44,8 @@ function Results({ tab, ...props }: StudyProps & { tab: string }): VNode {
   const views: Record<string, ComponentChildren> = {
     table: results && <ResultTable study={study} results={results} />,
     label: questions.length > 0 && <Labelling {...props} />,
+    check: results?.isCheckable && <Checking key="check" via="checking" {...props} />,
+    audit: results?.isCheckable && <Checking key="audit" via="audit" {...props} />,
     conflicts: questions.length > 0 && <Conflicts {...props} />,
     downloads: written && <Downloads {...props} />,
   };
@@ -85,6 +90,8 @@ export function Study({ study, tab }: { study: string; tab: string }): VNode {
   const isShown: Record<string, boolean> = {
     label: takesLabels && !overview.hasSeveralDatasets,
     conflicts: questions.length > 0 && (people.length > 1 || tab === "conflicts"),
+    check: results?.isCheckable ?? false,
+    audit: results?.isCheckable ?? false,
     table: results ? results.columns.length > 0 : !overview.needsNoModel,
   };
   const props = { study, overview, refresh };

@@ -9,6 +9,7 @@ import { openText } from "../files/text-source.ts";
 import { filesIn, STANDOFF, TEXT } from "../formats/folder.ts";
 import { formatOfText, openTable } from "../formats/open-table.ts";
 import { type DataOptions, exportFormats, type OpenOptions, pathsOf } from "../options.ts";
+import { joined } from "../table/joined.ts";
 import { withStatedMarks } from "../table/stated-marks.ts";
 import type { Table } from "../table/table.ts";
 import { isExport } from "./citation-columns.ts";
@@ -20,7 +21,17 @@ type Options = Omit<OpenOptions, "file">;
 const EXPORT = /\.(ris|nbib|medline|ciw|xml|csv|tsv|xlsx|txt(?=\.gz))(\.gz)?$/i;
 
 /** Opens what a study names as its data: a file, a folder of texts, a folder of exports, or several of those. */
-export async function openData(options: Options & Pick<DataOptions, "file">): Promise<CorpusTable> {
+export async function openData(
+  options: Options & Pick<DataOptions, "file" | "id" | "join" | "join-id">,
+): Promise<CorpusTable> {
+  const { join: file, id, "join-id": other, missing, hints = [] } = options;
+  if (file === undefined) return openFiles(options);
+  const added = await atKey(["data", "join"], () => openTable({ file, hints }));
+  const table = await joined(await openFiles({ ...options, missing: undefined }), added, { own: id, other });
+  return { ...table, rows: withStatedMarks(table, { missing, id }).rows };
+}
+
+async function openFiles(options: Options & Pick<DataOptions, "file">): Promise<CorpusTable> {
   const paths = pathsOf(options.file);
   const each = { ...options, missing: undefined };
   const tables: Table[] = [];

@@ -27,3 +27,6 @@ export function pairRespeltIds(lacking: Iterable<string>, unused: Iterable<strin
 /** The notice for such pairs. */
 export const respeltNotice = (file: string): string =>
   `${file} has ids that differ only in leading zeros or case, as when a spreadsheet has saved it. They are joined.`;
+
+/** pandas writes 111 as 111.0 in a column that has a blank. */
+export const joinKey = (id: string): string => id.replace(/^(\d+)\.0$/, "$1");

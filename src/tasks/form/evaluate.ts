@@ -1,7 +1,7 @@
 import { at } from "../../core/at.ts";
 import type { Evaluation } from "../../core/evaluation.ts";
 import { grouped } from "../../core/grouped.ts";
-import { counted, quoted } from "../../core/words.ts";
+import { counted, listed, quoted } from "../../core/words.ts";
 import { agreementTable, expertsAgreement } from "../../scoring/agreement.ts";
 import { differenceSection, FEWEST_SHOWN, groupSection } from "../../scoring/blocks.ts";
 import { contenders, lookUp } from "../../scoring/comparison.ts";
@@ -57,7 +57,7 @@ export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluati
       ...(n > 0
         ? [...scoredVerdict(findings), ...checkingVerdict(findings)]
         : [
-            "No value has been checked by an expert, so nothing here says how often they are right. Have one fill in the form for a sample (“Label a sample” in the app, or coldread sheet).",
+            "No expert has filled in the form without seeing the answers, so nothing here says how often the model is right. Have one do so for a sample (“Label a sample” in the app, or coldread sheet).",
           ]),
       ...doubtsOf(items, design),
       ...caveats(findings, "value"),
@@ -76,6 +76,11 @@ export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluati
 
 function methodsOf(findings: Findings): string {
   const { fields, options, described, context, total, n } = findings;
+  const rules = fields.flatMap(({ name, take }) =>
+    take ? `${take === "any" ? "any positive" : `the ${take}`} value of ${name}` : [],
+  );
+  const daysOf = (key: "days-before" | "days-after"): string =>
+    options[key] === undefined ? "any time" : counted(options[key], "day");
   return [
     `A form of ${counted(fields.length, "field")} was filled in for ${counted(total, nounOf(findings))}.`,
     ...described,
@@ -83,6 +88,11 @@ function methodsOf(findings: Findings): string {
       "The form's patterns, aliases and phrases were taken at their word, and its rules filled in what was not stated. Numbers and dates were parsed from exact slices of the text, with units converted.",
     options.by !== undefined &&
       "Where a patient's documents gave different values, that of an amended report or else that with the highest summed score was taken, and the conflict was flagged.",
+    options.by !== undefined &&
+      rules.length > 0 &&
+      `But ${listed(rules, rules.length)} was taken, after amended reports had replaced their originals.`,
+    options.around !== undefined &&
+      `Only documents from ${daysOf("days-before")} before to ${daysOf("days-after")} after the date in ${quoted(options.around)} were read.`,
     n > 0 &&
       `Values were scored against an expert's for ${counted(n, nounOf(findings))}; a blank was not scored${context.judged.experts.length > 1 ? ", nor a value on which the experts disagreed unless that was settled" : ""}. Baselines were the form's matches alone, and the expert's commonest value.`,
     n > 0 && `${intervalMethods(context, `${nounOf(findings)}s`)} ${comparisonMethods(findings)}`,

@@ -7,7 +7,11 @@ import type { Task, TaskContext, TaskKind } from "../task.ts";
 import { decide } from "./decide/decide.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Design } from "./evaluation/measure.ts";
-import { fieldsOf } from "./form.ts";
+import { datasetFiles } from "./export/dataset.ts";
+import { dataTables } from "./export/layout.ts";
+import { redcapFile } from "./export/redcap.ts";
+import { fieldsOf, redcapOf } from "./form.ts";
+import { countQuery, rowQuery } from "./groups.ts";
 import { fillMethods } from "./methods/index.ts";
 import type { FillOptions } from "./options.ts";
 import { answerColumns, recordsOf } from "./outputs.ts";
@@ -17,11 +21,14 @@ import type { Input, Plan, Prediction } from "./types.ts";
 
 function planForm({ form, excerpt, data }: FillOptions): Plan {
   const fields = fieldsOf(form);
-  const queries = fields.flatMap((field) =>
-    typeOf(field)
-      .queries(field, data["date-order"])
-      .map((query) => ({ field, query })),
-  );
+  const queries = fields.flatMap((field) => {
+    const { row, starts, counts, question } = field;
+    const plain = typeOf(field).queries({ ...field, question: row?.question ?? question }, data["date-order"]);
+    return plain.map((query) => ({
+      field,
+      query: row ? rowQuery(query, row, starts) : counts ? countQuery(query, starts) : query,
+    }));
+  });
   return { fields, queries, excerpt };
 }
 
@@ -55,6 +62,10 @@ function create(options: FillOptions, context: TaskContext): Task<Input, Gold, P
     records: (row) => recordsOf(row, design),
     table: answerColumns(design),
     review: reviewOf(design),
+    dataFiles(rows) {
+      const [tables, redcap] = [dataTables(plan.fields, rows), redcapOf(options.form)];
+      return [...datasetFiles(tables), ...(redcap ? [redcapFile(redcap.id, tables)] : [])];
+    },
     fields: ["fields", "group"],
     flags: {},
     evaluate: (rows) => evaluate(rows, design),

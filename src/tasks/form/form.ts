@@ -1,62 +1,26 @@
+// A form: its file, and its fields with the conditions between them.
 import { basename, resolve } from "node:path";
 import { parse } from "yaml";
 import * as z from "zod";
 import { InputError, messageOf } from "../../core/errors.ts";
-import { oneOrMore, word } from "../../core/schema.ts";
-import { fold, quoted, suggestion } from "../../core/words.ts";
+import { word } from "../../core/schema.ts";
+import { fold, listed, quoted } from "../../core/words.ts";
 import { readText } from "../../data/files/text-source.ts";
 import { isRecord } from "../../data/formats/records.ts";
-import { type Field, NOT_STATED } from "../../fields/field.ts";
-import { compilePattern, patterns } from "../../fields/pattern.ts";
-import { fieldTypes, typeOf } from "../../fields/types.ts";
-import { tierOf } from "../labels/label-set.ts";
-import { parseLabels } from "../labels/parse-labels.ts";
-import { type Rule, ruleOf, ruleSchema } from "./rules.ts";
+import { parseCondition } from "../../fields/conditions.ts";
+import type { Condition, Field } from "../../fields/field.ts";
+import { type FormField, fieldOf } from "./form-field.ts";
+import { rowCondition, rowQuestion, unrolled, type Written } from "./groups.ts";
+import { formOfDictionary, isDictionary, openDictionary } from "./redcap-dictionary.ts";
 
-const SPELLINGS: Readonly<Record<string, string>> = {
-  "yes/no": "yes-no",
-  yesno: "yes-no",
-  boolean: "yes-no",
-  multi: "choices",
-  string: "text",
-};
-
-const phrases = oneOrMore(word).default([]);
-
-const fieldShape = {
-  question: z.string().trim().min(1),
-  type: word.optional(),
-  choices: z.unknown().optional(),
-  multi: z.union([z.boolean(), z.stringbool()]).optional(),
-  yes: phrases,
-  no: phrases,
-  unit: word.optional(),
-  tolerance: z.coerce.number().min(0).default(0),
-  lead: z.string().trim().min(1).optional(),
-  pattern: patterns.optional(),
-  infer: oneOrMore(ruleSchema).default([]),
-  gold: word.optional(),
-};
-
-const WANTED: Readonly<Record<string, string>> = {
-  question: "write it as text, in quotes if it has a colon",
-  tolerance: "give a number of 0 or more, with no unit",
-  infer:
-    "each rule has a value, and a pattern under if or other fields under when, such as { site: breast, size: { over: 20 mm, up-to: 50 mm } }. It may have a pattern under unless",
-};
-
-export interface FormField extends Field {
-  /** Values that the text implies, for where it states none. */
-  readonly infer: readonly Rule[];
-}
+type Form = Record<string, unknown>;
 
 /** The form as it is written, checked, so that a saved study holds it whole. */
-export async function readForm(
-  stated: string | Record<string, unknown>,
-  folder: string,
-): Promise<Record<string, unknown>> {
+export async function readForm(stated: string | Form, folder: string): Promise<Form> {
   if (typeof stated !== "string") return stated;
-  const text = await readText(resolve(folder, stated));
+  const file = resolve(folder, stated);
+  if (/\.(csv|tsv|xlsx)$/i.test(file)) return readDictionary(file);
+  const text = await readText(file);
   try {
     // The failsafe schema keeps choices such as 007 and "no" as they are written.
     const form: unknown = parse(text, { schema: "failsafe", customTags: ["null"], logLevel: "error" });
@@ -70,89 +34,113 @@ export async function readForm(
   }
 }
 
-export function fieldsOf(form: string | Record<string, unknown>): FormField[] {
-  const written = isRecord(form) ? form.fields : undefined;
-  if (!isRecord(written) || Object.keys(written).length === 0)
-    throw new InputError('The form has no fields. Under "fields:", give each one\'s name, with its question.');
-  const stray = Object.entries(form).find(([key, keys]) => key !== "fields" && isRecord(keys) && "question" in keys);
-  if (stray) throw new InputError(`The field ${quoted(stray[0])} is not under "fields:". Indent it as the others are.`);
-  const names = Object.keys(written);
-  const twice = names.find((name, i) => names.map(fold).indexOf(fold(name)) < i);
-  if (twice !== undefined) throw new InputError(`Two fields are named ${quoted(twice)}; case doesn't count.`);
-  return Object.entries(written).map(([name, keys]) => {
+async function readDictionary(file: string): Promise<Form> {
+  const table = await openDictionary(file);
+  if (!isDictionary(table))
+    throw new InputError(
+      `${table.name} is no REDCap data dictionary, which has the columns "Variable / Field Name", "Field Type" and "Field Label". Its columns: ${listed(table.columns.map(quoted))}.`,
+    );
+  return formOfDictionary(table, (form) => {
     try {
-      return fieldOf(name, keys);
+      return void fieldsOf(form);
     } catch (error) {
-      throw error instanceof InputError
-        ? new InputError(`The field ${quoted(name)}: ${error.message}`, { cause: error })
-        : error;
+      if (error instanceof InputError) return error.message;
+      throw error;
     }
   });
 }
 
-function checkedKeys(keys: unknown): z.output<z.ZodObject<typeof fieldShape>> {
-  const known = Object.keys(fieldShape);
-  if (!isRecord(keys)) throw new InputError("it needs a question, and choices or a type.");
-  const stray = Object.keys(keys).find((key) => !known.includes(key));
-  if (stray !== undefined)
-    throw new InputError(
-      `unknown key ${quoted(stray)}.${keys[stray] === null ? " A question with a comma in it needs quotes." : suggestion(stray, known)} Its keys can be ${known.join(", ")}.`,
-    );
-  const { data, error } = z.object(fieldShape).safeParse(keys);
-  if (data) return data;
-  const key = String(error.issues[0]?.path[0]);
-  if ((keys[key] ?? "") === "") throw new InputError(`it has no ${key}.`);
-  throw new InputError(`${key}: ${WANTED[key] ?? error.issues[0]?.message}.`);
+const redcapSchema = z.object({ id: word, skipped: z.array(word).default([]), unused: z.array(word).default([]) });
+
+/** For a form that came from REDCap: its field for the record's id, and what of the dictionary it lacks. */
+export const redcapOf = (form: string | Form): z.output<typeof redcapSchema> | undefined =>
+  redcapSchema.safeParse(isRecord(form) ? form.redcap : undefined).data;
+
+export function dictionaryNotices(form: string | Form): string[] {
+  const { skipped = [], unused = [] } = redcapOf(form) ?? {};
+  const all = (names: readonly string[]): string => listed(names, names.length);
+  return [
+    skipped.length > 0 && `These fields of the dictionary can't be filled in from a report: ${all(skipped)}.`,
+    unused.length > 0 &&
+      `These limits and branchings of the dictionary are not used, as only REDCap can work them out: ${all(unused)}.`,
+  ].flatMap((notice) => notice || []);
 }
 
-function typeNamed({ type, choices, multi, unit }: ReturnType<typeof checkedKeys>): Field["type"] {
-  const implied = choices !== undefined ? "choice" : unit !== undefined ? "number" : undefined;
-  const wanted = type === undefined ? implied : (SPELLINGS[fold(type)] ?? fold(type));
-  const known = Object.keys(fieldTypes);
-  const found = known.find((own) => own === (multi && wanted === "choice" ? "choices" : wanted));
-  if (found) return found;
-  const fault =
-    type === undefined ? "it needs choices or a type." : `there is no type ${quoted(type)}.${suggestion(type, known)}`;
-  throw new InputError(`${fault} The types: ${known.join(", ")}.`);
-}
-
-function fieldOf(name: string, written: unknown): FormField {
-  const keys = checkedKeys(written);
-  const { question, unit, tolerance, yes, no } = keys;
-  const type = typeNamed(keys);
-  const isChosen = typeOf({ type }).keys.includes("choices");
-  const misfit = Object.entries({
-    choices: keys.choices !== undefined,
-    multi: keys.multi,
-    unit: unit !== undefined,
-    tolerance: tolerance > 0,
-    yes: yes.length > 0,
-    no: no.length > 0,
-    infer: keys.infer.length > 0,
-  }).find(([key, isGiven]) => isGiven && !typeOf({ type }).keys.includes(key));
-  if (misfit) throw new InputError(`a field of the type ${type} takes no ${misfit[0]}.`);
-  if (isChosen && !keys.choices) throw new InputError("it has no choices.");
-
-  const listedChoices = typeof keys.choices === "string" ? keys.choices.split(",") : keys.choices;
-  const answers = [
-    { name: "yes", aliases: yes },
-    { name: "no", aliases: no },
+function writtenIn(form: string | Form): Written[] {
+  const [fields, groups] = ["fields", "groups"].map((key) => (isRecord(form) && isRecord(form[key]) ? form[key] : {}));
+  const written = [
+    ...Object.entries(fields ?? {}).map(([name, keys]) => ({ name, keys })),
+    ...Object.entries(groups ?? {}).flatMap(([name, keys]) => unrolled(name, keys)),
   ];
-  const tier = tierOf(
-    isChosen || type === "yes-no" ? parseLabels(isChosen ? listedChoices : answers) : { labels: [] },
-    1,
-  );
-  if (tier.find(NOT_STATED)) throw new InputError(`every field may be "${NOT_STATED}" already. Leave that choice out.`);
-  return {
-    name,
-    type,
-    question,
-    lead: keys.lead?.replace(/\s*(\.{3}|…|_+)$/, ""),
-    choices: tier.labels,
-    unit,
-    tolerance,
-    pattern: compilePattern(keys.pattern),
-    infer: keys.infer.map((rule) => ruleOf(rule, tier)),
-    gold: keys.gold,
-  };
+  if (written.length === 0)
+    throw new InputError('The form has no fields. Under "fields:", give each one\'s name, with its question.');
+  const stray = Object.entries(form).find(([key, keys]) => key !== "fields" && isRecord(keys) && "question" in keys);
+  if (stray) throw new InputError(`The field ${quoted(stray[0])} is not under "fields:". Indent it as the others are.`);
+  const names = new Set<string>();
+  const twice = written.find(({ name }) => names.size === names.add(fold(name)).size);
+  if (twice) throw new InputError(`Two fields are named ${quoted(twice.name)}; case doesn't count.`);
+  return written;
+}
+
+function inField<T>({ name, row }: Pick<Field, "name" | "row">, key: string, make: () => T): T {
+  try {
+    return make();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`The field ${quoted(row?.name ?? name)}${key && `, under ${key}`}: ${error.message}`, {
+      cause: error,
+    });
+  }
+}
+
+export function fieldsOf(form: string | Form): FormField[] {
+  const drafts = writtenIn(form).map(({ name, keys, ...inGroup }) => {
+    const { field, ...conditions } = inField({ name, ...inGroup }, "", () => fieldOf(name, keys));
+    return { field: { ...field, ...inGroup }, ...conditions };
+  });
+  const byName = new Map(drafts.map(({ field }) => [fold(field.name), field]));
+  const fields = drafts.map(({ field, onlyIf, check }): FormField => {
+    const { row } = field;
+    // Within a group, a field's own name stands for that of the same row.
+    const siblings = row
+      ? [...byName.values()].filter((own) => own.row?.group === row.group && own.row.number === row.number)
+      : [];
+    const named = row
+      ? new Map([...byName, ...siblings.map((own) => [fold(own.row?.name ?? ""), own] as const)])
+      : byName;
+    const conditionOf = (key: string, text: string | undefined): Condition | undefined =>
+      text ? inField(field, key, () => parseCondition(text, named)) : undefined;
+    const applies = row ? [rowCondition(row), onlyIf].flatMap((own) => (own ? `(${own})` : [])).join(" and ") : onlyIf;
+    const infer = field.infer.map((rule) => ({
+      ...rule,
+      when: rule.when.map(([name, wanted]) => [fold(named.get(name)?.name ?? name), wanted] as const),
+    }));
+    const question = row ? rowQuestion(row, field.question) : field.question;
+    const ownRow = row && { ...row, question: field.question };
+    return {
+      ...field,
+      question,
+      row: ownRow,
+      infer,
+      onlyIf: conditionOf("only-if", applies),
+      check: conditionOf("check", check),
+    };
+  });
+  checkNoCircle(fields);
+  return fields;
+}
+
+function checkNoCircle(fields: readonly Field[]): void {
+  const [restsOn, cleared] = [
+    new Map(fields.map(({ name, onlyIf }) => [name, onlyIf?.names ?? []])),
+    new Set<string>(),
+  ];
+  function visit(name: string, path: readonly string[]): void {
+    if (path.includes(name))
+      throw new InputError(`Whether ${quoted(name)} applies rests on itself: ${[...path, name].join(" → ")}.`);
+    if (cleared.has(name)) return;
+    for (const other of restsOn.get(name) ?? []) visit(other, [...path, name]);
+    cleared.add(name);
+  }
+  for (const { name } of fields) visit(name, []);
 }

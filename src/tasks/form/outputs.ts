@@ -1,20 +1,23 @@
 // A filled form as a line of predictions.jsonl, and as cells of the user's table.
 import { at } from "../../core/at.ts";
 import type { PredictionRecord } from "../../core/item.ts";
+import type { Proposal } from "../../core/review.ts";
 import { offsetsOf } from "../../core/units.ts";
 import { oneLine } from "../../core/words.ts";
 import type { Field, Value } from "../../fields/field.ts";
 import { textOf } from "../../fields/values.ts";
+import { isChecked } from "../../review/checking.ts";
+import { applies, finalValuesOf } from "../../review/final-data.ts";
 import { goldIn } from "../../review/people.ts";
-import { finalOr } from "../../review/standing.ts";
 import { contenders } from "../../scoring/comparison.ts";
 import type { AnswerColumns, TableCell } from "../task.ts";
 import type { Design } from "./evaluation/measure.ts";
 import { type Filled, type Input, type PredictedRow, type Prediction, textsOf } from "./types.ts";
 
-export interface WrittenValue extends Omit<Filled, "evidence" | "conflicts"> {
+export interface WrittenValue extends Omit<Filled, "evidence" | "conflicts" | "moot"> {
   readonly evidence: readonly { start: number; end: number; text: string; document?: string | undefined }[];
   readonly conflicts?: readonly WrittenValue[] | undefined;
+  readonly moot?: WrittenValue | undefined;
 }
 
 export interface WrittenRecord extends PredictionRecord {
@@ -36,7 +39,7 @@ function evidenceOf({ evidence }: Filled, input: Input): WrittenValue["evidence"
 }
 
 function written(filled: Filled, input: Input): WrittenValue {
-  const { value, score, source, doubt, conflicts } = filled;
+  const { value, score, source, doubt, conflicts, moot } = filled;
   return {
     value,
     evidence: evidenceOf(filled, input),
@@ -44,6 +47,7 @@ function written(filled: Filled, input: Input): WrittenValue {
     source,
     doubt,
     conflicts: conflicts?.map((other) => written(other, input)),
+    moot: moot && written(moot, input),
   };
 }
 
@@ -53,7 +57,7 @@ const UNKEPT = "An earlier coldread read it, and predictions.jsonl lacked its va
 export function readRecord(record: WrittenRecord | undefined, input: Input, fields: readonly Field[]): Prediction {
   const { status, reason = UNKEPT, fields: values = {} } = record ?? {};
   if (status !== "ok") return { status: status === "invalid" ? status : "failed", reason };
-  const read = ({ evidence, conflicts, ...rest }: WrittenValue): Filled => ({
+  const read = ({ evidence, conflicts, moot, ...rest }: WrittenValue): Filled => ({
     ...rest,
     evidence: evidence.map(({ start, end, document: id }) => {
       const document = input.documents?.findIndex((own) => own.id === id) ?? 0;
@@ -61,6 +65,7 @@ export function readRecord(record: WrittenRecord | undefined, input: Input, fiel
       return { start: toUtf16(start), end: toUtf16(end), document };
     }),
     conflicts: conflicts?.map(read),
+    moot: moot && read(moot),
   });
   return { status, fields: fields.map(({ name }) => read(values[name] ?? { value: null, evidence: [], score: 0 })) };
 }
@@ -98,6 +103,14 @@ export function doubtsIn({ unit }: Field, { conflicts, doubt }: Filled | Written
   return [others && `Another document says ${others}.`, doubt].flatMap((sentence) => sentence || []);
 }
 
+/** People may find that a field applies after all, so it is what was read. */
+export function proposalOf(field: Field, filled: Filled | WrittenValue | undefined): Proposal {
+  const own = filled?.moot ?? filled;
+  return own
+    ? { value: own.value, score: own.score, doubt: doubtsIn(field, own).join(" ") }
+    : { value: undefined, score: 0 };
+}
+
 export function answerColumns(design: Design): AnswerColumns<PredictedRow> {
   const { fields, lead } = design;
   const { isJoined } = design.context.judged;
@@ -108,25 +121,34 @@ export function answerColumns(design: Design): AnswerColumns<PredictedRow> {
       "to_check",
       ...fields.flatMap(({ name }) => parts.map((part) => `${name}_${part}`)),
     ],
-    cells({ item: { input, gold }, arms }) {
+    cells({ item: { id, input, gold }, arms }) {
       const said = at(arms, lead);
-      const filled = fields.map((field, i) => ({ field, own: said.status === "ok" ? said.fields[i] : undefined }));
-      const doubts = filled.flatMap(({ field, own }) =>
-        (own ? doubtsIn(field, own) : []).map((doubt) => `${field.name}: ${doubt}`),
+      const filled = fields.map((_, i) => (said.status === "ok" ? said.fields[i] : undefined));
+      const finals = finalValuesOf(
+        id,
+        fields,
+        fields.map((field, i) => proposalOf(field, filled[i])),
+        gold,
       );
-      const details = filled.flatMap(({ field: { name }, own }) => {
+      const doubts = finals.flatMap((own) => {
+        const notes = isChecked(own) ? [] : [own.breach, applies(own) && own.proposal.doubt];
+        return notes.flatMap((note) => (note ? `${own.field.name}: ${note}` : []));
+      });
+      const details = finals.flatMap(({ standing, value }, i) => {
+        const own = filled[i];
         const quotes = own ? evidenceOf(own, input).map(({ text }) => oneLine(text)) : [];
-        const standing = gold?.standings.get(name);
-        const joined = [
-          standing?.gold === null ? textOf(null) : cellOf(standing?.gold),
-          cellOf(finalOr(standing, own?.value)),
+        const joined = [standing?.gold === null ? textOf(null) : cellOf(standing?.gold), cellOf(value)];
+        return [
+          own?.moot ? undefined : own?.score,
+          own?.source,
+          [...new Set(quotes)].join(" | "),
+          ...(isJoined ? joined : []),
         ];
-        return [own?.score, own?.source, [...new Set(quotes)].join(" | "), ...(isJoined ? joined : [])];
       });
-      const values = filled.map(({ field, own }) => {
-        const standing = gold?.standings.get(field.name);
-        return cellOf(standing?.corrections.length ? standing.final : own?.value);
-      });
+      // An expert's blind value has a column of its own.
+      const values = finals.map((own, i) =>
+        cellOf(own.standing && own.standing.corrections.length === 0 ? filled[i]?.value : own.value),
+      );
       return [...values, doubts.join(" "), ...details];
     },
   };

@@ -1,35 +1,32 @@
 // Several documents for one patient make one item.
 import { at } from "../../core/at.ts";
-import { grouped } from "../../core/grouped.ts";
 import { digestOf } from "../../core/hash.ts";
-import { fold } from "../../core/words.ts";
 import type { Document } from "../../data/corpus/documents.ts";
 import { isMissing } from "../../data/table/values.ts";
+import type { Dated } from "./timeline.ts";
 import type { Input } from "./types.ts";
 
 const BETWEEN = "\n\n";
 
 export interface Patient extends Document {
-  readonly members: readonly Document[];
+  readonly members: readonly Dated[];
 }
 
-/** In the order of their first documents. A cell that differs between a patient's rows lists its values. */
-export function patientsOf(documents: readonly Document[], column: number): Patient[] {
-  return [...grouped(documents, ({ cells }) => fold(cells[column] ?? "")).values()].map((members) => {
-    const { number, cells, group } = at(members, 0);
-    const valuesIn = (place: number): string[] =>
-      [...new Set(members.map((own) => own.cells[place] ?? ""))].filter((cell) => !isMissing(cell));
-    const id = cells[column] ?? "";
-    return {
-      number,
-      id,
-      group,
-      cells: cells.map((_, place) => (place === column ? id : valuesIn(place).join("; "))),
-      text: members.map(({ text }) => text).join(BETWEEN),
-      source: sourceOf(members),
-      members,
-    };
-  });
+/** A cell that differs between a patient's rows lists its values. */
+export function patientOf(members: readonly Dated[], column: number): Patient {
+  const { number, cells, group } = at(members, 0);
+  const valuesIn = (place: number): string[] =>
+    [...new Set(members.map((own) => own.cells[place] ?? ""))].filter((cell) => !isMissing(cell));
+  const id = cells[column] ?? "";
+  return {
+    number,
+    id,
+    group,
+    cells: cells.map((_, place) => (place === column ? id : valuesIn(place).join("; "))),
+    text: members.map(({ text }) => text).join(BETWEEN),
+    source: sourceOf(members),
+    members,
+  };
 }
 
 function sourceOf(members: readonly Document[]): Document["source"] {
@@ -40,9 +37,9 @@ function sourceOf(members: readonly Document[]): Document["source"] {
 
 export function inputOf({ text, members }: Patient): Input {
   let end = -BETWEEN.length;
-  const documents = members.map(({ id, text: own }) => {
+  const documents = members.map(({ id, text: own, amends }) => {
     end += BETWEEN.length + own.length;
-    return { id, start: end - own.length, end };
+    return { id, start: end - own.length, end, amends: amends && members.findIndex((other) => other.id === amends.id) };
   });
   return { text, documents };
 }

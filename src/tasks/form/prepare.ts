@@ -14,10 +14,11 @@ import type { Draft } from "../../review/judgement.ts";
 import { type GoldReader, openGoldTables, readGold } from "../../review/read-gold.ts";
 import type { Given } from "../../review/standing.ts";
 import type { PrepareContext, Prepared } from "../task.ts";
-import { fieldsOf, readForm } from "./form.ts";
+import { dictionaryNotices, fieldsOf, readForm } from "./form.ts";
 import type { FillOptions } from "./options.ts";
-import { inputOf, type Patient, patientsOf } from "./patients.ts";
+import { inputOf, type Patient, patientOf } from "./patients.ts";
 import { idleRuleNotices } from "./rules.ts";
+import { checkTimeKeys, timelines } from "./timeline.ts";
 import type { Input } from "./types.ts";
 
 /** The items, as a corpus that gold can be joined to, with the rows that were left out on the way. */
@@ -33,7 +34,8 @@ export async function prepare(
   const fields = await atKey(["form"], () => fieldsOf(form));
   const data = anchorData(stated.data, context.folder);
   const warnings = new Warnings();
-  for (const notice of idleRuleNotices(fields)) warnings.add(notice);
+  checkTimeKeys(stated, fields);
+  for (const notice of [...dictionaryNotices(form), ...idleRuleNotices(fields)]) warnings.add(notice);
   const documents = await openCorpus(data, { hints: [stated.by ?? []].flat(), patients: true });
   const items = await openItems(documents, { ...stated, data }, context, warnings);
   const reading = { fields, rules: { data }, log: context.log, warnings };
@@ -101,8 +103,12 @@ export async function openItems(
     if (left) lost.push({ document, left });
     else kept.push(isOwnId ? { ...document, id: `${corpus.table.unit} ${document.number}` } : document);
   }
-  const all = patientsOf(kept, column);
-  warnings.add(`${counted(kept.length, "document")} of ${counted(all.length, "patient")}, by ${quoted(by)}.`);
+  const { patients: lines, outside } = await timelines(corpus.table, kept, column, options);
+  for (const { document, reason } of outside) lost.push({ document, left: { stage: nameless.stage + 1, reason } });
+  const all = lines.map((members) => patientOf(members, column));
+  warnings.add(
+    `${counted(kept.length - outside.length, "document")} of ${counted(all.length, "patient")}, by ${quoted(by)}.`,
+  );
   async function* documents(): AsyncIterable<Document> {
     yield* all;
   }
@@ -112,7 +118,11 @@ export async function openItems(
     { ...options, filters: [], data: { file: data.file } },
     { ...context, needsText: false },
   );
-  const stages = [...chosen.stages, `With a ${by}`];
+  const stages = [
+    ...chosen.stages,
+    `With a ${by}`,
+    ...(options.date === undefined ? [] : [options.around ? `Near ${options.around}` : "With a date"]),
+  ];
   return {
     corpus: patients,
     exclude: selected.exclude,

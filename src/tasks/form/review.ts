@@ -2,12 +2,12 @@ import { at } from "../../core/at.ts";
 import { decimal } from "../../core/evaluation.ts";
 import type { Review } from "../../core/review.ts";
 import { offsetsOf } from "../../core/units.ts";
-import type { Field } from "../../fields/field.ts";
+import { DOESNT_APPLY, type Field } from "../../fields/field.ts";
 import { isSame } from "../../fields/types.ts";
-import { partsOf } from "../../fields/values.ts";
+import { partsOf, titleOfField } from "../../fields/values.ts";
 import { type Gold, goldIn } from "../../review/people.ts";
 import type { Design } from "./evaluation/measure.ts";
-import { doubtsIn, type WrittenRecord, type WrittenValue } from "./outputs.ts";
+import { doubtsIn, proposalOf, type WrittenRecord, type WrittenValue } from "./outputs.ts";
 import type { Filled, Input } from "./types.ts";
 
 const SOURCES: Readonly<Record<NonNullable<Filled["source"]>, string>> = {
@@ -31,7 +31,7 @@ export function reviewOf(design: Design): Review<Input, Gold> {
     fields.flatMap((field) => [record?.fields?.[field.name] ?? []].flat().map((own) => ({ field, own })));
   return {
     arm: at(systems, lead).name,
-    columns: fields.map(({ name, unit }) => (unit ? `${name} (${unit})` : name)),
+    columns: fields.map(titleOfField),
     reference: "Expert",
     textOf: ({ text }) => text,
     summary(item, [record]) {
@@ -39,13 +39,15 @@ export function reviewOf(design: Design): Review<Input, Gold> {
       const filled = filledIn(record);
       const scores = filled.flatMap(({ own }) => (own.value === null ? [] : own.score));
       return {
-        answers: filled.map(({ own }) => partsOf(own.value)),
+        answers: filled.map(({ own }) => (own.moot ? [DOESNT_APPLY] : partsOf(own.value))),
         expert: gold.map((value) => (value === undefined ? null : partsOf(value))),
         differs: filled.some(({ field, own }, i) => gold[i] !== undefined && !isSame(field, own.value, gold[i])),
         doubts: filled.map(({ field, own }) => doubtsIn(field, own).join(" ")),
         score: scores.length > 0 ? Math.min(...scores) : undefined,
       };
     },
+    proposals: ([record]: readonly WrittenRecord[]) =>
+      fields.map((field) => proposalOf(field, record?.fields?.[field.name])),
     evidence({ input }, [record]) {
       const filled = filledIn(record);
       const notes = filled.map(({ field, own }) => {
@@ -53,7 +55,7 @@ export function reviewOf(design: Design): Review<Input, Gold> {
         return [field.name, [...origin, ...doubtsIn(field, own)].join(" ")] as const;
       });
       return {
-        marks: filled.flatMap(({ field, own }) => marksOf(input, field.name, own)),
+        marks: filled.flatMap(({ field, own }) => marksOf(input, field.name, own.moot ?? own)),
         caption: "The marks are the words that each value rests on.",
         notes: notes.filter(([, note]) => note),
       };

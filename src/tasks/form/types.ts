@@ -2,13 +2,19 @@ import type { ItemResults } from "../../core/item.ts";
 import type { Place, Query, Value } from "../../fields/field.ts";
 import type { Gold } from "../../review/people.ts";
 import type { Method } from "../method.ts";
-import type { FormField } from "./form.ts";
+import type { FormField } from "./form-field.ts";
 
 export interface Input {
   /** The documents, with a blank line between them. */
   readonly text: string;
   /** Under `by`, where each stands in the text. */
-  readonly documents?: readonly { readonly id: string; readonly start: number; readonly end: number }[] | undefined;
+  readonly documents?: readonly Member[] | undefined;
+}
+
+export interface Member extends Place {
+  readonly id: string;
+  /** The place of the document that it amends. */
+  readonly amends?: number | undefined;
 }
 
 export const textsOf = ({ text, documents }: Input): string[] =>
@@ -39,6 +45,8 @@ export interface Filled extends Stated {
   readonly evidence: readonly (Place & { readonly document: number })[];
   /** Other values, from the patient's other documents. */
   readonly conflicts?: readonly Filled[] | undefined;
+  /** Where the other values say that the field doesn't apply, it has no value, and this is what was read. */
+  readonly moot?: Filled | undefined;
 }
 
 export type Prediction =

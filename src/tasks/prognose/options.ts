@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { column, oneOrMore, word } from "../../core/schema.ts";
 import { dataSchema } from "../../data/options.ts";
+import { columnKey } from "../../data/table/table.ts";
 import { scanTableShape } from "../../imaging/settings.ts";
 import { datasetShape } from "../options.ts";
 import { promptSchema } from "../templates.ts";
@@ -58,7 +59,9 @@ const events = z
   .describe("The values of an event column that mean that the event happened, and that it didn't.");
 
 const deathShape = {
-  competing: word.optional().describe("The endpoint, such as death, that competes with the event."),
+  competing: word
+    .optional()
+    .meta({ title: "Competing event", description: "The endpoint, such as death, that competes with the event." }),
   including: word.optional().describe("The endpoint that counts as the event too."),
   censoring: word.optional().describe("The endpoint that censors."),
 };
@@ -168,7 +171,13 @@ export const prognoseShape = {
     .enum(["weight", "drop", "low"])
     .default("weight")
     .describe("What is done about patients who were censored before the horizon."),
-  adjust: anyOf(variable).default([]).describe("Covariates of the adjusted hazard ratio."),
+  adjust: anyOf(variable)
+    .default([])
+    .meta({ title: "Adjust for", description: "Covariates of the adjusted hazard ratio." }),
+  units: z
+    .record(z.string(), word)
+    .optional()
+    .describe("Columns' units. By default, those in the codebook.csv beside a dataset.csv."),
   reference: word.optional().describe("The group that the others' hazard ratios are against. By default the first."),
   baseline: riskColumn
     .optional()
@@ -187,6 +196,9 @@ export const prognoseShape = {
 export type PrognoseOptions = z.output<z.ZodObject<typeof prognoseShape>>;
 
 export const nameOf = ({ name, column }: Pick<Variable, "name" | "column">): string => name ?? column;
+
+export const unitOf = ({ units = {} }: Pick<PrognoseOptions, "units">, column: string): string | undefined =>
+  Object.entries(units).find(([name]) => columnKey(name) === columnKey(column))?.[1];
 
 export const hasOutcomes = ({ event, "first-of": firstOf }: Endpoint): boolean => (event ?? firstOf) !== undefined;
 

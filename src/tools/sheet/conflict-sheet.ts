@@ -23,7 +23,7 @@ export function conflictWorkbook({ run: source }: SheetSource): LabellingWorkboo
       ([{ id, input }, own]) => ({
         id,
         text: textIn(input),
-        remark: own.map(({ field, opinions }) => `${field.name}: ${describeOpinions(field, opinions)}.`).join("\n"),
+        remarks: [own.map(({ field, opinions }) => `${field.name}: ${describeOpinions(field, opinions)}.`).join("\n")],
       }),
     );
     const { fields, map } = people.asking;
@@ -36,6 +36,6 @@ export function conflictWorkbook({ run: source }: SheetSource): LabellingWorkboo
       seen: run.log.judgements.at(-1)?.at,
     };
     const lists = fields.filter((field) => conflicts.some((own) => own.field === field)).map(listOf);
-    return { items, lists, remarks: DISAGREEMENT, record: recordCells(record) };
+    return { items, lists, remarks: [DISAGREEMENT], record: recordCells(record) };
   });
 }

@@ -28,6 +28,7 @@ import { fieldsOf, readForm } from "../../tasks/form/form.ts";
 import { tierOf } from "../../tasks/labels/label-set.ts";
 import { readLabels } from "../../tasks/labels/read-labels.ts";
 import { type ReadingInput, readingShape } from "../reading.ts";
+import { checkWorkbook } from "./check-sheet.ts";
 import { conflictWorkbook } from "./conflict-sheet.ts";
 import { drawSample, NO_SAMPLE } from "./draw-sample.ts";
 import { sheetOptions } from "./options.ts";
@@ -77,13 +78,13 @@ export async function sheet(stated: SheetInput | string, call: CallOptions = {})
     study && !source.run ? pathsOf(anchorData(study.options.data, study.folder).file) : pathsOf(data.file);
   const write = (name: string, workbook: LabellingWorkbook): Promise<string> =>
     asPrivateAs(sources, () => writeNew(resolve(folder, out ?? "", /\.xlsx$/i.test(out ?? "") ? "" : name), workbook));
-  if (dataset.conflicts) {
-    const workbook = conflictWorkbook(source);
-    return {
-      out: await write(`${stem}-conflicts.xlsx`, workbook),
-      items: workbook.items.length,
-      added: workbook.items.length,
-    };
+  const kinds = (["conflicts", "check", "audit"] as const).filter((key) => dataset[key]);
+  if (kinds.length > 1) throw new InputError(`A sheet is for \`${kinds[0]}\` or for \`${kinds[1]}\`, and not both.`);
+  if (dataset.target !== undefined && !dataset.audit) throw new InputError("`target` is for `audit`.");
+  if (kinds[0]) {
+    const workbook = dataset.conflicts ? conflictWorkbook(source) : checkWorkbook(source, dataset, listener);
+    const { length } = workbook.items;
+    return { out: await write(`${stem}-${kinds[0]}.xlsx`, workbook), items: length, added: length };
   }
 
   const warnings = new Warnings();
@@ -174,6 +175,8 @@ async function readEarlier(
 ): Promise<Earlier> {
   const [log, map] = [run ? logIn(run.out) : new Log(), study?.options.data.map];
   const file = at(await openGoldFiles({ file: path, "gold-file": path, map }, { corpus, fields, log, warnings }), 0);
+  if (!("itemOf" in file))
+    throw new InputError("`extend` is for a sheet of labels. Give this one to the run, and make a new one.");
   const { table, record } = file;
   if (record?.wording && [...reword(record.wording, fields, map ?? {})].some(([, now]) => now.isChanged))
     throw new InputError(

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import type { Role } from "../../uploads.ts";
 import { Check, Checks, DropZone, Fault, Notices, Select, TextField, Wide } from "../parts.tsx";
 import { upload, useAction } from "../server.ts";
 import { counted } from "../words.ts";
@@ -58,13 +59,13 @@ export function DataStep({
   ...props
 }: StepProps & { study: string; onReplaced(): Promise<void> }): VNode {
   const { setup, reading, change, control } = props;
-  const { files, columns, sheets, understood, notices, fault } = reading;
+  const { files, joined, columns, sheets, understood, notices, fault } = reading;
   const action = useAction();
-  const zone = (title: string, replaces = false): VNode => (
+  const zone = (title: string, role: Role = "added"): VNode => (
     <DropZone
       title={title}
       status={action.isBusy ? "Copying…" : undefined}
-      onFiles={(dropped) => action.attempt(() => upload(study, dropped, () => {}, replaces).then(onReplaced))}
+      onFiles={(dropped) => action.attempt(() => upload(study, dropped, () => {}, role).then(onReplaced))}
     />
   );
   if (files.length === 0)
@@ -78,9 +79,11 @@ export function DataStep({
     <>
       <p>
         <strong>{files.join(", ")}</strong>
+        {joined && `, joined with ${joined.file}`}
         {understood && `: ${counted(understood.items, "row")}, with ${counted(columns.length, "column")}`}
       </p>
       <Fault>{action.fault ?? fault}</Fault>
+      {joined?.notices.length ? <p class="box caution">{joined.notices.join("\n")}</p> : null}
       {columns.length > 0 && <Preview {...props} />}
       <Notices notices={notices} />
       <div class="row">
@@ -95,7 +98,12 @@ export function DataStep({
           value={setup.text.length > 0 ? setup.text : (understood?.text ?? [])}
         />
       )}
-      {zone("Add more files: drop them here, or choose them")}
+      {setup.task === "prognose"
+        ? zone(
+            `Join ${joined ? "another" : "a"} follow-up table by id${joined ? " in its place" : ""}: drop it here, or choose it`,
+            "joined",
+          )
+        : zone("Add more files, or a REDCap data dictionary as the form: drop them here, or choose them")}
       <details open={fault !== undefined}>
         <summary>Is the file read wrongly?</summary>
         <div class="row">
@@ -119,7 +127,7 @@ export function DataStep({
           />
         </div>
         {sheets.length > 0 && <Check {...control("hiddenRows")} />}
-        {zone("Use other files in place of these: drop them here, or choose them", true)}
+        {zone("Use other files in place of these: drop them here, or choose them", "replacing")}
       </details>
     </>
   );

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { Row } from "../../rows.ts";
 import { Check, Checks, Select, TextField } from "../parts.tsx";
 import { TASKS, type TaskName } from "../words.ts";
+import { FieldRules } from "./field-rules.tsx";
 import { type Column, RowsEditor } from "./rows-editor.tsx";
 import type { StepProps } from "./use-setup.ts";
 
@@ -42,6 +43,11 @@ const FIELDS: readonly Column[] = [
       type.startsWith("choice") && next.startsWith("choice") ? {} : { options: "" },
   },
   { key: "options", title: "Choices, or unit", exampleFor: ({ type = "" }) => OPTIONS[type] },
+];
+
+const MERGES: readonly Column[] = [
+  { key: "name", title: "Group", example: "early" },
+  { key: "values", title: "Its values", example: "T1, T2", isWide: true },
 ];
 
 const ExpertColumn = ({ setup, reading, change, control }: StepProps): VNode => (
@@ -100,13 +106,46 @@ const Fill = ({ setup, reading, change, control }: StepProps): VNode => (
       rows={setup.fields}
       onChange={(fields) => change({ fields })}
     />
+    {setup.fields.length > 0 && <FieldRules {...{ setup, reading, change, control }} />}
     <div class="row">
       <Select
         {...control("by")}
         hint="To join several reports into one row"
         options={[["", "One row for each report"], ...reading.columns]}
       />
+      {setup.by && (
+        <Select
+          {...control("date")}
+          hint="Puts a patient's reports in order"
+          options={[["", "None"], ...reading.columns]}
+        />
+      )}
+      {setup.by && (
+        <Select
+          {...control("accession")}
+          hint="An amended report shares it with its original"
+          options={[["", "None"], ...reading.columns]}
+        />
+      )}
     </div>
+    {setup.date && (
+      <div class="row">
+        <Select
+          {...control("around")}
+          hint="Such as the day of surgery"
+          options={[["", "Read them all"], ...reading.columns]}
+        />
+        {setup.around &&
+          (["daysBefore", "daysAfter"] as const).map((choice) => (
+            <TextField
+              key={choice}
+              {...control(choice)}
+              placeholder="Any number"
+              onChange={(days) => change({ [choice]: days.replace(/\D/g, "") })}
+            />
+          ))}
+      </div>
+    )}
   </>
 );
 
@@ -152,6 +191,25 @@ function Prognose({ setup, reading: { columns }, change, control }: StepProps): 
         <Select {...control("start")} hint="If the times are dates" options={options} />
         <Select {...control("last")} hint="If the times are dates" options={options} />
       </div>
+      {setup.endpoints.length > 1 && (
+        <div class="row">
+          <Select
+            {...control("competing")}
+            hint="An outcome, such as death, after which the others can't happen"
+            options={[["", "None"], ...setup.endpoints.flatMap(({ name }) => name || [])]}
+          />
+        </div>
+      )}
+      <Checks {...control("adjust")} hint="The hazard ratios are also given with these held equal." options={columns} />
+      {setup.group && (
+        <RowsEditor
+          title="Merged groups"
+          hint={`Values of ${setup.group} that are to be one group.`}
+          columns={MERGES}
+          rows={setup.merges}
+          onChange={(merges) => change({ merges })}
+        />
+      )}
     </>
   );
 }

@@ -13,10 +13,21 @@ function verdict(chances, items, random, primary = undefined) {
     { name: "baseline:random", role: "baseline", rule: "random", tier: 1 },
   ];
   const rows = Array.from({ length: items }, (_, i) => ({
-    item: { id: `${i}`, input: { text: "" }, gold: { labels: [labels[i % 2]] } },
+    item: {
+      id: `${i}`,
+      input: { text: "" },
+      gold: { standings: new Map([["label", { gold: [labels[i % 2]], blind: [] }]]) },
+    },
     arms: [...chances, 0.5].map((chance) => ({ status: "ok", labels: [labels[(i + Number(random() >= chance)) % 2]] })),
   }));
-  const context = { seed: 1, place: 0, resamples: 200, arms: [], pools: { none: ["unused"] } };
+  const context = {
+    seed: 1,
+    place: 0,
+    resamples: 200,
+    arms: [],
+    pools: { none: ["unused"] },
+    judged: { isScored: true, experts: [] },
+  };
   return evaluate(rows, { options, context, systems, primary, lead: 0, labels, described: [] }).verdict.join(" ");
 }
 

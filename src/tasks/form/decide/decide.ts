@@ -1,7 +1,7 @@
 import { at } from "../../../core/at.ts";
 import type { AnsweredItem, Arm } from "../../../core/item.ts";
+import { inapplicable } from "../../../fields/breaches.ts";
 import type { Field, Value } from "../../../fields/field.ts";
-import { typeOf } from "../../../fields/types.ts";
 import { keyOf } from "../../../fields/values.ts";
 import { type Gold, goldIn } from "../../../review/people.ts";
 import { methodOf } from "../../method.ts";
@@ -14,11 +14,10 @@ import {
   type Plan,
   type PredictedRow,
   type Prediction,
-  type Reading,
   textsOf,
 } from "../types.ts";
-import { leastSure, merge, rankValues } from "./merge.ts";
-import { combine, settle } from "./settle.ts";
+import { gather } from "./gather.ts";
+import { settle } from "./settle.ts";
 import { readWords } from "./words.ts";
 
 type Rows = () => Iterable<AnsweredItem<Input, Gold>>;
@@ -35,7 +34,8 @@ export function* decide(rows: Rows, plan: Plan, arms: readonly Arm[]): Iterable<
       const documents = texts.map((text, i) =>
         settle(plan, text, at(words, i), method.readings(plan, text, nextReply), method.kind),
       );
-      return { status: "ok", fields: plan.fields.map((field) => gather(field, plan, texts, documents)) };
+      const read = plan.fields.map((field) => gather(field, plan, item.input, documents));
+      return { status: "ok", fields: withBranching(plan.fields, read) };
     }
     const said = arms.map((arm, place): Prediction => {
       if (arm.kept !== undefined) return readRecord(kept?.(place), item.input, plan.fields);
@@ -51,34 +51,12 @@ export function* decide(rows: Rows, plan: Plan, arms: readonly Arm[]): Iterable<
   }
 }
 
-/** A field's one value from all of a patient's documents, with any others as conflicts. */
-function gather(field: Field, { queries }: Plan, texts: readonly string[], documents: readonly Reading[][]): Filled {
-  const byQuery = queries.flatMap((own, i) =>
-    own.field === field
-      ? [
-          documents.map((readings, document) => {
-            const evidence = at(readings, i).evidence.map(({ start, end }) => ({ start, end, document }));
-            return { ...at(readings, i), evidence, text: at(texts, document) };
-          }),
-        ]
-      : [],
+function withBranching(fields: readonly Field[], read: readonly Filled[]): Filled[] {
+  const values = new Map(fields.map(({ name }, i) => [name, at(read, i).value]));
+  const moot = inapplicable(fields, (name) => values.get(name));
+  return read.map((own, i) =>
+    moot.has(at(fields, i).name) ? { value: null, evidence: [], score: 1, moot: own } : own,
   );
-  const trim = ({ value, evidence, score, source, doubt }: Filled): Filled => ({
-    value,
-    evidence,
-    score: Math.round(score * 1e4) / 1e4,
-    source,
-    doubt,
-  });
-  if (typeOf(field).combine)
-    return trim(
-      combine(
-        field,
-        byQuery.map((own) => merge(field, own, "document")),
-      ),
-    );
-  const [best = leastSure(at(byQuery, 0)), ...others] = rankValues(field, at(byQuery, 0));
-  return { ...trim(best), conflicts: others.length > 0 ? others.map(trim) : undefined };
 }
 
 /** It sees the gold that it is scored on, which flatters it. */

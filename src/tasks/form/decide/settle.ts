@@ -8,7 +8,7 @@ import { joinedDoubts, textOf } from "../../../fields/values.ts";
 import { infer, inSettlingOrder } from "../rules.ts";
 import type { Plan, Reading } from "../types.ts";
 import { withoutBorrowedNumbers } from "./check-reply.ts";
-import { isSettled, type WordsReading } from "./words.ts";
+import { isSettled, narrowed, type WordsReading } from "./words.ts";
 
 /** Where the user's words are open to question, a model needs this probability to overrule them. */
 const CERTAIN = 0.9;
@@ -71,7 +71,8 @@ export function settle(
   for (const field of inSettlingOrder(fields)) {
     const first = queries.findIndex((own) => own.field === field);
     const { value, isGuess } = at(readings, first);
-    const implied = value === null || isGuess ? infer(field, text, settled) : undefined;
+    const implied =
+      value === null || isGuess ? infer(field, narrowed(at(queries, first).query, text).text, settled) : undefined;
     if (implied) readings[first] = { ...implied, score: RULE_SCORE, source: "rule" };
     const own = readings.filter((_, i) => at(queries, i).field === field);
     settled.set(fold(field.name), { ...combine(field, own), field });

@@ -23,7 +23,14 @@ const MOST_EVIDENCE = 3;
 export const isSettled = (words: WordsReading | undefined): boolean =>
   words?.isWritten === true && words.question === undefined;
 
-export function readWords({ find, answer }: Query, text: string): WordsReading | undefined {
+export const narrowed = (query: Query, text: string): { query: Query; text: string } =>
+  query.narrow?.(text) ?? { query, text };
+
+export function readWords(asked: Query, whole: string): WordsReading | undefined {
+  const {
+    query: { find, answer },
+    text,
+  } = narrowed(asked, whole);
   const isChoice = answer.kind === "choice";
   const all = find(plainSpaced(text)).filter(({ weight }) => weight > 0);
   const amendment = findAmendment(text);

@@ -17,13 +17,14 @@ import { scoreInterval, wilson } from "../../../stats/intervals.ts";
 import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
 import { Moments } from "../../../stats/moments.ts";
 import type { TaskContext } from "../../task.ts";
+import type { FormField } from "../form-field.ts";
 import type { FillOptions } from "../options.ts";
 import type { Filled, Prediction } from "../types.ts";
 
 export interface Design extends ComparisonPlan {
   readonly options: FillOptions;
   readonly context: TaskContext;
-  readonly fields: readonly Field[];
+  readonly fields: readonly FormField[];
   /** The place of the system whose values are counted and exported, and that of the lexical baseline. */
   readonly lead: number;
   readonly lexical: number;
@@ -72,7 +73,7 @@ type Row = Pick<Metric, "metric" | "estimate" | "n" | "note">;
 const share = (metric: string, hits: number, n: number): Row => ({ metric, estimate: wilson(hits, n), n });
 
 function fieldRows(field: Field, all: readonly (Filled | undefined)[], scored: readonly Scored[]): Row[] {
-  const answered = all.filter((filled) => filled !== undefined);
+  const answered = all.filter((filled) => filled !== undefined).filter(({ moot }) => !moot);
   const shares = [share("not_stated_rate", answered.filter(({ value }) => value === null).length, answered.length)];
   const n = scored.length;
   if (n === 0) return shares;

@@ -11,7 +11,7 @@ import { withoutUnticked } from "../../../fields/prose/tick-boxes.ts";
 import { askProbabilities, type Probabilities } from "../../ask-probabilities.ts";
 import { checkReply, leastFor, type Reply } from "../decide/check-reply.ts";
 import { merge } from "../decide/merge.ts";
-import { isSettled, readWords } from "../decide/words.ts";
+import { isSettled, narrowed, readWords } from "../decide/words.ts";
 import { findWords, locate } from "../evidence.ts";
 import { type FillMethod, type Plan, type Reading, textsOf } from "../types.ts";
 import { type Asking, describeAllowed, prompts } from "./prompts.ts";
@@ -43,6 +43,12 @@ const NEAR = 60;
 function splitDocument(text: string, { excerpt }: Plan): Place[] {
   const most = Math.max(100, Math.round((excerpt * text.length) / Math.max(1, Buffer.byteLength(text))));
   return piecesOf(text, most).map(([start, end]) => ({ start, end }));
+}
+
+/** For each query, what a model is shown of a document, and asked of that. */
+function partsFor({ queries }: Plan, text: string): { query: Query; text: string }[] {
+  const shown = withoutUnticked(text);
+  return queries.map(({ query }) => narrowed(query, shown));
 }
 
 function findEvident(mentions: readonly Mention[], question: string, text: string): Mention[] {
@@ -141,21 +147,26 @@ export const direct: FillMethod<Question, Reply> = {
   questions: (plan) => (input) =>
     textsOf(input).flatMap((text) => {
       const settled = plan.queries.map(({ query }) => isSettled(readWords(query, text)));
-      const shown = withoutUnticked(text);
+      const parts = partsFor(plan, text);
       return splitDocument(text, plan).flatMap(({ start, end }) =>
-        plan.queries.map(
-          ({ field, query }, i): Question =>
-            settled[i] ? { kind: "skipped" } : wordQuestion(query, field.lead, shown.slice(start, end)),
-        ),
+        plan.queries.map(({ field, query }, i): Question => {
+          const part = at(parts, i);
+          const shown = query.narrow
+            ? part.text.slice(start, end).trim().replace(/ {9,}/g, "\n")
+            : part.text.slice(start, end);
+          return settled[i] || (query.narrow && shown === "")
+            ? { kind: "skipped" }
+            : wordQuestion(part.query, field.lead, shown);
+        }),
       );
     }),
   prompts: (question) => (question.kind === "skipped" ? [] : [prompts.answer(question)]),
   answer: async (question, { model }: LanguageHandle) =>
     question.kind === "skipped" ? { probabilities: [] } : ASK[question.kind](question, model),
   readings(plan, text, nextReply) {
-    const shown = withoutUnticked(text);
+    const parts = partsFor(plan, text);
     const byPart = splitDocument(text, plan).map(({ start, end }) =>
-      plan.queries.map(({ query }): Reading => {
+      parts.map(({ query, text: shown }): Reading => {
         const reading = checkReply(query, shown.slice(start, end), nextReply());
         const evidence = reading.evidence.map((place) => ({ start: start + place.start, end: start + place.end }));
         return { ...reading, evidence };

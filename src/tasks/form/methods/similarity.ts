@@ -26,9 +26,9 @@ const PASSAGE = 300;
 const LEAST_COSINE = 0.35;
 const LEAST_LEAD = 0.07;
 
-/** An encoder sees topics. It can't tell T1 from T2, yes from no, or which of several things apply. */
-const isTopical = ({ type, choices }: Field): boolean =>
-  type === "choice" && !choices.some((choice) => isCode(choice) || isGeneric(choice.name));
+/** An encoder sees topics. It can't tell T1 from T2, yes from no, which of several things apply, or a group's rows apart. */
+const isTopical = ({ type, choices, row }: Field): boolean =>
+  type === "choice" && !row && !choices.some((choice) => isCode(choice) || isGeneric(choice.name));
 
 async function answer({ fields, text, prefix }: Question, { encoder, spent }: EncoderHandle): Promise<Nearest> {
   if (text === "") return [];

@@ -1,6 +1,7 @@
 import { at } from "../../../core/at.ts";
 import { type Card, type Cell, decimal, type Mark, type Section } from "../../../core/evaluation.ts";
 import { clipped, counted } from "../../../core/words.ts";
+import { DOESNT_APPLY } from "../../../fields/field.ts";
 import { isSame } from "../../../fields/types.ts";
 import { textOf } from "../../../fields/values.ts";
 import { goldIn } from "../../../review/people.ts";
@@ -29,11 +30,11 @@ export class Cards {
     const { fields, lead } = this.#design;
     const said = at(arms, lead);
     const filled = said.status === "ok" ? said.fields : [];
-    const values = filled.map(({ value, score, conflicts = [] }, i): Cell[] => {
+    const values = filled.map(({ value, score, conflicts = [], moot }, i): Cell[] => {
       const field = at(fields, i);
       const expert = goldIn({ gold }, field.name);
       const shown = [
-        textOf(value, field.unit),
+        moot ? DOESNT_APPLY : textOf(value, field.unit),
         ...conflicts.map((other) => `conflicts with ${textOf(other.value, field.unit)}`),
       ].join("; ");
       const judged: Cell =

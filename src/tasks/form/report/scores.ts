@@ -1,9 +1,10 @@
 import { at } from "../../../core/at.ts";
 import { type Cell, type Estimate, type LinesBlock, shareText, type TableBlock } from "../../../core/evaluation.ts";
-import type { Field } from "../../../fields/field.ts";
+import { titleOfField } from "../../../fields/values.ts";
 import { FEWEST_SHOWN } from "../../../scoring/blocks.ts";
 import type { Comparison } from "../../../scoring/comparison.ts";
 import { CHECKED, type Design, type Kept, scoredIn, surest } from "../evaluation/measure.ts";
+import type { FormField } from "../form-field.ts";
 
 const [MOST_CURVES, POINTS] = [8, 20];
 
@@ -13,7 +14,7 @@ const asShare = (share: Estimate): Cell => (share.defined ? { share } : "–");
 const leadOf = ({ systems, lead }: Design): string => at(systems, lead).name;
 
 /** Those with enough of the expert's values to show a score. */
-export const shownFields = (findings: Findings, fewest = FEWEST_SHOWN): Field[] =>
+export const shownFields = (findings: Findings, fewest = FEWEST_SHOWN): FormField[] =>
   findings.fields.filter(
     ({ name }) => (findings.find(leadOf(findings), "accuracy", { label: name })?.n ?? 0) >= fewest,
   );
@@ -43,12 +44,16 @@ export function scoreTable(findings: Findings, places: readonly number[], fewest
 
 export function detailTable(findings: Findings): TableBlock {
   const { systems, find } = findings;
-  const rows = shownFields(findings).flatMap(({ name: label }) =>
+  const rows = shownFields(findings).flatMap(({ name: label, unit }) =>
     systems.map(({ name }, i): Cell[] => {
       const cells = ["accuracy", "macro_f1", "kappa", "mean_absolute_error"].map(
         (metric) => find(name, metric, { label })?.estimate,
       );
-      return [i === 0 ? label : "", name, ...cells.map((own) => (own?.defined ? own : "–"))];
+      return [
+        i === 0 ? titleOfField({ name: label, unit }) : "",
+        name,
+        ...cells.map((own) => (own?.defined ? own : "–")),
+      ];
     }),
   );
   const caption =

@@ -4,9 +4,8 @@ import { type BarsBlock, type Cell, percent, type TableBlock } from "../../../co
 import { grouped } from "../../../core/grouped.ts";
 import { quantile } from "../../../core/quantile.ts";
 import { clipped, counted, fold, listed } from "../../../core/words.ts";
-import type { Value } from "../../../fields/field.ts";
-import { type Field, NOT_STATED } from "../../../fields/field.ts";
-import { partsOf } from "../../../fields/values.ts";
+import { DOESNT_APPLY, type Field, NOT_STATED, type Value } from "../../../fields/field.ts";
+import { partsOf, titleOfField } from "../../../fields/values.ts";
 import { type Design, filledBy, type Kept } from "../evaluation/measure.ts";
 import type { Filled } from "../types.ts";
 
@@ -85,11 +84,11 @@ export function statedBars(items: readonly Kept[], design: Design): BarsBlock {
     kind: "bars",
     name: "stated",
     title: "How often each field has a value",
-    caption: `The rest are "${NOT_STATED}": the text doesn't say, or its words weren't found.`,
+    caption: `The rest are "${NOT_STATED}": the text doesn't say, or its words weren't found.${design.fields.some(({ onlyIf }) => onlyIf) ? " Or the field doesn't apply." : ""}`,
     axis: `Share of ${counted(items.length, nounOf(design))}`,
     percent: true,
-    bars: design.fields.map(({ name }, i) => ({
-      label: name,
+    bars: design.fields.map((field, i) => ({
+      label: titleOfField(field),
       estimate: { defined: true, value: statedIn(filledIn(items, design, i)).length / items.length },
       series: 0,
     })),
@@ -107,10 +106,12 @@ export function valueTable(items: readonly Kept[], design: Design): TableBlock {
       : tallyOf(values)
           .slice(0, MOST_VALUES)
           .map(({ name, count }) => [name, counts(count)]);
-    return [...own, [NOT_STATED, counts(filled.length - values.length)]].map((row, place) => [
-      place === 0 ? field.name : "",
-      ...row,
-    ]);
+    const moot = filled.filter((one) => one.moot).length;
+    const blanks = [
+      [NOT_STATED, counts(filled.length - values.length - moot)],
+      ...(moot > 0 ? [[DOESNT_APPLY, counts(moot)]] : []),
+    ];
+    return [...own, ...blanks].map((row, place) => [place === 0 ? titleOfField(field) : "", ...row]);
   });
   const caption = `These counts are the model's own, with its errors. Up to ${MOST_VALUES} values of a field are shown.`;
   return {
@@ -133,7 +134,7 @@ export function sourceTable(items: readonly Kept[], design: Design): TableBlock 
       from("words"),
       from("rule"),
       from("model"),
-      filled.filter(({ value }) => value === null).length,
+      filled.filter(({ value, moot }) => value === null && !moot).length,
     ];
   });
   const head = ["Field", "Words and model", "The form's words", "The form's rule", "The model alone", "Not stated"];

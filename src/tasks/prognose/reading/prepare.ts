@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
+import { at } from "../../../core/at.ts";
 import { atKey, InputError } from "../../../core/errors.ts";
 import type { Entry } from "../../../core/item.ts";
 import type { Document } from "../../../data/corpus/documents.ts";
 import { selectDocuments } from "../../../data/corpus/select.ts";
-import { anchorData } from "../../../data/options.ts";
+import { anchorData, pathsOf } from "../../../data/options.ts";
+import { unitsBeside } from "../../../data/table/codebook.ts";
 import { generalMarks } from "../../../data/table/stated-marks.ts";
 import { findColumns } from "../../../data/table/table.ts";
 import { isMissing } from "../../../data/table/values.ts";
@@ -35,7 +37,9 @@ export async function prepare(
   const warnings = new Warnings();
   const { prompt: own } = written;
   const prompt = own && (await atKey(["prompt"], () => readTemplates(own, context.folder, placeholdersOf(written))));
-  const stated = settle({ ...written, prompt: prompt || undefined }, context.folder, warnings);
+  const known = await unitsBeside(resolve(context.folder, at(pathsOf(written.data.file), 0)));
+  const units = written.units ?? (Object.keys(known).length > 0 ? known : undefined);
+  const stated = settle({ ...written, units, prompt: prompt || undefined }, context.folder, warnings);
   const horizon = horizonOf(stated.time.horizon);
   const named = namedColumns(stated);
   const corpus = await openCohort(
@@ -62,8 +66,8 @@ export async function prepare(
 
   const id = checkIds(cohort, corpus.id, stated.data.id !== undefined);
   const outcomes = readOutcomes(cohort, stated, horizon);
-  const variables = readVariables(cohort, stated.variables, "variables");
-  const covariates = readVariables(cohort, stated.adjust, "adjust");
+  const variables = readVariables(cohort, stated, "variables");
+  const covariates = readVariables(cohort, stated, "adjust");
   const notes = findColumns(corpus.table, stated.notes);
   const groupOf = readGroups(cohort, stated);
   const given = readGiven(cohort, stated);

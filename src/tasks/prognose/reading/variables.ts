@@ -2,7 +2,7 @@ import { InputError } from "../../../core/errors.ts";
 import { fold, listed, quoted, sortedSpellings, withoutStop } from "../../../core/words.ts";
 import type { Document } from "../../../data/corpus/documents.ts";
 import { columnKey } from "../../../data/table/table.ts";
-import { nameOf, type Variable } from "../options.ts";
+import { nameOf, type PrognoseOptions, unitOf, type Variable } from "../options.ts";
 import type { Datum } from "../types.ts";
 import { badCell, type Cohort, cellsOf, columnOf, rowName, warnOfWordMarks } from "./cohort.ts";
 import { type Numbers, numbersOf } from "./numbers.ts";
@@ -31,8 +31,11 @@ export function splitLists<T extends { readonly column: string }>({ table }: Coh
   );
 }
 
-export function readVariables(cohort: Cohort, stated: readonly Variable[], key: string): ReadVariable[] {
-  const variables = splitLists(cohort, stated);
+export function readVariables(cohort: Cohort, options: PrognoseOptions, key: "variables" | "adjust"): ReadVariable[] {
+  const variables = splitLists(cohort, options[key]).map((own) => ({
+    ...own,
+    unit: own.unit ?? unitOf(options, own.column),
+  }));
   const names = variables.map((variable) => fold(nameOf(variable)));
   const twice = variables.find((variable, i) => names.indexOf(fold(nameOf(variable))) < i);
   if (twice) throw new InputError(`${key}: ${quoted(nameOf(twice))} is there twice. Give one another name.`, [key]);

@@ -9,10 +9,12 @@ import {
   type TableBlock,
 } from "../../../core/evaluation.ts";
 import { capital, counted, listed } from "../../../core/words.ts";
+import { titleOfField } from "../../../fields/values.ts";
 import type { Levels } from "../evaluation/by-group.ts";
 import { EVENTS_PER_TERM } from "../evaluation/covariates.ts";
 import { adjustmentText } from "../evaluation/hazard-ratios.ts";
 import { competes, eventsIn, type Sample } from "../evaluation/sample.ts";
+import { unitOf } from "../options.ts";
 import { medianText } from "./cohort-tables.ts";
 import { curvesOf } from "./figures.ts";
 import { atHorizon, curveName, dashed } from "./words.ts";
@@ -23,6 +25,8 @@ export interface GroupSurvival extends Levels {
   readonly sample: Sample;
 }
 
+const withUnit = ({ plan }: Sample, name: string): string => titleOfField({ name, unit: unitOf(plan.options, name) });
+
 /** In their own order. */
 function largestOf(levels: Levels["levels"], count: number): Levels["levels"] {
   const largest = levels.toSorted((a, b) => b.members.length - a.members.length).slice(0, count);
@@ -31,16 +35,19 @@ function largestOf(levels: Levels["levels"], count: number): Levels["levels"] {
 
 export function groupCurves({ sample, column, levels }: GroupSurvival): CurvesBlock {
   const largest = largestOf(levels, MOST_CURVES);
-  const test = sample.estimate(undefined, "logrank_p");
+  const [test, unit] = [sample.estimate(undefined, "logrank_p"), unitOf(sample.plan.options, column)];
   return curvesOf(sample, {
     name: `curves-${sample.endpoint.name}-by-${column}`,
-    title: `${capital(curveName(sample))}, by ${column}`,
+    title: `${capital(curveName(sample))}, by ${withUnit(sample, column)}`,
     remark:
       largest.length < levels.length
         ? ` The ${MOST_CURVES} largest of ${levels.length} groups are drawn, and the test is of all.`
         : "",
     notes: test.defined ? [`Log-rank ${pClause(test)}`] : [],
-    groups: largest.map(({ name, members }) => ({ label: name, members })),
+    groups: largest.map(({ name, members }) => ({
+      label: unit && /\d$/.test(name) ? `${name} ${unit}` : name,
+      members,
+    })),
   });
 }
 
@@ -65,7 +72,7 @@ export function groupTable({ sample, column, levels, reference }: GroupSurvival)
     title: `${capital(sample.endpoint.name)} in each group of ${column}`,
     caption: `Brackets hold 95% intervals. A dash means that the group has no event, or that nobody in it was followed so long.${options.adjust.length > 0 ? ` The adjustment is for ${adjustmentText(sample)}.` : ""}`,
     head: [
-      column,
+      withUnit(sample, column),
       "Patients",
       "Events",
       heading,

@@ -1,0 +1,20 @@
+// What the page and the report say of an audit.
+import { shareText } from "../core/evaluation.ts";
+import { counted } from "../core/words.ts";
+import type { Audit } from "./audit.ts";
+
+export const targetText = (target: number): string => `${Number((100 * target).toPrecision(6))}%`;
+
+export function auditVerdict(audit: Audit, { audited, wrong, error, outlook }: ReturnType<Audit["summary"]>): string {
+  if (audit.isOutdated)
+    return "The values have changed since the audit began, so it says nothing of these data. Its corrections are kept. Start a new one.";
+  const target = `The target of ${targetText(audit.target)}`;
+  if (audited === 0) return `No value has been audited yet. ${target} is for the upper end of the interval.`;
+  const advice = {
+    met: `${target} is met, and the audit can stop.`,
+    open: `${target} is not met yet, so go on with the audit.`,
+    missed: `${target} can't be met without more checking. Check more values, and then start a new audit.`,
+    unlikely: `${target} is unlikely to be met without more checking. Check more values, and then start a new audit.`,
+  };
+  return `The audit found ${wrong} of ${counted(audited, "value")} wrong, so ${shareText(error)} of the final data are still wrong. ${advice[outlook]}`;
+}
