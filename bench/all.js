@@ -6,6 +6,7 @@ const SPEED = [
   "models",
   "forms",
   "app",
+  "checking",
   "overhead",
   "blend",
   "server",
@@ -16,7 +17,7 @@ const SPEED = [
   "radiomics",
   "texture",
 ];
-const STATISTICS = ["coverage", "claims"];
+const STATISTICS = ["coverage", "claims", "audit"];
 for (const name of [...SPEED, ...STATISTICS]) {
   console.log(`\n${name}`);
   const { status } = spawnSync(process.execPath, [fileURLToPath(new URL(`${name}.js`, import.meta.url))], {

@@ -18,7 +18,7 @@ const typical = all.toSorted((a, b) => Math.abs(a.length - meanLength) - Math.ab
 
 const form = parse(readFileSync(testData("forms/plain/pathology.yaml"), "utf8"));
 const arms = [{ name: MODEL, method: "direct", kind: "language" }];
-const [asker] = fill.create({ form, excerpt: 10_000, data: {} }, { arms }).askers;
+const [asker] = fill.create({ form, excerpt: 10_000, data: {} }, { arms, judged: {} }).askers;
 const loaded = await (await resolveModel(MODEL, silent)).load({ threads: THREADS, context: 8192 });
 const other = process.env.BESIDE && (await (await getLlama()).loadModel({ modelPath: process.env.BESIDE }));
 const otherSequence = other && (await other.createContext({ contextSize: 8192, threads: THREADS })).getSequence();

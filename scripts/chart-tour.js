@@ -80,7 +80,7 @@ export async function tour(page, { chooseModel, look }) {
   await page.getByText("None. With nothing ticked").waitFor();
   await look("analysis");
   await run();
-  await look("survival");
+  await look("survival", page.frameLocator("iframe").locator("figure").first());
 }
 
 if (process.argv[1] === import.meta.filename) {

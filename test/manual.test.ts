@@ -6,7 +6,7 @@ import { afterAll, expect, test } from "vitest";
 import writeExcel from "write-excel-file/node";
 import { mockServer } from "../scripts/mock-server.js";
 import { rectangle, rtstruct, slice } from "./dicom.ts";
-import { fillSheet } from "./sheets.ts";
+import { editSheet, fillSheet } from "./sheets.ts";
 import { coldread, csv, folder, readCsv, root } from "./support.ts";
 
 /** Gives the first of whatever it is offered. */
@@ -97,9 +97,11 @@ test.each(pages.filter((page) => commandsOf(page).length > 0))(
       filter: (path) => !path.endsWith("-results"),
     });
     const model = (kind) => ["--model", `${mock.base}${kind}#smollm3`];
-    const isReview = page.endsWith("review.md");
+    const isReview = page.endsWith("/review.md");
     const isForm = page.endsWith("fill.md");
     if (isForm) cpSync(join(cwd, "examples/pathology"), cwd, { recursive: true });
+    const isChart = page.endsWith("chart-review.md");
+    if (isChart) cpSync(join(cwd, "examples/chart-review"), cwd, { recursive: true });
     if (page.includes("scoring"))
       await coldread(["classify", "export.nbib", "--labels", "immunotherapy-hallmarks", ...model("")], { cwd });
     for (const line of commandsOf(page)) {
@@ -112,19 +114,28 @@ test.each(pages.filter((page) => commandsOf(page).length > 0))(
         .slice(1);
       const asks = /^coldread (classify|extract|fill|prognose|run|index)/.test(line);
       const extra = asks
-        ? [...model(/ index|minilm/.test(line) ? "/embeddings" : ""), ...(isReview || isForm ? [] : ["--limit", "3"])]
+        ? [
+            ...model(/ index|minilm/.test(line) ? "/embeddings" : ""),
+            ...(isReview || isForm || isChart ? [] : ["--limit", "3"]),
+          ]
         : [];
       const { code, stdout, stderr } = await coldread([...words, ...extra], { cwd });
       expect(code, `${line}\n${stderr}`).toBe(0);
       const label = line.includes("immunotherapy") ? "Tumor genome and epigenome" : "inducing angiogenesis";
       const answerOf = (_, text) => (isReview ? (text.includes("lung") ? "lung" : "skin") : label);
-      if (words[0] === "sheet") await fillSheet(/\S+\.xlsx/.exec(stdout)[0], isForm ? () => "breast" : answerOf);
+      const [made] = words[0] === "sheet" ? /\S+\.xlsx/.exec(stdout) : [];
+      if (made && isChart) await editSheet(made, () => ({ "your answer": "ok" }));
+      else if (made) await fillSheet(made, isForm ? () => "breast" : answerOf);
     }
     if (isForm) {
       expect(readdirSync(join(cwd, "survival/figures")).join()).toMatch(/t.stage.*\.png/);
       const groups = readCsv(join(cwd, "survival"), "metrics.csv").map(({ group }) => group);
       expect([...new Set(groups)].filter(Boolean)).toEqual(["T1", "T2", "T3", "T4"]);
     }
+    if (isChart)
+      expect(readCsv(join(cwd, "chart"), "metrics.csv").find(({ metric }) => metric === "residual_error").n).toBe(
+        "150",
+      );
     if (!isReview) return;
     expect(commandsOf(page)).toHaveLength(4);
     expect(existsSync(join(cwd, "review/figures/shares-by-year.png"))).toBe(true);

@@ -15,3 +15,11 @@ export async function fillSheet(path, answerOf) {
   await writeExcel([{ ...items, data: [head, ...filled] }, ...others]).toFile(path);
   return path;
 }
+
+/** Changes the cells that `edit` gives for each row, by their columns' names. */
+export async function editSheet(path, edit) {
+  const [items, ...others] = await readExcel(path);
+  const rows = (await rowsOf(path)).map((row) => Object.values({ ...row, ...edit(row) }).map((cell) => cell ?? null));
+  await writeExcel([{ ...items, data: [items.data[0], ...rows] }, ...others]).toFile(path);
+  return path;
+}

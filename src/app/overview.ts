@@ -9,8 +9,10 @@ import { lastTables } from "../results/own-files.ts";
 import { USUAL_TARGET } from "../review/audit.ts";
 import { canLearn } from "../run/learn.ts";
 import { withStudyFile } from "../study/study-file.ts";
+import { dictionaryNotices } from "../tasks/form/form.ts";
 import { isRunElsewhere, type Job, jobOf } from "./jobs.ts";
 import { changedAt, openProject, type Project, projectIds, STUDY, stateFile } from "./projects.ts";
+import { recordOf } from "./rows.ts";
 import { needsNoModel } from "./setup.ts";
 import { isStale, peopleOf, type ShownRun, shownRun } from "./shown-run.ts";
 import { type Figure, figuresOf } from "./updates.ts";
@@ -40,6 +42,8 @@ export interface Overview extends Listed {
   readonly folder: string;
   readonly hasSeveralDatasets: boolean;
   readonly needsNoModel: boolean;
+  /** What the form lacks of the REDCap dictionary that it came from. */
+  readonly formNotices: readonly string[];
   /** Whether the study file has changed since the run. */
   readonly isOutdated: boolean;
   readonly isTrialOutdated: boolean;
@@ -163,6 +167,7 @@ export async function overviewOf(project: Project): Promise<Overview> {
     folder: project.folder,
     hasSeveralDatasets: project.draft.keys.includes("datasets"),
     needsNoModel: needsNoModel(project),
+    formNotices: dictionaryNotices(recordOf(project.draft.get("form"))),
     isOutdated: project.out !== project.folder && (await isOutdated(project, run)),
     isTrialOutdated: await isOutdated(project, trial),
     leaving: leavingOf(project),

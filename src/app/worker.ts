@@ -1,6 +1,7 @@
 // The process of one job. Its arguments: the app's folder, the project, the kind of job, whether texts may leave,
 // and whether the model is to learn.
 import { rmSync } from "node:fs";
+import { constants, setPriority } from "node:os";
 import { join } from "node:path";
 import type { Listener } from "../core/listener.ts";
 import { counted } from "../core/words.ts";
@@ -19,6 +20,8 @@ const MOST_NOTICES = 30;
 const BEAT = 300;
 
 const [root = "", id = "", kind = "", allowRemote, learn] = process.argv.slice(2);
+// A person is at work meanwhile, and must not wait for the report.
+if (kind === "update") setPriority(constants.priority.PRIORITY_LOW);
 const project = openProject(root, id);
 let job: Job = { state: "running", pid: process.pid, notices: [], judged: sizeOfLog(project.out) };
 let saidAt = 0;

@@ -98,7 +98,7 @@ export function withDataFlags(command: Command): Command {
   return addFlags(command, "Choosing rows", { ...selectionShape, seed: scoringShape.seed });
 }
 
-export const REMOTE = ["--allow-remote", "Lets texts go to a server that is not on this machine."] as const;
+const REMOTE = ["--allow-remote", "Lets texts go to a server that is not on this machine."] as const;
 export const JSON_FLAG = ["--json", "Prints the result as JSON."] as const;
 
 export function withModelFlags(command: Command): Command {

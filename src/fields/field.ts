@@ -58,7 +58,7 @@ export interface Condition {
   readonly text: string;
   /** The fields that it rests on. */
   readonly names: readonly string[];
-  holds(valueOf: (field: string) => Value | undefined): boolean;
+  holds(lookUp: (field: string) => Value | undefined): boolean;
 }
 
 /** The place of a field in a repeating group. `number` counts from 1, and the name and the question are as written. */

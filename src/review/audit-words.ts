@@ -5,7 +5,10 @@ import type { Audit } from "./audit.ts";
 
 export const targetText = (target: number): string => `${Number((100 * target).toPrecision(6))}%`;
 
-export function auditVerdict(audit: Audit, { audited, wrong, error, outlook }: ReturnType<Audit["summary"]>): string {
+export function auditVerdict(
+  audit: Audit,
+  { audited, wrong, changed, error, outlook }: ReturnType<Audit["summary"]>,
+): string {
   if (audit.isOutdated)
     return "The values have changed since the audit began, so it says nothing of these data. Its corrections are kept. Start a new one.";
   const target = `The target of ${targetText(audit.target)}`;
@@ -16,5 +19,9 @@ export function auditVerdict(audit: Audit, { audited, wrong, error, outlook }: R
     missed: `${target} can't be met without more checking. Check more values, and then start a new audit.`,
     unlikely: `${target} is unlikely to be met without more checking. Check more values, and then start a new audit.`,
   };
-  return `The audit found ${wrong} of ${counted(audited, "value")} wrong, so ${shareText(error)} of the final data are still wrong. ${advice[outlook]}`;
+  const isBehind = changed > 0 && (outlook === "missed" || outlook === "unlikely");
+  const next = isBehind
+    ? `${target} is not met. ${counted(changed, "other value")} changed after the audit began, and only a new one can count that.`
+    : advice[outlook];
+  return `The audit found ${wrong} of ${counted(audited, "value")} wrong, so ${shareText(error)} of the final data are still wrong. ${next}`;
 }

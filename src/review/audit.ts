@@ -163,7 +163,9 @@ export class Audit {
   summary(field?: Field): AuditCounts & { error: Estimate; outlook: ReturnType<typeof outlookOf> } {
     const counts = this.counts(field);
     const error = residualError(counts, this.round);
-    return { ...counts, error, outlook: outlookOf(error, counts.audited, this.target) };
+    // What has been corrected since can't lower the upper limit, as nobody has audited those corrections.
+    const outlook = outlookOf(residualError({ ...counts, changed: 0 }, this.round), counts.audited, this.target);
+    return { ...counts, error, outlook };
   }
 }
 

@@ -1,4 +1,5 @@
 // Going through the model's values, the likeliest to be wrong first. Whoever does so has seen them, so it gives no gold.
+import { at } from "../core/at.ts";
 import { InputError } from "../core/errors.ts";
 import { listed } from "../core/words.ts";
 import type { Field, Value } from "../fields/field.ts";
@@ -70,17 +71,16 @@ export function nextToCheck(
   isPassed: (value: FinalValue) => boolean = () => false,
 ): { next: FinalValue[]; left: number } {
   const [riskOf, open] = [riskLearntFrom(values), values.filter(isOpen)];
-  const isUrgent = ({ breach, given }: FinalValue): boolean => breach !== undefined || given === undefined;
-  const ranks = Float64Array.from(
-    open,
-    (own) => (isPassed(own) ? -1 : 0) - 1 / (1 + riskOf(own)) + Number(isUrgent(own) && !isPassed(own)),
-  );
-  const rankAt = (place: number): number => ranks[place] ?? 0;
-  const places =
-    count === 1
-      ? [ranks.indexOf(ranks.reduce((most, own) => Math.max(most, own), -Infinity))]
-      : [...ranks.keys()].sort((a, b) => rankAt(b) - rankAt(a));
-  return { next: places.slice(0, count).flatMap((place) => open[place] ?? []), left: open.length };
+  const ranks = open.map((own) => {
+    const tier = isPassed(own) ? 0 : own.breach !== undefined || own.given === undefined ? 2 : 1;
+    return tier - 1 / (1 + riskOf(own));
+  });
+  // The page wants only the first, which takes no sorting.
+  const least = count === 1 ? ranks.reduce((most, rank) => Math.max(most, rank), -Infinity) : -Infinity;
+  const places: number[] = [];
+  for (let place = 0; place < ranks.length; place++) if (at(ranks, place) >= least) places.push(place);
+  places.sort((a, b) => at(ranks, b) - at(ranks, a));
+  return { next: places.slice(0, count).map((place) => at(open, place)), left: open.length };
 }
 
 /** What a person should know who looks at a value. */

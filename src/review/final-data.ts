@@ -88,7 +88,7 @@ export class FinalData {
 
   under(people: People): FinalValue[] {
     const values: FinalValue[] = [];
-    for (const row of this.rowsUnder(people)) values.push(...row);
+    for (const row of this.rowsUnder(people)) for (const own of row) values.push(own);
     return values;
   }
 }

@@ -5,7 +5,7 @@ import { quoted } from "../core/words.ts";
 import type { Identified, Texts } from "../data/corpus/documents.ts";
 import { openTable } from "../data/formats/open-table.ts";
 import { type DataOptions, LEFT_OUT, pathsOf, READ_ON, RECORD_SHEET, stemOf } from "../data/options.ts";
-import { chooseId, columnsNamed, sampleRows } from "../data/table/choose-columns.ts";
+import { chooseId, choosePatientId, columnsNamed, sampleRows } from "../data/table/choose-columns.ts";
 import { joinKey } from "../data/table/ids.ts";
 import { generalMarks } from "../data/table/stated-marks.ts";
 import { columnKey, type Row, type Table } from "../data/table/table.ts";
@@ -141,7 +141,8 @@ async function openGoldFile(path: string, data: DataOptions, opening: Opening): 
 
 async function idColumnOf(table: Table, data: DataOptions, { corpus, warnings }: Opening): Promise<number> {
   const sameName = table.columns.find((column) => columnKey(column) === columnKey(corpus.id ?? "id"));
-  const id = chooseId(table, await sampleRows(table), data["gold-id"] ?? sameName);
+  const sample = await sampleRows(table);
+  const id = chooseId(table, sample, data["gold-id"] ?? sameName) ?? choosePatientId(table, sample);
   if (id === undefined) throw new InputError(`${table.name} has no id column to join by. Name it with \`gold-id\`.`);
   const name = table.columns[id] ?? "";
   const namesake = corpus.table.columns.find((column) => columnKey(column) === columnKey(name));

@@ -17,6 +17,8 @@ const [FEWEST, LONGEST] = [2, 60];
 /** Up to three words before a figure, on its line. */
 const LABEL = /(?:\p{L}+ ){0,2}\p{L}{3,}(?=[ :=(]*$)/u;
 
+const [A_DATE, A_NUMBER] = [String.raw`[^\n;]{6,20}`, String.raw`\d[\d.,]*`];
+
 interface Lesson {
   readonly field: Field;
   readonly words: string;
@@ -63,7 +65,7 @@ export function offersIn(people: People, values: readonly FinalValue[], textOf: 
     .sort((a, b) => b.length - a.length)
     .flatMap((alike): Offer | [] => {
       const { field, words, choice } = at(alike, 0);
-      const pattern = String.raw`${escapeRegExp(words)}[ :=(]*(${field.type === "date" ? "[^\\n;]{6,20}" : "\\d[\\d.,]*"})`;
+      const pattern = `${escapeRegExp(words)}[ :=(]*(${field.type === "date" ? A_DATE : A_NUMBER})`;
       const isRefuted = judged.some(
         (own) =>
           own.field.name === field.name &&

@@ -41,11 +41,7 @@ export function findPlaces(log: Log, earlier: readonly Digested[], corpus: Corpu
   const holders = new Map(
     [...wanted.values()].flatMap(({ digests }) => digests.map((own) => [own, new Set<string>()])),
   );
-  const frame = new Frame();
-  for (const { id, digest } of wanted.size > 0 ? corpus.digests() : []) {
-    holders.get(digest)?.add(id);
-    frame.add(digest);
-  }
+  for (const { id, digest } of wanted.size > 0 ? corpus.digests() : []) holders.get(digest)?.add(id);
 
   const places = new Map<string, string>();
   for (const [key, { id, digests }] of wanted)
@@ -61,5 +57,15 @@ export function findPlaces(log: Log, earlier: readonly Digested[], corpus: Corpu
     places.set(key, id);
     taken.add(id);
   }
-  return { of: ({ id, digest }) => places.get(digest + id), frame: String(frame) };
+  let frame: Frame | undefined;
+  return {
+    of: ({ id, digest }) => places.get(digest + id),
+    get frame() {
+      if (frame === undefined) {
+        frame = new Frame();
+        for (const { digest } of corpus.digests()) frame.add(digest);
+      }
+      return String(frame);
+    },
+  };
 }

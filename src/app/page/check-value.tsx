@@ -61,7 +61,11 @@ export function CheckValue({ study, value, fault, onAnswer, onLater, onUndo }: C
     const choice = question.choices.length > 0 ? choicesOf(question)[KEYS.indexOf(key)] : undefined;
     const box = side.current?.querySelector<HTMLInputElement>("input[type=text]");
     // A figure goes straight into the box, in place of what is there.
-    if (box && /^[\d-]$/.test(key)) return void (box.focus(), box.select());
+    if (box && /^[\d-]$/.test(key)) {
+      box.focus();
+      box.select();
+      return;
+    }
     const actions: Record<string, (() => unknown) | undefined> = {
       enter: save,
       s: onLater,
@@ -128,7 +132,7 @@ export function CheckValue({ study, value, fault, onAnswer, onLater, onUndo }: C
         <Fault>{fault}</Fault>
         <div class="actions">
           <button type="button" class="primary" disabled={isBlank} onClick={save}>
-            {isChanged ? "Save the correction" : "It is right"} <kbd>Enter</kbd>
+            {isChanged ? "Save the correction" : "Confirm"} <kbd>Enter</kbd>
           </button>
           {onLater && (
             <button type="button" onClick={onLater}>

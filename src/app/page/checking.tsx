@@ -18,7 +18,7 @@ const INTRODUCTIONS: Readonly<Record<Way, readonly [title: string, about: string
   ],
   audit: [
     "Audit the final data",
-    "You see values that are drawn at random from the final data, and confirm or correct each. That shows how many of all the values are still wrong. You are told when you can stop: if 1% are wrong, it takes about 250. Check the least sure values first.",
+    "You see values that are drawn at random from the final data, and confirm or correct each. That shows how many of all the values are still wrong. You are told when you can stop: if 1% are wrong, it takes about 160. Check the least sure values first.",
     "Start the audit",
   ],
 };
@@ -123,7 +123,7 @@ export function Checking({ study, overview, refresh, via }: StudyProps & { via: 
         <span role="status">
           {audit?.verdict ??
             `${counted(checked, "value")} checked, ${corrected} of them corrected, and ${left.toLocaleString("en-US")} to go.`}{" "}
-          Each is saved at once as <strong>{by}</strong>'s.
+          Each is saved at once, under the name <strong>{by}</strong>.
         </span>
         <button type="button" class="link" onClick={() => setTurn({ count })}>
           Someone else

@@ -48,7 +48,7 @@ export async function surveyRatings(
 }
 
 /** Sees all of a rater's cells first, since only the whole column shows how one cell is meant. */
-export class RatingSurvey {
+class RatingSurvey {
   readonly #file: string;
   readonly #columns: readonly string[];
   /** Each distinct cell, with where it first came. */

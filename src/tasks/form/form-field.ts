@@ -11,8 +11,9 @@ import { fieldTypes, parserOf, typeOf } from "../../fields/types.ts";
 import { plainNotation } from "../../review/rewording.ts";
 import { type Tier, tierOf } from "../labels/label-set.ts";
 import { parseLabels } from "../labels/parse-labels.ts";
-import { TAKES, type Take } from "./decide/take.ts";
-import { type Rule, ruleOf, ruleSchema } from "./rules.ts";
+import { TAKES } from "./decide/take.ts";
+import { ruleOf, ruleSchema } from "./rules.ts";
+import type { FormField, Take } from "./types.ts";
 
 const SPELLINGS: Readonly<Record<string, string>> = {
   "yes/no": "yes-no",
@@ -55,16 +56,6 @@ const WANTED: Readonly<Record<string, string>> = {
   infer:
     "each rule has a value, and a pattern under if or other fields under when, such as { site: breast, size: { over: 20 mm, up-to: 50 mm } }. It may have a pattern under unless",
 };
-
-export interface FormField extends Field {
-  /** Values that the text implies, for where it states none. */
-  readonly infer: readonly Rule[];
-  /** Which of a patient's documents gives the value. */
-  readonly take?: Take | undefined;
-  /** In a repeating group: the words with which a row's passage starts, and for its count, the group's name. */
-  readonly starts?: RegExp | undefined;
-  readonly counts?: string | undefined;
-}
 
 function checkedKeys(keys: unknown): z.output<z.ZodObject<typeof fieldShape>> {
   const known = Object.keys(fieldShape);

@@ -9,9 +9,10 @@ import { readText } from "../../data/files/text-source.ts";
 import { isRecord } from "../../data/formats/records.ts";
 import { parseCondition } from "../../fields/conditions.ts";
 import type { Condition, Field } from "../../fields/field.ts";
-import { type FormField, fieldOf } from "./form-field.ts";
+import { fieldOf } from "./form-field.ts";
 import { rowCondition, rowQuestion, unrolled, type Written } from "./groups.ts";
 import { formOfDictionary, isDictionary, openDictionary } from "./redcap-dictionary.ts";
+import type { FormField } from "./types.ts";
 
 type Form = Record<string, unknown>;
 

@@ -35,7 +35,7 @@ const placeOf = ({ columns }: Pick<Table, "columns">, key: keyof Entry): number 
   columns.findIndex((column) => HEADINGS[key].some((heading) => columnKey(heading) === columnKey(column)));
 
 export const openDictionary = (file: string): Promise<Table> =>
-  openTable({ file, hints: [...HEADINGS.type, ...HEADINGS.label] });
+  openTable({ file, hints: Object.values(HEADINGS).flat() });
 
 export const isDictionary = (table: Pick<Table, "columns">): boolean =>
   (["name", "type", "label"] as const).every((key) => placeOf(table, key) >= 0);
@@ -121,7 +121,9 @@ export async function formOfDictionary(table: Table, faultOf: (form: Keys) => st
     else {
       const { min, max, ...keys } = keysOf(entry, place);
       const given = Object.entries(keys).filter(([, value]) => value !== undefined);
-      fields[name] = { question: questionOf(entry, section), ...Object.fromEntries(given) };
+      // The text may have another unit, which code converts.
+      const question = questionOf(entry, section).replace(` (${keys.unit})`, "");
+      fields[name] = { question, ...Object.fromEntries(given) };
       for (const [key, value] of Object.entries({ min, max, "only-if": oneLine(entry.branching) }))
         if (value) extras.push({ name, key, value });
     }

@@ -8,8 +8,8 @@ import { dateReader } from "../../data/table/column-reader.ts";
 import { findColumn, type Table } from "../../data/table/table.ts";
 import { isMissing } from "../../data/table/values.ts";
 import { findAmendment } from "./decide/merge.ts";
-import type { FormField } from "./form-field.ts";
 import type { FillOptions } from "./options.ts";
+import type { FormField } from "./types.ts";
 
 /** A document is an amendment if it says so within so many characters. One with an addendum at its end is none. */
 const OPENING = 200;

@@ -1,8 +1,20 @@
 import type { ItemResults } from "../../core/item.ts";
-import type { Place, Query, Value } from "../../fields/field.ts";
+import type { Field, Place, Query, Value } from "../../fields/field.ts";
 import type { Gold } from "../../review/people.ts";
 import type { Method } from "../method.ts";
-import type { FormField } from "./form-field.ts";
+import type { Rule } from "./rules.ts";
+
+export type Take = "first" | "last" | "highest" | "lowest" | "any";
+
+export interface FormField extends Field {
+  /** Values that the text implies, for where it states none. */
+  readonly infer: readonly Rule[];
+  /** Which of a patient's documents gives the value. */
+  readonly take?: Take | undefined;
+  /** In a repeating group: the words with which a row's passage starts, and for its count, the group's name. */
+  readonly starts?: RegExp | undefined;
+  readonly counts?: string | undefined;
+}
 
 export interface Input {
   /** The documents, with a blank line between them. */

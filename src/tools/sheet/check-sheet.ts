@@ -99,15 +99,13 @@ export function checkWorkbook({ run: source }: SheetSource, asked: Asked, listen
       ],
       takesTyping: true,
     };
-    const legends = fields
-      .map(questionOf)
-      .map(
-        ({ name, question, choices, howToType = "" }): AnswerList => ({
-          columns: [],
-          question: `${name}: ${question} ${howToType}`.trim(),
-          choices,
-        }),
-      );
+    const legends = fields.map(questionOf).map(
+      ({ name, question, choices, howToType = "" }): AnswerList => ({
+        columns: [],
+        question: `${name}: ${question} ${howToType}`.trim(),
+        choices,
+      }),
+    );
     return { items, lists: [answers, ...legends], remarks: Object.values(remarks), record };
   });
 }

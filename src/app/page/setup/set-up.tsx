@@ -140,6 +140,7 @@ export function SetUp(props: StudyProps): VNode {
       </Step>
       <Step title="What should the model do?">
         <TaskStep {...steps} />
+        {overview.formNotices.length > 0 && <p class="box">{overview.formNotices.join("\n")}</p>}
       </Step>
       {setup.task && (
         <>

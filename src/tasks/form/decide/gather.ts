@@ -2,7 +2,7 @@
 import { at } from "../../../core/at.ts";
 import { isSame, typeOf } from "../../../fields/types.ts";
 import { joinedDoubts } from "../../../fields/values.ts";
-import type { FormField } from "../form-field.ts";
+import type { FormField } from "../types.ts";
 import { type Filled, type Input, type Plan, type Reading, textsOf } from "../types.ts";
 import { leastSure, merge, rankValues } from "./merge.ts";
 import { combine } from "./settle.ts";

@@ -1,7 +1,7 @@
 // A field's own rule for which of a patient's documents gives its value.
 import { at } from "../../../core/at.ts";
 import type { Field } from "../../../fields/field.ts";
-import type { Filled } from "../types.ts";
+import type { Filled, Take } from "../types.ts";
 
 interface Rule {
   /** Whether a field of this type can have it. */
@@ -46,12 +46,10 @@ function pickAny(stated: readonly Filled[], { type, choices }: Field): Filled {
   };
 }
 
-export const TAKES = {
+export const TAKES: Readonly<Record<Take, Rule>> = {
   first: { suits: () => true, pick: (stated) => at(stated, 0) },
   last: { suits: () => true, pick: (stated) => at(stated, stated.length - 1) },
   highest: extreme(-1),
   lowest: extreme(1),
   any: { suits: (type) => type === "yes-no" || type === "choices", pick: pickAny },
-} satisfies Record<string, Rule>;
-
-export type Take = keyof typeof TAKES;
+};

@@ -17,9 +17,8 @@ import { scoreInterval, wilson } from "../../../stats/intervals.ts";
 import { cohenKappa, KAPPA_UNDEFINED } from "../../../stats/kappa.ts";
 import { Moments } from "../../../stats/moments.ts";
 import type { TaskContext } from "../../task.ts";
-import type { FormField } from "../form-field.ts";
 import type { FillOptions } from "../options.ts";
-import type { Filled, Prediction } from "../types.ts";
+import type { Filled, FormField, Prediction } from "../types.ts";
 
 export interface Design extends ComparisonPlan {
   readonly options: FillOptions;

@@ -4,7 +4,7 @@ import { titleOfField } from "../../../fields/values.ts";
 import { FEWEST_SHOWN } from "../../../scoring/blocks.ts";
 import type { Comparison } from "../../../scoring/comparison.ts";
 import { CHECKED, type Design, type Kept, scoredIn, surest } from "../evaluation/measure.ts";
-import type { FormField } from "../form-field.ts";
+import type { FormField } from "../types.ts";
 
 const [MOST_CURVES, POINTS] = [8, 20];
 
