@@ -7,6 +7,7 @@ const SPEED = [
   "forms",
   "app",
   "checking",
+  "screening",
   "overhead",
   "blend",
   "server",

@@ -1,11 +1,8 @@
 // Goes through docs/chart-review.md on the page, as a reader who knows the right values. The browser test calls it, and
-// run by itself, after `npm run build`, it takes that page's pictures. CHROMIUM names the browser.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+// run by itself, after `npm run build`, it takes that page's pictures.
 import { join } from "node:path";
-import { chromium } from "playwright-core";
 import { patients } from "./chart-example.js";
-import { startApp } from "./start-app.js";
+import { takePictures } from "./take-pictures.js";
 
 const example = (name) => join(import.meta.dirname, "../examples/chart-review", name);
 const KEYS = "1234567890";
@@ -80,24 +77,7 @@ export async function tour(page, { chooseModel, look }) {
   await page.getByText("None. With nothing ticked").waitFor();
   await look("analysis");
   await run();
-  await look("survival", page.frameLocator("iframe").locator("figure").first());
+  await look("survival", page.frameLocator("iframe").locator(".drawing svg").first());
 }
 
-if (process.argv[1] === import.meta.filename) {
-  const folder = mkdtempSync(join(tmpdir(), "studies-"));
-  const [app, browser] = [await startApp(folder), await chromium.launch({ executablePath: process.env.CHROMIUM })];
-  try {
-    const page = await browser.newPage({ viewport: { width: 1100, height: 720 } });
-    await page.goto(app.address);
-    const kept = ["form", "check", "audit", "survival"];
-    await tour(page, {
-      chooseModel: () => page.getByRole("radio", { name: "minilm" }).check(),
-      look: (name, part = page.locator("main")) =>
-        kept.includes(name) &&
-        part.screenshot({ path: join(import.meta.dirname, `../docs/pictures/chart-${name}.png`) }),
-    });
-  } finally {
-    await Promise.all([browser.close(), app.kill()]);
-    rmSync(folder, { recursive: true });
-  }
-}
+if (process.argv[1] === import.meta.filename) await takePictures("chart", ["form", "check", "audit", "survival"], tour);

@@ -6,6 +6,8 @@ import { expect, onTestFinished } from "vitest";
 import { parse } from "yaml";
 import { patients } from "../scripts/chart-example.js";
 import { tour } from "../scripts/chart-tour.js";
+import { records } from "../scripts/screening-example.js";
+import { tour as screeningTour } from "../scripts/screening-tour.js";
 import { abstracts, appIn, encoder, holdMock, mock, TOPICS, topicOf } from "./app-support.ts";
 import { browserTest, launch } from "./browser.ts";
 import { docx, pdf } from "./forms.ts";
@@ -473,5 +475,36 @@ browserTest(
     expect(readFileSync(join(analysis, "figures/curves-death-by-grade.svg"), "utf8")).toContain("Grade 1 or 2");
     const ratio = readCsv(analysis, "metrics.csv").find(({ metric }) => metric === "hazard_ratio_adjusted");
     expect(ratio).toMatchObject({ group: "Grade 3", n: "59" });
+  },
+);
+
+browserTest(
+  "a review goes from two exports, through two reviewers and a settled conflict, to the diagram and the RIS file",
+  async () => {
+    const home = folder();
+    const page = await visit(await appIn(home));
+    const texts = {};
+    await screeningTour(page, {
+      chooseModel: () => serveWith(page, encoder),
+      async look(name) {
+        await checkScreen(page, `screening-${name}`);
+        texts[name] = await page.locator("main").innerText();
+      },
+    });
+    expect(texts.stop).toContain("Screening can stop");
+    expect(texts.second).toMatch(/Bo has screened 0/);
+    expect(texts.second).not.toContain("Not exercise");
+    const out = join(home, "pubmed/study-results");
+    const wanted = records.slice(0, 180).filter(({ flaw }) => !flaw);
+    const ris = readFileSync(join(out, "included.ris"), "utf8");
+    expect(ris.match(/(?<=^DO {2}- ).*/gm).sort()).toEqual(wanted.map(({ doi }) => doi).sort());
+    const diagram = readFileSync(join(out, "figures/prisma.svg"), "utf8").replace(/&#160;|\u00a0/g, " ");
+    for (const line of [
+      "Records identified (n = 210)",
+      "Duplicate records (n = 30)",
+      `Reports sought for retrieval (n = ${wanted.length})`,
+    ])
+      expect(diagram).toContain(line);
+    expect(readCsv(out, "audit.csv").filter(({ via }) => via === "settling")).toHaveLength(1);
   },
 );

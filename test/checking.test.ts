@@ -136,7 +136,11 @@ test("an audit says when more checking is needed, and a new one after that meets
 test("an audit counts no value after one that was passed over", async () => {
   const { work } = await review(mixed);
   let row = 0;
-  expect(metric(await work({ audit: 30 }, () => (++row === 6 ? "" : "ok")), "final-data", "residual_error").n).toBe(5);
+  const result = await work({ audit: 30 }, () => (++row === 6 ? "" : "ok"));
+  expect(metric(result, "final-data", "residual_error").n).toBe(5);
+  expect(result.datasets[0].verdict[0]).toContain(
+    `Another 24 will count once ${result.rows[5].field} of ${result.rows[5].id}`,
+  );
 });
 
 function onPage(out, via, by = "Ann") {
@@ -195,4 +199,26 @@ test("words that are picked give the answer, and where they recur the form can t
     ["02", "left", "40"],
   ]);
   expect(onPage(out, "checking").turn().offers).toEqual([]);
+});
+
+test("a sheet takes a word such as right for a value, and a comma or a date where it can't be misread", async () => {
+  const form = { fields: { ...fields, day: { question: "When?", type: "date" } } };
+  const { out, work } = await review([plain(0)], form);
+  const answering = (answers) => work({ check: true }, ({ field }) => answers[field]);
+  await answering({ side: "Right", size: "2,5", day: "25/03/2020" });
+  expect(readCsv(out, "dataset.csv")).toEqual([{ id: "00", side: "right", size: "2.5", day: "2020-03-25" }]);
+  const other = await review([plain(0)], form);
+  await expect(other.work({ check: true }, ({ field }) => ({ size: "1,500", day: "3/4/2020" })[field])).rejects.toThrow(
+    "has 2 answers",
+  );
+});
+
+test("a correction follows a choice that is reworded and keeps its code, and is named where it can't", async () => {
+  const sided = (right, codes) => ({ fields: { side: { question: "Which side?", choices: ["left", right], codes } } });
+  const { home, out, work } = await review([plain(0)], sided("right", { left: 1, right: 2 }));
+  await work({ check: true }, () => "right");
+  const again = (form) => run({ task: "fill", data: "r.csv", form, models: ["none"], out }, { folder: home });
+  await again(sided("right side", { left: 1, "right side": 2 }));
+  expect(columnOf(out, "side")).toEqual(["right side"]);
+  expect((await again(sided("dexter"))).datasets[0].verdict.join()).toContain('the study no longer takes "right"');
 });

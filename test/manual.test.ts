@@ -102,6 +102,8 @@ test.each(pages.filter((page) => commandsOf(page).length > 0))(
     if (isForm) cpSync(join(cwd, "examples/pathology"), cwd, { recursive: true });
     const isChart = page.endsWith("chart-review.md");
     if (isChart) cpSync(join(cwd, "examples/chart-review"), cwd, { recursive: true });
+    const isScreening = page.endsWith("screening.md");
+    if (isScreening) cpSync(join(cwd, "examples/screening"), cwd, { recursive: true });
     if (page.includes("scoring"))
       await coldread(["classify", "export.nbib", "--labels", "immunotherapy-hallmarks", ...model("")], { cwd });
     for (const line of commandsOf(page)) {
@@ -119,12 +121,14 @@ test.each(pages.filter((page) => commandsOf(page).length > 0))(
             ...(isReview || isForm || isChart ? [] : ["--limit", "3"]),
           ]
         : [];
+      if (words[0] === "screen") extra.push(...model("/embeddings"));
       const { code, stdout, stderr } = await coldread([...words, ...extra], { cwd });
       expect(code, `${line}\n${stderr}`).toBe(0);
       const label = line.includes("immunotherapy") ? "Tumor genome and epigenome" : "inducing angiogenesis";
       const answerOf = (_, text) => (isReview ? (text.includes("lung") ? "lung" : "skin") : label);
       const [made] = words[0] === "sheet" ? /\S+\.xlsx/.exec(stdout) : [];
       if (made && isChart) await editSheet(made, () => ({ "your answer": "ok" }));
+      else if (made && isScreening) await fillSheet(made, () => "exclude");
       else if (made) await fillSheet(made, isForm ? () => "breast" : answerOf);
     }
     if (isForm) {

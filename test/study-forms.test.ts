@@ -272,3 +272,69 @@ test("follow-up is joined to the data set by id, strays are listed, and the code
   expect(readFileSync(join(result.out, "figures/curves-death-by-size.svg"), "utf8")).toMatch(/\d+ to \d+ mm/);
   await expect(score("twice.csv")).rejects.toThrow('has the id "3" in rows 4 and 14');
 });
+
+test("an addendum on one row of a group changes that row alone", async () => {
+  const rows = [
+    ["patient", "text"],
+    ["A", "Lesion 2: size 22 mm. Lesion 1: size 11 mm."],
+    ["A", "Addendum. Lesion 1: size 15 mm."],
+  ];
+  const { rowsIn } = await fill(rows, { form: lesions({ starts: "lesion (\\d)" }), by: "patient" });
+  expect(rowsIn("dataset-lesion.csv").map(([, row, size]) => [row, size])).toEqual([
+    ["1", "15"],
+    ["2", "22"],
+  ]);
+});
+
+test.each([
+  [
+    "an addendum within a report amends no other",
+    "highest",
+    40,
+    ["2020-06-01", "Size 40."],
+    ["2020-06-02", "Size 9. Addendum: ER positive."],
+  ],
+  [
+    "parts of one day don't amend each other",
+    "highest",
+    40,
+    ["2020-06-01", "Size 40.", "S1"],
+    ["2020-06-01", "Size 4.", "S1"],
+  ],
+  ["the time of day counts", "last", 15, ["2020-06-01 15:00", "Size 15."], ["2020-06-01 09:00", "Size 9."]],
+  [
+    "an amendment in the window stays, whatever came long before",
+    "last",
+    33,
+    ["2020-01-01", "Size 5."],
+    ["2020-06-02", "AMENDED REPORT. Size 33."],
+  ],
+  [
+    "an amendment may be listed above its original",
+    "last",
+    33,
+    ["2020-05-30", "Size 5."],
+    ["2020-06-02", "AMENDED REPORT. Size 33."],
+    ["2020-06-02", "Size 30."],
+  ],
+])("%s", async (_, take, size, ...documents) => {
+  const rows = documents.map(([day, text, accession = ""]) => ["A", day, "2020-06-01", accession, text]);
+  const study = { by: "patient", date: "day", accession: "accession", around: "surgery", "days-before": 30 };
+  const { rowsIn } = await fill([TIMELINE[0], ...rows], {
+    ...study,
+    form: { fields: { size: counting("size", { take }) } },
+  });
+  expect(rowsIn("dataset.csv")).toEqual([["A", String(size)]]);
+});
+
+test.each(["[seen] = true", "[spread(1)]", "[spread(2)] = ''"])("REDCap's branching %s holds", (condition) => {
+  const seen = { question: "Seen?", type: "yes-no", codes: { yes: 1, no: 0 } };
+  const spread = { question: "Where?", type: "choices", choices: ["bone", "liver"], codes: { bone: 1, liver: 2 } };
+  const { onlyIf } = fieldsOf({ fields: { seen, spread, n: counting("n", { "only-if": condition }) } })[2];
+  expect(
+    [
+      { seen: "yes", spread: ["bone"] },
+      { seen: "no", spread: ["liver"] },
+    ].map((own) => onlyIf.holds((name) => own[name])),
+  ).toEqual([true, false]);
+});

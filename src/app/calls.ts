@@ -21,6 +21,7 @@ import { listStudies, overviewOf } from "./overview.ts";
 import { createAnalysis, createFromExample, createProject, openProject, type Project, stateFile } from "./projects.ts";
 import { renamingsOf, settleRenamings } from "./renamings.ts";
 import { itemInFull, querySchema, tablePage } from "./result-table.ts";
+import { decide, screeningTurn } from "./screening.ts";
 import { changeSetup, dropIdleModels, readSetup, setupSchema, titles } from "./setup.ts";
 import { addJudgements, begunRun, finishedRun, type ShownRun } from "./shown-run.ts";
 import { updateIfDue } from "./updates.ts";
@@ -156,6 +157,23 @@ export const calls = {
       offers.find((own) => own.field === field && own.words === words),
     );
   }),
+  screeningTurn: onStudy({ reviewer: person }, (project, { reviewer }) =>
+    screeningTurn(begunRun(project.out), reviewer),
+  ),
+  decide: onStudy(
+    {
+      reviewer: person,
+      id,
+      digest,
+      decision: z.enum(["include", "exclude", "maybe"]).optional(),
+      reason: z.string().max(200).optional(),
+    },
+    (project, { reviewer, decision, reason, ...shown }) => {
+      const run = begunRun(project.out);
+      decide(run, reviewer, shown, decision, reason);
+      return thenUpdate(project, screeningTurn(run, reviewer, decision ? undefined : shown.id));
+    },
+  ),
   analyse: onStudy({}, createAnalysis),
   withdraw: onStudy({ people: z.array(person).readonly() }, (project, { people }) => {
     addJudgements(begunRun(project.out), ({ log }) => withdrawals(log, people));

@@ -16,7 +16,7 @@ function startOf(task: TaskName, left: Keys, { draft }: Project): Keys {
     ...Object.fromEntries(Object.entries(left).filter(([key]) => suits(key))),
     models: [SUGGESTED[task]],
     "data.text": task === "prognose" ? undefined : draft.get("data.text"),
-    "data.gold": task === "prognose" || task === "fill" ? undefined : draft.get("data.gold"),
+    "data.gold": task === "classify" || task === "extract" ? draft.get("data.gold") : undefined,
   };
 }
 

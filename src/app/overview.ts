@@ -42,6 +42,8 @@ export interface Overview extends Listed {
   readonly folder: string;
   readonly hasSeveralDatasets: boolean;
   readonly needsNoModel: boolean;
+  /** That of the run that there is. */
+  readonly runTask: string | undefined;
   /** What the form lacks of the REDCap dictionary that it came from. */
   readonly formNotices: readonly string[];
   /** Whether the study file has changed since the run. */
@@ -167,6 +169,7 @@ export async function overviewOf(project: Project): Promise<Overview> {
     folder: project.folder,
     hasSeveralDatasets: project.draft.keys.includes("datasets"),
     needsNoModel: needsNoModel(project),
+    runTask: run?.options.task,
     formNotices: dictionaryNotices(recordOf(project.draft.get("form"))),
     isOutdated: project.out !== project.folder && (await isOutdated(project, run)),
     isTrialOutdated: await isOutdated(project, trial),

@@ -52,6 +52,8 @@ const INPUTS = new Set([
   "data",
   "gold-file",
   "join",
+  "criteria",
+  "known",
   "labels",
   "types",
   "form",

@@ -14,7 +14,7 @@ const rows = z.array(z.record(z.string(), z.string()));
 
 export const setupSchema = z.strictObject({
   title: text,
-  task: z.enum(["", "classify", "extract", "fill", "prognose"]),
+  task: z.enum(["", "classify", "extract", "fill", "screen", "prognose"]),
   id: text,
   text: texts,
   gold: texts,
@@ -33,6 +33,8 @@ export const setupSchema = z.strictObject({
   daysBefore: text.regex(/^\d*$/),
   daysAfter: text.regex(/^\d*$/),
   accession: text,
+  criteria: text,
+  known: text,
   adjust: texts,
   competing: text,
   variables: texts,
@@ -73,6 +75,8 @@ const KEYS: Readonly<Record<Exclude<keyof Setup, ListName>, string>> = {
   daysBefore: "days-before",
   daysAfter: "days-after",
   accession: "accession",
+  criteria: "criteria",
+  known: "known",
   adjust: "adjust",
   competing: "competing",
   variables: "variables",
@@ -107,6 +111,7 @@ export async function readSetup(project: Project): Promise<Setup> {
     const { type } = setupSchema.shape[choice as keyof Setup];
     const names = project.draft.list(key).map(nameIn);
     if (LISTS.includes(choice)) return [choice, names.join(", ")];
+    if (choice === "known") return [choice, names.join("\n")];
     return [choice, type === "array" ? names : type === "boolean" ? names[0] === "true" : (names[0] ?? "")];
   });
   const lists = Object.entries(editableLists).map(async ([name, list]) => [name, await list.read(project)]);
@@ -117,6 +122,12 @@ function writtenAs(choice: string, value: unknown, earlier: readonly unknown[]):
   if (Array.isArray(value))
     return value.length > 0 ? value.map((name) => earlier.find((own) => nameIn(own) === name) ?? name) : undefined;
   if (!value) return undefined;
+  if (choice === "known")
+    return String(value)
+      .split("\n")
+      .flatMap((line) => line.trim() || []);
+  // A line's end keeps the criteria from being taken for a file's name.
+  if (choice === "criteria") return `${String(value).trim()}\n`;
   if (LISTS.includes(choice)) return split(String(value));
   return NUMBERS.includes(choice) ? Number(value) : value;
 }

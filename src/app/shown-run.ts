@@ -81,7 +81,7 @@ export function finishedRun(out: string): ShownRun {
 export const isStale = (run: ShownRun | undefined): boolean =>
   run?.isFinished === true && run.record.written?.judged !== sizeOfLog(run.out);
 
-function again<T>({ out, record }: ShownRun, read: (run: StoredRun) => T): T {
+export function again<T>({ out, record }: ShownRun, read: (run: StoredRun) => T): T {
   const made = reading(out, (run) => (run.record.started === record.started ? { result: read(run) } : undefined));
   if (made) return made.result;
   throw new InputError("The study has been run again just now. Try again.");
@@ -144,6 +144,9 @@ export function addJudgements(run: ShownRun, draft: (people: People) => readonly
   textsOf(run);
   again(run, ({ store }) => store.appendToLog((log) => draft(peopleIn(run, log))));
 }
+
+export const appendJudgements = (run: ShownRun, drafts: readonly Draft[]): void =>
+  again(run, ({ store }) => store.appendToLog(drafts));
 
 const lastRecords = lastOnly<Map<string, PredictionRecord[]>>();
 

@@ -18,6 +18,7 @@ import { refuseLostFlags } from "./repeats.ts";
 import { addReport } from "./report.ts";
 import { addRun } from "./run.ts";
 import { addScore } from "./score.ts";
+import { addScreen } from "./screen.ts";
 import { addSheet } from "./sheet.ts";
 import { speakFor, terminal } from "./terminal.ts";
 
@@ -35,6 +36,7 @@ for (const add of [
   addClassify,
   addExtract,
   addFill,
+  addScreen,
   addPrognose,
   addRadiomics,
   addRun,

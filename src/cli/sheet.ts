@@ -19,6 +19,10 @@ export function addSheet(program: Command): void {
   command.action(async (files: string[], flags: Flags) => {
     const result = await (await import("../index.ts")).sheet(studyKeys(files, flags), { listener: terminal });
     if (flags.json) return printJson(result);
+    if (flags.next)
+      return print(
+        `${counted(result.items, "record")} to screen: ${result.out}\nOnce it is filled in: coldread report FOLDER --gold-file SHEET`,
+      );
     if (flags.check || flags.audit)
       return print(
         `${counted(result.items, "value")} to confirm or correct: ${result.out}\nOnce it is filled in: coldread report FOLDER --gold-file SHEET --gold-by NAME`,

@@ -138,7 +138,18 @@ export interface PanelsBlock extends Figure {
   readonly panels: readonly { readonly title: string; readonly points: readonly Marked[] }[];
 }
 
-export type FigureBlock = BarsBlock | HeatMapBlock | CurvesBlock | LinesBlock | PanelsBlock;
+/** Steps down a page. Each has a box of lines, and beside that what leaves at this step. */
+export interface FlowBlock extends Figure {
+  readonly kind: "flow";
+  readonly steps: readonly {
+    readonly phase: string;
+    readonly box: readonly string[];
+    readonly aside: readonly string[];
+    readonly besides?: readonly string[];
+  }[];
+}
+
+export type FigureBlock = FlowBlock | BarsBlock | HeatMapBlock | CurvesBlock | LinesBlock | PanelsBlock;
 
 /** A stretch of a card's text, in UTF-16 offsets. Marks may overlap. */
 export interface Mark {
@@ -199,6 +210,12 @@ export interface Headline {
   readonly scores: ReadonlyMap<string, Sampled>;
 }
 
+/** A CSV file, its heading first, or records for a reference manager. One that is for people opens in Excel as it should, and the others in R. */
+export type DataFile = { readonly name: string; readonly notice?: string | undefined } & (
+  | { readonly rows: readonly (readonly (string | number | undefined)[])[]; readonly isForPeople?: true }
+  | { readonly ris: readonly string[] }
+);
+
 export interface Evaluation {
   /** Empty without gold. */
   readonly headlines: readonly Headline[];
@@ -221,6 +238,8 @@ export interface Evaluation {
   readonly items: Section;
   /** The task's sentences for a paper's methods. */
   readonly methods: string;
+  /** What a finished run writes beside the report. */
+  readonly files?: readonly DataFile[];
 }
 
 export function decimal(value: number, digits = 2): string {

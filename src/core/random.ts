@@ -10,3 +10,14 @@ export function seededRandom(...seed: readonly (string | number)[]): Random {
   generator.jump();
   return () => (generator.next() >>> 0) / 2 ** 32;
 }
+
+/** The numbers below `length`, shuffled. */
+export function orderOf(length: number, random: Random): Int32Array {
+  const order = new Int32Array(length);
+  for (let i = 0; i < length; i++) {
+    const place = Math.floor(random() * (i + 1));
+    order[i] = order[place] ?? 0;
+    order[place] = i;
+  }
+  return order;
+}

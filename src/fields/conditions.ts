@@ -54,7 +54,10 @@ function choiceOf(field: Field, words: string): string {
 
 /** What words stand for, beside this field. */
 function constantOf(words: string, { field, words: box }: Operand): Term {
-  if (field === undefined || box !== undefined || words === "") return words;
+  const truth = ["false", "true"].indexOf(fold(words));
+  if (box !== undefined || (truth >= 0 && field?.codes && field.type === "yes-no"))
+    return truth >= 0 ? truth : words || 0;
+  if (field === undefined || words === "") return words;
   if (fold(words) === NOT_STATED) return field.codes?.[NOT_STATED] ?? "";
   if (field.choices.length > 0) return field.codes && isNumber(words) ? words : rankOf(field, choiceOf(field, words));
   const amount = isNumber(words) ? words : quantityFinder(field.unit)(words)[0]?.value;
@@ -110,6 +113,11 @@ export function parseCondition(text: string, fields: ReadonlyMap<string, Field>)
     }
     const left = operand();
     const holds = Object.hasOwn(SIGNS, tokens[0] ?? "") ? SIGNS[tokens.shift() ?? ""] : undefined;
+    // A check box may stand alone.
+    if (holds === undefined && left.field && left.words) {
+      const isTicked = termOf(left, {});
+      return (lookUp) => isTicked(lookUp) === 1;
+    }
     if (holds === undefined) fail("A sign such as = or <=");
     const right = operand();
     if (!left.field && !right.field)

@@ -45,9 +45,11 @@ export interface Field {
   /** What a database stores for each choice, and perhaps for "not stated". */
   readonly codes?: Readonly<Record<string, string>> | undefined;
   readonly row?: GroupRow | undefined;
+  /** The heading under which a person may say why. */
+  readonly noteColumn?: string;
 }
 
-export const codeFor = ({ codes = {} }: Field, choice: string): string | undefined =>
+export const codeFor = ({ codes = {} }: Pick<Field, "codes">, choice: string): string | undefined =>
   Object.hasOwn(codes, choice) ? codes[choice] : undefined;
 
 /** REDCap's column for one choice of a field that takes several. */

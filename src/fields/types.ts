@@ -5,6 +5,7 @@ import { type DateOrder, isUnknown } from "../data/table/values.ts";
 import { choice } from "./choice.ts";
 import { choices } from "./choices.ts";
 import { date } from "./date.ts";
+import { DECISION, decision } from "./decision.ts";
 import {
   DOESNT_APPLY,
   type Field,
@@ -27,7 +28,8 @@ import { yesNo } from "./yes-no.ts";
 /** Those that a form may name. */
 export const fieldTypes: Record<string, FieldType> = { choice, choices, "yes-no": yesNo, number, date, text };
 
-export const typeOf = ({ type }: Pick<Field, "type">): FieldType => fieldTypes[type] ?? labels;
+export const typeOf = ({ type }: Pick<Field, "type">): FieldType =>
+  fieldTypes[type] ?? (type === DECISION.type ? decision : labels);
 
 export const isLabels = (field: Pick<Field, "type">): boolean => typeOf(field) === labels;
 

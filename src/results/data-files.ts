@@ -1,25 +1,23 @@
-// The files of the final data, for a statistician and for REDCap.
+// The files that a task makes for other programs: R, REDCap or a reference manager.
 import { fileNameOf } from "../core/file-name.ts";
 import type { Listener } from "../core/listener.ts";
 import { replaceFile } from "../core/replace-file.ts";
 import { BYTE_ORDER_MARK, csvLine } from "../report/csv.ts";
-import type { FinalData } from "../review/final-data.ts";
+import type { ReportPart } from "../report/lay-out.ts";
 import type { OwnFiles } from "./own-files.ts";
-import type { StoredDataset } from "./stored-run.ts";
 
-/** Gives their paths. `datasets` is how many the run has. */
-export function writeDataFiles(
-  all: ReadonlyMap<StoredDataset, FinalData>,
-  datasets: number,
-  files: OwnFiles,
-  listener: Listener,
-): string[] {
-  return [...all].flatMap(([{ task, people, name: dataset }, data]) =>
-    (task.dataFiles?.(data.rowsUnder(people)) ?? []).map(({ name, rows, isForPeople, notice }) => {
-      const path = `${files.stemFor(fileNameOf(datasets > 1 ? `${name}-${dataset}` : name))}.csv`;
+/** Gives their paths. */
+export function writeDataFiles(parts: readonly ReportPart[], files: OwnFiles, listener: Listener): string[] {
+  return parts.flatMap(({ name: dataset, evaluation }) =>
+    (evaluation.files ?? []).map((file) => {
+      const stem = files.stemFor(fileNameOf(parts.length > 1 ? `${file.name}-${dataset}` : file.name));
+      const path = `${stem}.${"ris" in file ? "ris" : "csv"}`;
       // R would take the mark for a part of the first column's name.
-      replaceFile(path, [isForPeople ? BYTE_ORDER_MARK : "", ...rows.map(csvLine)]);
-      if (notice) listener.notice(notice);
+      replaceFile(
+        path,
+        "ris" in file ? file.ris : [file.isForPeople ? BYTE_ORDER_MARK : "", ...file.rows.map(csvLine)],
+      );
+      if (file.notice) listener.notice(file.notice);
       return path;
     }),
   );

@@ -5,7 +5,6 @@ import { counted, listed } from "../core/words.ts";
 import type { ReportPart } from "../report/lay-out.ts";
 import { type MetricRow, metricRows } from "../report/tables.ts";
 import { conflictAlarms, conflictsIn } from "../review/conflicts.ts";
-import type { FinalData } from "../review/final-data.ts";
 import { fitNotices } from "../review/fit.ts";
 import { FEWEST_SHOWN } from "../scoring/blocks.ts";
 import { Failures } from "../scoring/failures.ts";
@@ -54,11 +53,9 @@ export function evaluateRun(
   parts: ReportPart[];
   opening: Section[];
   usage: Usage;
-  finalData: Map<StoredDataset, FinalData>;
 } {
   const { store, record: run } = stored;
   const usage = new Usage();
-  const finalData = new Map<StoredDataset, FinalData>();
   let failed = 0;
   const parts = datasets.map((dataset): ReportPart & DatasetResults => {
     const { name, arms, index, notices, people } = dataset;
@@ -70,8 +67,7 @@ export function evaluateRun(
       visit(dataset, row, records);
     });
     const data = proposals.finalData();
-    const own = data ? withFinalData(ofTask, data, people, run.study.seed) : ofTask;
-    if (data) finalData.set(dataset, data);
+    const own = data ? withFinalData(ofTask, data, dataset, run.study.seed) : ofTask;
     const verdict = [
       ...own.verdict,
       ...fitNotices(people),
@@ -106,13 +102,13 @@ export function evaluateRun(
   });
   const isLargeEnough = parts.some(({ evaluation }) => evaluation.headlines.some(({ n }) => n >= FEWEST_SHOWN));
   const result = { finished, failed, datasets: summaries, means: means && tableText(means), metrics };
-  return { result, parts, opening: isLargeEnough ? sections : [], usage, finalData };
+  return { result, parts, opening: isLargeEnough ? sections : [], usage };
 }
 
 const tableText = ({ head, rows }: TableBlock): string[][] => [head, ...rows].map((row) => row.map(cellText));
 
 function evaluateDataset(
-  { task, arms, items, answered, finished, decided }: StoredDataset,
+  { task, arms, items, answered, finished, decided, people, flow }: StoredDataset,
   visit: (row: ItemResults, records: readonly PredictionRecord[]) => void,
 ): Evaluation {
   if (answered === 0) return nothingYet;
@@ -128,7 +124,7 @@ function evaluateDataset(
       yield row;
     }
   }
-  const evaluation = task.evaluate(visited());
+  const evaluation = task.evaluate(visited(), { people, flow });
   const caveats = [...flagged].map(
     ([field, counts]) =>
       [task.flags[field] ?? field, [...counts].flatMap(([arm, count]) => shareOf(arm, count, answered))] as const,

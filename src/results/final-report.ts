@@ -12,6 +12,7 @@ import type { PredictionRecord } from "../core/item.ts";
 import { silent } from "../core/listener.ts";
 import type { Review } from "../core/review.ts";
 import { counted, listed } from "../core/words.ts";
+import { rangeFault } from "../fields/breaches.ts";
 import { titleOfField } from "../fields/values.ts";
 import { Audit } from "../review/audit.ts";
 import { auditVerdict, targetText } from "../review/audit-words.ts";
@@ -69,6 +70,10 @@ const count = (values: readonly FinalValue[], holds: (value: FinalValue) => bool
   values.filter(holds).length;
 const isPeoples = ({ standing }: FinalValue): boolean => standing?.final !== undefined;
 
+/** A value that was out of range has changed from a blank, even if it is confirmed. */
+const isChanged = (own: FinalValue): boolean =>
+  isCorrected(own) || rangeFault(own.field, own.proposal.value) !== undefined;
+
 function breachNotice(values: readonly FinalValue[]): string[] {
   const open = values.filter((own) => own.breach !== undefined && !isChecked(own));
   const blanked = count(open, ({ blank }) => blank === "out of range");
@@ -92,7 +97,7 @@ function methodsOf(values: readonly FinalValue[], audit: Audit | undefined, { tr
   const percentOf = (value = 0): string => shareText({ defined: true, value });
   return [
     checked.length > 0 &&
-      `Of the ${counted(values.length, "value")} that applied, ${counted(reviewers.size, "reviewer")} checked ${checked.length.toLocaleString("en-US")} against the text${order} with the model's answer in sight, and changed ${count(checked, isCorrected)}${blind > 0 ? `; another ${blind} were abstracted without it` : ""}.`,
+      `Of the ${counted(values.length, "value")} that applied, ${counted(reviewers.size, "reviewer")} checked ${checked.length.toLocaleString("en-US")} against the text${order} with the model's answer in sight, and changed ${count(checked, isChanged)}${blind > 0 ? `; another ${blind} were abstracted without it` : ""}.`,
     audit &&
       error?.defined &&
       `Those include a random audit of ${counted(audited, "value")}, of which ${wrong} ${wrong === 1 ? "was" : "were"} wrong and corrected. The share of the final data that is still wrong is estimated at ${percentOf(error.value)} (95% confidence interval ${percentOf(error.low)} to ${percentOf(error.high)}; target ${targetText(audit.target)}). Values were drawn singly and without replacement from all documents, and the interval is a confidence sequence (Waudby-Smith and Ramdas 2020), which holds whenever the audit is stopped${audit.round > 1 ? ` and allows for the ${counted(audit.round - 1, "earlier audit")}` : ""}.`,
@@ -101,7 +106,12 @@ function methodsOf(values: readonly FinalValue[], audit: Audit | undefined, { tr
     .join(" ");
 }
 
-export function withFinalData(evaluation: Evaluation, data: FinalData, people: People, seed: number): Evaluation {
+export function withFinalData(
+  evaluation: Evaluation,
+  data: FinalData,
+  { people, task }: StoredDataset,
+  seed: number,
+): Evaluation {
   const all = data.under(people);
   const [values, audit] = [all.filter(applies), Audit.of(data, people, all, seed)];
   const parts = [undefined, ...people.asking.fields].map((field) => ({
@@ -139,6 +149,7 @@ export function withFinalData(evaluation: Evaluation, data: FinalData, people: P
   const standing = audit ? [auditVerdict(audit, audit.summary())] : checked > 0 ? [unaudited] : [];
   return {
     ...evaluation,
+    files: task.dataFiles?.(data.rowsUnder(people)) ?? [],
     metrics: [...evaluation.metrics, ...metrics],
     verdict: [...standing, ...breachNotice(all), ...evaluation.verdict],
     evidence: [...(standing.length > 0 ? [table] : []), ...evaluation.evidence],

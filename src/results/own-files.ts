@@ -11,7 +11,7 @@ const WRITTEN = ".tables";
 
 export function lastTables(out: string): { digest: string; name: string }[] {
   const list = existsSync(join(out, WRITTEN)) ? readFileSync(join(out, WRITTEN), "utf8") : "";
-  return Array.from(list.matchAll(/^(\w{64}) ([^/\\\n]*\.(?:csv|xlsx))$/gm), ([, digest = "", name = ""]) => ({
+  return Array.from(list.matchAll(/^(\w{64}) ([^/\\\n]*\.(?:csv|xlsx|ris))$/gm), ([, digest = "", name = ""]) => ({
     digest,
     name,
   }));
@@ -45,7 +45,7 @@ export async function openOwnFiles(out: string, inputs: readonly string[], liste
     if (existsSync(path) && !inputs.includes(path) && (await digestOfFile(path)) === digest) ours.push(path);
   }
   const isFree = (stem: string): boolean =>
-    [`${stem}.xlsx`, `${stem}.csv`].every((path) => ours.includes(path) || !existsSync(path));
+    [`${stem}.xlsx`, `${stem}.csv`, `${stem}.ris`].every((path) => ours.includes(path) || !existsSync(path));
   return {
     stemFor(name) {
       let stem = join(out, name);

@@ -31,7 +31,7 @@ function* auditRows(run: StoredRun, { name, index, people }: StoredDataset): Ite
       yield [id, field, wordsFor(fields.get(field) ?? { type: "" }, value), by, "", false, "data", "", "", name];
   const last = new Set(people.lastWords);
   for (const placed of people.trail) {
-    const { item, field, by, at, sawModel, via, origin } = placed.judgement;
+    const { item, field, by, at, sawModel, via, origin, note } = placed.judgement;
     const said = [placed.id ?? item, placed.reworded?.field.name ?? field, valueIn(placed)];
     yield [
       ...said,
@@ -40,7 +40,7 @@ function* auditRows(run: StoredRun, { name, index, people }: StoredDataset): Ite
       sawModel,
       via,
       origin && basename(origin.file),
-      noteOn(placed, last.has(placed), people),
+      [note, noteOn(placed, last.has(placed), people)].filter(Boolean).join(" "),
       name,
     ];
   }

@@ -100,7 +100,7 @@ async function write(
   const progress = whenSlow(listener);
   let done = 0;
   try {
-    const { result, parts, opening, usage, finalData } = evaluateRun(stored, datasets, (dataset, row, records) => {
+    const { result, parts, opening, usage } = evaluateRun(stored, datasets, (dataset, row, records) => {
       const { name, task, answered: total } = dataset;
       done = (done % total) + 1;
       progress({ name: "Writing the results", unit: "items", done, total });
@@ -124,7 +124,7 @@ async function write(
     await files?.commit([
       ...own.flat(),
       ...writeTrail(stored, datasets, files),
-      ...writeDataFiles(finalData, datasets.length, files, listener),
+      ...writeDataFiles(parts, files, listener),
     ]);
     return { out, report, tables: own.map(([first = ""]) => first), ...result, computed: 0 };
   } finally {

@@ -12,7 +12,11 @@ export function auditVerdict(
   if (audit.isOutdated)
     return "The values have changed since the audit began, so it says nothing of these data. Its corrections are kept. Start a new one.";
   const target = `The target of ${targetText(audit.target)}`;
-  if (audited === 0) return `No value has been audited yet. ${target} is for the upper end of the interval.`;
+  const [gap] = audit.waiting > 0 ? audit.next(1) : [];
+  const waiting = gap
+    ? ` Another ${audit.waiting} will count once ${gap.field.name} of ${gap.id} has an answer that is not in dispute. It comes first when the audit goes on.`
+    : "";
+  if (audited === 0) return `No audited value counts yet. ${target} is for the upper end of the interval.${waiting}`;
   const advice = {
     met: `${target} is met, and the audit can stop.`,
     open: `${target} is not met yet, so go on with the audit.`,
@@ -23,5 +27,5 @@ export function auditVerdict(
   const next = isBehind
     ? `${target} is not met. ${counted(changed, "other value")} changed after the audit began, and only a new one can count that.`
     : advice[outlook];
-  return `The audit found ${wrong} of ${counted(audited, "value")} wrong, so ${shareText(error)} of the final data are still wrong. ${next}`;
+  return `The audit found ${wrong} of ${counted(audited, "value")} wrong, so ${shareText(error)} of the final data are still wrong. ${next}${waiting}`;
 }

@@ -94,6 +94,8 @@ export class Audit {
   readonly round: number;
   /** Whether the data have been read again, with other values, since it began. It then says nothing of them. */
   readonly isOutdated: boolean;
+  /** How many audited values don't count yet, since one before them has no answer that holds. */
+  readonly waiting: number;
   readonly #frozen: Frozen;
   readonly #values: readonly FinalValue[];
   /** The places that count: those audited, up to the first that has not been. */
@@ -128,6 +130,7 @@ export class Audit {
     };
     const first = frozen.order.findIndex((place) => !this.#isAudited(place));
     this.#counted = new Set(this.isOutdated ? [] : frozen.order.slice(0, first < 0 ? undefined : first));
+    this.waiting = keys.size - this.#counted.size;
   }
 
   next(count: number): FinalValue[] {

@@ -13,7 +13,8 @@ import { type Draft, type Judgement, keyOfEntry, wordingOf } from "./judgement.t
 import { nameFollower, plainNotation, reword } from "./rewording.ts";
 import { CHECK_COLUMNS, CONFIRM } from "./sheet-record.ts";
 
-const CONFIRMATIONS = [CONFIRM, "okay", "confirm", "confirmed", "correct", "right", "✓", "✔"];
+/** Not "right" or "yes", which may be values. */
+const CONFIRMATIONS = [CONFIRM, "okay", "confirm", "confirmed", "✓", "✔"];
 
 export async function openCheckIntake(sheet: CheckSheet, reading: GoldReading): Promise<Intake> {
   const { path, table, record } = sheet;

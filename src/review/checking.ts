@@ -88,6 +88,7 @@ export function noteOn({ breach, blank, standing, proposal, field }: FinalValue)
   const others = standing && [...standing.corrections, ...standing.settlements, ...standing.blind].map(({ by }) => by);
   const notes = [
     breach,
+    blank === "out of range" && "The data have a blank until a person confirms it.",
     blank === "not read" && "The model gave no answer.",
     standing?.conflict.length
       ? `${describeOpinions(field, standing.conflict)}.`

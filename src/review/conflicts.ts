@@ -39,7 +39,7 @@ export function conflictAlarms(conflicts: readonly Conflict[]): string[] {
     : "Those are not scored, and since they are often the hard ones, the scores may lean high.";
   return ids.length > 0
     ? [
-        `The experts disagree on ${values}${counted(ids.length, "item")} (${listed(ids, 5)}), and nobody has settled it. ${effect} conflicts.csv lists them. Settle them under “Conflicts” in the app, or with coldread sheet --conflicts.`,
+        `The experts disagree on ${values}${counted(ids.length, "item")} (${listed(ids, 5)}), and nobody has settled it. ${effect} conflicts.csv lists them. Settle them under “Conflicts” in the app, or with coldread sheet ${conflicts.every(isOfCorrections) ? "--check, for a form" : "--conflicts"}.`,
       ]
     : [];
 }

@@ -53,6 +53,9 @@ export function fitNotices(people: People): string[] {
     ({ id, reworded, judgement }) => id !== undefined && !reworded && !isAnnotation(judgement),
   );
   const unoffered = unofferedIn(people);
+  const valueless = stated(people).filter(
+    (own) => own.id !== undefined && own.reworded && own.judgement.sawModel && isOutdated(own),
+  );
   const some = (own: readonly Placed[]): string =>
     `${counted(own.length, "judgement")} by ${listed(peopleIn(own))} ${own.length === 1 ? "is" : "are"} kept and not used, as`;
   return [
@@ -60,6 +63,8 @@ export function fitNotices(people: People): string[] {
       `${some(textless)} the run lacks the texts that they saw, once under the ids ${namesIn(textless, ({ judgement }) => [judgement.item])}.`,
     fieldless.length > 0 &&
       `${some(fieldless)} the study has no field ${namesIn(fieldless, ({ judgement }) => [judgement.field])}. If it has a new name, say so with \`map: {OLD: NEW}\`.`,
+    valueless.length > 0 &&
+      `${some(valueless)} the study no longer takes ${namesIn(valueless, ({ judgement }) => [textOf(judgement.value ?? null)])}. If a name has changed, say so with \`map: {OLD: NEW}\`.`,
     unoffered.length > 0 &&
       `The gold of ${listed(peopleIn(unoffered))} was given before the study had ${addedIn(unoffered)}. Unless they could choose that, its share and scores are wrong: have the sample labelled again.`,
   ].flatMap((notice) => notice || []);

@@ -31,6 +31,8 @@ export interface GoldFile {
   readonly record: SheetRecord | undefined;
   /** Whether it is a sheet of conflicts. */
   readonly settles: boolean;
+  /** The place of the column in which the person says why, or -1. */
+  readonly note: number;
   /** The columns that hold neither the id, the text nor the gold, such as an expert's remarks. */
   readonly otherColumns: readonly string[];
   /** What the log has from a file of its name, or from the sheet that it goes on from, the earliest first. */
@@ -114,6 +116,7 @@ async function openGoldFile(path: string, data: DataOptions, opening: Opening): 
       `${table.name}: the gold is ${compared.map((place) => quoted(table.columns[place] ?? "")).join(", ")}.`,
     );
 
+  const note = usual(fields.flatMap(({ noteColumn }) => noteColumn ?? []));
   const stems = [path, record?.extends?.file ?? path].map((file) => stemOf({ file }));
   const earlier = log.judgements.filter(({ origin }) => origin && stems.includes(stemOf(origin)));
   const headings = String(compared.map((place) => table.columns[place]));
@@ -121,22 +124,34 @@ async function openGoldFile(path: string, data: DataOptions, opening: Opening): 
   // A file may have been moved, but one that is given beside its namesake is another person's.
   const known =
     alike.findLast(({ origin }) => origin?.file === path) ?? (ownName === stems[0] ? alike.at(-1) : undefined);
-  const person = named ?? record?.extends?.by ?? (by < 0 ? known?.by : undefined) ?? ownName;
-  const isPresumed = named === undefined && !record?.extends && !earlier.some(({ origin }) => origin?.file === path);
   // A sheet of conflicts that was saved in another format has lost its record.
   const isConflict = ({ cells }: Row): boolean =>
     fields.some(({ name }) => cells[disagreement]?.startsWith(`${name}: `));
   const settles = record ? record.seen !== undefined : disagreement >= 0 && (await sampleRows(table)).every(isConflict);
 
-  const items = await itemsIn(table, { id, text, by: data["gold-by"]?.length ? -1 : by, compared }, warnings);
+  const items = await itemsIn(
+    table,
+    { id, text, by: named === undefined ? by : -1, compared: [...compared, note] },
+    warnings,
+  );
+  // A batch to screen that was saved in another format is known by its records.
+  const batch =
+    record ??
+    log.samples.find(
+      ({ reviewer, offered }) =>
+        reviewer && offered.length === items.size && offered.every((own) => items.has(joinKey(own))),
+    );
+  const onRecord = batch?.reviewer ?? record?.extends?.by;
+  const person = named ?? (by < 0 && batch?.reviewer === undefined ? known?.by : undefined) ?? onRecord ?? ownName;
+  const isPresumed = (named ?? onRecord) === undefined && !earlier.some(({ origin }) => origin?.file === path);
   const recorded = new Map(record?.digests?.map((digest, i) => [joinKey(record.offered[i] ?? ""), digest]));
   const judged = new Map(earlier.map((judgement) => [judgement.origin?.row ?? "", judgement]));
   const itemOf = await joinRows({ table, items, recorded, judged }, corpus, log, warnings);
   if (corpus.id === undefined && text < 0 && recorded.size === 0 && earlier.length === 0)
     warnings.add(`${corpus.table.name} has no id column, so the ids of ${table.name} are taken as its item numbers.`);
-  const ours = [id, text, by, disagreement, usual([columnKey(READ_ON)]), ...compared];
+  const ours = [id, text, by, note, disagreement, usual([columnKey(READ_ON)]), ...compared];
   const otherColumns = table.columns.filter((_, place) => !ours.includes(place));
-  return { path, table, columns, person, isPresumed, record, settles, otherColumns, earlier, itemOf };
+  return { path, table, columns, person, isPresumed, record, settles, note, otherColumns, earlier, itemOf };
 }
 
 async function idColumnOf(table: Table, data: DataOptions, { corpus, warnings }: Opening): Promise<number> {

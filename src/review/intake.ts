@@ -85,6 +85,7 @@ export async function openIntake(file: GoldFile, reading: GoldReading): Promise<
           sawModel: false,
           via: settles || file.settles ? "settling" : "file",
           seen: record?.seen,
+          note: row?.cells[file.note] || undefined,
         } as const;
         cells.push({
           now: { kind: "judgement", item: document.id, digest, field, wording: wordingKey, value, by, origin, ...how },
@@ -110,7 +111,8 @@ export async function openIntake(file: GoldFile, reading: GoldReading): Promise<
     const [{ value }, last] = [cell.now, lastOf(cell)];
     // A cell is cleared only on the sheet that had it filled.
     const isOtherSheet = sheet && last?.origin?.sheet && last.origin.sheet !== sheet && !record?.extends;
-    return !says(last, value) && !(value === undefined && isOtherSheet);
+    const isNewNote = value !== undefined && cell.now.note !== last?.note;
+    return (isNewNote || !says(last, value)) && !(value === undefined && isOtherSheet);
   }
 
   function check(news: readonly Cell[]): void {
@@ -140,7 +142,13 @@ export async function openIntake(file: GoldFile, reading: GoldReading): Promise<
   function renamed(news: readonly Cell[]): Omit<Judgement, "at">[] {
     const gone = cells.flatMap((cell) =>
       [...cell.before.values()]
-        .filter((own) => isOwn(own) && own.value !== undefined && String(own.origin?.columns) === String(columns))
+        .filter(
+          (own) =>
+            isOwn(own) &&
+            own.value !== undefined &&
+            own.origin?.sheet === sheet &&
+            String(own.origin?.columns) === String(columns),
+        )
         .flatMap((own) => (people.has(fold(own.by)) ? [] : { cell, own })),
     );
     const isNew = new Set(news);

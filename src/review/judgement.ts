@@ -23,6 +23,7 @@ export interface Judgement {
   /** If so, it goes into the final values, and is no gold. */
   readonly sawModel: boolean;
   readonly via: "file" | "queue" | "table" | "settling" | "checking" | "audit";
+  readonly note?: string | undefined;
   /** The words of the text that the person picked for it. */
   readonly evidence?: Place | undefined;
   /** Whether it takes back the person's last verdict on this value, and puts back what they had said before. */
@@ -46,7 +47,7 @@ export interface Origin {
 /** The questions as they stood when people answered them, with the study's `map` of that time. */
 export interface Wording {
   readonly kind: "wording";
-  readonly fields: readonly (Pick<Field, "name" | "type" | "question" | "unit"> & {
+  readonly fields: readonly (Pick<Field, "name" | "type" | "question" | "unit" | "codes"> & {
     readonly choices: readonly string[];
   })[];
   readonly map: Readonly<Record<string, string>>;
@@ -67,6 +68,8 @@ export interface RecordedSample {
   /** The digests of the offered texts, in their order, and the frame of all that were drawn from. */
   readonly digests?: readonly string[] | undefined;
   readonly frame?: string | undefined;
+  /** For a batch of records to screen, whose it is. */
+  readonly reviewer?: string | undefined;
 }
 
 export interface Sample extends RecordedSample {
@@ -115,11 +118,12 @@ export const NO_TEXT = digestOfText("");
 
 export const wordingOf = (fields: readonly Field[], map: Wording["map"] = {}): Wording => ({
   kind: "wording",
-  fields: fields.map(({ name, type, question, unit, choices }) => ({
+  fields: fields.map(({ name, type, question, unit, codes, choices }) => ({
     name,
     type,
     question,
     unit,
+    codes,
     choices: choices.map((choice) => choice.name),
   })),
   map,

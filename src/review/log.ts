@@ -95,8 +95,19 @@ export class Log {
   }
 }
 
-const entriesIn = (file: Sqlite): Keyed[] =>
-  file.all("SELECT key, entry FROM entries").map(([key, entry]) => [String(key), JSON.parse(String(entry))]);
+let lastRead: { path: string; entries: Keyed[] } | undefined;
+
+/** The file only grows, so the page need parse just its new entries. One that has been replaced is read anew. */
+function entriesIn(file: Sqlite, path: string): Keyed[] {
+  const from = (row: number): Keyed[] =>
+    file
+      .all("SELECT key, entry FROM entries WHERE rowid >= ? ORDER BY rowid", row)
+      .map(([key, entry]) => [String(key), JSON.parse(String(entry))]);
+  const known = lastRead?.path === path ? lastRead.entries : [];
+  const [overlap, ...added] = known.length > 0 ? from(known.length) : [];
+  lastRead = { path, entries: overlap && overlap[0] === known.at(-1)?.[0] ? known.concat(added) : from(0) };
+  return lastRead.entries;
+}
 
 /** Where two machines have added to a synced file, the sync program keeps both, as in "judgements (2).db". */
 function filesIn(folder: string): string[] {
@@ -104,11 +115,11 @@ function filesIn(folder: string): string[] {
   return names.filter((name) => /^judgements\b.*\.db$/.test(name));
 }
 
-function readFrom<T>(path: string, read: (file: Sqlite) => T[]): T[] {
+function readFrom<T>(path: string, read: (file: Sqlite, path: string) => T[]): T[] {
   let file: Sqlite | undefined;
   try {
     file = new Sqlite(path, LAYOUT, "watch");
-    return read(file);
+    return read(file, path);
   } catch (error) {
     if (error instanceof EmptyFileError) return [];
     throw error;
@@ -122,8 +133,8 @@ export const readLog = (folder: string): Log =>
 
 /** It grows with each entry, and is quick to find. */
 export function sizeOfLog(folder: string): number {
-  const keysIn = (file: Sqlite): string[] => file.all("SELECT key FROM entries").map(String);
-  return new Set(filesIn(folder).flatMap((name) => readFrom(join(folder, name), keysIn))).size;
+  const [first = [], ...copies] = filesIn(folder).map((name) => readFrom(join(folder, name), entriesIn));
+  return copies.length > 0 ? new Map([first, ...copies].flat()).size : first.length;
 }
 
 /** Appends all or none. A function is given the log while no other process can add to it. */
@@ -134,7 +145,7 @@ export function appendTo(folder: string, drafts: readonly Draft[] | ((log: Log) 
   const file = new Sqlite(join(folder, JUDGEMENTS), LAYOUT, "append");
   try {
     file.run("BEGIN IMMEDIATE");
-    const log = new Log([...entriesIn(file), ...copied]);
+    const log = new Log([...entriesIn(file, join(folder, JUDGEMENTS)), ...copied]);
     for (const [key, entry] of [...copied, ...log.stamped(typeof drafts === "function" ? drafts(log) : drafts)])
       file.run("INSERT OR IGNORE INTO entries VALUES (?, ?)", key, JSON.stringify(entry));
     file.run("COMMIT");

@@ -124,6 +124,11 @@ export class People {
     return [...new Set([...inData, ...inLog])].sort();
   }
 
+  /** Of all the data set's texts. */
+  get frame(): string {
+    return this.#places.frame;
+  }
+
   /** What they had said by then. */
   upTo(time: string): People {
     return new People(

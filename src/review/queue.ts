@@ -28,7 +28,7 @@ export function parseAnswers(fields: readonly Field[], given: PersonsAnswers): M
   return new Map(entries);
 }
 
-type Manner = Pick<Judgement, "by" | "sawModel" | "via" | "seen" | "draw" | "isSkip" | "evidence" | "isUndo">;
+type Manner = Pick<Judgement, "by" | "sawModel" | "via" | "seen" | "draw" | "isSkip" | "evidence" | "isUndo" | "note">;
 
 export function judge(
   asking: Asking,

@@ -2,7 +2,7 @@
 import { fold } from "../core/words.ts";
 import { renamer } from "../data/corpus/documents.ts";
 import { parseDate, parseNumber } from "../data/table/values.ts";
-import type { Field, Notation, Value } from "../fields/field.ts";
+import { codeFor, type Field, type Notation, type Value } from "../fields/field.ts";
 import { isLabels, parserOf, wordsFor } from "../fields/types.ts";
 import type { Wording } from "./judgement.ts";
 
@@ -25,10 +25,14 @@ export function nameFollower(earlier: NameMap, present: NameMap): Notation["name
   };
 }
 
-/** As the page takes values, and as the log has them. */
+/** For values that come one at a time, and as the log has them. What can be read in two ways, as 1,500 can, is no value. */
 export const plainNotation = (namesFor: Notation["namesFor"] = (name) => [name]): Notation => ({
-  numbers: () => (typed) => (typed.includes(",") ? undefined : parseNumber(typed, ".")),
-  dates: () => (typed) => (/^\d{4}-/.test(typed) ? parseDate(typed, "dmy") : undefined),
+  numbers: () => (typed) =>
+    /[1-9]\d*,\d{3}(?!\d)/.test(typed) ? undefined : parseNumber(typed, typed.includes(",") ? "," : "."),
+  dates: () => (typed) => {
+    const [only, other] = new Set((["dmy", "mdy"] as const).flatMap((order) => parseDate(typed, order) ?? []));
+    return other === undefined && /\d{4}/.test(typed) ? only : undefined;
+  },
   namesFor,
 });
 
@@ -69,7 +73,13 @@ export function reword(wording: Wording, fields: readonly Field[], map: NameMap)
   const pairs = wording.fields.flatMap((asked): [string, Reworded][] => {
     const field = successorOf(asked, wording, fields, namesFor(asked.name));
     if (field === undefined) return [];
-    const parse = parserOf(field, plainNotation(namesFor));
+    // A choice that REDCap has reworded keeps its code.
+    const byCode = (name: string): string[] =>
+      field.choices.flatMap((own) => (codeFor(field, own.name) === (codeFor(asked, name) ?? null) ? own.name : []));
+    const parse = parserOf(
+      field,
+      plainNotation((name) => [...namesFor(name), ...byCode(name)]),
+    );
     const known = new Map<string, Value | undefined>();
     const hasOtherUnit = asked.unit && field.unit && asked.unit !== field.unit;
     function follow(earlier: Value): Value | undefined {

@@ -14,7 +14,7 @@ export interface Given {
 }
 
 /** A person's last word in one role, in today's terms. With no value, they have withdrawn it. */
-export interface Opinion extends Pick<Judgement, "by" | "at" | "value" | "seen"> {
+export interface Opinion extends Pick<Judgement, "by" | "at" | "value" | "seen" | "note"> {
   readonly via?: Judgement["via"];
   readonly role: "blind" | "settlement" | "correction";
 }

@@ -48,12 +48,12 @@ export async function planStudy(
     (dataset, i) => given[i]?.length === 0 && !tasks[dataset.task].needsNoArm?.(dataset),
   );
   const blend = stated.blend && anchorSpec(asEncoder(stated.blend), folder);
+  const usual = stated.datasets.flatMap(({ task }, i) =>
+    needsModel[i] ? (tasks[task].defaultModel ?? DEFAULT_MODEL) : [],
+  );
   // The encoder goes first, so that its scores are there for whatever is fused with them.
   const models = [
-    ...new Set([
-      ...(blend ? [blend] : []),
-      ...(named.length > 0 || !needsModel.includes(true) ? named : [DEFAULT_MODEL]),
-    ]),
+    ...new Set([...(blend ? [blend] : []), ...(named.length > 0 || !needsModel.includes(true) ? named : usual)]),
   ];
 
   const served = models.filter(isServer).map((name) => parseAddress(name).model);
@@ -65,7 +65,7 @@ export async function planStudy(
     );
 
   if (models.includes(NO_MODEL) && methodsNamed("words", stated).length === 0)
-    throw new InputError("Only a form can be filled in with no model.", ["models"]);
+    throw new InputError("Only a form can be filled in with no model, or records screened.", ["models"]);
 
   const kinds = new Map<string, ModelKind>();
   for (const model of models) {
@@ -112,7 +112,7 @@ export async function planStudy(
       ),
     );
     const arms = expandArms(prepared.options, { ...stated, pools, blend }, { kinds, indexes });
-    if (arms.length === 0 && needsModel[i])
+    if (arms.length === 0 && needsModel[i] && !tasks[dataset.task].defaultModel)
       throw new InputError(
         `The task ${dataset.task} needs a language model, such as ${DEFAULT_MODEL}, and the study has none.`,
         ["models"],
@@ -188,6 +188,7 @@ export async function readDataset(
     stages: prepared.stages,
     notices,
     givers: prepared.givers,
+    flow: prepared.flow?.(),
     prompts,
     retests: draw.retests(task.askers),
   };

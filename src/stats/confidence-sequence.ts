@@ -1,17 +1,9 @@
 // How many of a finite population are of a kind, from draws without replacement. The limits hold however often they are
 // looked at: they are the prior-posterior ratio's of Waudby-Smith and Ramdas (2020).
-import { at } from "../core/at.ts";
+import { logFactorial } from "./factorials.ts";
 
 /** The prior is beta(1, this), which expects few. Any prior is valid, and a fitting one gives narrower limits. */
 const PRIOR = 15;
-
-const logFactorials = [0];
-
-function logFactorial(n: number): number {
-  for (let next = logFactorials.length; next <= n; next++)
-    logFactorials.push(at(logFactorials, next - 1) + Math.log(next));
-  return at(logFactorials, n);
-}
 
 const logFalling = (n: number, count: number): number => logFactorial(n) - logFactorial(n - count);
 

@@ -1,5 +1,5 @@
 import { at } from "../core/at.ts";
-import { type Random, seededRandom } from "../core/random.ts";
+import { orderOf, seededRandom } from "../core/random.ts";
 import { inner } from "./linear.ts";
 import { expit } from "./logistic.ts";
 
@@ -24,7 +24,7 @@ export function product({ places, values }: SparseRow, weights: Float32Array): n
   return sum;
 }
 
-function addTo(weights: Float32Array, { places, values }: SparseRow, times: number): void {
+export function addTo(weights: Float32Array, { places, values }: SparseRow, times: number): void {
   for (let i = 0; i < places.length; i++) {
     const place = places[i] ?? 0;
     weights[place] = (weights[place] ?? 0) + times * (values[i] ?? 0);
@@ -53,17 +53,6 @@ export function fitSparseLogistic(cases: readonly Case[], width: number, toleran
     }
   }
   return weights;
-}
-
-/** In one fixed order the passes would need far longer. */
-function orderOf(length: number, random: Random): Int32Array {
-  const order = new Int32Array(length);
-  for (let i = 0; i < length; i++) {
-    const place = Math.floor(random() * (i + 1));
-    order[i] = at(order, place);
-    order[place] = i;
-  }
-  return order;
 }
 
 /** Solves r = label − expit(others + square × r), by halving. */

@@ -4,7 +4,7 @@ import type { DataOptions } from "../data/options.ts";
 import type { Asking } from "../review/people.ts";
 import type { StoredShard } from "../store/shard.ts";
 import type { AnswerKey, StoredItem } from "../store/store.ts";
-import type { Judged, Task } from "../tasks/task.ts";
+import type { Flow, Judged, Task } from "../tasks/task.ts";
 import { type Dataset, type Study, tasks } from "./schema.ts";
 
 /** What the store holds besides items and answers. With them, it is the whole run. */
@@ -48,6 +48,7 @@ export interface DatasetRecord {
   readonly columns?: readonly string[];
   readonly stages: readonly string[];
   readonly notices: readonly string[];
+  readonly flow?: Flow | undefined;
   /** Who gives values in the data's own columns. */
   readonly givers?: Asking["givers"] | undefined;
   /** The few items that are asked about a second time, each with the digests of every arm's further questions. */

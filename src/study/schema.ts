@@ -14,12 +14,26 @@ import { fillShape } from "../tasks/form/options.ts";
 import { prognoseMethods } from "../tasks/prognose/methods/index.ts";
 import { eventsShape, prognoseShape, timeShape } from "../tasks/prognose/options.ts";
 import { prognose } from "../tasks/prognose/prognose.ts";
+import { screenShape } from "../tasks/screen/options.ts";
+import { screen } from "../tasks/screen/screen.ts";
 import type { TaskKind } from "../tasks/task.ts";
 import { runningShape, scoringShape, servingShape } from "./options.ts";
 
 // This is the one place that knows the tasks by name.
-export const taskShapes = { classify: classifyShape, extract: extractShape, fill: fillShape, prognose: prognoseShape };
-export const tasks: Readonly<Record<Dataset["task"], TaskKind<Dataset>>> = { classify, extract, fill, prognose };
+export const taskShapes = {
+  classify: classifyShape,
+  extract: extractShape,
+  fill: fillShape,
+  prognose: prognoseShape,
+  screen: screenShape,
+};
+export const tasks: Readonly<Record<Dataset["task"], TaskKind<Dataset>>> = {
+  classify,
+  extract,
+  fill,
+  prognose,
+  screen,
+};
 
 const everyMethod = { ...classifyMethods, ...extractMethods, ...fillMethods, ...prognoseMethods };
 const methodNames = Object.keys(everyMethod) as (keyof typeof everyMethod)[];
@@ -29,6 +43,7 @@ const datasetSchema = z.discriminatedUnion("task", [
   z.strictObject(extractShape),
   z.strictObject(fillShape),
   z.strictObject(prognoseShape),
+  z.strictObject(screenShape),
 ]);
 export type Dataset = z.output<typeof datasetSchema>;
 export type DatasetInput = z.input<typeof datasetSchema>;
@@ -48,6 +63,7 @@ export const oneDataset = z.discriminatedUnion("task", [
   z.strictObject({ ...extractShape, ...commonShape }),
   z.strictObject({ ...fillShape, ...commonShape }),
   z.strictObject({ ...prognoseShape, ...commonShape }),
+  z.strictObject({ ...screenShape, ...commonShape }),
 ]);
 export const manyDatasets = z.strictObject({ datasets: z.array(datasetSchema).min(1), ...commonShape });
 

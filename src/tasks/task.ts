@@ -1,4 +1,4 @@
-import type { Evaluation } from "../core/evaluation.ts";
+import type { DataFile, Evaluation } from "../core/evaluation.ts";
 import type { AnsweredItem, Arm, EditableFiles, Entry, Item, ItemResults, PredictionRecord } from "../core/item.ts";
 import type { Listener } from "../core/listener.ts";
 import type { ModelKind } from "../core/model.ts";
@@ -7,7 +7,7 @@ import type { Field } from "../fields/field.ts";
 import type { FinalValue } from "../review/final-data.ts";
 import type { Draft, Judgement } from "../review/judgement.ts";
 import type { Log } from "../review/log.ts";
-import type { Asking } from "../review/people.ts";
+import type { Asking, People } from "../review/people.ts";
 import type { Asker } from "./method.ts";
 
 /** What a task knows of the study around it. */
@@ -49,9 +49,13 @@ export interface Prepared<Options, Input = unknown, Gold = unknown> {
   readonly givers?: Asking["givers"];
   /** What the study's gold files add to the log. This and the notices are complete once `entries` has ended. */
   drafts?(): readonly Draft[];
+  flow?(): Flow;
   /** Guesses and oddities. */
   notices(): string[];
 }
+
+/** How many rows each file had, and how many were left out at each stage. */
+export type Flow = Readonly<Record<"sources" | "removed", readonly (readonly [name: string, count: number])[]>>;
 
 /** What gold files add to the log, and what there is to say of them. */
 export interface TakenGold {
@@ -98,6 +102,8 @@ export interface Wording {
 export interface TaskKind<Options> {
   /** The first of each kind is the default for a model of that kind. */
   readonly methods: Readonly<Record<string, Pick<Asker, "kind" | "reasoning" | "followsEncoder">>>;
+  /** Where that is not the usual language model. */
+  readonly defaultModel?: string;
   /** A method that these options make the default, for models of its kind. */
   preferredMethod?(options: Options): string | undefined;
   /** The folders that its `files` go to. */
@@ -122,14 +128,6 @@ export interface TaskKind<Options> {
 }
 
 export type TableCell = string | number | undefined;
-
-/** A CSV file, its heading first. One that is for people opens in Excel as it should, and the others in R. */
-export interface DataFile {
-  readonly name: string;
-  readonly rows: readonly (readonly TableCell[])[];
-  readonly isForPeople?: true;
-  readonly notice?: string | undefined;
-}
 
 export interface AnswerColumns<Row> {
   readonly names: readonly string[];
@@ -161,5 +159,8 @@ export interface Task<Input = unknown, Gold = unknown, Prediction = unknown> {
   readonly fields: readonly string[];
   /** Fields whose every use the verdict has to count, each with its sentence. */
   readonly flags: Readonly<Record<string, string>>;
-  evaluate(rows: Iterable<ItemResults<Input, Gold, Prediction>>): Evaluation;
+  evaluate(
+    rows: Iterable<ItemResults<Input, Gold, Prediction>>,
+    stored: { readonly people: People; readonly flow?: Flow | undefined },
+  ): Evaluation;
 }

@@ -1,15 +1,12 @@
 // One value beside its report, to be confirmed or corrected.
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Place } from "../../fields/field.ts";
 import type { ShownValue } from "../checking.ts";
 import { AnswerFields, afterPicking, Choices, choicesOf, KEYS } from "./answer-fields.tsx";
 import { Marked } from "./marked.tsx";
-import { Fault } from "./parts.tsx";
+import { Fault, Sides } from "./parts.tsx";
 import { call } from "./server.ts";
-
-/** In milliseconds. */
-const DOUBLE_CLICK = 500;
 
 /** What is selected within an element, as offsets of its text. */
 function selectionIn(element: HTMLElement): Place | undefined {
@@ -35,7 +32,6 @@ export function CheckValue({ study, value, fault, onAnswer, onLater, onUndo }: C
   const { id, digest, text, marks, question, words, note } = value;
   const [answer, setAnswer] = useState<readonly string[]>(words);
   const [evidence, setEvidence] = useState<Place>();
-  const [shownAt] = useState(Date.now);
   const [article, side] = [useRef<HTMLElement>(null), useRef<HTMLDivElement>(null)];
   const isChanged = answer.toSorted().join("\n") !== words.toSorted().join("\n");
   const isBlank = answer.join("").trim() === "";
@@ -53,10 +49,9 @@ export function CheckValue({ study, value, fault, onAnswer, onLater, onUndo }: C
   }
 
   function onKey(event: KeyboardEvent): void {
-    const { target, repeat, ctrlKey, metaKey, altKey } = event;
+    const { target } = event;
     const key = event.key.toLowerCase();
     const isIn = (controls: string): boolean => target instanceof Element && target.matches(controls);
-    if (repeat || ctrlKey || metaKey || altKey) return;
     if (key === "enter" ? isIn("a, summary, button:not([aria-pressed])") : isIn("input[type=text], select")) return;
     const choice = question.choices.length > 0 ? choicesOf(question)[KEYS.indexOf(key)] : undefined;
     const box = side.current?.querySelector<HTMLInputElement>("input[type=text]");
@@ -77,10 +72,6 @@ export function CheckValue({ study, value, fault, onAnswer, onLater, onUndo }: C
     event.preventDefault();
     act();
   }
-  useLayoutEffect(() => {
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
-  });
   useEffect(() => {
     const mark = article.current?.querySelector("mark");
     article.current?.focus({ preventScroll: true });
@@ -95,11 +86,7 @@ export function CheckValue({ study, value, fault, onAnswer, onLater, onUndo }: C
 
   const unit = question.unit && words[0] !== question.none ? ` ${question.unit}` : "";
   return (
-    // The second click of a double click would answer for the next value.
-    <div
-      class="sides even"
-      onClickCapture={(event) => event.detail > 1 && Date.now() - shownAt < DOUBLE_CLICK && event.stopPropagation()}
-    >
+    <Sides onKey={onKey}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to take the focus */}
       <article ref={article} class="panel reading" aria-label={`Report ${id}`} tabIndex={0} onMouseUp={pick}>
         <Marked text={text} marks={marks} isNamed={false} />
@@ -144,6 +131,6 @@ export function CheckValue({ study, value, fault, onAnswer, onLater, onUndo }: C
           </button>
         </div>
       </div>
-    </div>
+    </Sides>
   );
 }

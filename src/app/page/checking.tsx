@@ -5,9 +5,9 @@ import type { Checking as Way } from "../../review/checking.ts";
 import type { Offer } from "../../review/offers.ts";
 import type { CheckTurn } from "../checking.ts";
 import { CheckValue } from "./check-value.tsx";
-import { Empty, Fault, NameField, TextField, useName } from "./parts.tsx";
+import { Empty, Fault, TextField, Welcome } from "./parts.tsx";
 import type { StudyProps } from "./props.ts";
-import { call, useAction } from "./server.ts";
+import { call, useAction, useTurns } from "./server.ts";
 import { addressOf, counted } from "./words.ts";
 
 const INTRODUCTIONS: Readonly<Record<Way, readonly [title: string, about: string, start: string]>> = {
@@ -25,7 +25,7 @@ const INTRODUCTIONS: Readonly<Record<Way, readonly [title: string, about: string
 
 const percentIn = (typed: string): number => Number(typed.replace(",", ".").replace("%", ""));
 
-function Welcome({
+function Start({
   via,
   usual,
   onStart,
@@ -34,29 +34,27 @@ function Welcome({
   usual: number;
   onStart(name: string, target: number): void;
 }): VNode {
-  const [[name, setName], [target, setTarget]] = [useName(), useState(String(Number((100 * usual).toPrecision(6))))];
+  const [target, setTarget] = useState(String(Number((100 * usual).toPrecision(6))));
   const [title, about, start] = INTRODUCTIONS[via];
-  const isReady = name.trim() !== "" && percentIn(target) >= 0.1 && percentIn(target) <= 50;
   return (
-    <form
-      class="panel narrow"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onStart(name, percentIn(target) / 100);
-      }}
+    <Welcome
+      {...{ title, start }}
+      names={[]}
+      more={
+        via === "audit" && (
+          <TextField
+            label="The most that may be wrong, in %"
+            hint="From 0.1 to 50"
+            value={target}
+            onChange={setTarget}
+          />
+        )
+      }
+      isReady={percentIn(target) >= 0.1 && percentIn(target) <= 50}
+      onName={(name) => onStart(name, percentIn(target) / 100)}
     >
-      <h2>{title}</h2>
-      <p>{about}</p>
-      <NameField hint="The trail says who checked each value." value={name} onChange={setName} />
-      {via === "audit" && (
-        <TextField label="The most that may be wrong, in %" hint="From 0.1 to 50" value={target} onChange={setTarget} />
-      )}
-      <div class="actions">
-        <button type="submit" class="primary" disabled={!isReady}>
-          {start}
-        </button>
-      </div>
-    </form>
+      {about}
+    </Welcome>
   );
 }
 
@@ -85,26 +83,16 @@ function Offered({ study, offer }: { study: string; offer: Offer }): VNode {
 }
 
 export function Checking({ study, overview, refresh, via }: StudyProps & { via: Way }): VNode {
-  const [{ turn, count }, setTurn] = useState<{ turn?: CheckTurn; count: number }>({ count: 0 });
+  const { turn, count, fault, go, leave } = useTurns<CheckTurn>(refresh);
   const [passed, setPassed] = useState<[string, string][]>([]);
   const [goesOn, setGoesOn] = useState(false);
-  const { attempt, fault } = useAction();
-  async function go(ask: () => Promise<CheckTurn>): Promise<void> {
-    let next: CheckTurn | undefined;
-    await attempt(async () => {
-      next = await ask();
-    });
-    // Only now, so that a key pressed for the new value is never taken for a second press on the old.
-    if (next) setTurn({ turn: next, count: count + 1 });
-    await refresh();
-  }
   const begin = (by: string, target: number, isAnew = false): Promise<void> =>
     go(() => (via === "audit" ? call("audit", { study, by, target, isAnew }) : call("checkTurn", { study, by, via })));
   if (turn === undefined)
     return (
       <>
         <Fault>{fault}</Fault>
-        <Welcome via={via} usual={overview.auditTarget} onStart={begin} />
+        <Start via={via} usual={overview.auditTarget} onStart={begin} />
       </>
     );
 
@@ -125,7 +113,7 @@ export function Checking({ study, overview, refresh, via }: StudyProps & { via: 
             `${counted(checked, "value")} checked, ${corrected} of them corrected, and ${left.toLocaleString("en-US")} to go.`}{" "}
           Each is saved at once, under the name <strong>{by}</strong>.
         </span>
-        <button type="button" class="link" onClick={() => setTurn({ count })}>
+        <button type="button" class="link" onClick={leave}>
           Someone else
         </button>
       </div>

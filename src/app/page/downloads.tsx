@@ -5,6 +5,8 @@ import { call, fileAddress, useAction } from "./server.ts";
 import { addressOf } from "./words.ts";
 
 const FILES: readonly (readonly [RegExp, string, string])[] = [
+  [/^included.*ris$/, "The includes, as RIS", "With the maybes, for a reference manager"],
+  [/^order/, "The order", "Each record of the replay, as it was shown"],
   [/^redcap/, "For REDCap", "The final values, ready for its Data Import Tool"],
   [/^dataset/, "The data set", "The ids and the final values alone, for R, Stata or SPSS"],
   [/^codebook/, "Its codebook", "What each column means"],

@@ -1,53 +1,12 @@
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { ExpertQuestion, PersonsAnswers } from "../../core/review.ts";
 import type { Turn } from "../labelling.ts";
 import { AnswerFields, afterPicking, Choices, choicesOf, KEYS } from "./answer-fields.tsx";
-import { Empty, Fault, NameField, useName } from "./parts.tsx";
+import { Empty, Fault, Sides, Welcome } from "./parts.tsx";
 import type { StudyProps } from "./props.ts";
-import { call, useAction } from "./server.ts";
+import { call, useTurns } from "./server.ts";
 import { Standing } from "./standing.tsx";
-
-function Welcome({ overview: { experts }, onName }: StudyProps & { onName(name: string): void }): VNode {
-  const [name, setName] = useName();
-  return (
-    <form
-      class="panel narrow"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onName(name);
-      }}
-    >
-      <h2>Label a random sample</h2>
-      <p>
-        You see one text at a time, without the model's answer. Your labels show how often the model is right. Aim for
-        100; wherever you stop, they are a random sample. Label before you read the table, so that the model doesn't
-        sway you.
-      </p>
-      <NameField hint="Each expert's answers are kept apart." value={name} onChange={setName} />
-      <div class="actions">
-        <button type="submit" class="primary" disabled={name.trim() === ""}>
-          Start labelling
-        </button>
-        {experts.map((expert) => (
-          <button
-            key={expert}
-            type="button"
-            onClick={() => {
-              setName(expert);
-              onName(expert);
-            }}
-          >
-            Go on as {expert}
-          </button>
-        ))}
-      </div>
-    </form>
-  );
-}
-
-/** In milliseconds. */
-const DOUBLE_CLICK = 500;
 
 /** A half-filled form outlasts a look at another tab. */
 const unsaved = new Map<string, PersonsAnswers>();
@@ -70,7 +29,6 @@ function Item({
 }): VNode {
   const [answers, setAnswers] = useState(turn.undone ?? unsaved.get(place) ?? {});
   useEffect(() => void unsaved.set(place, answers), [answers]);
-  const [shownAt] = useState(Date.now);
   const text = useRef<HTMLElement>(null);
   const only = questions.length === 1 && questions[0]?.choices.length ? questions[0] : undefined;
   const isBlank = Object.values(answers).flat().join("") === "";
@@ -86,9 +44,8 @@ function Item({
     : `There is no answer yet to: ${open.map(({ question }) => question).join(" ")} Give one, or press “Save with blanks”.`;
 
   function onKey(event: KeyboardEvent): void {
-    const { key, target, repeat, ctrlKey, metaKey, altKey } = event;
+    const { key, target } = event;
     const isIn = (controls: string): boolean => target instanceof Element && target.matches(controls);
-    if (repeat || ctrlKey || metaKey || altKey) return;
     // Enter presses any other button or link that has the focus.
     const isFree =
       key === "Enter"
@@ -107,21 +64,13 @@ function Item({
       .querySelector(`[aria-keyshortcuts="${CSS.escape(key.toLowerCase())}"]`)
       ?.scrollIntoView({ block: "nearest" });
   }
-  useLayoutEffect(() => {
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
-  });
   useEffect(() => {
     text.current?.focus({ preventScroll: true });
     if (!only) scrollTo(0, 0);
   }, []);
 
   return (
-    // The second click of a double click would answer for the next text.
-    <div
-      class="sides even"
-      onClickCapture={(event) => event.detail > 1 && Date.now() - shownAt < DOUBLE_CLICK && event.stopPropagation()}
-    >
+    <Sides onKey={onKey}>
       {turn.item ? (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to take the focus
         <article ref={text} class="panel text reading" aria-label={`Text ${turn.done + 1}`} tabIndex={0}>
@@ -168,34 +117,31 @@ function Item({
           </button>
         </div>
       </div>
-    </div>
+    </Sides>
   );
 }
 
 export function Labelling(props: StudyProps): VNode {
   const {
     study,
-    overview: { questions },
+    overview: { questions, experts },
     refresh,
   } = props;
-  const [turn, setTurn] = useState<Turn>();
-  const [turns, setTurns] = useState(0);
-  const { attempt, fault } = useAction();
-  async function go(ask: () => Promise<Turn>): Promise<void> {
-    let next: Turn | undefined;
-    await attempt(async () => {
-      next = await ask();
-    });
-    // Only now, so that a key pressed for the new item is never taken for a second press on the old.
-    if (next) setTurn(next);
-    if (next) setTurns((earlier) => earlier + 1);
-    await refresh();
-  }
+  const { turn, count, fault, go, leave } = useTurns<Turn>(refresh);
   if (turn === undefined)
     return (
       <>
         <Fault>{fault}</Fault>
-        <Welcome {...props} onName={(expert) => go(() => call("turn", { study, expert }))} />
+        <Welcome
+          title="Label a random sample"
+          start="Start labelling"
+          names={experts}
+          onName={(expert) => go(() => call("turn", { study, expert }))}
+        >
+          You see one text at a time, without the model's answer. Your labels show how often the model is right. Aim for
+          100; wherever you stop, they are a random sample. Label before you read the table, so that the model doesn't
+          sway you.
+        </Welcome>
       </>
     );
   const { expert, done, skipped, item, last } = turn;
@@ -206,12 +152,12 @@ export function Labelling(props: StudyProps): VNode {
           <strong>{expert}</strong> has done {done}
           {skipped > 0 && `, and skipped ${skipped}`}. Each answer is saved at once.
         </span>
-        <button type="button" class="link" onClick={() => setTurn(undefined)}>
+        <button type="button" class="link" onClick={leave}>
           Someone else
         </button>
       </div>
       <Item
-        key={turns}
+        key={count}
         place={JSON.stringify([study, expert, item?.digest, questions])}
         questions={questions}
         turn={turn}

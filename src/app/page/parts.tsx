@@ -1,6 +1,6 @@
 // The small parts that every screen is made of.
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 export function Fault({ children }: { children: string | undefined }): VNode | null {
   return children ? (
@@ -97,6 +97,14 @@ export const TextField = ({
   </Labelled>
 );
 
+export const TextArea = ({ value, onChange, ...about }: Control<string>): VNode => (
+  <Labelled {...about}>
+    {(ids) => (
+      <textarea {...ids} rows={5} value={value} onInput={({ currentTarget }) => onChange(currentTarget.value)} />
+    )}
+  </Labelled>
+);
+
 export const NameField = (control: Omit<Control<string>, "label">): VNode => (
   <TextField label="Your name" {...control} />
 );
@@ -106,6 +114,84 @@ export function useName(): [string, (name: string) => void] {
   const [name, setName] = useState(sessionStorage.getItem("name") ?? "");
   useEffect(() => sessionStorage.setItem("name", name), [name]);
   return [name, setName];
+}
+
+interface WelcomeProps {
+  readonly title: string;
+  readonly children: ComponentChildren;
+  /** The button's words, and those who have been here before. */
+  readonly start: string;
+  readonly names: readonly string[];
+  /** Another control, and whether it has been filled in. */
+  readonly more?: VNode | false;
+  readonly isReady?: boolean;
+  onName(name: string): void;
+}
+
+/** Asks who is about to go through a queue. */
+export function Welcome({ title, children, start, names, more, isReady = true, onName }: WelcomeProps): VNode {
+  const [name, setName] = useName();
+  return (
+    <form
+      class="panel narrow"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onName(name);
+      }}
+    >
+      <h2>{title}</h2>
+      <p>{children}</p>
+      <NameField hint="Each person's answers are kept under their name." value={name} onChange={setName} />
+      {more}
+      <div class="actions">
+        <button type="submit" class="primary" disabled={name.trim() === "" || !isReady}>
+          {start}
+        </button>
+        {names.map((own) => (
+          <button
+            key={own}
+            type="button"
+            onClick={() => {
+              setName(own);
+              onName(own);
+            }}
+          >
+            Go on as {own}
+          </button>
+        ))}
+      </div>
+    </form>
+  );
+}
+
+/** In milliseconds. */
+const DOUBLE_CLICK = 500;
+
+/** One turn's text and controls. Its keys work wherever the focus is, and the second click of a double click is lost, as it would answer for the next turn. */
+export function Sides({
+  isEven = true,
+  onKey,
+  children,
+}: {
+  isEven?: boolean;
+  onKey(event: KeyboardEvent): void;
+  children: ComponentChildren;
+}): VNode {
+  const [shownAt] = useState(Date.now);
+  useLayoutEffect(() => {
+    const listener = (event: KeyboardEvent): unknown =>
+      event.repeat || event.ctrlKey || event.metaKey || event.altKey || onKey(event);
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  });
+  return (
+    <div
+      class={isEven ? "sides even" : "sides"}
+      onClickCapture={(event) => event.detail > 1 && Date.now() - shownAt < DOUBLE_CLICK && event.stopPropagation()}
+    >
+      {children}
+    </div>
+  );
 }
 
 export type Options = readonly (string | readonly [value: string, shown: string])[];

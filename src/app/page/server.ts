@@ -102,3 +102,19 @@ export function useAction(): Action {
   }
   return { ...state, attempt };
 }
+
+/** A person's way through a queue. `count` changes with each turn. */
+export function useTurns<Turn>(refresh: () => Promise<void>) {
+  const [{ turn, count }, setState] = useState<{ turn?: Turn; count: number }>({ count: 0 });
+  const { attempt, fault } = useAction();
+  async function go(ask: () => Promise<Turn>): Promise<void> {
+    let next: Turn | undefined;
+    await attempt(async () => {
+      next = await ask();
+    });
+    // Only now, so that a key pressed for the new turn is never taken for a second press on the old.
+    if (next) setState({ turn: next, count: count + 1 });
+    await refresh();
+  }
+  return { turn, count, fault, go, leave: () => setState({ count }) };
+}

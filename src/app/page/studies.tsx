@@ -16,6 +16,7 @@ const STATES: Readonly<Record<Listed["state"], string>> = {
 const EXAMPLES: Readonly<Record<TaskName, string>> = {
   classify: "hallmarks",
   fill: "pathology",
+  screen: "screening",
   extract: "entities",
   prognose: "prognosis",
 };

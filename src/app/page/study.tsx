@@ -8,6 +8,7 @@ import { Empty, Fault, Heading, Notices } from "./parts.tsx";
 import type { StudyProps } from "./props.ts";
 import { ResultTable } from "./result-table.tsx";
 import { Running, SetAside } from "./running.tsx";
+import { Screening } from "./screening.tsx";
 import { fileAddress, useCall } from "./server.ts";
 import { SetUp } from "./setup/set-up.tsx";
 import { State } from "./studies.tsx";
@@ -15,6 +16,7 @@ import { addressOf } from "./words.ts";
 
 const TABS = {
   setup: "Set up",
+  screen: "Screen",
   report: "Report",
   table: "Table",
   label: "Label a sample",
@@ -23,6 +25,8 @@ const TABS = {
   conflicts: "Conflicts",
   downloads: "Downloads",
 };
+
+const isScreening = ({ runTask }: StudyProps["overview"]): boolean => runTask === "screen";
 
 function Results({ tab, ...props }: StudyProps & { tab: string }): VNode {
   const { study, overview } = props;
@@ -43,6 +47,7 @@ function Results({ tab, ...props }: StudyProps & { tab: string }): VNode {
   );
   const views: Record<string, ComponentChildren> = {
     table: results && <ResultTable study={study} results={results} />,
+    screen: isScreening(overview) && <Screening {...props} />,
     label: questions.length > 0 && <Labelling {...props} />,
     check: results?.isCheckable && <Checking key="check" via="checking" {...props} />,
     audit: results?.isCheckable && <Checking key="audit" via="audit" {...props} />,
@@ -50,7 +55,7 @@ function Results({ tab, ...props }: StudyProps & { tab: string }): VNode {
     downloads: written && <Downloads {...props} />,
   };
   const view = tab in views ? views[tab] : report;
-  const isOfPeople = view && (tab === "label" || tab === "conflicts");
+  const isOfPeople = view && ["label", "conflicts", "screen"].includes(tab);
   return (
     <>
       {isGoing ? !isOfPeople && <Running {...props} /> : <Faults {...props} />}
@@ -88,11 +93,12 @@ export function Study({ study, tab }: { study: string; tab: string }): VNode {
   const { questions, results, people, task = "classify" } = overview;
   const takesLabels = overview.state === "draft" ? ["classify", "fill"].includes(task) : questions.length > 0;
   const isShown: Record<string, boolean> = {
-    label: takesLabels && !overview.hasSeveralDatasets,
+    screen: questions.length > 0 ? isScreening(overview) : task === "screen",
+    label: takesLabels && !overview.hasSeveralDatasets && !isScreening(overview),
     conflicts: questions.length > 0 && (people.length > 1 || tab === "conflicts"),
     check: results?.isCheckable ?? false,
     audit: results?.isCheckable ?? false,
-    table: results ? results.columns.length > 0 : !overview.needsNoModel,
+    table: results ? results.columns.length > 0 : !overview.needsNoModel && task !== "screen",
   };
   const props = { study, overview, refresh };
   return (

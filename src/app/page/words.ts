@@ -4,6 +4,10 @@ export const TASKS = {
     about: "Give each abstract or note its topics, and get each topic's share.",
   },
   fill: { title: "Fill in a form", about: "Turn reports into a table of variables, with the evidence for each value." },
+  screen: {
+    title: "Screen for a review",
+    about: "Go through a search's records, the likeliest first, and know when to stop.",
+  },
   extract: { title: "Mark terms", about: "Find the diseases, drugs or other terms in each text." },
   prognose: {
     title: "Judge patients' risk",
@@ -17,6 +21,7 @@ export const DEFAULT_MODEL = "smollm3";
 export const SUGGESTED: Readonly<Record<TaskName, string>> = {
   classify: "minilm",
   fill: DEFAULT_MODEL,
+  screen: "minilm",
   extract: "small",
   prognose: DEFAULT_MODEL,
 };

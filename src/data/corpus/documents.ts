@@ -57,7 +57,11 @@ export interface CorpusNeeds {
   readonly entities?: boolean;
   /** Whether the patient may serve as the id. */
   readonly patients?: boolean;
+  /** Whether people have judged a text. Of a paper's records, that one is kept. */
+  readonly isJudged?: ((text: string) => boolean) | undefined;
 }
+
+const joinedText = (parts: readonly string[]): string => parts.filter((part) => !isMissing(part.trim())).join("\n\n");
 
 export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}): Promise<Corpus> {
   const joined = options["gold-file"] !== undefined;
@@ -122,7 +126,11 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
     gold !== options.gold && `the gold is ${gold?.map(quoted).join(", ")}`,
   ].filter(Boolean);
 
-  const { duplicates, notices } = await settleDuplicates(table, options.duplicates, { id, gold: answers });
+  const { duplicates, notices } = await settleDuplicates(table, options.duplicates, {
+    id,
+    gold: answers,
+    isJudged: (cells) => needs.isJudged?.(joinedText(text.columns.map((column) => cells[column] ?? ""))) ?? false,
+  });
   const rename = renamer(options.map);
   async function* documents(warnings: Warnings): AsyncIterable<Document> {
     const seen = new SeenIds();
@@ -167,11 +175,12 @@ export async function openCorpus(options: DataOptions, needs: CorpusNeeds = {}):
         number: row.number,
         cells: row.cells,
         fault: row.fault,
+        tags: row.tags,
         source: row.source,
         isHidden: row.isHidden,
         entities: row.entities?.map((entity): GoldEntity => ({ ...entity, type: rename(entity.type) })),
         id: idOf(row),
-        text: row.entities ? parts.join("") : parts.filter((part) => !isMissing(part.trim())).join("\n\n"),
+        text: row.entities ? parts.join("") : joinedText(parts),
         group: groupOf?.(row, placeOf(row)),
         duplicate: duplicates?.get(count),
       };

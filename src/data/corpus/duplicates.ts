@@ -23,6 +23,7 @@ interface Entry extends Citation {
   readonly file: string;
   readonly id: string;
   readonly gold: string;
+  readonly isJudged: boolean;
   /** Its title, journal and year as the record has them. */
   readonly cited: string;
   /** All the records of its paper. They share the one list. */
@@ -32,6 +33,7 @@ interface Entry extends Citation {
 interface Columns {
   readonly id: number | undefined;
   readonly gold: readonly number[];
+  isJudged?(cells: readonly string[]): boolean;
 }
 
 const KEYS = { pmid: "PMID", doi: "DOI", title: "title" } as const;
@@ -65,7 +67,7 @@ export async function settleDuplicates(
   return { duplicates: undefined, notices: duplicates.size > 0 ? [notice] : [] };
 }
 
-async function entriesOf(table: CorpusTable, { id, gold }: Columns, most: number): Promise<Entry[]> {
+async function entriesOf(table: CorpusTable, { id, gold, isJudged }: Columns, most: number): Promise<Entry[]> {
   const columns = citationColumns(table);
   if ((columns.pmid ?? columns.doi ?? columns.title) === undefined)
     throw new InputError(`${table.name} has no column of DOIs, PMIDs or titles to find \`duplicates\` by.`, [
@@ -84,6 +86,7 @@ async function entriesOf(table: CorpusTable, { id, gold }: Columns, most: number
       file: place === undefined ? "" : at(cells, cells.length - 1),
       id: id === undefined ? String(count) : known(id),
       gold: gold.map(known).filter(Boolean).join("; "),
+      isJudged: isJudged?.(cells) ?? false,
       cited: [columns.title, columns.journal, columns.year].map(known).filter(Boolean).join(", "),
       paper: [],
     };
@@ -140,7 +143,7 @@ function duplicatesAmong(entries: readonly Entry[], warnings: Warnings): Map<num
 /** The record that an expert has labelled, then one with an abstract, then the first. */
 function bestFirst(a: Entry, b: Entry): number {
   const has = (part: "gold" | "opening"): number => Number(b[part].length > 0) - Number(a[part].length > 0);
-  return has("gold") || has("opening") || a.count - b.count;
+  return Number(b.isJudged) - Number(a.isJudged) || has("gold") || has("opening") || a.count - b.count;
 }
 
 /** Each group of records that have one value under this key. */

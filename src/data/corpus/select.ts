@@ -42,6 +42,8 @@ function withoutTexts(document: Document, { table, text }: Corpus): Document {
   };
 }
 
+export const WITHOUT_DUPLICATES = "Without duplicates";
+
 /** Applies, in this order: hidden rows, `duplicates`, `where`, the need for a text, each keyword stage, `exclude`, `sample` and `limit`. */
 export async function selectDocuments(
   corpus: Corpus,
@@ -53,7 +55,7 @@ export async function selectDocuments(
   const listedIds = new Set(exclude);
   const stages = await atKey(["data", "where"], () => whereStages(corpus.table, options.data));
   if (corpus.dropsDuplicates)
-    stages.unshift({ name: "Without duplicates", rejects: ({ duplicate }) => duplicate?.reason });
+    stages.unshift({ name: WITHOUT_DUPLICATES, rejects: ({ duplicate }) => duplicate?.reason });
   if (corpus.table.hidesRows)
     stages.unshift({ name: "Not hidden", withholds: true, rejects: ({ isHidden }) => (isHidden ? HIDDEN : undefined) });
   if (readsAnswers) stages.push(...(await answeredStage(corpus.table)));

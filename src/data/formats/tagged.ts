@@ -117,7 +117,13 @@ export function openTagged(source: TextSource, dialect: Dialect): Table {
       if (record === undefined) return;
       const { number, fields } = record;
       record = undefined;
-      yield { number, cells: Object.entries(dialect.columns).map(([column, tags]) => cellOf(column, tags, fields)) };
+      const cells = Object.entries(dialect.columns).map(([column, tags]) => cellOf(column, tags, fields));
+      // Some exporters write a list as one field with a member on each line.
+      const valuesOf = (tag: string, lines: string[]): string[] => (/^(KW|AU)$/.test(tag) ? lines : [lines.join(" ")]);
+      const all = [...fields].flatMap(([tag, values]) =>
+        values.flatMap((own) => valuesOf(tag, own)).map((value) => [tag, value] as const),
+      );
+      yield { number, cells, tags: { format: dialect.format, fields: all } };
     }
     function* finishUnclosed(): Iterable<Row> {
       const message = `${source.name} has a record with no ${dialect.closes} line, which may be cut short.`;

@@ -37,6 +37,10 @@ export interface Row {
   /** In a workbook, unless `hidden-rows` takes such rows in. */
   readonly isHidden?: boolean | undefined;
   readonly source?: SourceFile | undefined;
+  /** In a tagged export, every field of the record. */
+  readonly tags?:
+    | { readonly format: string; readonly fields: readonly (readonly [tag: string, value: string])[] }
+    | undefined;
   /** Why a file has no text. */
   readonly fault?: string | undefined;
   /** Present in annotated text, whose `text` column they point into. */

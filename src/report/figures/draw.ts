@@ -10,6 +10,7 @@ import {
   shareText,
 } from "../../core/evaluation.ts";
 import { curves } from "./curves.ts";
+import { flow } from "./flow.ts";
 import { FONT_SIZE, INK, shown, widthOf } from "./labels.ts";
 import { lines } from "./lines.ts";
 import { panels } from "./panels.ts";
@@ -37,6 +38,7 @@ export function draw(block: FigureBlock): string {
 
 function optionsOf(block: FigureBlock): Plot.PlotOptions {
   if (block.kind === "bars") return bars(block);
+  if (block.kind === "flow") return flow(block);
   if (block.kind === "heat-map") return heatMap(block);
   if (block.kind === "panels") return panels(block);
   return block.kind === "curves" ? curves(block) : lines(block);

@@ -76,8 +76,8 @@ export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluati
 
 function methodsOf(findings: Findings): string {
   const { fields, options, described, context, total, n } = findings;
-  const rules = fields.flatMap(({ name, take }) =>
-    take ? `${take === "any" ? "any positive" : `the ${take}`} value of ${name}` : [],
+  const rules = fields.flatMap(({ name, take, counts }) =>
+    take && !counts ? `${take === "any" ? "any positive" : `the ${take}`} value of ${name}` : [],
   );
   const daysOf = (key: "days-before" | "days-after"): string =>
     options[key] === undefined ? "any time" : counted(options[key], "day");

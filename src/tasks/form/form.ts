@@ -63,7 +63,7 @@ export function dictionaryNotices(form: string | Form): string[] {
   return [
     skipped.length > 0 && `These fields of the dictionary can't be filled in from a report: ${all(skipped)}.`,
     unused.length > 0 &&
-      `These limits and branchings of the dictionary are not used, as only REDCap can work them out: ${all(unused)}.`,
+      `These limits and branchings of the dictionary are not used, as they have a function, an event or a field that the form lacks, or a date that is not written as 2024-12-31: ${all(unused)}.`,
   ].flatMap((notice) => notice || []);
 }
 

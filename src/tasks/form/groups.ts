@@ -36,7 +36,7 @@ export function unrolled(group: string, written: unknown): Written[] {
     );
   const { fields, most, question = `How many ${nounOf(group)}s does the document describe?` } = data;
   const starts = compilePattern(data.starts);
-  const keys = { question, type: "number", format: "integer", min: 0, max: most };
+  const keys = { question, type: "number", format: "integer", min: 0, max: most, take: "highest" };
   const rows = Array.from({ length: most }, (_, i) =>
     Object.entries(fields).map(([name, keys]) => ({
       name: `${group}_${i + 1}_${name}`,
@@ -64,8 +64,18 @@ function passagesIn(text: string, starts: RegExp | undefined): (Place & { readon
     opening: { start: match.index, end: match.index + match[0].length },
     label: fold(match.slice(1).find(Boolean) ?? "") || i,
   }));
-  return [...grouped(passages, ({ label }) => label).values()];
+  const rows = [...grouped(passages, ({ label }) => label)];
+  const numbers = rows.map(([label]) => numberOf(String(label)));
+  if (rows.some(([label]) => typeof label === "number") || numbers.includes(0)) return rows.map(([, own]) => own);
+  // "Lesion 2" is the second in every document, an addendum too.
+  return Array.from({ length: Math.max(0, ...numbers) }, (_, i) =>
+    rows.flatMap(([, own], row) => (numbers[row] === i + 1 ? own : [])),
+  );
 }
+
+/** For 1 to 12 and A to H. Any other label has 0. */
+const numberOf = (label: string): number =>
+  /^\d+$/.test(label) ? (Number(label) <= ORDINALS.length ? Number(label) : 0) : 1 + [..."abcdefgh"].indexOf(label);
 
 /** All else becomes spaces, so that offsets stay. */
 function keeping(text: string, places: readonly Place[]): string {

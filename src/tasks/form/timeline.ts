@@ -57,18 +57,36 @@ async function daysIn(
   };
 }
 
-/** It amends the first with its accession number, or else the last original before it. */
-function withAmendments(documents: readonly Document[], accessionOf: (document: Document) => string): Dated[] {
-  const saysSo = ({ text }: Document): boolean => findAmendment(text) < OPENING;
-  const originals = documents.filter((own) => !saysSo(own));
+/** Only a letterhead may come before the heading. */
+function saysItAmends({ text }: Document): boolean {
+  const start = findAmendment(text);
+  return start < OPENING && !/(\w{3}|\d)\.\s/.test(text.slice(0, start));
+}
+
+/**
+ * A document amends the first with its accession number, if it is of a later day or says so. With no number, one that
+ * says so amends the last original before it.
+ */
+function withAmendments(
+  documents: readonly Document[],
+  accessionOf: (document: Document) => string,
+  dayOf: Days,
+): Dated[] {
+  const originals = documents.filter((own) => !saysItAmends(own));
   return documents.map((own, place) => {
-    const namesakes = accessionOf(own)
-      ? [...originals, ...documents].filter((other) => accessionOf(other) === accessionOf(own))
-      : undefined;
-    const earlier = originals.findLast((other) => documents.indexOf(other) < place) ?? originals[0];
-    const original = namesakes ? at(namesakes, 0) : saysSo(own) ? earlier : undefined;
-    return { ...own, amends: original === own ? undefined : original };
+    const original = accessionOf(own)
+      ? [...originals, ...documents].find((other) => accessionOf(other) === accessionOf(own))
+      : (originals.findLast((other) => documents.indexOf(other) < place) ?? originals[0]);
+    const isLater =
+      accessionOf(own) !== "" && original !== undefined && (dayOf(own) ?? 0) > (dayOf(original) ?? Infinity);
+    return { ...own, amends: original !== own && (isLater || saysItAmends(own)) ? original : undefined };
   });
+}
+
+/** In minutes, where a date has its time beside it. */
+function timeIn(cell = ""): number {
+  const [, hour = 0, minute = 0, half] = /(\d\d?):(\d\d)(?::[\d.]+)? ?([ap]m)?/i.exec(cell) ?? [];
+  return 60 * (half ? (Number(hour) % 12) + 12 * Number(/p/i.test(half)) : Number(hour)) + Number(minute);
 }
 
 /** Each patient's documents by date, and those that are left out. An amendment goes where its original does. */
@@ -86,6 +104,7 @@ export async function timelines(
   const column = accession === undefined ? -1 : await atKey(["accession"], () => findColumn(table, accession));
   const accessionOf = ({ cells }: Document): string =>
     isMissing(cells[column] ?? "") ? "" : fold(cells[column] ?? "");
+  const dateColumn = date === undefined ? -1 : findColumn(table, date);
   const outside: { document: Document; reason: string }[] = [];
 
   function reasonFor(day: number | undefined, anchor: number | undefined): string | undefined {
@@ -102,11 +121,23 @@ export async function timelines(
       throw new InputError(
         `${table.name}: the rows of ${quoted(at(own, 0).cells[patientColumn] ?? "")} (${listed(own.map(({ number }) => number))}) have different dates under ${quoted(around ?? "")}.`,
       );
-    const byDate = own.toSorted((a, b) => (dayOf(a) ?? Infinity) - (dayOf(b) ?? Infinity) || 0);
-    return withAmendments(byDate, accessionOf).filter((document) => {
-      const reason = reasonFor(dayOf(document.amends ?? document), anchor);
+    const byDate = own.toSorted(
+      (a, b) =>
+        (dayOf(a) ?? Infinity) - (dayOf(b) ?? Infinity) ||
+        Number(saysItAmends(a)) - Number(saysItAmends(b)) ||
+        timeIn(a.cells[dateColumn]) - timeIn(b.cells[dateColumn]),
+    );
+    return withAmendments(byDate, accessionOf, dayOf).flatMap((document): Dated | [] => {
+      const { amends } = document;
+      const ofOriginal = amends && reasonFor(dayOf(amends), anchor);
+      if (amends && !ofOriginal) return document;
+      // With no accession number, its true original may not be among the data.
+      const reason =
+        ofOriginal && accessionOf(document)
+          ? `It amends a document that is left out. ${ofOriginal}`
+          : reasonFor(dayOf(document), anchor);
       if (reason) outside.push({ document, reason });
-      return reason === undefined;
+      return reason ? [] : { ...document, amends: undefined };
     });
   });
   return { patients: patients.filter(({ length }) => length > 0), outside };

@@ -17,7 +17,9 @@ export function conflictWorkbook({ run: source }: SheetSource): LabellingWorkboo
     const people = run.people(source.index);
     const conflicts = conflictsIn(people, run.items(source.index)).filter((own) => !isOfCorrections(own));
     if (conflicts.length === 0)
-      throw new InputError("No expert's value is in dispute. Corrections that differ are settled in the app.");
+      throw new InputError(
+        "No expert's value is in dispute. Corrections that differ are settled in the app, or for a form with `check`.",
+      );
     const items = Array.from(
       grouped(conflicts, ({ item }) => item),
       ([{ id, input }, own]) => ({

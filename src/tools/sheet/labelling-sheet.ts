@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import type * as z from "zod";
 import { at } from "../../core/at.ts";
 import { InputError } from "../../core/errors.ts";
+import { fileNameOf } from "../../core/file-name.ts";
 import { fractionOf } from "../../core/hash.ts";
 import { type CallOptions, callContext } from "../../core/listener.ts";
 import { asPrivateAs } from "../../core/privacy.ts";
@@ -31,6 +32,7 @@ import { type ReadingInput, readingShape } from "../reading.ts";
 import { checkWorkbook } from "./check-sheet.ts";
 import { conflictWorkbook } from "./conflict-sheet.ts";
 import { drawSample, NO_SAMPLE } from "./draw-sample.ts";
+import { nextWorkbook } from "./next-sheet.ts";
 import { sheetOptions } from "./options.ts";
 import { openSheetSource, type SheetSource } from "./sheet-items.ts";
 import { listOf } from "./sheet-lists.ts";
@@ -78,14 +80,20 @@ export async function sheet(stated: SheetInput | string, call: CallOptions = {})
     study && !source.run ? pathsOf(anchorData(study.options.data, study.folder).file) : pathsOf(data.file);
   const write = (name: string, workbook: LabellingWorkbook): Promise<string> =>
     asPrivateAs(sources, () => writeNew(resolve(folder, out ?? "", /\.xlsx$/i.test(out ?? "") ? "" : name), workbook));
-  const kinds = (["conflicts", "check", "audit"] as const).filter((key) => dataset[key]);
+  const kinds = (["conflicts", "check", "audit", "next"] as const).filter((key) => dataset[key]);
   if (kinds.length > 1) throw new InputError(`A sheet is for \`${kinds[0]}\` or for \`${kinds[1]}\`, and not both.`);
   if (dataset.target !== undefined && !dataset.audit) throw new InputError("`target` is for `audit`.");
   if (kinds[0]) {
-    const workbook = dataset.conflicts ? conflictWorkbook(source) : checkWorkbook(source, dataset, listener);
-    const { length } = workbook.items;
-    return { out: await write(`${stem}-${kinds[0]}.xlsx`, workbook), items: length, added: length };
+    const makers = { conflicts: conflictWorkbook, check: checkWorkbook, audit: checkWorkbook, next: nextWorkbook };
+    const workbook = makers[kinds[0]](source, dataset, listener);
+    const [name, { length }] = [
+      "name" in workbook ? fileNameOf(String(workbook.name)) : `${stem}-${kinds[0]}`,
+      workbook.items,
+    ];
+    return { out: await write(`${name}.xlsx`, workbook), items: length, added: length };
   }
+  if (study?.options.task === "screen")
+    throw new InputError("For a review, say how many records to screen with `next`.");
 
   const warnings = new Warnings();
   const fields = await fieldsFor(dataset, study, folder, warnings);
@@ -145,7 +153,7 @@ export async function sheet(stated: SheetInput | string, call: CallOptions = {})
 async function writeNew(path: string, workbook: LabellingWorkbook): Promise<string> {
   if (existsSync(path))
     throw new InputError(
-      `${path} exists, and may hold an expert's work. Move it, go on from it with \`extend\`, or choose another \`out\`.`,
+      `${path} exists, and may hold an expert's work. Move it, ${workbook.remarks ? "" : "go on from it with `extend`, "}or choose another \`out\`.`,
     );
   await (await import("../../report/workbook.ts")).writeWorkbook(path, workbook);
   return path;

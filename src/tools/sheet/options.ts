@@ -22,6 +22,8 @@ export const sheetOptions = {
     .max(50)
     .optional()
     .describe("The percentage of wrong values that the audit is to show the data to be under. By default 5."),
+  next: z.int().min(1).optional().describe("From a review's folder: the next so many records to screen."),
+  reviewer: word.optional().describe("Whose batch that is, where a review has several reviewers."),
   name: word.optional().describe("The data set, of a study or a run that has several."),
   extend: path.optional().describe("A filled-in sheet, whose rows and labels the new one starts with."),
   oversample: word.optional().describe("A rare label. Half of the new items are among those that the run gave it."),

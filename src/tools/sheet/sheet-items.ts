@@ -18,12 +18,15 @@ import { leadOf, systemsOf } from "../../tasks/classify/systems.ts";
 import { goldLabels, type PredictedRow } from "../../tasks/classify/types.ts";
 import type { FillOptions } from "../../tasks/form/options.ts";
 import { openItems } from "../../tasks/form/prepare.ts";
+import type { ScreenOptions } from "../../tasks/screen/options.ts";
+
+type Labelling = ClassifyOptions | FillOptions | ScreenOptions;
 
 /** The items that a sheet is drawn from, and the study that they are of, if they are of one. */
 export interface SheetSource {
   readonly corpus: Corpus;
   readonly stem: string;
-  readonly study?: { readonly options: ClassifyOptions | FillOptions; readonly seed: number; readonly folder: string };
+  readonly study?: { readonly options: Labelling; readonly seed: number; readonly folder: string };
   /** For a run, its folder, and what its leading model and its expert have said. */
   readonly run?: { readonly out: string; readonly index: number; readonly dataset: string | undefined };
   readonly labelled?: (() => Labelled[]) | undefined;
@@ -57,12 +60,12 @@ export async function openSheetSource(
 function chosenDataset(
   { datasets }: Study,
   name: string | undefined,
-): { options: ClassifyOptions | FillOptions; index: number; stem: string } {
+): { options: Labelling; index: number; stem: string } {
   const names = datasets.map((dataset) => dataset.name ?? stemOf(dataset.data));
   const index = name === undefined && names.length === 1 ? 0 : names.indexOf(name ?? "");
   const options = datasets[index];
   if (options === undefined) throw new InputError(`Choose the data set with \`name\`: ${listed(names.map(quoted))}.`);
-  if (options.task !== "classify" && options.task !== "fill")
+  if (options.task === "extract" || options.task === "prognose")
     throw new InputError(
       `A sheet is for labelling texts or filling in forms, and this study's task is ${options.task}.`,
     );
@@ -73,7 +76,10 @@ async function itemsOfStudy(study: Study, folder: string, name: string | undefin
   const { options, stem } = chosenDataset(study, name);
   const { seed } = study;
   const data = anchorData(options.data, folder);
-  const whole = await openCorpus(data, options.task === "fill" ? { patients: true } : { answers: options.pred });
+  const whole = await openCorpus(
+    data,
+    options.task === "fill" ? { patients: true } : { answers: "pred" in options ? options.pred : [] },
+  );
   const selected =
     options.task === "fill"
       ? await openItems(whole, { ...options, data }, { seed, folder }, new Warnings())

@@ -14,7 +14,7 @@ const MODELS: Readonly<Record<string, { about: string; seconds: number }>> = {
 };
 
 /** A task's work, against reading the text once. A patient's prompt and reasons count as so many characters. */
-const WORK: Readonly<Record<TaskName, number>> = { classify: 1, fill: 2, extract: 6, prognose: 1 };
+const WORK: Readonly<Record<TaskName, number>> = { classify: 1, fill: 2, screen: 0.07, extract: 6, prognose: 1 };
 const [PATIENT, MOST_CORES] = [6000, 8];
 
 export function ModelStep({ setup, reading, change }: StepProps): VNode {
@@ -22,7 +22,7 @@ export function ModelStep({ setup, reading, change }: StepProps): VNode {
   const [wantsServer, setServed] = useState(false);
   const isServed = wantsServer || /^https?:/i.test(setup.model);
   const task = setup.task || "classify";
-  const chosen = setup.model || (isServed ? "" : DEFAULT_MODEL);
+  const chosen = setup.model || (isServed ? "" : task === "screen" ? SUGGESTED.screen : DEFAULT_MODEL);
   const { items = 0, characters = 0 } = reading.understood ?? {};
   const work =
     (items * WORK[task] * (task === "prognose" ? PATIENT : characters)) /
@@ -30,7 +30,8 @@ export function ModelStep({ setup, reading, change }: StepProps): VNode {
     (Math.min(value?.cores ?? 2, MOST_CORES) / 2);
   const offered = (value?.models ?? []).filter(
     ({ name, kind }) =>
-      name === chosen || (name in MODELS && (kind === "language" || task === "classify" || task === "fill")),
+      name === chosen ||
+      (name in MODELS && (kind === "language" ? task !== "screen" : task !== "extract" && task !== "prognose")),
   );
   const isEncoder = offered.some(({ name, kind }) => name === chosen && kind === "encoder");
   function choose(model: string): void {

@@ -45,7 +45,7 @@ function RunStep({
       setRenamings({});
       await Promise.all([again(), reload()]);
       await refresh();
-      if (kind === "run") location.hash = addressOf(study, "report");
+      if (kind === "run") location.hash = addressOf(study, overview.task === "screen" ? "screen" : "report");
     });
   return (
     <>
@@ -69,7 +69,7 @@ function RunStep({
       )}
       {question}
       <div class="actions">
-        {!hasSeveralDatasets && !needsNoModel && (
+        {!hasSeveralDatasets && !needsNoModel && overview.task !== "screen" && (
           <button type="button" disabled={isBarred} onClick={() => start("trial")}>
             Try it on five rows
           </button>
@@ -151,7 +151,7 @@ export function SetUp(props: StudyProps): VNode {
               <ModelStep key={setup.task} {...steps} />
             )}
           </Step>
-          <Step title={overview.needsNoModel ? "Run it" : "Try it, then run it"}>
+          <Step title={overview.needsNoModel || setup.task === "screen" ? "Run it" : "Try it, then run it"}>
             <RunStep {...props} items={reading.understood?.items} saves={saves} flush={flush} reload={reload} />
           </Step>
         </>

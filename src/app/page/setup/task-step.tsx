@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Row } from "../../rows.ts";
-import { Check, Checks, Select, TextField } from "../parts.tsx";
+import { Check, Checks, Select, TextArea, TextField } from "../parts.tsx";
 import { TASKS, type TaskName } from "../words.ts";
 import { FieldRules } from "./field-rules.tsx";
 import { type Column, RowsEditor } from "./rows-editor.tsx";
@@ -149,6 +149,19 @@ const Fill = ({ setup, reading, change, control }: StepProps): VNode => (
   </>
 );
 
+const Screen = ({ control }: StepProps): VNode => (
+  <>
+    <TextArea
+      {...control("criteria")}
+      hint="In the words that the papers would use. The first records are ordered by these."
+    />
+    <TextArea
+      {...control("known")}
+      hint="If you have any: a DOI, a PMID or a title on each line. They help it learn."
+    />
+  </>
+);
+
 function Prognose({ setup, reading: { columns }, change, control }: StepProps): VNode {
   const options = [["", "None"] as const, ...columns];
   const outcomes: readonly Column[] = [
@@ -218,6 +231,7 @@ const DETAILS: Readonly<Record<TaskName, (props: StepProps) => VNode>> = {
   classify: Classify,
   extract: Extract,
   fill: Fill,
+  screen: Screen,
   prognose: Prognose,
 };
 

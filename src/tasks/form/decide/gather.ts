@@ -36,7 +36,8 @@ export function gather(field: FormField, { queries }: Plan, input: Input, docume
     });
   const asRead = queries.flatMap((own, i) => (own.field === field ? [placed(i)] : []));
   if (field.take) {
-    const byQuery = asRead.map((own) => amended(own, input));
+    // An addendum on one row takes none of the others away.
+    const byQuery = field.counts ? asRead : asRead.map((own) => amended(own, input));
     const each = at(byQuery, 0).map((_, document) =>
       combine(
         field,

@@ -1,9 +1,10 @@
 // A data set for a statistician: the final values alone, where each came from, and what each column means.
 import { at } from "../../../core/at.ts";
+import type { DataFile } from "../../../core/evaluation.ts";
 import type { Field } from "../../../fields/field.ts";
 import { isChecked, isCorrected } from "../../../review/checking.ts";
 import type { FinalValue } from "../../../review/final-data.ts";
-import type { DataFile, TableCell } from "../../task.ts";
+import type { TableCell } from "../../task.ts";
 import type { DataTable } from "./layout.ts";
 
 interface Column {

@@ -1,10 +1,11 @@
 // The final values as REDCap imports them.
 import { at } from "../../../core/at.ts";
+import type { DataFile } from "../../../core/evaluation.ts";
 import { counted, listed } from "../../../core/words.ts";
 import { boxColumn, codeFor, type Field, NOT_STATED } from "../../../fields/field.ts";
 import { formatFault, formattedNumber } from "../../../fields/formats.ts";
 import type { FinalValue } from "../../../review/final-data.ts";
-import type { DataFile, TableCell } from "../../task.ts";
+import type { TableCell } from "../../task.ts";
 import { countOf } from "../groups.ts";
 import type { DataTable } from "./layout.ts";
 
@@ -17,6 +18,9 @@ const columnsOf = (field: Field): string[] =>
 
 /** REDCap refuses a whole file for one value that lacks its format. */
 const isRefused = ({ field, value }: FinalValue): boolean => value !== null && formatFault(field, value) !== undefined;
+
+const isRounded = ({ field, value }: FinalValue): boolean =>
+  typeof value === "number" && Number(formattedNumber(field, value).replace(",", ".")) !== value;
 
 function cellsOf(own: FinalValue): TableCell[] {
   const { field, value, blank } = own;
@@ -43,11 +47,16 @@ export function redcapFile(idField: string, tables: readonly DataTable[]): DataF
       ),
     ]);
   });
-  const refused = tables.flatMap((table) => table.rows.flatMap(({ values }) => values.filter(isRefused)));
-  const notice = `redcap.csv leaves ${counted(refused.length, "value")} blank that REDCap would refuse for the format: ${listed(refused.map(({ id, field }) => `${field.name} of ${id}`))}.`;
-  return {
-    name: "redcap",
-    rows: [[idField, ...repeats, ...heads.flat()], ...rows],
-    notice: refused.length > 0 ? notice : undefined,
-  };
+  const values = tables.flatMap((table) => table.rows.flatMap((row) => row.values));
+  const noticeOf = (own: readonly FinalValue[], what: string): string[] =>
+    own.length > 0
+      ? [
+          `redcap.csv ${what.replace("N", counted(own.length, "value"))}: ${listed(own.map(({ id, field }) => `${field.name} of ${id}`))}.`,
+        ]
+      : [];
+  const notices = [
+    ...noticeOf(values.filter(isRefused), "leaves N blank that REDCap would refuse for the format"),
+    ...noticeOf(values.filter(isRounded), "rounds N to the decimals that REDCap takes"),
+  ];
+  return { name: "redcap", rows: [[idField, ...repeats, ...heads.flat()], ...rows], notice: notices.join(" ") };
 }
