@@ -18,7 +18,7 @@ const SPEED = [
   "radiomics",
   "texture",
 ];
-const STATISTICS = ["coverage", "claims", "audit"];
+const STATISTICS = ["coverage", "claims", "audit", "optimism"];
 for (const name of [...SPEED, ...STATISTICS]) {
   console.log(`\n${name}`);
   const { status } = spawnSync(process.execPath, [fileURLToPath(new URL(`${name}.js`, import.meta.url))], {

@@ -1,18 +1,19 @@
 import { spawn } from "node:child_process";
-import { readFileSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, onTestFinished } from "vitest";
 import { parse } from "yaml";
 import { patients } from "../scripts/chart-example.js";
 import { tour } from "../scripts/chart-tour.js";
+import { tour as riskModelTour } from "../scripts/risk-model-tour.js";
 import { records } from "../scripts/screening-example.js";
 import { tour as screeningTour } from "../scripts/screening-tour.js";
 import { abstracts, appIn, encoder, holdMock, mock, TOPICS, topicOf } from "./app-support.ts";
 import { browserTest, launch } from "./browser.ts";
 import { docx, pdf } from "./forms.ts";
 import { rowsOf } from "./sheets.ts";
-import { coldread, file, folder, readCsv, readPredictions, root } from "./support.ts";
+import { coldread, file, fixture, folder, readCsv, readPredictions, root } from "./support.ts";
 
 /** A small laptop's window, with every error and every request to elsewhere counted as a fault. */
 async function visit(app) {
@@ -508,3 +509,19 @@ browserTest(
     expect(readCsv(out, "audit.csv").filter(({ via }) => via === "settling")).toHaveLength(1);
   },
 );
+
+browserTest("a risk model is fitted to one cohort and validated on another, with R's figures", async () => {
+  const home = folder();
+  const page = await visit(await appIn(home));
+  await riskModelTour(page, { look: (name) => checkScreen(page, `risk-model-${name}`) });
+  const metrics = readCsv(
+    join(
+      home,
+      readdirSync(home).find((name) => name.includes("validation")),
+      "study-results",
+    ),
+    "metrics.csv",
+  );
+  const slope = metrics.find(({ metric }) => metric === "calibration_slope");
+  expect(Number(slope.value)).toBeCloseTo(fixture("risk-model.json").calibration_slope, 6);
+});

@@ -102,6 +102,7 @@ test("the store alone rebuilds the outputs, and the written study gives the same
     "study.yaml",
     "table.csv",
     "table.xlsx",
+    "tables.docx",
   ]);
 });
 

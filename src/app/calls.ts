@@ -17,8 +17,9 @@ import { readingOf } from "./data-files.ts";
 import { takeOffer } from "./form-edits.ts";
 import { type Job, runningJob, startJob, stopJob, writeState } from "./jobs.ts";
 import { answerItem, disputeAt, rule, turnOf, undoAnswer } from "./labelling.ts";
+import { createAnalysis, createValidation } from "./next-studies.ts";
 import { listStudies, overviewOf } from "./overview.ts";
-import { createAnalysis, createFromExample, createProject, openProject, type Project, stateFile } from "./projects.ts";
+import { createFromExample, createProject, openProject, type Project, stateFile } from "./projects.ts";
 import { renamingsOf, settleRenamings } from "./renamings.ts";
 import { itemInFull, querySchema, tablePage } from "./result-table.ts";
 import { decide, screeningTurn } from "./screening.ts";
@@ -90,7 +91,7 @@ export const calls = {
     return overviewOf(project);
   }),
   useFiles: onStudy(
-    { names: z.array(name).min(1), role: z.enum(["added", "replacing", "joined"]).default("added") },
+    { names: z.array(name).min(1), role: z.enum(["added", "replacing", "joined", "features"]).default("added") },
     (project, { names, role }) => useUploads(project, names, role),
   ),
   reading: onStudy({}, readingOf),
@@ -175,6 +176,11 @@ export const calls = {
     },
   ),
   analyse: onStudy({}, createAnalysis),
+  validate: onStudy({}, createValidation),
+  detach: onStudy({}, ({ draft }) => {
+    for (const key of ["feature-sets", "risk-model"]) draft.set(key, undefined);
+    draft.save();
+  }),
   withdraw: onStudy({ people: z.array(person).readonly() }, (project, { people }) => {
     addJudgements(begunRun(project.out), ({ log }) => withdrawals(log, people));
     if (!runningJob(project)) writeState(project, "run", { state: "done", notices: [] } satisfies Job);

@@ -1,7 +1,7 @@
 // A study file has only its task's keys. Those of a task that was left are kept aside, in case it is chosen again.
 import { commonShape, taskShapes } from "../study/schema.ts";
 import { readState, writeState } from "./jobs.ts";
-import { SUGGESTED, type TaskName } from "./page/words.ts";
+import { isOfCohort, SUGGESTED, type TaskName } from "./page/words.ts";
 import type { Project } from "./projects.ts";
 
 /** Any task may have these, but each has its own. */
@@ -14,8 +14,8 @@ function startOf(task: TaskName, left: Keys, { draft }: Project): Keys {
   const suits = (key: string): boolean => key in taskShapes[task] && ![...OF_EACH, "prompt"].includes(key);
   return {
     ...Object.fromEntries(Object.entries(left).filter(([key]) => suits(key))),
-    models: [SUGGESTED[task]],
-    "data.text": task === "prognose" ? undefined : draft.get("data.text"),
+    models: SUGGESTED[task] ? [SUGGESTED[task]] : undefined,
+    "data.text": isOfCohort(task) ? undefined : draft.get("data.text"),
     "data.gold": task === "classify" || task === "extract" ? draft.get("data.gold") : undefined,
   };
 }

@@ -15,6 +15,8 @@ export interface Reading {
   readonly files: readonly string[];
   /** The table that is joined to them, and what there is to say of the ids. */
   readonly joined?: { readonly file: string; readonly notices: readonly string[] } | undefined;
+  /** A cohort's tables of features, and its risk model. */
+  readonly attached: readonly string[];
   readonly columns: readonly string[];
   readonly rows: readonly (readonly string[])[];
   readonly sheets: readonly string[];
@@ -32,7 +34,16 @@ export interface Reading {
 /** A fault comes with as much as could be read, since the columns are needed to mend it. */
 export async function readingOf(project: Project): Promise<Reading> {
   const paths = project.draft.list("data.file").map(String);
-  let reading: Reading = { files: paths.map((path) => basename(path)), columns: [], rows: [], sheets: [], notices: [] };
+  const sets = Object.keys(project.draft.get("feature-sets") ?? {}).map((name) => `the features ${name}`);
+  const attached = [...sets, ...(project.draft.get("risk-model") ? ["a risk model to validate"] : [])];
+  let reading: Reading = {
+    files: paths.map((path) => basename(path)),
+    attached,
+    columns: [],
+    rows: [],
+    sheets: [],
+    notices: [],
+  };
   if (paths.length === 0) return reading;
   try {
     checkInputsInside(project, project.draft.get("data"));

@@ -133,5 +133,26 @@ const merges: EditableList = {
   },
 };
 
-export const editableLists = { labels: labelList("labels"), types: labelList("types"), fields, endpoints, merges };
+const references: EditableList = {
+  read: async ({ draft }) =>
+    Object.entries(recordOf(draft.get("references"))).map(([name, level]) => ({ name, level: String(level) })),
+  async write({ draft }, rows) {
+    draft.set(
+      "references",
+      byName(
+        rows.filter(({ level }) => level?.trim()),
+        ({ level }) => level?.trim(),
+      ),
+    );
+  },
+};
+
+export const editableLists = {
+  labels: labelList("labels"),
+  types: labelList("types"),
+  fields,
+  endpoints,
+  merges,
+  references,
+};
 export type ListName = keyof typeof editableLists;

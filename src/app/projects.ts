@@ -6,7 +6,6 @@ import { fileNameOf } from "../core/file-name.ts";
 import { replaceFile } from "../core/replace-file.ts";
 import { quoted } from "../core/words.ts";
 import { isRecord } from "../data/formats/records.ts";
-import { lastTables } from "../results/own-files.ts";
 import { copyExample } from "../tools/copy-example.ts";
 import { StudyDraft } from "./study-draft.ts";
 
@@ -52,6 +51,7 @@ const INPUTS = new Set([
   "data",
   "gold-file",
   "join",
+  "risk-model",
   "criteria",
   "known",
   "labels",
@@ -117,15 +117,4 @@ export function createFromExample(root: string, example: string): string {
   const id = freeName(root, `${example} example`);
   copyExample(example, id, { folder: root });
   return id;
-}
-
-/** A study of survival by the final values of a form. It reads them anew each time that it is run. */
-export function createAnalysis({ root, draft, folder, out }: Project): string {
-  const file = lastTables(out).find(({ name }) => /^dataset(-\d+)?\.csv$/.test(name));
-  if (file === undefined) throw new InputError("This study has no data set yet. Run it first.");
-  const project = openProject(root, createProject(root, `${draft.text("title") ?? basename(folder)}, survival`));
-  project.draft.set("task", "prognose");
-  project.draft.set("data", { file: relative(project.folder, join(out, file.name)).replaceAll(sep, "/"), id: "id" });
-  project.draft.save();
-  return project.id;
 }

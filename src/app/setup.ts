@@ -14,7 +14,7 @@ const rows = z.array(z.record(z.string(), z.string()));
 
 export const setupSchema = z.strictObject({
   title: text,
-  task: z.enum(["", "classify", "extract", "fill", "screen", "prognose"]),
+  task: z.enum(["", "classify", "extract", "fill", "screen", "prognose", "fit"]),
   id: text,
   text: texts,
   gold: texts,
@@ -51,6 +51,7 @@ export const setupSchema = z.strictObject({
   fields: rows,
   endpoints: rows,
   merges: rows,
+  references: rows,
 });
 export type Setup = z.output<typeof setupSchema>;
 
@@ -161,11 +162,13 @@ function namedRows(edited: readonly Row[]): Row[] {
   return edited.filter(({ name }) => name?.trim());
 }
 
-/** Whether a prognosis gives a model nothing to read, and so only draws the survival of a column's groups. */
+/** Whether the study fits or validates a Cox model, or only draws the survival of a column's groups. */
 export function needsNoModel({ draft }: Project): boolean {
   const isSet = (key: string): boolean => draft.list(key).some((own) => Object.keys(own ?? {}).length > 0);
   const inputs = ["variables", "notes", "pred", "scans", "feature-sets"];
-  return draft.text("task") === "prognose" && isSet("data.group") && !inputs.some(isSet);
+  const isValidation = isSet("risk-model") && !isSet("variables") && !isSet("notes");
+  const isDescriptive = isSet("data.group") && !inputs.some(isSet);
+  return draft.text("task") === "fit" || (draft.text("task") === "prognose" && (isValidation || isDescriptive));
 }
 
 /** Not before the run, so that the choice of a model outlasts a moment in which no column is ticked. */

@@ -8,9 +8,12 @@ import { fileNameOf } from "../core/file-name.ts";
 import { digestOfFile } from "../core/hash.ts";
 import { listed } from "../core/words.ts";
 import { stemOf } from "../data/options.ts";
+import { readRiskModel } from "../tasks/prognose/reading/apply-model.ts";
+import { changeTask } from "./change-task.ts";
 import { readingOf } from "./data-files.ts";
 import { holdsDictionary, useDictionary } from "./form-edits.ts";
 import { checkedInside, type Project, stateFile } from "./projects.ts";
+import { recordOf } from "./rows.ts";
 
 const UPLOADS = "data";
 const LARGEST_UPLOAD = 1e9;
@@ -58,18 +61,36 @@ export async function receive(
   }
 }
 
-export type Role = "added" | "replacing" | "joined";
+export type Role = "added" | "replacing" | "joined" | "features";
 
 /** A REDCap dictionary among them becomes the form. A drop that can't be read changes nothing. */
 export async function useUploads(project: Project, names: readonly string[], role: Role): Promise<void> {
   const data: string[] = [];
   for (const name of names) {
     const file = waiting(project, fileNameOf(name));
-    if (!(await holdsDictionary(file))) data.push(name);
-    else await useDictionary(project, file).finally(() => rmSync(file));
+    if (role === "features") await attach(project, fileNameOf(name));
+    else if (await holdsDictionary(file)) await useDictionary(project, file).finally(() => rmSync(file));
+    else data.push(name);
   }
   if (data.length > 0)
     await (role === "joined" ? joinUpload(project, data) : useAsData(project, data, role === "replacing"));
+}
+
+async function attach(project: Project, file: string): Promise<void> {
+  if (/\.json$/i.test(file)) {
+    const model = await readRiskModel(waiting(project, file), project.folder).finally(() =>
+      rmSync(waiting(project, file)),
+    );
+    changeTask(project, "prognose");
+    project.draft.set("risk-model", model);
+  } else {
+    const { paths } = await placeUploads(project, [file], []);
+    project.draft.set("feature-sets", {
+      ...recordOf(project.draft.get("feature-sets")),
+      [stemOf({ file })]: { file: at(paths, 0) },
+    });
+  }
+  project.draft.save();
 }
 
 async function joinUpload(project: Project, names: readonly string[]): Promise<void> {

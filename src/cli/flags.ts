@@ -28,6 +28,7 @@ const withBlanks = (list: string, earlier: readonly string[] = []): string[] => 
 /** Those that take maps, lists of lists or a list on one line, each with what is written. */
 const SPECIAL: Readonly<Record<string, readonly [takes: string, Parser]>> = {
   where: ["condition", conditions],
+  references: ["variable=level", named],
   map: ["old=new", renamings],
   experts: ["name=columns", valuesByName],
   pools: ["name=models", listsByName],

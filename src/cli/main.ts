@@ -7,6 +7,7 @@ import { addApp } from "./app.ts";
 import { addClassify } from "./classify.ts";
 import { addExtract } from "./extract.ts";
 import { addFill } from "./fill.ts";
+import { addFit } from "./fit.ts";
 import { addIndex } from "./index-command.ts";
 import { addInit } from "./init.ts";
 import { addInspect } from "./inspect.ts";
@@ -38,6 +39,7 @@ for (const add of [
   addFill,
   addScreen,
   addPrognose,
+  addFit,
   addRadiomics,
   addRun,
   addScore,

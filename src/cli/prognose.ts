@@ -12,15 +12,18 @@ import {
 } from "./flags.ts";
 import { carryOut } from "./outcome.ts";
 
-export function withOutcomeFlags(command: Command): Command {
-  const shape = { ...prognoseShape, ...timeShape, "events.yes": eventsShape.yes, "events.no": eventsShape.no };
+const shape = { ...prognoseShape, ...timeShape, "events.yes": eventsShape.yes, "events.no": eventsShape.no };
+
+export const withEndpointFlags = (command: Command): Command =>
   addFlags(
     command,
     "Outcomes",
     shape,
-    "endpoints horizon time-unit start last origin events.yes events.no nonpositive",
+    "endpoints horizon time-unit start last origin events.yes events.no nonpositive competing including censoring",
   );
-  addFlags(command, "Outcomes", shape, "competing including censoring censored adjust reference baseline recalibrate");
+
+export function withOutcomeFlags(command: Command): Command {
+  addFlags(withEndpointFlags(command), "Outcomes", shape, "censored adjust reference risk-model baseline recalibrate");
   command.option("--baseline-reversed", "In the baseline's column, lower is riskier.");
   return addFlags(
     command,
@@ -34,10 +37,11 @@ export function withOutcomeFlags(command: Command): Command {
 export function prognosisKeys<Input>(
   file: string | readonly string[],
   { start, last, origin, nonpositive, eventYes, eventNo, baselineReversed, ...flags }: Flags,
+  task = "prognose",
 ): Input {
   const events = (eventYes ?? eventNo) === undefined ? undefined : { yes: eventYes, no: eventNo };
   const baseline = baselineReversed ? { column: flags.baseline, reversed: true } : flags.baseline;
-  const prognosis = { task: "prognose", time: { start, last, origin, nonpositive }, events };
+  const prognosis = { task, time: { start, last, origin, nonpositive }, events };
   return studyKeys(file, { ...flags, baseline }, prognosis);
 }
 

@@ -22,7 +22,9 @@ import { prognosisKeys, withOutcomeFlags } from "./prognose.ts";
 export function addScore(program: Command): void {
   const command = program
     .command("score")
-    .description("evaluate answers that were made elsewhere, or survival by a column, with no model")
+    .description(
+      "evaluate answers that were made elsewhere, a fitted risk model, or survival by a column, with no model",
+    )
     .argument("<table...>", "a table with the gold or the outcomes, and a column for each arm, or annotated text")
     .option(
       "--pred <column>",
@@ -37,11 +39,16 @@ export function addScore(program: Command): void {
   withExample(command, "score answers.xlsx --gold expert --pred gpt --pred llama");
   command.action(async (files: string[], flags: Flags) => {
     const isByColumn = flags.endpoint !== undefined && (flags.group ?? flags.baseline) !== undefined;
-    if (flags.pred === undefined && (!isByColumn || (flags.variables ?? flags.featureSet) !== undefined))
+    const isValidation = flags.riskModel !== undefined && flags.variables === undefined;
+    if (
+      flags.pred === undefined &&
+      !isValidation &&
+      (!isByColumn || (flags.variables ?? flags.featureSet) !== undefined)
+    )
       throw new InputError(
         "Name the answers to score with --pred. For survival by a column, give --endpoint and --group, and any covariates with --adjust.",
       );
-    if (flags.endpoint !== undefined) return carryOut(prognosisKeys(files, flags), flags);
+    if ((flags.endpoint ?? flags.riskModel) !== undefined) return carryOut(prognosisKeys(files, flags), flags);
     const { scoredTask } = await import("../tools/scored-task.ts");
     return carryOut(studyKeys(files, flags, { task: await scoredTask(files, flagKeys(flags)) }), flags);
   });

@@ -42,6 +42,8 @@ export interface TableBlock {
   readonly head: readonly string[];
   readonly rows: readonly (readonly Cell[])[];
   readonly searchable?: boolean;
+  /** Whether it is a manuscript's Table 1. */
+  readonly isFirst?: true;
   /** Shown only when the reader opens it. */
   readonly folded?: boolean;
 }
@@ -149,7 +151,13 @@ export interface FlowBlock extends Figure {
   }[];
 }
 
-export type FigureBlock = FlowBlock | BarsBlock | HeatMapBlock | CurvesBlock | LinesBlock | PanelsBlock;
+/** A row with no ratio is a reference level. */
+export interface ForestBlock extends Figure {
+  readonly kind: "forest";
+  readonly rows: readonly { readonly heading: string; readonly label: string; readonly ratio: Estimate | undefined }[];
+}
+
+export type FigureBlock = ForestBlock | FlowBlock | BarsBlock | HeatMapBlock | CurvesBlock | LinesBlock | PanelsBlock;
 
 /** A stretch of a card's text, in UTF-16 offsets. Marks may overlap. */
 export interface Mark {
@@ -210,10 +218,10 @@ export interface Headline {
   readonly scores: ReadonlyMap<string, Sampled>;
 }
 
-/** A CSV file, its heading first, or records for a reference manager. One that is for people opens in Excel as it should, and the others in R. */
+/** A CSV file, its heading first, or a file of another kind. One that is for people opens in Excel as it should, and the others in R. */
 export type DataFile = { readonly name: string; readonly notice?: string | undefined } & (
   | { readonly rows: readonly (readonly (string | number | undefined)[])[]; readonly isForPeople?: true }
-  | { readonly ris: readonly string[] }
+  | { readonly ending: "ris" | "json" | "docx"; readonly parts: readonly (string | Uint8Array)[] }
 );
 
 export interface Evaluation {
@@ -260,6 +268,12 @@ export function estimateText(estimate: Estimate, digits = 2): string {
   const interval =
     low === undefined || high === undefined ? "" : ` (${decimal(low, digits)} to ${decimal(high, digits)})`;
   return decimal(value, digits) + interval;
+}
+
+/** A ratio gets more decimals where two would show nothing of its interval. */
+export function ratioText(ratio: Estimate): string {
+  const width = ratio.defined ? (ratio.high ?? 1) - (ratio.low ?? 0) : 1;
+  return estimateText(ratio, Math.min(6, Math.max(2, Math.ceil(0.5 - Math.log10(width)))));
 }
 
 /** `9.6% (6.1% to 14%)`. A share gets a decimal only where it is small. */

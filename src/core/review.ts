@@ -58,5 +58,15 @@ export interface Review<Input = unknown, Gold = unknown> {
   proposals?(records: readonly PredictionRecord[]): Proposal[];
 }
 
+/** For a task whose items the page has no table of. */
+export const NO_TABLE: Review = {
+  arm: undefined,
+  columns: [],
+  reference: "",
+  textOf: () => "",
+  summary: () => ({ answers: [], expert: [], differs: false, score: undefined }),
+  evidence: () => ({ marks: [], caption: "", notes: [] }),
+};
+
 export const isSameSet = (a: readonly string[], b: readonly string[]): boolean =>
   a.every((value) => b.includes(value)) && b.every((value) => a.includes(value));

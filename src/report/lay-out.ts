@@ -20,7 +20,8 @@ export interface Report {
   readonly closing: readonly Section[];
 }
 
-type Placed = Section & Pick<PageSection, "part" | "standing">;
+/** `isRecord` marks those that say how the run was done, and hold no result. */
+type Placed = Section & Pick<PageSection, "part" | "standing"> & { readonly isRecord?: true };
 
 const sentencesOf = (texts: readonly string[] = []): Block[] => texts.map((text) => ({ kind: "text", text }));
 
@@ -70,7 +71,7 @@ export function layOut({ opening, parts, closing }: Report): Placed[] {
     ...parts.flatMap((own) =>
       sectionsOf(own, isOne ? opening : []).map((section) => ({ ...section, part: isOne ? undefined : own.name })),
     ),
-    ...[...closing, namesSection(names)].map((section): Placed => ({ ...section, standing: "folded" })),
+    ...[...closing, namesSection(names)].map((section): Placed => ({ ...section, standing: "folded", isRecord: true })),
   ];
   return placed
     .map((section) => ({

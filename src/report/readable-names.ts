@@ -12,6 +12,7 @@ const BASELINES: ReadonlyMap<string, string> = new Map([
   ["all-labels", "giving every label"],
   ["dictionary", "dictionary look-up"],
   ["logistic", "logistic regression"],
+  ["risk-model", "the risk model"],
   ["cox", "penalised Cox regression"],
 ]);
 

@@ -8,10 +8,11 @@ import { replaceFile } from "../core/replace-file.ts";
 
 /** A hidden list of the tables as they were last written, a digest and a name on each line. */
 const WRITTEN = ".tables";
+const ENDINGS = ["xlsx", "csv", "ris", "json", "docx"];
 
 export function lastTables(out: string): { digest: string; name: string }[] {
   const list = existsSync(join(out, WRITTEN)) ? readFileSync(join(out, WRITTEN), "utf8") : "";
-  return Array.from(list.matchAll(/^(\w{64}) ([^/\\\n]*\.(?:csv|xlsx|ris))$/gm), ([, digest = "", name = ""]) => ({
+  return Array.from(list.matchAll(/^(\w{64}) ([^/\\\n]*\.\w+)$/gm), ([, digest = "", name = ""]) => ({
     digest,
     name,
   }));
@@ -45,7 +46,7 @@ export async function openOwnFiles(out: string, inputs: readonly string[], liste
     if (existsSync(path) && !inputs.includes(path) && (await digestOfFile(path)) === digest) ours.push(path);
   }
   const isFree = (stem: string): boolean =>
-    [`${stem}.xlsx`, `${stem}.csv`, `${stem}.ris`].every((path) => ours.includes(path) || !existsSync(path));
+    ENDINGS.map((ending) => `${stem}.${ending}`).every((path) => ours.includes(path) || !existsSync(path));
   return {
     stemFor(name) {
       let stem = join(out, name);

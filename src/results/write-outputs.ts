@@ -13,7 +13,7 @@ import type { RunRecord } from "../study/run-record.ts";
 import { type Dataset, type Study, tasks } from "../study/schema.ts";
 import { studyText } from "../study/study-file.ts";
 import { openAnswerTables } from "./answer-tables.ts";
-import { writeDataFiles } from "./data-files.ts";
+import { dataFilesOf, writeDataFile } from "./data-files.ts";
 import { evaluateRun, type RunEvaluation } from "./evaluate-run.ts";
 import { type OwnFiles, openOwnFiles } from "./own-files.ts";
 import { provenanceOf } from "./provenance.ts";
@@ -119,13 +119,11 @@ async function write(
     replaceFile(join(out, "study.yaml"), [study]);
     const { writeReport } = await import("../report/write-report.ts");
     const title = run.study.title ?? run.study.datasets.map(titleOf).join(", ");
-    const report = writeReport(out, { title, opening, parts, closing: provenanceOf(run, usage, parts, study) });
+    const whole = { title, opening, parts, closing: provenanceOf(run, usage, parts, study) };
+    const report = writeReport(out, whole);
+    const others = files ? (await dataFilesOf(whole)).map((file) => writeDataFile(file, files, listener)) : [];
     const own = (await answers?.commit(listener)) ?? [];
-    await files?.commit([
-      ...own.flat(),
-      ...writeTrail(stored, datasets, files),
-      ...writeDataFiles(parts, files, listener),
-    ]);
+    await files?.commit([...own.flat(), ...writeTrail(stored, datasets, files), ...others]);
     return { out, report, tables: own.map(([first = ""]) => first), ...result, computed: 0 };
   } finally {
     tables.discard();

@@ -3,13 +3,17 @@ import { logChoose } from "./factorials.ts";
 
 /** P(X ≤ `most`), where X counts the marked ones among `drawn` of `total`. */
 function hypergeometricUpTo(most: number, total: number, marked: number, drawn: number): number {
-  let sum = 0;
-  for (let hits = most; hits >= Math.max(0, drawn - (total - marked)); hits--) {
-    const term = Math.exp(logChoose(marked, hits) + logChoose(total - marked, drawn - hits) - logChoose(total, drawn));
-    if (term < sum * Number.EPSILON) break;
+  const others = total - marked;
+  if (most < drawn - others) return 0;
+  // Terms are summed away from the mode, so the upper tail is taken as the lower one of those that are not marked.
+  if (most * total > drawn * marked)
+    return most >= drawn ? 1 : 1 - hypergeometricUpTo(drawn - most - 1, total, others, drawn);
+  let [sum, term] = [0, Math.exp(logChoose(marked, most) + logChoose(others, drawn - most) - logChoose(total, drawn))];
+  for (let hits = most; term > sum * Number.EPSILON; hits--) {
     sum += term;
+    term *= (hits * (others - drawn + hits)) / ((marked - hits + 1) * (drawn - hits + 1));
   }
-  return Math.min(1, sum);
+  return sum;
 }
 
 /** The fewest includes that have to be left for the recall to be under its target. */

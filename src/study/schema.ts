@@ -8,6 +8,8 @@ import { classifyShape } from "../tasks/classify/options.ts";
 import { extract } from "../tasks/extract/extract.ts";
 import { extractMethods } from "../tasks/extract/methods/index.ts";
 import { extractShape } from "../tasks/extract/options.ts";
+import { fit } from "../tasks/fit/fit.ts";
+import { fitShape } from "../tasks/fit/options.ts";
 import { fill } from "../tasks/form/fill.ts";
 import { fillMethods } from "../tasks/form/methods/index.ts";
 import { fillShape } from "../tasks/form/options.ts";
@@ -26,6 +28,7 @@ export const taskShapes = {
   fill: fillShape,
   prognose: prognoseShape,
   screen: screenShape,
+  fit: fitShape,
 };
 export const tasks: Readonly<Record<Dataset["task"], TaskKind<Dataset>>> = {
   classify,
@@ -33,6 +36,7 @@ export const tasks: Readonly<Record<Dataset["task"], TaskKind<Dataset>>> = {
   fill,
   prognose,
   screen,
+  fit,
 };
 
 const everyMethod = { ...classifyMethods, ...extractMethods, ...fillMethods, ...prognoseMethods };
@@ -44,6 +48,7 @@ const datasetSchema = z.discriminatedUnion("task", [
   z.strictObject(fillShape),
   z.strictObject(prognoseShape),
   z.strictObject(screenShape),
+  z.strictObject(fitShape),
 ]);
 export type Dataset = z.output<typeof datasetSchema>;
 export type DatasetInput = z.input<typeof datasetSchema>;
@@ -64,6 +69,7 @@ export const oneDataset = z.discriminatedUnion("task", [
   z.strictObject({ ...fillShape, ...commonShape }),
   z.strictObject({ ...prognoseShape, ...commonShape }),
   z.strictObject({ ...screenShape, ...commonShape }),
+  z.strictObject({ ...fitShape, ...commonShape }),
 ]);
 export const manyDatasets = z.strictObject({ datasets: z.array(datasetSchema).min(1), ...commonShape });
 

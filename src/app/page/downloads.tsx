@@ -11,6 +11,8 @@ const FILES: readonly (readonly [RegExp, string, string])[] = [
   [/^dataset/, "The data set", "The ids and the final values alone, for R, Stata or SPSS"],
   [/^codebook/, "Its codebook", "What each column means"],
   [/^sources/, "Its sources", "Whether each value is a person's or the model's, and why a blank is blank"],
+  [/^tables.*docx$/, "The tables, for Word", "The report's tables, set for a manuscript"],
+  [/^model/, "The model", "All that is needed to apply it, and no patient's data"],
   [/^table.*xlsx$/, "Your table, for Excel", "Your own rows and columns, with the answers and your corrections"],
   [/^table.*csv$/, "Your table, as CSV", "The same, as plain text"],
   [/^report/, "The report", "One file to send to a co-author. It holds texts, so share it as you would the data"],
@@ -20,6 +22,16 @@ const FILES: readonly (readonly [RegExp, string, string])[] = [
   [/^conflicts/, "Conflicts", "Where people disagree, and nobody has settled it"],
   [/^excluded/, "Rows that were left out", "Each with its reason"],
 ];
+
+const NEXT = [
+  [
+    "dataset",
+    "analyse",
+    "Analyse survival by these values",
+    "It starts a study, to which you add your follow-up table.",
+  ],
+  ["model", "validate", "Validate it on another cohort", "It starts a study, to which you add that cohort."],
+] as const;
 
 export function Downloads({ study, overview: { downloads, isStale, written = "" } }: StudyProps): VNode {
   const { attempt, fault } = useAction();
@@ -42,18 +54,18 @@ export function Downloads({ study, overview: { downloads, isStale, written = "" 
           </li>
         ))}
       </ul>
-      {downloads.some((name) => name.startsWith("dataset")) && (
-        <div class="actions">
+      {NEXT.filter(([result]) => downloads.some((name) => name.startsWith(result))).map(([, making, title, about]) => (
+        <div key={making} class="actions">
           <button
             type="button"
-            onClick={() => attempt(async () => location.assign(addressOf(await call("analyse", { study }), "setup")))}
+            onClick={() => attempt(async () => location.assign(addressOf(await call(making, { study }), "setup")))}
           >
-            Analyse survival by these values
+            {title}
           </button>
-          <span class="quiet">It starts a study, to which you add your follow-up table.</span>
+          <span class="quiet">{about}</span>
           <Fault>{fault}</Fault>
         </div>
-      )}
+      ))}
       {figures.length > 0 && <h2>Figures</h2>}
       <div class="cards figures">
         {figures.map((stem) => (

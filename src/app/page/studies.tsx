@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { Listed } from "../overview.ts";
 import { DropZone, Fault, Heading } from "./parts.tsx";
 import { call, upload, useAction, useCall } from "./server.ts";
-import { addressOf, counted, TASKS, type TaskName } from "./words.ts";
+import { addressOf, counted, isOfCohort, TASKS, type TaskName } from "./words.ts";
 
 const STATES: Readonly<Record<Listed["state"], string>> = {
   draft: "Not run yet",
@@ -17,6 +17,7 @@ const EXAMPLES: Readonly<Record<TaskName, string>> = {
   classify: "hallmarks",
   fill: "pathology",
   screen: "screening",
+  fit: "risk-model",
   extract: "entities",
   prognose: "prognosis",
 };
@@ -26,7 +27,7 @@ export const State = ({ state }: Pick<Listed, "state">): VNode => <span class={`
 function Entry({ id, title, task, state, items, changed, fault }: Listed): VNode {
   const facts = [
     TASKS[task as TaskName]?.title,
-    items !== undefined && counted(items, task === "prognose" ? "patient" : "item"),
+    items !== undefined && counted(items, isOfCohort(task) ? "patient" : "item"),
     changed > 0 && new Date(changed).toLocaleDateString(undefined, { dateStyle: "medium" }),
   ];
   return (

@@ -13,6 +13,10 @@ export const TASKS = {
     title: "Judge patients' risk",
     about: "Call each patient high or low risk, and check that against outcomes.",
   },
+  fit: {
+    title: "Fit a risk model",
+    about: "A Cox model of an outcome, with Table 1 and a forest plot. It needs no language model.",
+  },
 } as const;
 export type TaskName = keyof typeof TASKS;
 
@@ -22,9 +26,12 @@ export const SUGGESTED: Readonly<Record<TaskName, string>> = {
   classify: "minilm",
   fill: DEFAULT_MODEL,
   screen: "minilm",
+  fit: "",
   extract: "small",
   prognose: DEFAULT_MODEL,
 };
+
+export const isOfCohort = (task: string | undefined): boolean => task === "prognose" || task === "fit";
 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

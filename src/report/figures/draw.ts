@@ -11,6 +11,7 @@ import {
 } from "../../core/evaluation.ts";
 import { curves } from "./curves.ts";
 import { flow } from "./flow.ts";
+import { forest } from "./forest.ts";
 import { FONT_SIZE, INK, shown, widthOf } from "./labels.ts";
 import { lines } from "./lines.ts";
 import { panels } from "./panels.ts";
@@ -38,6 +39,7 @@ export function draw(block: FigureBlock): string {
 
 function optionsOf(block: FigureBlock): Plot.PlotOptions {
   if (block.kind === "bars") return bars(block);
+  if (block.kind === "forest") return forest(block);
   if (block.kind === "flow") return flow(block);
   if (block.kind === "heat-map") return heatMap(block);
   if (block.kind === "panels") return panels(block);

@@ -4,15 +4,15 @@ import { inner, type Rows, scalerOf, solverOf } from "../linear.ts";
 import { chiSquareP } from "../tails.ts";
 import { EVENT, type Moment, momentsOf, type Outcome } from "./outcome.ts";
 
-export type Cox =
-  | { readonly fit: "no-events" | "singular" | "monotone" }
-  | {
-      readonly fit: "finite";
-      readonly coefficients: readonly number[];
-      readonly errors: readonly number[];
-      /** For each covariate, the p-value of the score test that its effect changes over time. */
-      readonly proportional: readonly (number | undefined)[];
-    };
+export interface FiniteCox {
+  readonly fit: "finite";
+  readonly coefficients: readonly number[];
+  readonly errors: readonly number[];
+  /** The p-value of the score test that the effect of some covariates changes over time. */
+  proportional(columns: readonly number[]): number | undefined;
+}
+
+export type Cox = FiniteCox | { readonly fit: "no-events" | "singular" | "monotone" };
 
 /** Newton's method settles a finite estimate in far fewer. */
 const MOST_ROUNDS = 25;
@@ -44,7 +44,7 @@ export function cox(outcomes: readonly Outcome[], covariates: Rows, penalties: r
         fit: "finite",
         coefficients: beta.map((value, j) => value / at(deviations, j)),
         errors: beta.map((_, j) => Math.sqrt(at(solve(beta.map((_, k) => Number(j === k))), j)) / at(deviations, j)),
-        proportional: proportionalHazards(moments, now, ridge),
+        proportional: (columns) => proportionalHazards(moments, now, ridge, columns),
       };
     }
     const [from, before] = [beta, now.likelihood];
@@ -128,7 +128,12 @@ function addSquare(cells: Float64Array, row: readonly number[], weight: number):
 }
 
 /** As `cox.zph` in R's survival 3, with time on the Kaplan–Meier scale. */
-function proportionalHazards(moments: readonly Moment[], fit: Fit, ridge: number[]): (number | undefined)[] {
+function proportionalHazards(
+  moments: readonly Moment[],
+  fit: Fit,
+  ridge: number[],
+  columns: readonly number[],
+): number | undefined {
   let survival = 1;
   const clock = new Map<Moment, number>();
   for (const moment of moments) {
@@ -138,9 +143,27 @@ function proportionalHazards(moments: readonly Moment[], fit: Fit, ridge: number
   const power = (exponent: number): Derivatives => fit.derivatives((moment) => (clock.get(moment) ?? 0) ** exponent);
   const [plain, timed, squared] = [power(0), power(1), power(2)];
   const solve = solverOf(plain.information.add(Matrix.diag(ridge)));
-  return timed.score.map((score, j) => {
-    const cross = timed.information.getColumn(j);
-    const variance = squared.information.get(j, j) - inner(cross, solve?.(cross) ?? []);
-    return variance > 1e-10 * squared.information.get(j, j) ? chiSquareP(score ** 2 / variance, 1) : undefined;
-  });
+  const crosses = columns.map((j) => timed.information.getColumn(j));
+  const solved = crosses.map((cross) => solve?.(cross) ?? []);
+  const variance = new Matrix(
+    columns.map((j, a) => columns.map((k, b) => squared.information.get(j, k) - inner(at(crosses, a), at(solved, b)))),
+  );
+  const isTestable = columns.every((j, a) => variance.get(a, a) > 1e-10 * squared.information.get(j, j));
+  const score = columns.map((j) => at(timed.score, j));
+  const weighted = isTestable ? solverOf(variance)?.(score) : undefined;
+  return weighted && chiSquareP(inner(score, weighted), columns.length);
+}
+
+/** The cumulative hazard by any time at a score of 0, with Efron's rule for ties. */
+export function baselineHazard(outcomes: readonly Outcome[], scores: readonly number[]): (time: number) => number {
+  const sumOver = (members: readonly number[]): number => members.reduce((sum, i) => sum + Math.exp(at(scores, i)), 0);
+  let atRisk = 0;
+  const steps = momentsOf(outcomes)
+    .toReversed()
+    .flatMap(({ time, members, events }) => {
+      atRisk += sumOver(members);
+      const tied = sumOver(members.filter((i) => at(outcomes, i).status === EVENT));
+      return Array.from({ length: events }, (_, place) => ({ time, rise: 1 / (atRisk - (tied * place) / events) }));
+    });
+  return (time) => steps.reduce((sum, step) => (step.time <= time ? sum + step.rise : sum), 0);
 }

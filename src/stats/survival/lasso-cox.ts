@@ -118,3 +118,34 @@ export function* lassoPath(design: Design, penalties: readonly number[]): Genera
     yield beta.slice();
   }
 }
+
+const FOLDS = 5;
+/** The path ends once so many penalties in a row have done no better. */
+const PATIENCE = 4;
+
+/** The penalties down to the one with the best cross-validated partial likelihood (Verweij and van Houwelingen 1993). The copies of one patient in a resample stay in one fold. */
+export function chosenPenalties(design: Design, patients: readonly number[] = [...design.outcomes.keys()]): number[] {
+  const { outcomes, columns, kept } = design;
+  const penalties = penaltiesOf(design);
+  const dealt = { events: 0, others: 0 };
+  const foldOf = new Map<number, number>();
+  const folds = patients.map((patient, i) => {
+    if (!foldOf.has(patient))
+      foldOf.set(patient, (at(outcomes, i).status === EVENT ? dealt.events++ : dealt.others++) % FOLDS);
+    return foldOf.get(patient);
+  });
+  const fits = Array.from({ length: FOLDS }, (_, held) => {
+    const isIn = (_: unknown, i: number): boolean => folds[i] !== held;
+    const rest = { outcomes: outcomes.filter(isIn), columns: columns.map((column) => column.filter(isIn)), kept };
+    return { rest, isIn, path: lassoPath(rest, penalties) };
+  });
+  let best = { place: 0, likelihood: Number.NEGATIVE_INFINITY };
+  for (let place = 0; place < penalties.length && place <= best.place + PATIENCE; place++) {
+    const likelihood = fits.reduce((sum, { rest, isIn, path }) => {
+      const predictor = predictorOf(columns, path.next().value ?? new Float64Array(0), outcomes.length);
+      return sum + partialLikelihood(outcomes, predictor) - partialLikelihood(rest.outcomes, predictor.filter(isIn));
+    }, 0);
+    if (likelihood > best.likelihood) best = { place, likelihood };
+  }
+  return penalties.slice(0, best.place + 1);
+}

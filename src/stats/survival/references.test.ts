@@ -78,7 +78,11 @@ test.each(cases("cox"))("Cox: $name", ({ input, expected }) => {
   expect(result.fit).toBe(input.fit);
   expectAll(result.coefficients ?? [], expected.coefficient ?? [], expectFit);
   expectAll(result.errors ?? [], expected.standardError ?? [], expectFit);
-  expectAll(result.proportional ?? [], expected.proportionalHazards?.km.p ?? [], expectFit);
+  expectAll(
+    result.coefficients?.map((_, j) => result.proportional([j])) ?? [],
+    expected.proportionalHazards?.km.p ?? [],
+    expectFit,
+  );
 });
 
 test.each(cases("concordance"))("Harrell's C: $name", ({ input, expected }) => {

@@ -2,41 +2,9 @@
 import { at } from "../../core/at.ts";
 import { inner, scalerOf } from "../../stats/linear.ts";
 import { expit, logit } from "../../stats/logistic.ts";
-import {
-  cumulativeHazard,
-  type Design,
-  lassoPath,
-  partialLikelihood,
-  penaltiesOf,
-  predictorOf,
-} from "../../stats/survival/lasso-cox.ts";
-import { COMPETING, EVENT } from "../../stats/survival/outcome.ts";
-import { type Fit, FOLDS, sharesOf } from "./cross-validation.ts";
-
-/** The path ends once so many penalties in a row have done no better. */
-const PATIENCE = 4;
-
-/** The penalties down to the one with the best cross-validated partial likelihood (Verweij and van Houwelingen 1993). */
-function chosenPenalties(design: Design): number[] {
-  const { outcomes, columns, kept } = design;
-  const penalties = penaltiesOf(design);
-  const dealt = { events: 0, others: 0 };
-  const folds = outcomes.map(({ status }) => (status === EVENT ? dealt.events++ : dealt.others++) % FOLDS);
-  const fits = Array.from({ length: FOLDS }, (_, held) => {
-    const isIn = (_: unknown, i: number): boolean => folds[i] !== held;
-    const rest = { outcomes: outcomes.filter(isIn), columns: columns.map((column) => column.filter(isIn)), kept };
-    return { rest, isIn, path: lassoPath(rest, penalties) };
-  });
-  let best = { place: 0, likelihood: Number.NEGATIVE_INFINITY };
-  for (let place = 0; place < penalties.length && place <= best.place + PATIENCE; place++) {
-    const likelihood = fits.reduce((sum, { rest, isIn, path }) => {
-      const predictor = predictorOf(columns, path.next().value ?? new Float64Array(0), outcomes.length);
-      return sum + partialLikelihood(outcomes, predictor) - partialLikelihood(rest.outcomes, predictor.filter(isIn));
-    }, 0);
-    if (likelihood > best.likelihood) best = { place, likelihood };
-  }
-  return penalties.slice(0, best.place + 1);
-}
+import { chosenPenalties, cumulativeHazard, lassoPath, predictorOf } from "../../stats/survival/lasso-cox.ts";
+import { COMPETING } from "../../stats/survival/outcome.ts";
+import { type Fit, sharesOf } from "./cross-validation.ts";
 
 /** The last `features` columns may be dropped. The score is the log hazard against the training patients' mean. */
 export const coxFit =

@@ -6,7 +6,7 @@ import { unfounded } from "./check-numbers.ts";
 import { coxFit } from "./cox-baseline.ts";
 import { type Case, crossValidate, encoded, FEWEST, type Fit, FOLDS, logisticFit } from "./cross-validation.ts";
 import { groupsOf, questionsOf } from "./methods/prompts.ts";
-import { isRegression, type Plan, type PrognoseSystem } from "./plan.ts";
+import { isRegression, modelledEndpoint, type Plan, type PrognoseSystem } from "./plan.ts";
 import type { Datum, Gold, Input, Patient, PredictedRow, Prediction, Reading, Silence, Value } from "./types.ts";
 
 type Rows = () => Iterable<AnsweredItem<Input, Gold, Value>>;
@@ -16,6 +16,8 @@ type Fitted = readonly (ReadonlyMap<string, Reading> | undefined)[];
 const [BASELINE_PENALTY, SLIGHT_PENALTY] = [1, 1e-3];
 
 export const TOO_FEW = `It needs ${FEWEST} patients with the event by the horizon, and ${FEWEST} known to be without.`;
+
+const OTHER_ENDPOINT: Silence = { status: "excluded", reason: "The risk model is for another endpoint." };
 
 export function* decide(
   rows: Rows,
@@ -27,6 +29,8 @@ export function* decide(
   const saidOf = (item: Patient, answers: (place: number) => readonly Answer<Value>[], i: number): Prediction => {
     const { source } = at(systems, i);
     if (source === "model") return modelReadings(plan, item.input, answers(i), at(systems, i), at(arms, i));
+    if (source === "fitted")
+      return endpoints.map((_, e) => (e === modelledEndpoint(options) && item.input.modelled?.call) || OTHER_ENDPOINT);
     const call = (source === "given" ? item.input.given[i - arms.length] : item.input.baseline) ?? {
       status: "excluded",
       reason: TOO_FEW,

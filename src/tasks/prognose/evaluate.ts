@@ -29,6 +29,7 @@ import {
 } from "./report/group-survival.ts";
 import { methodsOf, SPLIT_METHODS } from "./report/methods-text.ts";
 import { endpointSections, scoreBars, splitSection } from "./report/sections.ts";
+import { validate } from "./report/validation.ts";
 import { bestArm, caveats, lopsidedAlarm, scoredVerdict } from "./report/verdict.ts";
 import { dashed } from "./report/words.ts";
 import { featuresOf, type Patient, type PredictedRow } from "./types.ts";
@@ -57,6 +58,7 @@ export function evaluate(
       values,
       features: featuresOf(input),
       covariates,
+      modelled: input.modelled?.values,
       observed: gold?.endpoints ?? [],
       said,
     });
@@ -76,6 +78,7 @@ export function evaluate(
   });
   const results = judge(compared).map((pairs, i) => ({ sample: at(compared, i).sample, pairs }));
   const samples = results.map(({ sample }) => sample);
+  const [validation] = samples.flatMap((sample) => validate(sample) ?? []);
   const lopsided = lopsidedArms(plan, patients, context);
   const splits = lopsided.flatMap(({ split }) => split ?? []);
   const shares = shareMetrics(plan, patients);
@@ -86,7 +89,7 @@ export function evaluate(
   const unscored = `There are no outcomes, so nothing shows whether the risks that ${counted(patients.length, "patient")} were given are right.`;
   const first = samples.find(({ endpoint }) => endpoint === plan.endpoints[plan.primary?.endpoint ?? -1]) ?? samples[0];
   const [lead, groups] = [first && leadOf(first), hasArms ? undefined : byGroup[0]];
-  return {
+  const evaluation: Evaluation = {
     headlines: [],
     tags: {},
     metrics: [
@@ -123,6 +126,17 @@ export function evaluate(
     items: cards.section(),
     methods: methodsOf(plan, context, splits.length > 0 ? [...described, SPLIT_METHODS] : described),
   };
+  if (validation === undefined) return evaluation;
+  const { found, caveats: own, table, plot } = validation;
+  if (contenders(plan).every((i) => at(plan.systems, i).source === "fitted"))
+    return {
+      ...evaluation,
+      found: [found, ...evaluation.found],
+      verdict: [...own, ...caveats(plan, patients), RESEARCH_USE],
+      evidence: [table, ...plot],
+      summary: table,
+    };
+  return { ...evaluation, verdict: [...evaluation.verdict, found, ...own], evidence: [...evaluation.evidence, table] };
 }
 
 /** A study with a model is about its calls, and one with none about the groups. */

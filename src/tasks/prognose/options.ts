@@ -1,10 +1,11 @@
 import * as z from "zod";
-import { column, oneOrMore, word } from "../../core/schema.ts";
+import { column, oneOrMore, path, word } from "../../core/schema.ts";
 import { dataSchema } from "../../data/options.ts";
 import { columnKey } from "../../data/table/table.ts";
 import { scanTableShape } from "../../imaging/settings.ts";
 import { datasetShape } from "../options.ts";
 import { promptSchema } from "../templates.ts";
+import { riskModelSchema } from "./risk-model.ts";
 
 export const metricNames = { auc: "AUC", balanced_accuracy: "balanced accuracy" } as const;
 export type HeadlineMetric = keyof typeof metricNames;
@@ -182,6 +183,10 @@ export const prognoseShape = {
   baseline: riskColumn
     .optional()
     .meta({ title: "Compare with", description: "A column, such as stage, that is a baseline by itself." }),
+  "risk-model": z
+    .union([path, riskModelSchema])
+    .optional()
+    .meta({ title: "Risk model", description: "A model.json that coldread fit wrote, which is applied unchanged." }),
   pred: anyOf(riskColumn).default([]).describe("Columns of risk calls that were made elsewhere."),
   score: anyOf(word).default([]).describe("Their columns of scores, in the same order. Higher is riskier."),
   calibrated: z.boolean().default(false).describe("Those scores are risks of the event by the horizon."),
@@ -206,7 +211,13 @@ export const hasOutcomes = ({ event, "first-of": firstOf }: Endpoint): boolean =
 export function isDescriptive(options: PrognoseOptions): boolean {
   const { variables, notes, pred, scans, baseline, data, endpoints = {} } = options;
   const inputs = variables.length + notes.length + pred.length + Object.keys(options["feature-sets"]).length;
-  return inputs === 0 && !scans && (data.group ?? baseline) !== undefined && Object.values(endpoints).some(hasOutcomes);
+  return (
+    inputs === 0 &&
+    !scans &&
+    !options["risk-model"] &&
+    (data.group ?? baseline) !== undefined &&
+    Object.values(endpoints).some(hasOutcomes)
+  );
 }
 
 export const NOTHING_TO_READ =

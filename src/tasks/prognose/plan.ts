@@ -6,6 +6,7 @@ import { featureNamesOf } from "../../imaging/features/names.ts";
 import { settingsOf } from "../../imaging/settings.ts";
 import { primaryPair, type System } from "../../scoring/comparison.ts";
 import { type Endpoint, type HeadlineMetric, hasOutcomes, nameOf, type PrognoseOptions, UNITS } from "./options.ts";
+import { RISK_MODEL } from "./risk-model.ts";
 
 export interface Horizon {
   readonly days: number;
@@ -29,7 +30,7 @@ export function horizonOf(stated = "5y"): Horizon {
 export interface PrognoseSystem extends System {
   /** The place of its feature set. */
   readonly set?: number | undefined;
-  readonly source: "model" | "given" | "logistic" | "cox" | "column";
+  readonly source: "model" | "given" | "logistic" | "cox" | "column" | "fitted";
 }
 
 /** A baseline that is fitted to the variables and features. */
@@ -60,7 +61,10 @@ export interface Plan {
   readonly primary: { readonly endpoint: number; readonly pair: readonly [arm: number, versus: number] } | undefined;
 }
 
-export function setsOf({ "feature-sets": tables, scans }: PrognoseOptions): Plan["sets"] {
+export function setsOf({
+  "feature-sets": tables,
+  scans,
+}: Pick<PrognoseOptions, "feature-sets" | "scans">): Plan["sets"] {
   const features = scans ? featureNamesOf(settingsOf(scans)) : [];
   return [
     ...Object.entries(tables).map(([name, { columns = [], shown }]) => ({ name, features: columns, shown })),
@@ -84,6 +88,21 @@ function wordsOf(name: string, { description }: Endpoint = {}): string {
   const plain = fold(name.replace(/(?<=[a-z])(?=[A-Z])|[_-]+/g, " "));
   const usual = EVENTS.find(([pattern]) => pattern.test(plain))?.[1];
   return description ?? usual ?? (/survival|free|control/.test(plain) ? `the event that ends ${plain}` : plain);
+}
+
+/** Whether a risk model is all that the study has to judge. */
+export const isValidation = (options: PrognoseOptions): boolean =>
+  options["risk-model"] !== undefined && options.variables.length + options.notes.length === 0;
+
+/** The place of the endpoint that a risk model is for: that of its name, or else the only one with outcomes. */
+export function modelledEndpoint({ "risk-model": model, endpoints = {} }: PrognoseOptions): number {
+  const [names, wanted] = [Object.keys(endpoints), typeof model === "object" ? model.endpoint : ""];
+  const place = names.findIndex((name) => fold(name) === fold(wanted));
+  if (place >= 0 || names.length === 1) return Math.max(place, 0);
+  throw new InputError(
+    `The risk model is for ${quoted(wanted)}. Give that endpoint with \`endpoints: {${wanted}: EVENT_COLUMN:TIME_COLUMN}\`.`,
+    ["endpoints"],
+  );
 }
 
 export function planOf(options: PrognoseOptions, arms: readonly Arm[]): Plan {
@@ -111,15 +130,21 @@ export function planOf(options: PrognoseOptions, arms: readonly Arm[]): Plan {
       set: setOf(set),
     }));
   const baselines: PrognoseSystem[] = [
-    ...regressionsOf("logistic"),
-    ...(options.cox ? regressionsOf("cox") : []),
+    ...(isValidation(options) && arms.length === 0
+      ? []
+      : [...regressionsOf("logistic"), ...(options.cox ? regressionsOf("cox") : [])]),
     ...(options.baseline
       ? [{ name: `baseline:${nameOf(options.baseline)}`, role: "baseline", source: "column" } as const]
       : []),
   ];
+  const fitted: PrognoseSystem =
+    arms.length + options.pred.length > 0
+      ? { name: `baseline:${RISK_MODEL}`, role: "baseline", source: "fitted" }
+      : { name: RISK_MODEL, role: "column", source: "fitted" };
   const systems: PrognoseSystem[] = [
     ...arms.map(({ name, variant }): PrognoseSystem => ({ name, role: "model", source: "model", set: setOf(variant) })),
     ...options.pred.map((column): PrognoseSystem => ({ name: nameOf(column), role: "column", source: "given" })),
+    ...(options["risk-model"] ? [fitted] : []),
     ...(endpoints.some(({ scored }) => scored) ? baselines : []),
   ];
   const { horizon, origin, start } = options.time;

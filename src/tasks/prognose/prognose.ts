@@ -10,12 +10,22 @@ import { decide } from "./decide.ts";
 import { evaluate } from "./evaluate.ts";
 import { prognoseMethods } from "./methods/index.ts";
 import { isDescriptive, NOTHING_TO_READ, nameOf, type PrognoseOptions } from "./options.ts";
-import { planOf, setsOf } from "./plan.ts";
+import { isValidation, planOf, setsOf } from "./plan.ts";
 import { prepare } from "./reading/prepare.ts";
 import { reviewOf } from "./review.ts";
+import { RISK_MODEL } from "./risk-model.ts";
 import type { Gold, Input, PredictedRow, Prediction, Value } from "./types.ts";
 
-const givenArms = ({ pred }: PrognoseOptions): string[] => pred.map(nameOf);
+const givenArms = (options: PrognoseOptions): string[] => [
+  ...options.pred.map(nameOf),
+  ...(isValidation(options) ? [RISK_MODEL] : []),
+];
+
+export function refuseGold(): never {
+  throw new InputError(
+    "Outcomes come from the cohort's own table. Add them there, and run the study again; no answer is computed twice.",
+  );
+}
 
 function create(options: PrognoseOptions, context: TaskContext): Task<Input, Gold, Prediction> {
   if (context.arms.length > 0 && isDescriptive(options)) throw new InputError(NOTHING_TO_READ, ["variables"]);
@@ -47,6 +57,7 @@ function create(options: PrognoseOptions, context: TaskContext): Task<Input, Gol
           rationale,
           flagged: flagged?.map(({ start, end }) => rationale?.slice(start, end)),
           influence,
+          predicted_risk: at(plan.systems, i).source === "fitted" ? chance?.all : undefined,
           recalibrated_risk: options.recalibrate ? chance?.all : undefined,
           ...observed,
           ...transcriptFields(transcript && [transcript]),
@@ -77,6 +88,7 @@ function create(options: PrognoseOptions, context: TaskContext): Task<Input, Gol
     fields: [
       ...["endpoint", "risk", "score", "rationale", "flagged"],
       ...(options.explain ? ["influence"] : []),
+      ...(isValidation(options) ? ["predicted_risk"] : []),
       ...(options.recalibrate ? ["recalibrated_risk"] : []),
       ...["group", "outcome", "days", "outcome_note"],
     ],
@@ -91,11 +103,7 @@ export const prognose: TaskKind<PrognoseOptions> = {
   needsNoArm: isDescriptive,
   prepare,
   fieldsOf: () => [],
-  async takeGold() {
-    throw new InputError(
-      "Outcomes come from the cohort's own table. Add them there, and run the study again; no answer is computed twice.",
-    );
-  },
+  takeGold: refuseGold,
   wordings: ({ prompt }) => promptWordings(prompt),
   variants: (options) => [
     ...(options.variables.length + options.notes.length > 0 || setsOf(options).length === 0 ? [undefined] : []),

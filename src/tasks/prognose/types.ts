@@ -32,6 +32,8 @@ export interface Input {
   /** What each column of `pred` says, and the baseline column. */
   readonly given: readonly (Call | Silence)[];
   readonly baseline?: Call | Silence | undefined;
+  /** The values of a risk model's variables, and what it says. */
+  readonly modelled?: { readonly values: readonly Datum[]; readonly call: Reading | Silence } | undefined;
 }
 
 /** For each feature set. One that the patient lacks is empty. */

@@ -138,7 +138,8 @@ export function evaluate(
         ? [
             {
               name: "included",
-              ris: kept.map((item) => risOf(item.input, outcomeOf(item) === "maybe" ? "Screened as: maybe" : "")),
+              ending: "ris",
+              parts: kept.map((item) => risOf(item.input, outcomeOf(item) === "maybe" ? "Screened as: maybe" : "")),
             },
           ]
         : [],

@@ -1,6 +1,7 @@
 // Screening for a systematic review. No model decides anything: it only orders the records for people.
 import { at } from "../../core/at.ts";
 import { InputError } from "../../core/errors.ts";
+import { NO_TABLE } from "../../core/review.ts";
 import { DECISION } from "../../fields/decision.ts";
 import type { Gold } from "../../review/people.ts";
 import { askersOf } from "../method.ts";
@@ -27,14 +28,7 @@ function create(options: ScreenOptions, { arms }: TaskContext): Task<Input, Gold
     records: ({ item }) => [{ id: item.id, arm: arm.name, status: "ok", decision: outcomeOf(item) }],
     table: { names: ["decision", "reason"], cells: ({ item }) => [outcomeOf(item), reasonsOf(item).join("; ")] },
     // The page has no table of the records, which would show one reviewer what the other said.
-    review: {
-      arm: arm.name,
-      columns: [],
-      reference: "Reviewer",
-      textOf: ({ text }) => text,
-      summary: () => ({ answers: [], expert: [], differs: false, score: undefined }),
-      evidence: () => ({ marks: [], caption: "", notes: [] }),
-    },
+    review: NO_TABLE,
     fields: ["decision"],
     flags: {},
     evaluate: (rows, { people, flow = { sources: [], removed: [] } }) =>

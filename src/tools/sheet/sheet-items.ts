@@ -65,7 +65,7 @@ function chosenDataset(
   const index = name === undefined && names.length === 1 ? 0 : names.indexOf(name ?? "");
   const options = datasets[index];
   if (options === undefined) throw new InputError(`Choose the data set with \`name\`: ${listed(names.map(quoted))}.`);
-  if (options.task === "extract" || options.task === "prognose")
+  if (options.task === "extract" || options.task === "prognose" || options.task === "fit")
     throw new InputError(
       `A sheet is for labelling texts or filling in forms, and this study's task is ${options.task}.`,
     );

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import type { Role } from "../../uploads.ts";
 import { Check, Checks, DropZone, Fault, Notices, Select, TextField, Wide } from "../parts.tsx";
-import { upload, useAction } from "../server.ts";
-import { counted } from "../words.ts";
+import { call, upload, useAction } from "../server.ts";
+import { counted, isOfCohort } from "../words.ts";
 import type { StepProps } from "./use-setup.ts";
 
 /** The choices after which the file is read again. */
@@ -24,7 +24,7 @@ function Preview({ setup, reading: { columns, rows, understood } }: StepProps): 
   const roleOf = (column: string): string | undefined =>
     column === (setup.id || understood?.id)
       ? "id"
-      : setup.task !== "prognose" && understood?.text.includes(column)
+      : !isOfCohort(setup.task) && understood?.text.includes(column)
         ? "text"
         : undefined;
   return (
@@ -59,7 +59,7 @@ export function DataStep({
   ...props
 }: StepProps & { study: string; onReplaced(): Promise<void> }): VNode {
   const { setup, reading, change, control } = props;
-  const { files, joined, columns, sheets, understood, notices, fault } = reading;
+  const { files, joined, attached, columns, sheets, understood, notices, fault } = reading;
   const action = useAction();
   const zone = (title: string, role: Role = "added"): VNode => (
     <DropZone
@@ -91,19 +91,33 @@ export function DataStep({
         <Select {...control("id")} options={[["", "Guess it"], ...columns]} />
         <Select {...control("group")} hint="Such as the year or the hospital" options={[["", "Nothing"], ...columns]} />
       </div>
-      {setup.task !== "prognose" && (
+      {!isOfCohort(setup.task) && (
         <Checks
           {...control("text")}
           options={columns}
           value={setup.text.length > 0 ? setup.text : (understood?.text ?? [])}
         />
       )}
-      {setup.task === "prognose"
+      {isOfCohort(setup.task)
         ? zone(
             `Join ${joined ? "another" : "a"} follow-up table by id${joined ? " in its place" : ""}: drop it here, or choose it`,
             "joined",
           )
         : zone("Add more files, or a REDCap data dictionary as the form: drop them here, or choose them")}
+      {isOfCohort(setup.task) &&
+        zone("Add a table of radiomic features, or a model.json to validate: drop it here, or choose it", "features")}
+      {attached.length > 0 && (
+        <p>
+          The study also has {attached.join(" and ")}.{" "}
+          <button
+            type="button"
+            class="link"
+            onClick={() => action.attempt(() => call("detach", { study }).then(onReplaced))}
+          >
+            Remove
+          </button>
+        </p>
+      )}
       <details open={fault !== undefined}>
         <summary>Is the file read wrongly?</summary>
         <div class="row">

@@ -14,7 +14,14 @@ const MODELS: Readonly<Record<string, { about: string; seconds: number }>> = {
 };
 
 /** A task's work, against reading the text once. A patient's prompt and reasons count as so many characters. */
-const WORK: Readonly<Record<TaskName, number>> = { classify: 1, fill: 2, screen: 0.07, extract: 6, prognose: 1 };
+const WORK: Readonly<Record<TaskName, number>> = {
+  classify: 1,
+  fill: 2,
+  screen: 0.07,
+  extract: 6,
+  prognose: 1,
+  fit: 0,
+};
 const [PATIENT, MOST_CORES] = [6000, 8];
 
 export function ModelStep({ setup, reading, change }: StepProps): VNode {

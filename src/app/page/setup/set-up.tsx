@@ -146,7 +146,11 @@ export function SetUp(props: StudyProps): VNode {
         <>
           <Step title="Which model?">
             {overview.needsNoModel ? (
-              <p>None. With nothing ticked for a model to read, you get the survival of each group of {setup.group}.</p>
+              <p>
+                {setup.task === "fit" || reading.attached.includes("a risk model to validate")
+                  ? "None. A Cox model needs no language model."
+                  : `None. With nothing ticked for a model to read, you get the survival of each group of ${setup.group}.`}
+              </p>
             ) : (
               <ModelStep key={setup.task} {...steps} />
             )}

@@ -50,6 +50,11 @@ const MERGES: readonly Column[] = [
   { key: "values", title: "Its values", example: "T1, T2", isWide: true },
 ];
 
+const REFERENCES: readonly Column[] = [
+  { key: "name", title: "Variable", example: "Sex" },
+  { key: "level", title: "Reference level", example: "male", isWide: true },
+];
+
 const ExpertColumn = ({ setup, reading, change, control }: StepProps): VNode => (
   <Select
     {...control("gold")}
@@ -163,7 +168,7 @@ const Screen = ({ control }: StepProps): VNode => (
 );
 
 function Prognose({ setup, reading: { columns }, change, control }: StepProps): VNode {
-  const options = [["", "None"] as const, ...columns];
+  const [options, isFit] = [[["", "None"] as const, ...columns], setup.task === "fit"];
   const outcomes: readonly Column[] = [
     { key: "name", title: "Outcome", example: "such as death" },
     { key: "event", title: "Column that says who had it", options },
@@ -173,12 +178,17 @@ function Prognose({ setup, reading: { columns }, change, control }: StepProps): 
     <>
       <Checks
         {...control("variables")}
-        hint="Only what was known at the start, and never an outcome. For survival curves alone, tick none, and choose a column under “Compare by” above."
+        {...(isFit && { label: "The model's variables" })}
+        hint={`Only what was known at the start, and never an outcome.${isFit ? "" : " For survival curves alone, tick none, and choose a column under “Compare by” above."}`}
         options={columns}
       />
       <RowsEditor
         title={control("endpoints").label}
-        hint="The model never sees these. Its calls are checked against them."
+        hint={
+          isFit
+            ? "The one that the model is for, and any that competes with it."
+            : "The model never sees these. Its calls are checked against them."
+        }
         columns={outcomes}
         rows={setup.endpoints}
         onChange={(endpoints) => change({ endpoints })}
@@ -200,7 +210,7 @@ function Prognose({ setup, reading: { columns }, change, control }: StepProps): 
           ]}
           value={setup.horizon || "5y"}
         />
-        <Select {...control("baseline")} hint="A known predictor, such as the stage" options={options} />
+        {!isFit && <Select {...control("baseline")} hint="A known predictor, such as the stage" options={options} />}
         <Select {...control("start")} hint="If the times are dates" options={options} />
         <Select {...control("last")} hint="If the times are dates" options={options} />
       </div>
@@ -213,7 +223,21 @@ function Prognose({ setup, reading: { columns }, change, control }: StepProps): 
           />
         </div>
       )}
-      <Checks {...control("adjust")} hint="The hazard ratios are also given with these held equal." options={columns} />
+      {isFit ? (
+        <RowsEditor
+          title="Reference levels"
+          hint="A category's other levels are set against its first, unless you name one here."
+          columns={REFERENCES}
+          rows={setup.references}
+          onChange={(references) => change({ references })}
+        />
+      ) : (
+        <Checks
+          {...control("adjust")}
+          hint="The hazard ratios are also given with these held equal."
+          options={columns}
+        />
+      )}
       {setup.group && (
         <RowsEditor
           title="Merged groups"
@@ -233,6 +257,7 @@ const DETAILS: Readonly<Record<TaskName, (props: StepProps) => VNode>> = {
   fill: Fill,
   screen: Screen,
   prognose: Prognose,
+  fit: Prognose,
 };
 
 export function TaskStep(props: StepProps): VNode {

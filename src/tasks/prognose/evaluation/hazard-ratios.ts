@@ -31,7 +31,11 @@ export function rivalsOf(sample: Sample, system: number): number[] {
   const { role, set } = at(systems, system);
   return sample.systems.filter((i) => {
     const other = at(systems, i);
-    return role !== "baseline" && (other.source === "column" || (other.source === "logistic" && other.set === set));
+    return (
+      role !== "baseline" &&
+      i !== system &&
+      (other.source === "column" || other.source === "fitted" || (other.source === "logistic" && other.set === set))
+    );
   });
 }
 
@@ -137,7 +141,7 @@ export function fitRatios({ members, covariates, terms }: Design, indicatorsOf: 
         note: isPenalised ? `The covariates were slightly penalised, as ${cause}.` : undefined,
       },
       p: twoSidedP(beta / error),
-      proportional: model.proportional[j] ?? lacking("There are too few events to test it."),
+      proportional: model.proportional([j]) ?? lacking("There are too few events to test it."),
     };
   });
 }

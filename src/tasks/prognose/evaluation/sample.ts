@@ -12,6 +12,7 @@ export interface Kept {
   readonly values: readonly Datum[];
   readonly features: readonly (readonly Datum[])[];
   readonly covariates: readonly Datum[];
+  readonly modelled?: readonly Datum[] | undefined;
   readonly observed: readonly Observed[];
   /** By system, and then by endpoint. */
   readonly said: readonly (readonly (Omit<Reading, "rationale" | "transcript"> | Silence)[])[];

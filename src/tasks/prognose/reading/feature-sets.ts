@@ -26,6 +26,8 @@ export interface Joining {
   readonly cohort: Cohort;
   readonly id: string;
   readonly outcomes: readonly string[];
+  /** Whether a language model is to read the features. */
+  readonly isPrompted: boolean;
 }
 
 /** An infinity is a feature that could not be computed. */
@@ -112,7 +114,7 @@ function readSet(name: string, stated: FeatureSet, sheet: Sheet, joining: Joinin
     );
   const features = columns.map(nameOf);
   // A study that lists the columns has chosen them.
-  const fewer = stated.columns || stated.shown ? undefined : shownByDefault(features, name, cohort.warnings);
+  const fewer = stated.columns || stated.shown ? undefined : shownByDefault(features, name, joining);
   const shown = stated.shown ? namedAmong(features, stated.shown, name) : fewer;
   return { name, source: { ...stated, id: nameOf(id), columns: features, shown }, of };
 }

@@ -51,6 +51,25 @@ function rankOfWords(name: string): number {
   return degree < 0 ? Number.POSITIVE_INFINITY : degree;
 }
 
+function byRank(a: string, b: string, numberOf: (name: string) => number): number {
+  const rankOf = (name: string): number =>
+    Number.isNaN(numberOf(name)) ? (parseStage(name)?.rank ?? rankOfWords(name)) : numberOf(name);
+  return rankOf(a) - rankOf(b) || a.localeCompare(b, "en", { numeric: true });
+}
+
+/** A variable's levels in their natural order. Case doesn't count. */
+export function categoriesOf(
+  values: readonly string[],
+): { name: string; count: number; has(value: string): boolean }[] {
+  const levels = Array.from(grouped(values, fold), ([key, own]) => ({
+    name: at(own.toSorted(), 0),
+    count: own.length,
+    has: (value: string) => fold(value) === key,
+  }));
+  const numberOf = numbersIn(levels.map(({ name }) => name));
+  return levels.sort((a, b) => byRank(a.name, b.name, numberOf));
+}
+
 /** The patients whose value is known, in groups that have their natural order. */
 export function levelsOf<Member extends Grouped>(all: readonly Member[]): Level<Member>[] {
   const known = all.filter(({ group = BLANK_GROUP }) => group !== BLANK_GROUP && (group === "-" || !isUnknown(group)));
@@ -65,16 +84,12 @@ export function levelsOf<Member extends Grouped>(all: readonly Member[]): Level<
       ...words.map(([name, members]) => ({ name, members })),
     ];
 
-  const rankOf = (name: string): number =>
-    Number.isNaN(numberOf(name)) ? (parseStage(name)?.rank ?? rankOfWords(name)) : numberOf(name);
   const largest = [...byName]
     .map(([name, members]) => ({ name, members }))
     .sort((a, b) => b.members.length - a.members.length);
   const rest = largest.slice(MOST_LEVELS).flatMap(({ members }) => members);
   return [
-    ...largest
-      .slice(0, MOST_LEVELS)
-      .sort((a, b) => rankOf(a.name) - rankOf(b.name) || a.name.localeCompare(b.name, "en", { numeric: true })),
+    ...largest.slice(0, MOST_LEVELS).sort((a, b) => byRank(a.name, b.name, numberOf)),
     ...(rest.length > 0 ? [{ name: "(others)", members: rest }] : []),
   ];
 }

@@ -17,8 +17,10 @@ import { readTemplates } from "../../templates.ts";
 import { giveaways } from "../giveaways.ts";
 import { placeholdersOf } from "../methods/prompts.ts";
 import { hasOutcomes, isDescriptive, NOTHING_TO_READ, type PrognoseOptions } from "../options.ts";
-import { horizonOf } from "../plan.ts";
+import { horizonOf, isValidation, modelledEndpoint } from "../plan.ts";
+import { RISK_MODEL } from "../risk-model.ts";
 import type { Gold, Input, Patient } from "../types.ts";
+import { applyModel, readRiskModel } from "./apply-model.ts";
 import type { Cohort } from "./cohort.ts";
 import { settleEndpoints } from "./endpoints.ts";
 import { type ReadSet, readFeatureSets } from "./feature-sets.ts";
@@ -33,13 +35,20 @@ import { readVariables } from "./variables.ts";
 export async function prepare(
   written: PrognoseOptions,
   context: PrepareContext,
+  { isPrompted = !isValidation(written) } = {},
 ): Promise<Prepared<PrognoseOptions, Input, Gold>> {
   const warnings = new Warnings();
   const { prompt: own } = written;
   const prompt = own && (await atKey(["prompt"], () => readTemplates(own, context.folder, placeholdersOf(written))));
   const known = await unitsBeside(resolve(context.folder, at(pathsOf(written.data.file), 0)));
   const units = written.units ?? (Object.keys(known).length > 0 ? known : undefined);
-  const stated = settle({ ...written, units, prompt: prompt || undefined }, context.folder, warnings);
+  const modelFile = written["risk-model"];
+  const model = modelFile ? await atKey([RISK_MODEL], () => readRiskModel(modelFile, context.folder)) : undefined;
+  const stated = settle(
+    { ...written, units, "risk-model": model, prompt: prompt || undefined },
+    context.folder,
+    warnings,
+  );
   const horizon = horizonOf(stated.time.horizon);
   const named = namedColumns(stated);
   const corpus = await openCohort(
@@ -66,8 +75,8 @@ export async function prepare(
 
   const id = checkIds(cohort, corpus.id, stated.data.id !== undefined);
   const outcomes = readOutcomes(cohort, stated, horizon);
-  const variables = readVariables(cohort, stated, "variables");
-  const covariates = readVariables(cohort, stated, "adjust");
+  const variables = readVariables(cohort, stated.variables, "variables", stated);
+  const covariates = readVariables(cohort, stated.adjust, "adjust", stated);
   const notes = findColumns(corpus.table, stated.notes);
   const groupOf = readGroups(cohort, stated);
   const given = readGiven(cohort, stated);
@@ -81,7 +90,7 @@ export async function prepare(
   };
   checkLeaks(cohort, { ...inputs, pred: given.flatMap(({ columns }) => columns) }, id, outcomes.columns);
 
-  const joining = { cohort, id: corpus.id ?? "", outcomes: outcomes.columns.map(nameOf) };
+  const joining = { cohort, id: corpus.id ?? "", outcomes: outcomes.columns.map(nameOf), isPrompted };
   if (id === undefined && (stated.scans || Object.keys(stated["feature-sets"]).length > 0))
     throw new InputError("Features are joined by id. Name the cohort's id column with `id`.", ["data"]);
   const tables: ReadSet[] = [];
@@ -95,8 +104,12 @@ export async function prepare(
       `Two feature sets are named ${twice.name}. Give each table's sets their own names, with where.`,
       ["feature-sets"],
     );
-  if (variables.length + notes.length + sets.length + given.length === 0 && !isDescriptive(stated))
+  if (variables.length + notes.length + sets.length + given.length === 0 && !model && !isDescriptive(stated))
     throw new InputError(NOTHING_TO_READ, ["variables"]);
+
+  const modelled = model && applyModel(cohort, model, sets, horizon);
+  if (modelled) checkLeaks(cohort, { [RISK_MODEL]: modelled.columns }, id, outcomes.columns);
+  if (model) modelledEndpoint(stated);
 
   const options: PrognoseOptions = {
     ...stated,
@@ -130,6 +143,7 @@ export async function prepare(
       covariates: covariates.map(({ of }) => of(row)),
       given: given.map(({ of }) => of(row)),
       baseline: baseline?.of(row),
+      modelled: modelled?.of(row),
     },
     gold: { row: row.number, endpoints: outcomes.byRow.get(row) ?? [] },
   });

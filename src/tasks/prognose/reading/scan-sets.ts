@@ -18,9 +18,7 @@ export async function scanSets(
   const { file, sets: wanted, shown: named, ...settings } = scans;
   const { cohort } = joining;
   const columns = featureNamesOf(settingsOf(settings));
-  const shown = named
-    ? namedAmong(columns, named, "of the scans")
-    : shownByDefault(columns, "of the scans", cohort.warnings);
+  const shown = named ? namedAmong(columns, named, "of the scans") : shownByDefault(columns, "of the scans", joining);
   const { sets, table, part } = await measureScans(
     { ...settings, cohort: file },
     new Set(cohort.kept.map(({ id }) => id)),

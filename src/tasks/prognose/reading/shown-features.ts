@@ -1,8 +1,8 @@
 // Which features of a set go into a prompt. The baselines read them all.
 import { InputError } from "../../../core/errors.ts";
 import { fold, quoted, suggestion } from "../../../core/words.ts";
-import type { Warnings } from "../../../data/warnings.ts";
 import { paperFeatures } from "../../../imaging/features/names.ts";
+import type { Cohort } from "./cohort.ts";
 
 /** Enough for PyRadiomics' 107. */
 const MOST_SHOWN = 110;
@@ -22,12 +22,16 @@ export function namedAmong(features: readonly string[], wanted: readonly string[
 }
 
 /** Where the study names none. Undefined is all. */
-export function shownByDefault(features: readonly string[], set: string, warnings: Warnings): string[] | undefined {
-  if (features.length <= MOST_SHOWN) return undefined;
+export function shownByDefault(
+  features: readonly string[],
+  set: string,
+  { cohort, isPrompted }: { cohort: Cohort; isPrompted: boolean },
+): string[] | undefined {
+  if (features.length <= MOST_SHOWN || !isPrompted) return undefined;
   const usual = features.filter((name) => paperFeatures.includes(name));
   const shown = usual.length > 0 ? usual : features.slice(0, paperFeatures.length);
   const which = usual.length > 0 ? `its ${shown.length} of shape and first order` : `its first ${shown.length}`;
-  warnings.add(
+  cohort.warnings.add(
     `The set ${set} has ${features.length} features, too many for a prompt, so a model sees ${which}. Name others with \`shown-features\`. The baselines read them all.`,
   );
   return shown;

@@ -31,8 +31,13 @@ export function splitLists<T extends { readonly column: string }>({ table }: Coh
   );
 }
 
-export function readVariables(cohort: Cohort, options: PrognoseOptions, key: "variables" | "adjust"): ReadVariable[] {
-  const variables = splitLists(cohort, options[key]).map((own) => ({
+export function readVariables(
+  cohort: Cohort,
+  stated: readonly Variable[],
+  key: string,
+  options: Pick<PrognoseOptions, "units"> = {},
+): ReadVariable[] {
+  const variables = splitLists(cohort, stated).map((own) => ({
     ...own,
     unit: own.unit ?? unitOf(options, own.column),
   }));

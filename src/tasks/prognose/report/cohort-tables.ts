@@ -1,46 +1,12 @@
 import { at } from "../../../core/at.ts";
-import { type Block, type Cell, decimal, type Estimate, type Section } from "../../../core/evaluation.ts";
-import { quantile } from "../../../core/quantile.ts";
-import { capital, clipped, fold } from "../../../core/words.ts";
-import { isNumeric } from "../cross-validation.ts";
+import { type Block, decimal, type Estimate, type Section } from "../../../core/evaluation.ts";
+import { capital } from "../../../core/words.ts";
 import type { Kept, Sample } from "../evaluation/sample.ts";
-import { nameOf, UNITS, type Variable } from "../options.ts";
+import { UNITS } from "../options.ts";
 import type { Plan } from "../plan.ts";
-import type { Datum } from "../types.ts";
+import { tableOne } from "./table-one.ts";
 
-const MOST_LEVELS = 20;
-/** Numbers with so few values, such as a T stage, are counted as categories are. */
-const FEW_VALUES = 6;
 const MOST_DOUBTS = 2000;
-
-const figure = (value: number): string =>
-  String(Number(value.toPrecision(Math.abs(value) < 1000 ? 3 : 6))).replace("-", "−");
-
-function variableRows(variable: Variable, values: readonly Datum[]): Cell[][] {
-  const share = (count: number): string => `${count} (${decimal((100 * count) / values.length, 1)}%)`;
-  const name = nameOf(variable) + (variable.unit ? ` (${variable.unit})` : "");
-  const known = values.filter((value) => value !== null);
-  const rows: [string, string][] = [];
-  if (isNumeric(values) && new Set(known).size > FEW_VALUES) {
-    const numbers = Float64Array.from(known.filter((value) => typeof value === "number")).sort();
-    const [least, low, median, high, most] = [0, 0.25, 0.5, 0.75, 1].map((part) => figure(quantile(numbers, part)));
-    rows.push(["median (quartiles)", `${median} (${low} to ${high})`], ["range", `${least} to ${most}`]);
-    if (numbers.length < known.length) rows.push(["not a number", share(known.length - numbers.length)]);
-  } else {
-    const levels = new Map<string, { level: string; count: number }>();
-    for (const level of known.map(String)) {
-      const entry = levels.get(fold(level)) ?? { level, count: 0 };
-      levels.set(fold(level), { ...entry, count: entry.count + 1 });
-    }
-    const shown = [...levels.values()].sort((a, b) => b.count - a.count).slice(0, MOST_LEVELS);
-    shown.sort((a, b) => Number(a.level) - Number(b.level) || a.level.localeCompare(b.level, "en", { numeric: true }));
-    rows.push(...shown.map(({ level, count }): [string, string] => [clipped(level, 80), share(count)]));
-    const rest = shown.reduce((left, { count }) => left - count, known.length);
-    if (rest > 0) rows.push([`${levels.size - shown.length} rarer values`, share(rest)]);
-  }
-  if (known.length < values.length) rows.push(["unknown", share(values.length - known.length)]);
-  return rows.map((row, i) => [i === 0 ? name : "", ...row]);
-}
 
 /** In the horizon's unit. */
 export function medianText(sample: Sample, median: Estimate): string {
@@ -59,17 +25,13 @@ export function cohortSection(
   samples: readonly Sample[],
 ): Section {
   const counts = ["patients", "events", "events_by_horizon", "no_event_by_horizon", "censored_before_horizon"];
-  const characteristics: Block = {
-    kind: "table",
-    title: "Patient characteristics",
-    head: ["Characteristic", "", `All patients (n = ${patients.length})`],
-    rows: options.variables.flatMap((variable, i) =>
-      variableRows(
-        variable,
-        patients.map(({ values }) => values[i] ?? null),
-      ),
-    ),
-  };
+  const model = options["risk-model"];
+  const all = [...options.variables, ...options.adjust, ...(typeof model === "object" ? model.variables : [])];
+  const isNew = (_: unknown, i: number): boolean => all.findIndex(({ column }) => column === all[i]?.column) === i;
+  const described = patients.map(({ group, values, covariates, modelled = [] }) => ({
+    group,
+    values: [...values, ...covariates, ...modelled].filter(isNew),
+  }));
   const outcomes: Block = {
     kind: "table",
     title: "Outcomes",
@@ -92,7 +54,7 @@ export function cohortSection(
   };
   return {
     title: "The cohort",
-    blocks: samples.length === 0 ? [] : [...(options.variables.length > 0 ? [characteristics] : []), outcomes],
+    blocks: samples.length === 0 ? [] : [tableOne(all.filter(isNew), described), outcomes],
   };
 }
 

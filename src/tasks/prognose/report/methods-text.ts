@@ -47,6 +47,8 @@ export function methodsOf(
       "Net benefit at the horizon allowed for censoring, by the cumulative incidence among those who would be treated.",
     systems.some(({ role }) => role === "baseline") &&
       `What a call added to a baseline was judged by a Cox model that held the baseline's variables themselves, with a term for each grade and three-knot splines where there were ${EVENTS_PER_TERM} events for each term, or else with straight lines.`,
+    options["risk-model"] &&
+      "A Cox model that had been fitted elsewhere was applied unchanged, with a score above that of its own patients' mean as high risk. Its calibration slope is the coefficient of a Cox model on its score, and its observed risk is the Kaplan–Meier estimate.",
     options.baseline &&
       `${nameOf(options.baseline)} alone was a baseline too, with ${options.baseline.threshold} or ${options.baseline.reversed ? "less" : "more"} as high risk.`,
     options.recalibrate && `Scores were turned into risks by logistic regression under ${FOLDS}-fold cross-validation.`,
