@@ -17,6 +17,7 @@ const SPEED = [
   "retrieve",
   "radiomics",
   "texture",
+  "parameters",
 ];
 const STATISTICS = ["coverage", "claims", "audit", "optimism"];
 for (const name of [...SPEED, ...STATISTICS]) {

@@ -11,12 +11,11 @@ for (const [name, terms] of Object.entries({
   "3 variables and 800 features": { variables: 3, features: 800 },
 })) {
   const all = Array.from({ length: cohorts }, (_, i) => indexOnNoise(seededRandom(name, i), terms, resamples));
-  const fitted = all.filter(Boolean);
-  const mean = (of) => fitted.reduce((sum, own) => sum + of(own), 0) / fitted.length;
+  const mean = (of) => all.reduce((sum, own) => sum + of(own), 0) / cohorts;
   const [apparent, corrected] = [mean((own) => own.apparent), mean((own) => own.value)];
   const covered = mean(({ low, high }) => low <= 0.5 && high >= 0.5);
   check(
-    `${name}: ${fitted.length} of ${cohorts} cohorts give a model. Its C-index is ${apparent.toFixed(3)}, and corrected ${corrected.toFixed(3)} (target 0.47 to 0.53). ${(100 * covered).toFixed(0)}% of the intervals hold 0.5`,
+    `${name}: the mean C-index is ${apparent.toFixed(3)}, and corrected ${corrected.toFixed(3)} (target 0.47 to 0.53). ${(100 * covered).toFixed(0)}% of the intervals hold 0.5`,
     Math.abs(corrected - 0.5) <= 0.03,
   );
 }

@@ -5,14 +5,13 @@ import { chooseColumns, correctedIndex } from "../dist/stats/survival/model-buil
 
 const [PATIENTS, EVENTS] = [200, 100];
 
-/** Builds a model as `fit` does, on terms that have nothing to do with the outcome. Undefined if it has no term. */
+/** Builds a model as `fit` does, on terms that have nothing to do with the outcome. */
 export function indexOnNoise(random, { variables, features }, resamples) {
   const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
   const outcomes = Array.from({ length: PATIENTS }, (_, i) => ({ time: random(), status: Number(i < EVENTS) }));
   const rows = outcomes.map(() => Array.from({ length: variables + features }, normal));
   const candidates = { outcomes, rows, kept: variables, most: Math.max(1, EVENTS / 10 - variables) };
   const columns = chooseColumns(candidates, [...outcomes.keys()]);
-  if (columns.length === 0) return undefined;
   const terms = rows.map((row) => columns.map((j) => row[j]));
   const { coefficients } = cox(outcomes, terms);
   const scores = terms.map((row) => inner(row, coefficients));

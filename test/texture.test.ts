@@ -100,16 +100,41 @@ test.each(["parameters", "ties"])("%s.yaml gives PyRadiomics' features, whatever
   }
 });
 
+test.each(json(own("settings.json")))(
+  "$name gives PyRadiomics' features",
+  async ({ params, image, mask, expected }) => {
+    const files = { image: own(`synthetic/${image}.nii.gz`), mask: own(`synthetic/${mask}.nii.gz`) };
+    for (const margin of [0, 12]) {
+      const { intratumoral } = await radiomics({
+        ...files,
+        params: file(JSON.stringify(params), "params.yaml"),
+        margin,
+      });
+      expect(Object.keys(intratumoral).sort()).toEqual(Object.keys(expected).sort());
+      for (const [name, value] of Object.entries(expected))
+        expect(Math.abs(intratumoral[name] - value), name).toBeLessThanOrEqual(1e-6 * Math.max(1, Math.abs(value)));
+    }
+  },
+);
+
+test("shape2D is blank, with a notice, for a tumour in several slices", async () => {
+  const notices = [];
+  const listener = { notice: (text) => notices.push(text), progress() {} };
+  const { intratumoral } = await radiomics({ ...scan, features: "shape2D", "force-2d": 0, margin: 0 }, { listener });
+  expect(Object.values(intratumoral)).toEqual(Array(9).fill(null));
+  expect(notices.join()).toContain("shape2D is for a region in one slice");
+});
+
 test.each([
-  ["setting: {normalize: true, force2D: true}", /setting.normalize: only false.*setting.force2D/],
-  ["setting: {resampledPixelSpacing: [1, 1, 1]}", /interpolator.*sitkBSpline by default/],
+  ["setting: {weightingNorm: manhattan, gldm_a: 1}", /setting.weightingNorm: only null.*setting.gldm_a/],
+  ["setting: {interpolator: sitkGaussian}", /interpolator: only sitkBSpline/],
   ["setting: {binwidth: 5}", /setting.binwidth: coldread doesn't have it/],
-  ["imageType: {Square: {}}", /imageType.Square/],
+  ["imageType: {LBP3D: {}}", /imageType.LBP3D/],
   ["imageType: {Wavelet: {binWidth: 5}}", /imageType.Wavelet.binWidth/],
   ["imageType: {LoG: {}}", /no sigma/],
-  ["featureClass: {shape2D: }", /"shape2D"/],
+  ["featureClass: {shape2D: }", /shape2D needs .* force2D/],
   ["featureClass: {glcm: [Homogeneity1]}", /glcm_Homogeneity1/],
-  ["voxelSetting: {kernelRadius: 2}", /voxelSetting/],
+  ["voxelSetting: {kernelRadius: 2}", /voxelSetting: .* no voxel maps/],
   ["setting: [", /params.yaml can't be followed/],
 ])("the parameter file %j is refused by name", async (text, message) => {
   await expect(radiomics({ ...scan, params: file(text, "params.yaml") })).rejects.toThrow(message);
@@ -120,6 +145,12 @@ test.each([
   ["imageType: {}\nsetting: {interpolator: sitkBSpline}", {}, { features: "all" }],
   ["imageType: {Original: {}, Wavelet: {}}", { filter: "none" }, { features: "all" }],
   ["setting: {resampledPixelSpacing: [1, 1, 1]}", { spacing: null }, { features: "all" }],
+  ["setting: {resampledPixelSpacing: [1, 1, 1], interpolator: }", {}, { features: "all" }],
+  [
+    "setting: {interpolator: sitkBSpline, resegmentMode: sigma, resegmentRange: [-3, 3]}",
+    { preset: "larynx-ct" },
+    { features: "all", preset: "larynx-ct", interpolator: "bspline" },
+  ],
   ["setting: {binCount: 8}", { spacing: [2, 2, 2] }, { features: "all", "bin-count": 8, spacing: [2, 2, 2] }],
   [
     "setting: {resampledPixelSpacing: [1, 1, 1], interpolator: sitkLinear}",
@@ -132,8 +163,7 @@ test.each([
 });
 
 test.each([
-  ["setting: {interpolator: sitkBSpline}", { spacing: [1, 1, 1] }, "it is sitkBSpline"],
-  ["setting: {interpolator: sitkBSpline}", { preset: "larynx-ct" }, "it is sitkBSpline"],
+  ["setting: {resampledPixelSpacing: [1, 1, 1]}", { convention: "ibsi" }, "the interpolator is linear"],
   ["imageType: {Wavelet: {}}", { filter: "none" }, "has to be a `filter`"],
 ])("the parameter file %j is refused beside %j", async (text, beside, message) => {
   await expect(radiomics({ ...scan, ...beside, params: file(text, "params.yaml") })).rejects.toThrow(message);

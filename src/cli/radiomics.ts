@@ -37,7 +37,7 @@ export function addRadiomics(program: Command): void {
     )
     .option(
       "--filter <name>",
-      "also those of a filtered image: wavelet, log:SIGMA in mm, or none (repeatable)",
+      "also those of a filtered image: wavelet, log:SIGMA in mm, square, gradient and others, or none (repeatable)",
       repeated,
     )
     .option("--params <file>", "take the settings from a PyRadiomics parameter file")

@@ -1,8 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import { counted, listed } from "../core/words.ts";
 import type { Box, Region, Volume, Voxels } from "./grid.ts";
-import { trimmed } from "./region.ts";
-import { cropped } from "./resample.ts";
+import { cropped, trimmed } from "./region.ts";
 
 const MOST_LABELS = 1000;
 

@@ -3,6 +3,7 @@ import { InputError } from "../core/errors.ts";
 import type { RoiChoice } from "./choose-roi.ts";
 import { AXES, type Region, type Volume } from "./grid.ts";
 import { type Measurement, measure, peritumoralOf } from "./measure.ts";
+import { normalized } from "./normalize.ts";
 import { placed } from "./place.ts";
 import { readScan, readTumour, withTumour } from "./read.ts";
 import { reachOf } from "./region.ts";
@@ -82,7 +83,7 @@ export async function measureScan(job: ScanJob): Promise<MeasuredScan> {
   const { scan, tumour } = found;
   if (isCutOff(tumour, settings.margin))
     notices.push("The tumour or its ring reaches the edge of the image, and stops there.");
-  const patch = patchOf(scan, tumour, settings);
+  const patch = patchOf(normalized(scan, settings), tumour, settings);
   const around = peritumoralOf(patch, settings);
   const caption = contour === "own" ? "Its own contour." : "Contour carried from the planning scan.";
   const measured = measure(patch, around ? [patch.tumour, around] : [patch.tumour], settings, notices);

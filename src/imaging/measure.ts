@@ -2,13 +2,13 @@
 import { counted, listed } from "../core/words.ts";
 import { firstOrderOf } from "./features/first-order.ts";
 import { extentOf, levelsOf, tooManyLevels } from "./features/levels.ts";
-import { classesOf, type Features, featureNamesOf } from "./features/names.ts";
-import { shapeOf } from "./features/shape.ts";
+import { acrossSlices, classesOf, type Features, featureNamesOf } from "./features/names.ts";
+import { planeShapeOf, shapeOf } from "./features/shape.ts";
 import { filteredValues } from "./filters/filtered.ts";
 import { countOf, type Region, sizeOf, type Volume } from "./grid.ts";
 import { dimensionsOf, eachRun, expanded, inBox, trimmed, voxelCount, without } from "./region.ts";
 import type { Patch } from "./resample.ts";
-import type { Settings } from "./settings.ts";
+import { boundsOfRange, type Settings } from "./settings.ts";
 import { type Lattice, latticeOf } from "./texture/lattice.ts";
 import { TEXTURES, textureOf } from "./texture/texture.ts";
 
@@ -29,17 +29,31 @@ interface Voxels {
   readonly voxels: number;
   readonly inRange: Region;
   readonly values: Float64Array;
+  readonly lowEnd: number | undefined;
+}
+
+/** A range that is not absolute comes from the region's own values. */
+function boundsIn(image: Volume, whole: Region, settings: Settings): readonly [low: number, high: number] {
+  const [mode, [low, high]] = [settings["range-mode"], boundsOfRange(settings)];
+  if (mode === undefined) return [low, high];
+  const all = voxelsOf(image, whole, { ...settings, range: null, "range-mode": undefined });
+  if (typeof all === "string") return [low, high];
+  const { most, mean } = extentOf(all.values);
+  const deviation = Math.sqrt(all.values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / all.voxels);
+  const valueAt = (bound: number): number => (mode === "relative" ? most * bound : mean + deviation * bound);
+  return [valueAt(low), Number.isFinite(high) ? valueAt(high) : high];
 }
 
 /** Or why the region has no features. PyRadiomics refuses the same regions. */
-function voxelsOf(image: Volume, untrimmed: Region, { range, clamp }: Settings): Voxels | string {
+function voxelsOf(image: Volume, untrimmed: Region, settings: Settings): Voxels | string {
+  const { clamp } = settings;
   const whole = trimmed(untrimmed);
   if (whole === undefined) return "It has no voxels at this spacing.";
   const voxels = voxelCount(whole);
   if (dimensionsOf(whole.box) < 2)
     return `It is ${voxels === 1 ? "a single voxel" : `a single line of ${voxels} voxels`}, which has no shape.`;
 
-  const [low, high] = range ?? [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
+  const [low, high] = boundsIn(image, whole, settings);
   const [[width, height], { box }] = [image.grid.size, whole];
   const [boxWidth, boxHeight] = sizeOf(box);
   const values = new Float64Array(voxels);
@@ -61,7 +75,7 @@ function voxelsOf(image: Volume, untrimmed: Region, { range, clamp }: Settings):
   const inRange = trimmed({ ...whole, inside });
   if (inRange === undefined || dimensionsOf(inRange.box) < 2)
     return `The range ${low} to ${high} leaves ${kept} of its ${voxels} voxels, too few to measure. Is the image in Hounsfield units?`;
-  return { whole, voxels, inRange, values: values.subarray(0, kept) };
+  return { whole, voxels, inRange, values: values.subarray(0, kept), lowEnd: settings.range ? low : undefined };
 }
 
 /** One region's features, as they come in image by image. */
@@ -74,6 +88,7 @@ class Measuring {
   #fault: string | undefined;
   /** The images whose values all fall into one bin. */
   readonly flattened: string[] = [];
+  readonly lacksOutline: boolean;
 
   constructor(own: Voxels, settings: Settings) {
     const { whole, inRange, values } = own;
@@ -81,10 +96,16 @@ class Measuring {
     this.#own = own;
     this.#settings = settings;
     this.#classes = classesOf(settings);
-    this.#lattice = TEXTURES.some((name) => this.#classes.has(name)) ? latticeOf(inRange, values.length) : undefined;
+    const across = acrossSlices(settings);
+    const hasTexture = TEXTURES.some((name) => this.#classes.has(name));
+    this.#lattice = hasTexture ? latticeOf(inRange, values.length, across) : undefined;
     // PyRadiomics takes the shape from the whole mask, but only after cutting it to the box of what is in range.
-    if (this.#classes.has("shape"))
-      this.#keep("original", { shape: shapeOf(convention === "ibsi" ? whole : inBox(whole, inRange.box), convention) });
+    const uncut = convention === "ibsi" ? whole : inBox(whole, inRange.box);
+    const solid = settings["range-shape"] ? inRange : uncut;
+    if (this.#classes.has("shape")) this.#keep("original", { shape: shapeOf(solid, convention) });
+    const isFlat = across !== undefined && sizeOf(solid.box)[across] === 1;
+    this.lacksOutline = this.#classes.has("shape2D") && !isFlat;
+    if (this.#classes.has("shape2D") && isFlat) this.#keep("original", { shape2D: planeShapeOf(solid, across) });
     if (settings.original !== false) this.add("original", values);
   }
 
@@ -102,7 +123,7 @@ class Measuring {
     const settings = this.#settings;
     const extent = extentOf(values);
     if (!Number.isFinite(extent.mean)) return false;
-    const grey = levelsOf(values, extent, settings, image === "original" ? settings.range?.[0] : undefined);
+    const grey = levelsOf(values, extent, settings, image === "original" ? this.#own.lowEnd : undefined);
     const isBinned = this.#lattice !== undefined || this.#classes.has("firstorder");
     if (isBinned && grey.counts.length === 2) this.flattened.push(image);
     if (this.#classes.has("firstorder"))
@@ -145,6 +166,8 @@ export function measure(
     else if (!own.add(image, values))
       lacking.add("The image has voxels with no number near the region, so some filtered features are blank.");
   }
+  if (measurable.some((own) => own.lacksOutline))
+    lacking.add("shape2D is for a region in one slice, so it is blank for one that has several.");
   const flattened = [...new Set(measurable.flatMap((own) => own.flattened))];
   if (flattened.length > 0)
     notices.push(

@@ -6,9 +6,12 @@ import {
   padded,
   type Region,
   sizeOf,
+  subgrid,
   type Triple,
   triple,
+  type Volume,
   type Voxels,
+  wholeBox,
 } from "./grid.ts";
 
 /** Copies the part of one block of voxels that lies in another. */
@@ -123,4 +126,14 @@ export function without(region: Region, hole: Region): Region {
 /** On how many axes a box is more than one voxel wide. */
 export function dimensionsOf(box: Box): number {
   return AXES.filter((axis) => box.high[axis] > box.low[axis]).length;
+}
+
+export function cropped({ grid, voxels }: Volume, box: Box): Volume {
+  const cut = alike(voxels, sizeOf(box));
+  copyBlock(voxels, wholeBox(grid), cut, box);
+  return { grid: subgrid(grid, box), voxels: cut };
+}
+
+export function alike(voxels: Voxels, size: Triple): Voxels {
+  return new (voxels.constructor as new (length: number) => Voxels)(countOf(size));
 }

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { bSpline } from "./b-spline.ts";
 import {
   AXES,
   type Box,
@@ -18,7 +19,7 @@ import {
   type Voxels,
   wholeBox,
 } from "./grid.ts";
-import { copyBlock, inBox, reachOf } from "./region.ts";
+import { alike, cropped, inBox, reachOf } from "./region.ts";
 import { fill, linear, nearest } from "./sample.ts";
 import type { Settings } from "./settings.ts";
 
@@ -41,14 +42,16 @@ const roomFor = (margin: number, spacing: Triple): Triple => triple((axis) => re
 
 /** Whether more is resampled than PyRadiomics would, to hold the ring. */
 export const outgrowsCrop = ({ spacing, margin, convention }: Settings): boolean =>
-  convention === "pyradiomics" && spacing !== null && roomFor(margin, spacing).some((voxels) => voxels > BORDER);
+  convention === "pyradiomics" &&
+  spacing !== null &&
+  roomFor(margin, spacing).some((voxels) => voxels > BORDER && Number.isFinite(voxels));
 
 export function patchOf(image: Volume, tumour: Region, settings: Settings): Patch {
   const { spacing, margin, convention, "pad-distance": pad = BORDER } = settings;
   const { grid, box } = tumour;
   const target = triple((axis) => {
     const flat = convention === "pyradiomics" && box.low[axis] === box.high[axis];
-    return spacing === null || flat ? grid.spacing[axis] : spacing[axis];
+    return spacing === null || spacing[axis] === 0 || flat ? grid.spacing[axis] : spacing[axis];
   });
   const border = triple((axis) => Math.max(BORDER, pad, roomFor(margin, target)[axis]));
   if (
@@ -57,10 +60,11 @@ export function patchOf(image: Volume, tumour: Region, settings: Settings): Patc
   ) {
     const around = padded(box, border, grid);
     const cut = subgrid(image.grid, around);
+    const crop = spacing || settings["pre-crop"] ? padded(box, [pad, pad, pad], grid) : wholeBox(grid);
     return {
       image: cropped(image, around),
       tumour: { grid: cut, box: wholeBox(cut), inside: inBox(tumour, around).inside },
-      filtering: { image, offset: around.low, crop: spacing ? padded(box, [pad, pad, pad], grid) : wholeBox(grid) },
+      filtering: { image, offset: around.low, crop },
     };
   }
 
@@ -100,7 +104,7 @@ export function patchOf(image: Volume, tumour: Region, settings: Settings): Patc
   const resampled =
     convention === "ibsi"
       ? asIbsi(image, tumour, fresh)
-      : asPyradiomics(image, tumour, fresh, { grid: gridOver(crop), box: seenFrom({ low, high }, crop.low) });
+      : asPyradiomics(image, tumour, fresh, { grid: gridOver(crop), box: seenFrom({ low, high }, crop.low) }, settings);
   return { ...resampled, filtering: { image: resampled.image, offset: [0, 0, 0], crop: seenFrom(crop, low) } };
 }
 
@@ -110,24 +114,37 @@ const seenFrom = ({ low, high }: Box, corner: Triple): Box => ({ low: minus(low,
  * `inCrop` is the same voxels as a box of PyRadiomics' own grid. Rounding decides a sample that falls midway between
  * two voxels, so places are found from that grid, and the ring's width can't change the tumour.
  */
-function asPyradiomics(image: Volume, tumour: Region, grid: Grid, inCrop: { grid: Grid; box: Box }): Resampled {
+function asPyradiomics(
+  image: Volume,
+  tumour: Region,
+  grid: Grid,
+  inCrop: { grid: Grid; box: Box },
+  { interpolator }: Settings,
+): Resampled {
   // PyRadiomics casts back to the input's type, so integer CT values truncate toward zero.
   const voxels = alike(image.voxels, grid.size);
-  fill({ ...inCrop, voxels }, image.grid, linear(image, 0));
+  const samplers = {
+    linear: () => linear(image, 0),
+    nearest: () => nearest(image),
+    bspline: () => bSpline(image, covering(grid, image.grid, 2), grid.size[0]),
+  };
+  fill({ ...inCrop, voxels }, image.grid, samplers[interpolator ?? "linear"]());
   const inside = new Uint8Array(countOf(grid.size));
   const mask = { grid: subgrid(tumour.grid, tumour.box), voxels: tumour.inside };
   fill({ ...inCrop, voxels: inside }, tumour.grid, nearest(mask, tumour.box.low));
   return { image: { grid, voxels }, tumour: { grid, box: wholeBox(grid), inside } };
 }
 
-function asIbsi(image: Volume, tumour: Region, grid: Grid): Resampled {
-  const locate = locator(image.grid);
+/** The voxels of `source` between which a grid's lie, with so many more on each side. */
+function covering(grid: Grid, source: Grid, more: number): Box {
+  const locate = locator(source);
   const { low, high } = boundsOf(wholeBox(grid), 0, (index) => locate(pointOf(grid, index)));
-  const source = padded(
-    { low: triple((axis) => Math.floor(low[axis])), high: triple((axis) => Math.ceil(high[axis])) },
-    [1, 1, 1],
-    image.grid,
-  );
+  const between = { low: triple((axis) => Math.floor(low[axis])), high: triple((axis) => Math.ceil(high[axis])) };
+  return padded(between, [more, more, more], source);
+}
+
+function asIbsi(image: Volume, tumour: Region, grid: Grid): Resampled {
+  const source = covering(grid, image.grid, 1);
   const near = cropped(image, source);
   const interpolated = (voxels: Voxels): Float64Array => {
     const target = { grid, voxels: new Float64Array(countOf(grid.size)) };
@@ -139,14 +156,4 @@ function asIbsi(image: Volume, tumour: Region, grid: Grid): Resampled {
   const resampled = { grid, voxels: near.voxels.every(Number.isInteger) ? values.map(Math.round) : values };
   const inside = new Uint8Array(interpolated(inBox(tumour, source).inside).map((share) => Number(share >= 0.5 - 1e-9)));
   return { image: resampled, tumour: { grid, box: wholeBox(grid), inside } };
-}
-
-export function cropped({ grid, voxels }: Volume, box: Box): Volume {
-  const cut = alike(voxels, sizeOf(box));
-  copyBlock(voxels, wholeBox(grid), cut, box);
-  return { grid: subgrid(grid, box), voxels: cut };
-}
-
-export function alike(voxels: Voxels, size: Triple): Voxels {
-  return new (voxels.constructor as new (length: number) => Voxels)(countOf(size));
 }

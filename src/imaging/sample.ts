@@ -1,7 +1,7 @@
 import { type Box, type Grid, locator, pointOf, sizeOf, type Triple, type Volume, wholeBox } from "./grid.ts";
 
 /** Fills a row with a volume's values at these shares of the way from one continuous index to another. */
-type Sampler = (row: Float64Array, shares: Float64Array, from: Triple, to: Triple) => void;
+export type Sampler = (row: Float64Array, shares: Float64Array, from: Triple, to: Triple) => void;
 
 /** Halves round up. Outside the volume the value is 0. */
 export function nearest({ grid, voxels }: Volume, low: Triple = [0, 0, 0]): Sampler {
@@ -30,8 +30,7 @@ export function linear({ grid, voxels }: Volume, outside?: number): Sampler {
       const x = mix(from[0], to[0], share);
       const y = mix(from[1], to[1], share);
       const z = mix(from[2], to[2], share);
-      const isInside = x >= -0.5 && y >= -0.5 && z >= -0.5 && x < width - 0.5 && y < height - 0.5 && z < depth - 0.5;
-      if (!isInside && outside !== undefined) {
+      if (outside !== undefined && !isInside(grid.size, x, y, z)) {
         row[n] = outside;
         continue;
       }
@@ -51,7 +50,12 @@ export function linear({ grid, voxels }: Volume, outside?: number): Sampler {
   };
 }
 
-function mix(from: number, to: number, share: number): number {
+/** An image ends half a voxel past its outermost centres. */
+export function isInside(size: Triple, x: number, y: number, z: number): boolean {
+  return x >= -0.5 && y >= -0.5 && z >= -0.5 && x < size[0] - 0.5 && y < size[1] - 0.5 && z < size[2] - 0.5;
+}
+
+export function mix(from: number, to: number, share: number): number {
   return from + (to - from) * share;
 }
 

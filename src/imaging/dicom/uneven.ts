@@ -2,7 +2,7 @@ import { at } from "../../core/at.ts";
 import { InputError } from "../../core/errors.ts";
 import { checkedGrid } from "../formats/raw.ts";
 import { dot, type Grid, locator, pointOf, type Region, triple, type Volume, type Voxels } from "../grid.ts";
-import { alike } from "../resample.ts";
+import { alike } from "../region.ts";
 import { gapError, heightsOf, mm, type Run, type Slice } from "./stack.ts";
 
 /** A series with missing slices or a change of spacing. A tumour can be measured within one of its even runs. */

@@ -1,6 +1,8 @@
 /** PyRadiomics' classes and features, in its order, each with its IBSI identifier if it has one. */
 export const CLASSES = {
   shape: {
+    Compactness1: "SKGS",
+    Compactness2: "BQWJ",
     Elongation: "Q3CK",
     Flatness: "N17B",
     LeastAxisLength: "7J51",
@@ -11,10 +13,23 @@ export const CLASSES = {
     Maximum3DDiameter: "L0JK",
     MeshVolume: "RNU0",
     MinorAxisLength: "P9VJ",
+    SphericalDisproportion: "KRCK",
     Sphericity: "QCFX",
     SurfaceArea: "C0JK",
     SurfaceVolumeRatio: "2PR5",
     VoxelVolume: "YEKZ",
+  },
+  shape2D: {
+    Elongation: null,
+    MajorAxisLength: null,
+    MaximumDiameter: null,
+    MeshSurface: null,
+    MinorAxisLength: null,
+    Perimeter: null,
+    PerimeterSurfaceRatio: null,
+    PixelSurface: null,
+    SphericalDisproportion: null,
+    Sphericity: null,
   },
   firstorder: {
     "10Percentile": "QG58",
@@ -122,6 +137,9 @@ export const CLASSES = {
     Strength: "1X9X",
   },
 } as const;
+
+/** These follow from Sphericity, so their class leaves them out, and they have to be named. */
+export const DERIVED = ["Compactness1", "Compactness2", "SphericalDisproportion"] as const;
 
 export type ClassName = keyof typeof CLASSES;
 export type ValuesOf<Class extends ClassName> = Record<keyof (typeof CLASSES)[Class], number>;

@@ -1,11 +1,12 @@
 import { grouped } from "../../core/grouped.ts";
-import { logName, sigmaOf } from "../features/names.ts";
+import { acrossSlices, logName, sigmaOf } from "../features/names.ts";
 import { AXES, type Box, type Region, type Triple, triple, wholeBox } from "../grid.ts";
 import { eachRun, voxelCount } from "../region.ts";
 import type { Patch } from "../resample.ts";
-import type { Settings } from "../settings.ts";
+import { boundsOfRange, type Settings } from "../settings.ts";
 import type { Block, Source } from "./block.ts";
 import { laplacianOf } from "./laplacian.ts";
+import { CURVES, curved, gradientOf, greatestMagnitude } from "./simple.ts";
 import { waveletsOf } from "./wavelet.ts";
 
 const moved = ({ low, high }: Box, by: Triple): Box => ({
@@ -33,10 +34,17 @@ function pickerOf(region: Region, { low, high }: Box): (block: Block) => Float64
   };
 }
 
-const imagesOf = (source: Source, box: Box, filter: string): Iterable<[string, Block | undefined]> =>
-  filter === "wavelet"
-    ? waveletsOf(source, box)
-    : [[logName(sigmaOf(filter)), laplacianOf(source, box, sigmaOf(filter))]];
+function* imagesOf(source: Source, box: Box, settings: Settings): Iterable<[string, Block | undefined]> {
+  let most: number | undefined;
+  for (const filter of settings.filter ?? []) {
+    if (filter === "wavelet") yield* waveletsOf(source, box, acrossSlices(settings));
+    else if (filter === "gradient") yield [filter, gradientOf(source, box)];
+    else if (filter in CURVES) {
+      most ??= greatestMagnitude(source);
+      yield [filter, curved(source, box, CURVES[filter as keyof typeof CURVES](most))];
+    } else yield [logName(sigmaOf(filter)), laplacianOf(source, box, sigmaOf(filter))];
+  }
+}
 
 /**
  * Each filtered image's values in each region, which last until the next are asked for. Only the regions' box is
@@ -45,19 +53,18 @@ const imagesOf = (source: Source, box: Box, filter: string): Iterable<[string, B
 export function* filteredValues<Part extends { readonly region: Region }>(
   { filtering: { image, offset, crop } }: Patch,
   parts: readonly Part[],
-  { filter = [], clamp, range }: Settings,
+  settings: Settings,
 ): Iterable<[image: string, part: Part, values: Float64Array | undefined]> {
-  const limits = (clamp ? range : null) ?? [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
+  const limits = boundsOfRange(settings.clamp ? settings : { range: null });
   const isInCrop = ({ region }: Part): boolean => {
     const { low, high } = moved(region.box, offset);
     return AXES.every((axis) => low[axis] >= crop.low[axis] && high[axis] <= crop.high[axis]);
   };
-  for (const [fits, own] of filter.length > 0 ? grouped(parts, isInCrop) : []) {
+  for (const [fits, own] of settings.filter ? grouped(parts, isInCrop) : []) {
     const box = around(own.map(({ region }) => region.box));
     const source = { image, crop: fits ? crop : wholeBox(image.grid), limits, slots: [] };
     const pickers = own.map((part) => [part, pickerOf(part.region, box)] as const);
-    for (const name of filter)
-      for (const [imageName, block] of imagesOf(source, moved(box, offset), name))
-        for (const [part, pick] of pickers) yield [imageName, part, block && pick(block)];
+    for (const [imageName, block] of imagesOf(source, moved(box, offset), settings))
+      for (const [part, pick] of pickers) yield [imageName, part, block && pick(block)];
   }
 }

@@ -1,5 +1,5 @@
 // Where a region's voxels are, and which have neighbours. That is the same for every filtered image.
-import { countOf, type Region, sizeOf, type Triple, triple } from "../grid.ts";
+import { type Axis, countOf, type Region, sizeOf, type Triple, triple } from "../grid.ts";
 import { eachRun } from "../region.ts";
 
 /** The region's box with an empty voxel on every side, so that no step needs a check. */
@@ -9,6 +9,8 @@ export interface Lattice {
   readonly places: Int32Array;
   /** For each of the 13 directions, the distance back to a neighbour. */
   readonly steps: Int32Array;
+  /** Only the first so many directions can have neighbours. */
+  readonly ways: number;
   /** Whether some line in that direction holds two voxels, adjacent or not. */
   readonly hasLine: readonly boolean[];
   /** For each voxel, how many of its 26 neighbours are in the region. */
@@ -30,16 +32,19 @@ export const DIRECTIONS = Array.from(
   { length: 13 },
   (_, i): Triple => triple((axis) => (Math.floor((i + 14) / 3 ** axis) % 3) - 1),
 );
+const WAYS_IN_SLICE = 4;
 export const DIRECTION_BITS = (1 << DIRECTIONS.length) - 1;
 
-export function latticeOf(region: Region, voxels: number): Lattice {
-  const size = triple((axis) => sizeOf(region.box)[axis] + 2);
+/** For texture within slices, an empty slice is put after each one. */
+export function latticeOf(region: Region, voxels: number, across: Axis | undefined): Lattice {
+  const spread = triple((axis) => (axis === across ? 2 : 1));
+  const size = triple((axis) => (sizeOf(region.box)[axis] - 1) * spread[axis] + 3);
   const [[width, height], [left, top, front]] = [size, region.box.low];
   const places = new Int32Array(voxels);
   let count = 0;
   eachRun(region, (first, last, y, z) => {
-    const row = ((z - front + 1) * height + y - top + 1) * width + 1 - left;
-    for (let x = first; x <= last; x++) places[count++] = row + x;
+    const row = (((z - front) * spread[2] + 1) * height + (y - top) * spread[1] + 1) * width + 1;
+    for (let x = first; x <= last; x++) places[count++] = row + (x - left) * spread[0];
   });
   const cells = countOf(size);
   const room = {
@@ -53,7 +58,10 @@ export function latticeOf(region: Region, voxels: number): Lattice {
     size,
     places,
     steps: Int32Array.from(DIRECTIONS, ([x, y, z]) => (z * height + y) * width + x),
-    hasLine: DIRECTIONS.map((direction) => sharesLine(places, size, direction)),
+    ways: across === 2 ? WAYS_IN_SLICE : DIRECTIONS.length,
+    hasLine: DIRECTIONS.map(
+      (direction) => (across === undefined || direction[across] === 0) && sharesLine(places, size, direction),
+    ),
     neighbours: sumsAround({ size, places, room }, new Int32Array(voxels).fill(1)),
   };
 }

@@ -16,7 +16,7 @@ function tally(counts: Int32Array, cell: number): void {
 }
 
 /** For each direction, the pairs of neighbours by rank. This also sets the links. It has no branch, as levels can't be foreseen. */
-export function pairsOf({ places, steps, room: { ranks, links } }: Lattice, grey: Levels): Int32Array[] {
+export function pairsOf({ places, steps, ways, room: { ranks, links } }: Lattice, grey: Levels): Int32Array[] {
   const width = grey.levels.length | 0;
   const area = (width * width) | 0;
   const pairs = new Int32Array(WAYS * area);
@@ -29,7 +29,7 @@ export function pairsOf({ places, steps, room: { ranks, links } }: Lattice, grey
     tally(pairs, row + before);
     let alike = +(before === rank);
     // The other twelve lie in four rows of three. Taking a row at a time more than doubles the speed.
-    for (let way = 1; way < 13; way += 3) {
+    for (let way = 1; way < ways; way += 3) {
       const last = (here - (steps[way] ?? 0)) | 0;
       const a = ranks[last] ?? 0;
       const b = ranks[last - 1] ?? 0;

@@ -6,7 +6,7 @@ import { Z } from "../intervals.ts";
 import { inner, type Rows, scalerOf } from "../linear.ts";
 import { concordance } from "./concordance.ts";
 import { cox } from "./cox.ts";
-import { chosenPenalties, lassoPath } from "./lasso-cox.ts";
+import { chosenPenalties, lassoPath, penaltiesOf } from "./lasso-cox.ts";
 import type { Outcome } from "./outcome.ts";
 
 export interface Candidates {
@@ -27,8 +27,12 @@ export function chooseColumns({ outcomes, rows, kept, most }: Candidates, patien
   if (all.length - kept <= most) return all;
   const columns = all.map((j) => standardised(Float64Array.from(patients, (i) => rows[i]?.[j] ?? 0)));
   const design = { outcomes: patients.map((i) => at(outcomes, i)), columns, kept };
+  const penalties = chosenPenalties(design, patients);
+  // A model needs a term. Where cross-validation leaves none, it has the first feature on the path.
+  const isEmpty = kept === 0 && penalties.length === 1;
+  const limit = isEmpty ? 1 : kept + most;
   let chosen = all.slice(0, kept);
-  for (const beta of lassoPath(design, chosenPenalties(design, patients))) {
+  for (const beta of lassoPath(design, isEmpty ? penaltiesOf(design) : penalties)) {
     const own = all.filter((j) => j < kept || beta[j] !== 0);
     // Two features may come in at one step of the path.
     chosen = [
@@ -36,8 +40,8 @@ export function chooseColumns({ outcomes, rows, kept, most }: Candidates, patien
       ...own.filter((j) => !chosen.includes(j)).sort((a, b) => Math.abs(at(beta, b)) - Math.abs(at(beta, a))),
     ]
       .filter((j) => own.includes(j))
-      .slice(0, kept + most);
-    if (chosen.length === kept + most) break;
+      .slice(0, limit);
+    if (chosen.length === limit) break;
   }
   return chosen.sort((a, b) => a - b);
 }

@@ -85,7 +85,7 @@ function methodsOf(design: Design, fitted: Fitted, all: number, { bootstrap, end
   return [
     `A ${competing ? "cause-specific " : ""}Cox model of ${endpoint} with Efron's rule for ties was fitted to the ${counted(patients.length, "patient")} with complete data, of ${all}; ${fitted.events} had the event${competing ? `, and ${competing} censored` : ""}. Numbers were straight lines.`,
     terms.length - kept > most &&
-      `Of ${counted(terms.length - kept, "feature")}, ${chosen} ${chosen === 1 ? "was" : "were"} chosen by a lasso, whose penalty was set by 5-fold cross-validation and allowed at most ${most}. The model was then fitted again with no penalty.`,
+      `Of ${counted(terms.length - kept, "feature")}, ${chosen} ${chosen === 1 ? "was" : "were"} chosen by a lasso, whose penalty was set by 5-fold cross-validation and allowed at most ${most}${kept === 0 ? " and at least 1" : ""}. The model was then fitted again with no penalty.`,
     "Intervals and p-values of the hazard ratios are Wald's. Proportional hazards were tested by the score test of Grambsch and Therneau, on the Kaplan–Meier time scale.",
     `Harrell's C was corrected for optimism by the .632+ bootstrap, in which each of ${bootstrap} resamples repeated ${terms.length - kept > most ? "the selection and " : ""}the fit. Its interval has the spread of the resamples' values on the patients whom they left out.`,
   ]
@@ -203,6 +203,9 @@ export function evaluate(
     ],
     figure: forest,
     verdict: [
+      ...(corrected.defined && (corrected.low ?? 0) <= 0.5
+        ? ["The model is not shown to predict better than chance: its C-index may be as low as 0.5."]
+        : []),
       ...caveatsOf(design, fitted, all.length),
       ...(changing.length > 0
         ? [`The hazard ratio of ${listed(changing)} changes over time, and is only an average.`]

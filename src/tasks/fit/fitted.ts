@@ -50,7 +50,7 @@ export function fitModel(design: Design): Fitted {
   const columns = design.terms.length > 0 ? chooseColumns(design, [...outcomes.keys()]) : [];
   if (columns.length === 0)
     throw new InputError(
-      "No feature predicts the outcome under cross-validation, so there is no model. Add clinical `variables`.",
+      "No feature varies and is known for every patient, so there is no model. Add clinical `variables`.",
     );
   const [terms, rows] = [
     columns.map((j) => at(design.terms, j)),
