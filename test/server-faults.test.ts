@@ -52,6 +52,28 @@ test.skipIf(process.platform === "win32")(
   },
 );
 
+describe("LM Studio", () => {
+  const loaded = (context_length) => ({ models: [{ loaded_instances: [{ id: "mock", config: { context_length } }] }] });
+  const studio = (size) =>
+    serve(mentioned, { owner: "organization_owner", routes: { "/api/v1/models": loaded(size) } });
+  const allowed = { allowRemote: true };
+
+  test("is sent only the fields that its manual lists, with no penalty for repeats", async () => {
+    const mock = await studio(4096);
+    expect((await classify(mock.model, {}, allowed)).labels).toEqual(["skin"]);
+    const listed = "model messages temperature top_p top_k max_tokens seed repeat_penalty response_format".split(" ");
+    expect(listed).toEqual(expect.arrayContaining(Object.keys(mock.bodies[0])));
+    expect(mock.bodies[0].repeat_penalty).toBe(1);
+  });
+
+  test("gives no answer to a prompt that its context may have cut, or from another model", async () => {
+    const mock = await studio(256);
+    const { status, reason } = await classify(mock.model, { text: "A rash of the skin. ".repeat(60) }, allowed);
+    expect([status, reason]).toEqual(["failed", expect.stringContaining("larger context length")]);
+    await expect(classify(`${mock.base}#other`, {}, allowed)).rejects.toThrow(/has no model other.* It has mock/);
+  });
+});
+
 describe("Ollama", () => {
   const ollama = (entry = {}, { reply = mentioned, size = 4096, tags = true } = {}) =>
     serve(reply, {

@@ -1,10 +1,13 @@
 // Long work runs in a process that outlives the app. The two speak through files, so any later app can take over.
+
 import { spawn } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { InputError } from "../core/errors.ts";
+import { remove } from "../core/held-files.ts";
 import type { Progress } from "../core/listener.ts";
 import { packageFile } from "../core/package.ts";
+import { isRunning } from "../core/processes.ts";
 import { replaceFile } from "../core/replace-file.ts";
 import { sizeOfLog } from "../review/log.ts";
 import { isBeingWritten } from "../store/store.ts";
@@ -42,13 +45,7 @@ export function writeState(project: Project, name: string, value: unknown): void
   replaceFile(stateFile(project, `${name}.json`), [JSON.stringify(value)]);
 }
 
-function isAlive(pid: number | undefined): boolean {
-  try {
-    return pid !== undefined && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
+const isAlive = (pid: number | undefined): boolean => pid !== undefined && isRunning(pid);
 
 export function jobOf(project: Project, kind: JobKind): Job | undefined {
   const job = readState<Job>(project, kind);
@@ -81,7 +78,7 @@ export function startJob(project: Project, kind: JobKind, { allowRemote = false,
       project,
       draft.keys.map((key) => ({ [key]: draft.get(key) })),
     );
-  rmSync(stateFile(project, "stop"), { force: true });
+  remove(stateFile(project, "stop"));
   const worker = packageFile("dist/app/worker.js");
   const child = spawn(process.execPath, [worker, project.root, project.id, kind, String(allowRemote), String(learn)], {
     detached: true,

@@ -1,11 +1,13 @@
 // The files that are dropped on the page. They wait apart until all have come, and never take another file's place.
-import { createWriteStream, existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+
+import { createWriteStream, existsSync, mkdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { at } from "../core/at.ts";
 import { InputError } from "../core/errors.ts";
 import { fileNameOf } from "../core/file-name.ts";
 import { digestOfFile } from "../core/hash.ts";
+import { move, remove } from "../core/held-files.ts";
 import { listed } from "../core/words.ts";
 import { stemOf } from "../data/options.ts";
 import { readRiskModel } from "../tasks/prognose/reading/apply-model.ts";
@@ -55,9 +57,9 @@ export async function receive(
   const part = stateFile(project, `${crypto.randomUUID()}.upload`);
   try {
     await pipeline(capped, createWriteStream(part, { mode: PRIVATE }));
-    renameSync(part, waiting(project, fileNameOf(name)));
+    move(part, waiting(project, fileNameOf(name)));
   } finally {
-    rmSync(part, { force: true });
+    remove(part);
   }
 }
 
@@ -69,7 +71,7 @@ export async function useUploads(project: Project, names: readonly string[], rol
   for (const name of names) {
     const file = waiting(project, fileNameOf(name));
     if (role === "features") await attach(project, fileNameOf(name));
-    else if (await holdsDictionary(file)) await useDictionary(project, file).finally(() => rmSync(file));
+    else if (await holdsDictionary(file)) await useDictionary(project, file).finally(() => remove(file));
     else data.push(name);
   }
   if (data.length > 0)
@@ -79,7 +81,7 @@ export async function useUploads(project: Project, names: readonly string[], rol
 async function attach(project: Project, file: string): Promise<void> {
   if (/\.json$/i.test(file)) {
     const model = await readRiskModel(waiting(project, file), project.folder).finally(() =>
-      rmSync(waiting(project, file)),
+      remove(waiting(project, file)),
     );
     changeTask(project, "prognose");
     project.draft.set("risk-model", model);
@@ -99,7 +101,7 @@ async function joinUpload(project: Project, names: readonly string[]): Promise<v
   project.draft.set("data.join", at(paths, 0));
   const { fault, columns } = await readingOf(project);
   if (columns.length > 0) return project.draft.save();
-  for (const path of made) rmSync(pathIn(project, path));
+  for (const path of made) remove(pathIn(project, path));
   throw new InputError(`${names[0]} can't be joined, so the study is as it was. ${fault}`);
 }
 
@@ -119,7 +121,7 @@ async function useAsData(project: Project, names: readonly string[], replaces: b
   }
   if (isRead && columns.length === 0) {
     draft.set("data", stated);
-    for (const path of made) rmSync(pathIn(project, path), { recursive: true, force: true });
+    for (const path of made) remove(pathIn(project, path));
     throw new InputError(
       `${listed(names, 3)} can't be ${replaces ? "used" : "added"}, so the study is as it was. ${fault}`,
     );
@@ -153,9 +155,9 @@ async function placeUploads(
   const placed: string[] = [];
   for (const file of files) {
     const path = await freePlace(project, folder ?? UPLOADS, file);
-    if (existsSync(pathIn(project, path))) rmSync(waiting(project, file));
+    if (existsSync(pathIn(project, path))) remove(waiting(project, file));
     else {
-      renameSync(waiting(project, file), pathIn(project, path));
+      move(waiting(project, file), pathIn(project, path));
       made.push(path);
     }
     placed.push(path);

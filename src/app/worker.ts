@@ -1,8 +1,9 @@
 // The process of one job. Its arguments: the app's folder, the project, the kind of job, whether texts may leave,
 // and whether the model is to learn.
-import { rmSync } from "node:fs";
+
 import { constants, setPriority } from "node:os";
 import { join } from "node:path";
+import { remove } from "../core/held-files.ts";
 import type { Listener } from "../core/listener.ts";
 import { counted } from "../core/words.ts";
 import { report, run } from "../index.ts";
@@ -74,7 +75,7 @@ async function answer(override: { limit?: number; out?: string } = {}): Promise<
 
 const jobs: Record<JobKind, () => Promise<void>> = {
   async trial() {
-    rmSync(stateFile(project, "trial"), { recursive: true, force: true });
+    remove(stateFile(project, "trial"));
     await answer({ limit: TRIAL_ROWS, out: stateFile(project, "trial") });
   },
   run: answer,

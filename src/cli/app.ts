@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { InputError } from "../core/errors.ts";
 import { number } from "./flag-values.ts";
-import { withExample } from "./flags.ts";
+import { NO_GPU, withExample } from "./flags.ts";
 import { print, terminal } from "./terminal.ts";
 
 export function addApp(program: Command): void {
@@ -10,7 +10,8 @@ export function addApp(program: Command): void {
     .description("do the whole job in a web page on this machine")
     .argument("[folder]", "where the studies are kept (default: this folder)")
     .option("--port <n>", "the port to listen on (default: any free one)", number)
-    .option("--no-open", "only print the address");
+    .option("--no-open", "only print the address")
+    .option(...NO_GPU);
   withExample(command, "app studies");
   command.action(async (folder = ".", { port = 0, open }: { port?: number; open: boolean }) => {
     if (!Number.isInteger(port) || port < 0 || port > 65_535)

@@ -100,10 +100,11 @@ export function withDataFlags(command: Command): Command {
 }
 
 const REMOTE = ["--allow-remote", "Lets texts go to a server that is not on this machine."] as const;
+export const NO_GPU = ["--no-gpu", "Keeps models off the graphics card, as for a faulty driver."] as const;
 export const JSON_FLAG = ["--json", "Prints the result as JSON."] as const;
 
 export function withModelFlags(command: Command): Command {
-  addFlags(command, "Models", runningShape, "models methods threads context");
+  addFlags(command, "Models", runningShape, "models methods threads context").option(...NO_GPU);
   addFlags(command, "Servers and shards", servingShape)
     .option(...REMOTE)
     .option("--shard <i/n>", "Answers only this part of the items, for coldread merge to join.");
@@ -122,7 +123,7 @@ export const withOutputFlags = (command: Command): Command =>
     .option(...JSON_FLAG);
 
 /** These only say what to print or how to run. */
-const NOT_KEYS = ["json", "dryRun", "allowRemote", "shard"];
+const NOT_KEYS = ["json", "dryRun", "allowRemote", "shard", "gpu"];
 
 /** Flags under the names of their keys. */
 export function flagKeys({ quotes, ...flags }: Flags): Record<string, unknown> {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { counted } from "../core/words.ts";
 import { number } from "./flag-values.ts";
-import { type Flags, flagKeys, withDataFlags, withExample } from "./flags.ts";
+import { type Flags, flagKeys, NO_GPU, withDataFlags, withExample } from "./flags.ts";
 import { print, printJson, terminal } from "./terminal.ts";
 
 export function addIndex(program: Command): void {
@@ -12,6 +12,7 @@ export function addIndex(program: Command): void {
     .requiredOption("--out <folder>", "the index; one that is there is resumed and extended")
     .option("--model <name>", "the encoder (default: the index's own, or minilm)")
     .option("--threads <n>", "CPU threads (default: one for each core)", number)
+    .option(...NO_GPU)
     .option("--allow-remote", "let texts go to a server that is not on this machine")
     .option("--json", "print the result as JSON");
   withExample(withDataFlags(command), "index baseline/*.xml.gz --out pubmed-index");

@@ -30,7 +30,10 @@ setFlagsFromString("--heap-growing-percent=30");
 const program = new Command("coldread")
   .description("Have language models read biomedical text on this machine, and see how far they agree with experts.")
   .version(version)
-  .hook("preAction", (_, command) => speakFor(command))
+  .hook("preAction", (_, command) => {
+    speakFor(command);
+    if (command.opts().gpu === false) process.env.COLDREAD_NO_GPU = "1";
+  })
   .exitOverride();
 for (const add of [
   addApp,

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { InputError } from "../core/errors.ts";
 import type { ReportOptions } from "../index.ts";
 import { repeated } from "./flag-values.ts";
-import { flagKeys, withExample, withGoldFlags } from "./flags.ts";
+import { flagKeys, NO_GPU, withExample, withGoldFlags } from "./flags.ts";
 import { printResult } from "./outcome.ts";
 import { terminal } from "./terminal.ts";
 
@@ -15,6 +15,7 @@ export function addReport(program: Command): void {
     .argument("<folder>", "a run's output folder")
     .option("--withdraw <name>", "set aside all of this person's judgements (repeatable)", repeated)
     .option("--learn", "have the run's encoder learn from the expert's labels, and label everything again")
+    .option(...NO_GPU)
     .option("--allow-remote", "with --learn, let texts go to a server that is not on this machine")
     .option("--json", "print the result as JSON");
   withExample(withGoldFlags(command), "report abstracts-results --gold-file abstracts-sheet.xlsx --learn");

@@ -1,7 +1,8 @@
-import { closeSync, openSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fsyncSync, openSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf, OutsideError } from "./errors.ts";
+import { move, remove } from "./held-files.ts";
 import { fileMode } from "./privacy.ts";
+import { isRunning } from "./processes.ts";
 
 /** Writes beside a file and takes its place on `commit`, so that nobody ever sees half of it. */
 export class FileReplacement {
@@ -26,26 +27,22 @@ export class FileReplacement {
     }
   }
 
-  commit(): void {
+  /** A file that `isCostly` to make again is first put on the disk, so that a power cut can't leave half of it. */
+  commit(isCostly = false): void {
     this.#flush();
+    if (isCostly && this.#descriptor !== undefined) fsyncSync(this.#descriptor);
     this.#close();
     try {
-      renameSync(this.#draft, this.#path);
-    } catch (error) {
-      // Windows lets nobody replace a file that a program has open.
-      if (!["EBUSY", "EPERM"].includes(codeOf(error))) throw error;
+      move(this.#draft, this.#path);
+    } finally {
       this.discard();
-      throw new OutsideError(
-        `Can't write ${this.#path}: another program, such as Excel, seems to have it open. Close it there, and run the same command again. No answer is lost.`,
-        { cause: error },
-      );
     }
   }
 
   /** Does nothing after `commit`. */
   discard(): void {
     this.#close();
-    rmSync(this.#draft, { force: true });
+    remove(this.#draft);
   }
 
   #flush(): void {
@@ -59,16 +56,19 @@ export class FileReplacement {
   }
 }
 
-/** Removes the drafts that a killed process left in a folder. The caller must be the folder's only writer. */
+/** Removes the drafts that a killed process left in a folder. */
 export function removeDrafts(folder: string): void {
-  for (const name of readdirSync(folder)) if (/\.\d+\.draft$/.test(name)) rmSync(join(folder, name));
+  for (const name of readdirSync(folder)) {
+    const [, pid] = /\.(\d+)\.draft$/.exec(name) ?? [];
+    if (pid !== undefined && !isRunning(Number(pid))) remove(join(folder, name));
+  }
 }
 
-export function replaceFile(path: string, parts: Iterable<string | Uint8Array>): void {
+export function replaceFile(path: string, parts: Iterable<string | Uint8Array>, { isCostly = false } = {}): void {
   const file = new FileReplacement(path);
   try {
     for (const part of parts) file.write(part);
-    file.commit();
+    file.commit(isCostly);
   } finally {
     file.discard();
   }

@@ -1,7 +1,9 @@
+import { createRequire } from "node:module";
 import { dirname } from "node:path";
-import Database from "libsql";
+import type Database from "libsql";
 import { codeOf, EmptyFileError, InputError, InUseError, messageOf, OutsideError } from "./errors.ts";
 import { keepPrivate } from "./privacy.ts";
+import { systemFault } from "./system-fault.ts";
 
 /** A kind of SQLite file that coldread keeps. */
 export interface Layout {
@@ -29,6 +31,18 @@ export type Access = "own" | "write" | "read" | "watch" | "append";
 /** In milliseconds. A watcher and a writer wait out each other's brief locks. */
 const PATIENCE = 20_000;
 
+/** It is the first binary that any study loads. */
+function loadDriver(): typeof Database {
+  try {
+    return createRequire(import.meta.url)("libsql");
+  } catch (error) {
+    const advice = systemFault() ?? "Install coldread again here, with its optional packages.";
+    throw new OutsideError(`The built-in database can't start (${messageOf(error).split("\n")[0]}). ${advice}`, {
+      cause: error,
+    });
+  }
+}
+
 /** Keep users' text as JSON, since the driver cuts a string at a NUL. */
 export class Sqlite {
   readonly #path: string;
@@ -44,7 +58,7 @@ export class Sqlite {
     const keepsOthersOut = access === "own" || access === "read";
     this.#database = this.#guard(() => {
       if (this.#writes) keepPrivate(path);
-      return new Database(path, { timeout: keepsOthersOut ? 0 : PATIENCE });
+      return new (loadDriver())(path, { timeout: keepsOthersOut ? 0 : PATIENCE });
     });
     try {
       this.#guard(() => this.#open(keepsOthersOut, access === "append"));
@@ -116,6 +130,7 @@ export class Sqlite {
     } catch {
       // A watcher still has the write-ahead log open. Committed work is safe in it, and the next opening reads it.
     }
+    this.#statements.clear();
     this.#database.close();
   }
 

@@ -15,7 +15,7 @@ import {
 } from "./grid.ts";
 
 /** Copies the part of one block of voxels that lies in another. */
-export function copyBlock(from: Voxels, fromBox: Box, to: Voxels, toBox: Box): void {
+function copyBlock(from: Voxels, fromBox: Box, to: Voxels, toBox: Box): void {
   const low = triple((axis) => Math.max(fromBox.low[axis], toBox.low[axis]));
   const high = triple((axis) => Math.min(fromBox.high[axis], toBox.high[axis]));
   const rowStart = (box: Box): ((y: number, z: number) => number) => {

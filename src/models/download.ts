@@ -1,10 +1,12 @@
 // A hub client would use routes that a mirror may lack. This needs only /resolve/, and the checksum in its headers.
-import { createWriteStream, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { createWriteStream, existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { codeOf, messageOf, OutsideError } from "../core/errors.ts";
+import { messageOf, OutsideError } from "../core/errors.ts";
 import { digestOfFile } from "../core/hash.ts";
+import { move, remove } from "../core/held-files.ts";
 import type { Listener } from "../core/listener.ts";
+import { isRunning } from "../core/processes.ts";
 import type { HubSpec } from "./cache.ts";
 import { requestFile } from "./hub-request.ts";
 
@@ -52,17 +54,17 @@ export async function download(spec: HubSpec, file: string, folder: string, list
     }
   }
   try {
-    await pipeline(watched(response.body), createWriteStream(partial, { flags: offset > 0 ? "a" : "w" }));
+    await pipeline(watched(response.body), createWriteStream(partial, { flags: offset > 0 ? "a" : "w", flush: true }));
   } catch (error) {
     throw new OutsideError(`the download of ${file} broke off: ${messageOf(error)}. The same command resumes it`, {
       cause: error,
     });
   }
   if ((total !== undefined && done !== total) || !(await matches(partial, checksum))) {
-    rmSync(partial);
+    remove(partial);
     throw new OutsideError(`${file} arrived damaged, and was thrown away. Try again`);
   }
-  renameSync(partial, path);
+  move(partial, path);
   return true;
 }
 
@@ -86,15 +88,7 @@ function adoptPartial(path: string): string {
   const own = `${path}.${process.pid}.partial`;
   for (const name of readdirSync(dirname(path))) {
     const [, file, pid] = /^(.*)\.(\d+)\.partial$/.exec(name) ?? [];
-    if (file === basename(path) && !isRunning(Number(pid))) renameSync(join(dirname(path), name), own);
+    if (file === basename(path) && !isRunning(Number(pid))) move(join(dirname(path), name), own);
   }
   return own;
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === "EPERM";
-  }
 }

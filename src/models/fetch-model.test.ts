@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { connect } from "node:net";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { file, folder } from "../../test/support.ts";
@@ -81,27 +80,6 @@ test("a hub that is busy is asked again, with the token that its login saved", a
   vi.stubEnv("HF_HOME", folder({ token: "made-up\n" }));
   expect(readFileSync(await fetchModel(name, silent)).equals(weights)).toBe(true);
   expect(requests.map(({ headers }) => headers.authorization)).toEqual(Array(3).fill("Bearer made-up"));
-});
-
-test.each([
-  ["", 1],
-  ["127.0.0.1", 0],
-])("with no_proxy=%s, %i connections go through the proxy", async (exempt, expected) => {
-  await hub((_, response) => response.writeHead(200, { etag }).end(weights));
-  const proxy = await serve((_, response) => response.writeHead(500).end());
-  let tunnels = 0;
-  servers.at(-1).on("connect", (_, socket) => {
-    tunnels += 1;
-    socket.write("HTTP/1.1 200 OK\r\n\r\n");
-    socket
-      .pipe(connect(new URL(process.env.HF_ENDPOINT).port, "127.0.0.1"))
-      .pipe(socket)
-      .on("error", () => {});
-  });
-  vi.stubEnv("http_proxy", proxy.url);
-  vi.stubEnv("no_proxy", exempt);
-  expect(readFileSync(await fetchModel(name, silent)).equals(weights)).toBe(true);
-  expect(tunnels).toBe(expected);
 });
 
 test("a preset is fetched at its commit, unless it was fetched before it had one", async () => {

@@ -1,8 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { InputError, OutsideError } from "../core/errors.ts";
 import { digestOf } from "../core/hash.ts";
+import { remove } from "../core/held-files.ts";
 import type { Listener } from "../core/listener.ts";
+import { removeDrafts } from "../core/replace-file.ts";
 import type { HubSpec } from "./cache.ts";
 import { cachedModel, cacheFolder, hubFolder } from "./cache.ts";
 import type { Checkpoint } from "./convert/checkpoint.ts";
@@ -48,7 +50,7 @@ export function hubCheckpoint(spec: HubSpec, listener: Listener): Checkpoint {
 async function fromHub(spec: HubSpec, listener: Listener): Promise<void> {
   if (spec.file === undefined) {
     await convert(hubCheckpoint(spec, listener), cachedModel(spec), listener);
-    rmSync(join(hubFolder(spec), "source"), { recursive: true, force: true });
+    remove(join(hubFolder(spec), "source"));
     return;
   }
   // The first part marks the model as whole, so it comes last.
@@ -91,5 +93,6 @@ async function fromFolder(folder: string, listener: Listener): Promise<string> {
 async function convert(checkpoint: Checkpoint, target: string, listener: Listener): Promise<void> {
   const { convertCheckpoint } = await import("./convert/convert-checkpoint.ts");
   mkdirSync(dirname(target), { recursive: true });
+  removeDrafts(dirname(target));
   await convertCheckpoint(checkpoint, target, listener);
 }

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Response } from "undici";
 import { messageOf, OutsideError } from "../core/errors.ts";
 import type { Listener } from "../core/listener.ts";
+import { dispatcherFor, networkAdvice } from "./network.ts";
 
 interface HubReply {
   readonly response: Response;
@@ -38,8 +39,7 @@ function hubToken(): string {
 
 /** Follows redirects itself: the checksum is on the hub's own answer, and the token must not leave the hub. */
 async function follow(first: URL, offset: number): Promise<HubReply> {
-  const { EnvHttpProxyAgent, fetch } = await import("undici");
-  const [dispatcher, token] = [new EnvHttpProxyAgent(), hubToken()];
+  const [{ fetch }, token] = [await import("undici"), hubToken()];
   let url = first;
   let checksum: string | null = null;
   for (let hop = 0; hop < 10; hop++) {
@@ -47,9 +47,11 @@ async function follow(first: URL, offset: number): Promise<HubReply> {
     const onHub = url.origin === first.origin;
     if (offset > 0) headers.set("range", `bytes=${offset}-`);
     if (onHub && token) headers.set("authorization", `Bearer ${token}`);
+    const dispatcher = await dispatcherFor(url.href);
     const response = await fetch(url, { headers: [...headers], dispatcher, redirect: "manual" }).catch(
       (error: unknown) => {
-        throw new OutsideError(`${url.host} can't be reached: ${messageOf(error)}`, { cause: error });
+        const parts = [`${url.host} can't be reached: ${messageOf(error)}`, networkAdvice(url.href, error)];
+        throw new OutsideError(parts.filter(Boolean).join(". "), { cause: error });
       },
     );
     const location = response.status >= 300 && response.status < 400 ? response.headers.get("location") : null;

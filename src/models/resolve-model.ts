@@ -38,7 +38,7 @@ export async function resolveModel(name: string, listener: Listener, allowRemote
     digest: digests.length === 1 ? digests.join() : digestOf(digests),
     correction,
     origin: `${source}, as ${weights || "a"} GGUF`,
-    load: async (settings) => (await import("./llama/load-model.ts")).loadModel(path, kind, settings),
+    load: async (settings) => (await import("./llama/load-model.ts")).loadModel(path, kind, settings, listener),
   };
 }
 

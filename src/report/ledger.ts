@@ -1,6 +1,7 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmdirSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { digestOf } from "../core/hash.ts";
+import { remove } from "../core/held-files.ts";
 import { replaceFile } from "../core/replace-file.ts";
 
 /** Files with one stem, and the digest of each as it was written. */
@@ -67,7 +68,7 @@ export class Ledger {
     for (const [stem, versions] of this.#earlier) {
       if (this.#edited.has(dirname(stem))) kept.push(...versions.map((digests): Entry => [stem, digests]));
       else if (this.#current.get(stem.toLowerCase())?.entry[0] !== stem) {
-        for (const ending in versions[0]) rmSync(join(this.#out, `${stem}.${ending}`), { force: true });
+        for (const ending in versions[0]) remove(join(this.#out, `${stem}.${ending}`));
         try {
           rmdirSync(dirname(join(this.#out, stem)));
         } catch {

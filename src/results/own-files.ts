@@ -1,8 +1,10 @@
 // People work on in the tables that they get. So one that has been edited is never replaced.
-import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { digestOfFile } from "../core/hash.ts";
+import { remove } from "../core/held-files.ts";
 import type { Listener } from "../core/listener.ts";
 import { replaceFile } from "../core/replace-file.ts";
 
@@ -56,7 +58,7 @@ export async function openOwnFiles(out: string, inputs: readonly string[], liste
       return stem;
     },
     async commit(paths) {
-      for (const path of ours) if (!paths.includes(path)) rmSync(path);
+      for (const path of ours) if (!paths.includes(path)) remove(path);
       const lines = await Promise.all(paths.map(async (path) => `${await digestOfFile(path)} ${basename(path)}\n`));
       replaceFile(join(out, WRITTEN), lines);
     },

@@ -1,6 +1,7 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileNameOf } from "../core/file-name.ts";
+import { remove } from "../core/held-files.ts";
 import { type Listener, whenSlow } from "../core/listener.ts";
 import { removeDrafts, replaceFile } from "../core/replace-file.ts";
 import { listed } from "../core/words.ts";
@@ -71,7 +72,7 @@ export async function writeOutputs(run: StoredRun, listener: Listener): Promise<
     listener,
     await openOwnFiles(store.folder, inputsOf(record.study), listener),
   );
-  rmSync(join(store.folder, SO_FAR), { recursive: true, force: true, maxRetries: 3 });
+  remove(join(store.folder, SO_FAR));
   const written = { started: record.started, at: new Date().toISOString(), judged: log.size };
   store.writeRun({ ...record, written } satisfies RunRecord);
   return result;

@@ -1,6 +1,7 @@
-import { closeSync, fsyncSync, openSync, renameSync, rmSync } from "node:fs";
+import { closeSync, fsyncSync, openSync } from "node:fs";
 import type { Index } from "usearch";
 import { InputError, messageOf, OutsideError } from "../core/errors.ts";
+import { move, remove } from "../core/held-files.ts";
 
 /** Unit vectors under whole-number keys, in a graph that finds near ones without looking at most of them. */
 export class Vectors {
@@ -56,9 +57,10 @@ export class Vectors {
       const descriptor = openSync(draft, "r+");
       fsyncSync(descriptor);
       closeSync(descriptor);
-      renameSync(draft, path);
+      move(draft, path);
     } catch (error) {
-      rmSync(draft, { force: true });
+      remove(draft);
+      if (error instanceof OutsideError) throw error;
       throw new OutsideError(`Can't write ${path}: ${messageOf(error)}. Check the disk and run again.`, {
         cause: error,
       });

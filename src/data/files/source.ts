@@ -1,9 +1,10 @@
-import { createReadStream, createWriteStream, mkdtempSync, rmSync, statSync } from "node:fs";
+import { createReadStream, createWriteStream, mkdtempSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { codeOf, InputError, messageOf, unreadable } from "../../core/errors.ts";
+import { remove } from "../../core/held-files.ts";
 import { unpacksTooLarge } from "../../core/zip-parts.ts";
 import { limits } from "./limits.ts";
 
@@ -79,7 +80,7 @@ const spooled = new Map<string, Promise<string>>();
 function spool(file: string): Promise<string> {
   const copy = async (): Promise<string> => {
     const folder = mkdtempSync(join(tmpdir(), "coldread-"));
-    process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+    process.once("exit", () => remove(folder));
     await pipeline(file === "-" ? process.stdin : createReadStream(file), createWriteStream(join(folder, "input")));
     return join(folder, "input");
   };

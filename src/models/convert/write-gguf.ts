@@ -62,7 +62,7 @@ export function writeGguf(
     }
     progress?.(total, total);
   }
-  replaceFile(path, parts());
+  replaceFile(path, parts(), { isCostly: true });
 }
 
 function typed(value: Value): { value: unknown; type: GGUFValueType; subType?: GGUFValueType } {

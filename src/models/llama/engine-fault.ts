@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import * as z from "zod";
 import { messageOf } from "../../core/errors.ts";
+import { systemFault } from "../../core/system-fault.ts";
 
 /** What node-llama-cpp's builds for Linux were linked against. */
 const [GLIBC, GLIBCXX] = ["2.34", "GLIBCXX_3.4.30"];
@@ -27,8 +28,13 @@ const SERVER =
   '"coldread models fetch NAME" prints, and name the model as http://localhost:8080/v1#NAME.';
 
 /** Why llama.cpp didn't start, and what works on this machine. No model has been opened yet, so none is at fault. */
-export function engineFault(error: unknown, { glibc, lacksGlibcxx } = systemLibraries()): string {
+export function engineFault(
+  error: unknown,
+  { glibc, lacksGlibcxx } = systemLibraries(),
+  fault = systemFault(),
+): string {
   const opening = "The built-in llama.cpp can't run on this machine";
+  if (fault) return `${opening}. ${fault}`;
   if (glibc !== undefined && glibc.localeCompare(GLIBC, "en", { numeric: true }) < 0)
     return `${opening}: it needs glibc ${GLIBC}, and this system has ${glibc}, as Rocky and RHEL 8 do. ${SERVER}`;
   if (lacksGlibcxx)

@@ -1,5 +1,6 @@
 import { InputError } from "../../core/errors.ts";
 import type { ModelKind } from "../../core/model.ts";
+import { isLoopback, proxyFor } from "../network.ts";
 
 /** A model on a server that speaks OpenAI's protocol. */
 export interface Address {
@@ -14,8 +15,19 @@ export const isServer = (name: string): boolean => /^https?:\/\//i.test(name);
 const ENCODER_NAMES = /embed|minilm|(^|[^a-z])(bge|e5|gte)-/i;
 const FORM = "http://host:port/v1#model-name";
 
+/** Azure's portal shows a resource's address, or a deployment's with a dated version. Both have a base that needs none. */
+function withAzureBase(name: string): string {
+  if (!URL.canParse(name) || name.includes(",") || !isAzure(name)) return name;
+  const { origin, username, pathname, searchParams, hash } = new URL(name);
+  if (username || [...searchParams.keys()].some((key) => key !== "api-version")) return name;
+  const deployment = /\/deployments\/([^/]+)/.exec(pathname)?.[1] ?? "";
+  const route = /\/(embeddings|chat\/completions)\/*$/.exec(pathname)?.[0] ?? "";
+  return `${origin}/openai/v1${route}${hash || `#${deployment}`}`;
+}
+
 /** Reads `BASE[,BASE…]#model`. A base that ends in `/embeddings` is an encoder's. */
-export function parseAddress(name: string): Address {
+export function parseAddress(stated: string): Address {
+  const name = withAzureBase(stated);
   const cut = name.indexOf("#");
   const bases = (cut < 0 ? name : name.slice(0, cut)).split(/,\s*(?=https?:)/i);
   // The address is saved with the study and shown in errors, so it is not repeated here.
@@ -43,15 +55,14 @@ export function asEncoder(name: string): string {
   return kind === "encoder" ? name : `${replicas.map((base) => `${base}/embeddings`).join()}#${model}`;
 }
 
-export function isLoopback(base: string): boolean {
-  return /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/.test(new URL(base).hostname);
-}
-
 /** Says what would leave this machine, and for where. Undefined if nothing would. Makes no connection. */
 export function whatLeaves(address: Address): string | undefined {
   const { replicas, model } = address;
   const remote = replicas.filter((base) => !isLoopback(base)).map((base) => new URL(base));
-  const places = remote.map(({ host, protocol }) => (protocol === "https:" ? host : `${host} (unencrypted)`));
+  const places = remote.map(({ href, host, protocol }) => {
+    const proxy = proxyFor(href);
+    return `${host}${protocol === "https:" ? "" : " (unencrypted)"}${proxy ? ` through the proxy ${proxy.host}` : ""}`;
+  });
   // Ollama passes such a model's requests on. Under another name, only Ollama can tell us (`ollama.ts`).
   if (places.length === 0 && /[:-]\s*cloud$/i.test(model)) places.push("Ollama's cloud");
   return places.length === 0 ? undefined : whatWouldBeSent(address, places);

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { InvalidReply } from "../../core/errors.ts";
 import type { Prompt, Sampling, Tokens } from "../../core/model.ts";
 import { dialects, type Server } from "./dialect.ts";
+import { checkFits } from "./lm-studio.ts";
 import { checkNotCut } from "./ollama.ts";
 import { checkSize, sizeOf, textOf } from "./prompt-size.ts";
 import { adaptiveSender, OutOfTokens } from "./rejections.ts";
@@ -123,6 +124,7 @@ export function chatWith(server: Server, context: number): Chat {
       const used = { read: result.usage?.prompt_tokens ?? 0, written: result.usage?.completion_tokens ?? 0 };
       await checkNotCut(server, { prompt, used, context }, tokensIn);
     }
+    if (dialect === dialects.lmStudio) await checkFits(server, prompt, result.usage?.completion_tokens ?? maxTokens);
     if (message.refusal || ending === "content_filter")
       throw new InvalidReply(
         message.refusal ? "The model refused to answer." : "The server's content filter refused the answer.",

@@ -27,8 +27,12 @@ export function oneOf(values: readonly string[]): object {
 }
 
 /** The strongest constraint that the server has, and a request for its probabilities. */
-export function choiceFields({ grammar }: Dialect, options: readonly string[], { min, max, json }: Wanted): object {
-  const odds = { logprobs: true, top_logprobs: 20 };
+export function choiceFields(
+  { grammar, lacksOdds }: Dialect,
+  options: readonly string[],
+  { min, max, json }: Wanted,
+): object {
+  const odds = lacksOdds ? {} : { logprobs: true, top_logprobs: 20 };
   if (grammar === undefined)
     return {
       ...odds,

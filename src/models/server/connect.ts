@@ -1,5 +1,6 @@
 import type { Listener } from "../../core/listener.ts";
 import type { LoadedModel, LoadSettings } from "../../core/model.ts";
+import { proxyFor } from "../network.ts";
 import type { Address } from "./address.ts";
 import { Connection } from "./connection.ts";
 import { dialects, identify } from "./dialect.ts";
@@ -15,6 +16,10 @@ export async function connect(
   listener: Listener,
   allowRemote: boolean,
 ): Promise<LoadedModel> {
+  for (const base of address.replicas) {
+    const proxy = proxyFor(base);
+    if (proxy) listener.notice(`The texts go to ${new URL(base).host} through the proxy ${proxy.host}.`);
+  }
   const connection = new Connection(address, { timeout, retries });
   const server = await identify(connection, address, listener, allowRemote);
   // Each replica has its own list of models, and any one of them could be passing this one on.

@@ -5,7 +5,8 @@ import * as z from "zod";
 import { at } from "../../core/at.ts";
 import { codeOf, InputError, messageOf, OutsideError } from "../../core/errors.ts";
 import { clipped, escapeRegExp, quoted } from "../../core/words.ts";
-import { type Address, isOpenAi, keyFor } from "./address.ts";
+import { networkAdvice } from "../network.ts";
+import { type Address, isAzure, isOpenAi, keyFor } from "./address.ts";
 import { plainFetch } from "./plain-fetch.ts";
 
 export interface Patience {
@@ -56,6 +57,7 @@ interface Replica {
 const [FIRST_WAIT, LONGEST_BACKOFF, LONGEST_WAIT, SHUNNED] = [100, 30_000, 3_600_000, 5000];
 /** So many requests in a row that fail every try raise the doubt whether the server is at fault, and not the items. */
 const MOST_LOST = 20;
+const UNREACHABLE = /^E(CONNREFUSED|NOTFOUND|HOSTUNREACH|AI_AGAIN)$|CERT|SSL|EPROTO/;
 const MOST_TIME_OUTS = 2;
 /** A shorter key could be a word of an answer, so it is taken out of errors alone. */
 const SHORTEST_SECRET = 8;
@@ -77,7 +79,7 @@ export class Connection {
       if (key !== undefined && /[^ -~]/.test(key))
         throw new InputError("The API key has characters that no key has. Set it again.");
       const ours = isOpenAi(base) ? {} : { organization: null, project: null };
-      const headers = key === undefined ? { Authorization: null } : {};
+      const headers = key === undefined ? { Authorization: null } : isAzure(base) ? { "api-key": key } : {};
       const client = new Client({
         baseURL: base,
         apiKey: key ?? "none",
@@ -119,16 +121,15 @@ export class Connection {
       }
       signal.throwIfAborted();
       const cause = this.#judge(fault, replica);
-      const down = /^E(CONNREFUSED|NOTFOUND|HOSTUNREACH|AI_AGAIN)$|CERT|SSL|EPROTO/.test(
-        codeOf(fault instanceof Error && fault.cause),
-      );
+      const advice = networkAdvice(replica.base, fault);
+      const down = advice !== undefined || UNREACHABLE.test(codeOf(fault instanceof Error && fault.cause));
       // One that fails at once would otherwise always be the least busy.
       replica.shunnedUntil = Date.now() + (down ? SHUNNED : SHUNNED / 5);
       timeOuts += Number(fault instanceof APIConnectionTimeoutError);
       if (this.#givesUp({ tries, timeOuts, down })) {
         const message = `The server at ${replica.base} failed on try ${tries}: ${cause}.`;
         if (down || (++this.#lost >= MOST_LOST && !(await this.#isWell())))
-          throw new OutsideError(`${message} Check that it is running; every finished answer is saved.`);
+          throw new OutsideError(`${message} ${advice ?? "Check that it is running"}. Every finished answer is saved.`);
         throw new Error(message);
       }
       await sleep(Math.min(LONGEST_BACKOFF, FIRST_WAIT * 2 ** (tries - 1)) * (0.75 + Math.random() / 2), undefined, {

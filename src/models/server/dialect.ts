@@ -19,6 +19,8 @@ export interface Dialect {
   /** The fields that set top-k, where it has one, and turn off any other cut that it makes by default. */
   topK?(count: number): object;
   readonly limit: "max_tokens" | "max_completion_tokens";
+  /** Whether it never gives log-probabilities. */
+  readonly lacksOdds?: true;
 }
 
 const NO_THINKING = { chat_template_kwargs: { enable_thinking: false } };
@@ -42,6 +44,14 @@ export const dialects = {
   },
   ollama: { name: "Ollama", fields: { reasoning_effort: "none" }, limit: "max_tokens" },
   openai: { name: "OpenAI's API", fields: {}, limit: "max_completion_tokens" },
+  // It punishes repeats by default, and an answer has to repeat the text's words.
+  lmStudio: {
+    name: "LM Studio",
+    fields: { repeat_penalty: 1 },
+    topK: (count) => ({ top_k: count }),
+    limit: "max_tokens",
+    lacksOdds: true,
+  },
   other: {
     name: "an OpenAI-compatible server",
     fields: {},
@@ -109,8 +119,13 @@ export async function identify(
   if (owner === "llamacpp")
     return { ...common, dialect: dialects.llama, weights: served?.meta?.size ? `${served.meta.size} bytes` : "" };
   if (owner === "vllm") return { ...common, dialect: dialects.vllm, weights: served?.root ?? "" };
-  const isLmStudio = data.some(({ owned_by }) => owned_by === "organization_owner");
-  if (isLmStudio && !allowRemote) await refuseIfLinked(address);
+  if (data.some(({ owned_by }) => owned_by === "organization_owner")) {
+    if (!allowRemote) await refuseIfLinked(address);
+    if (named) return { ...common, address: { ...address, model: named.id }, dialect: dialects.lmStudio };
+    throw new InputError(
+      `LM Studio has no model ${address.model}, and might answer with another. It has ${listed(data.map(({ id }) => id))}.`,
+    );
+  }
   const isLikeOllama = data.some(({ id, owned_by }) => owned_by === "library" || id.includes(":"));
   const weights = isLikeOllama ? await ollamaWeights(connection, address, allowRemote) : undefined;
   return weights === undefined
