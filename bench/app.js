@@ -1,6 +1,7 @@
 // How quickly the app answers with 100,000 abstracts. Usage: COLDREAD_TEST_DATA=DIR node bench/app.js
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { startApp } from "../scripts/start-app.js";
 import { abstractTable, check, measure, scratch } from "./measure.js";
@@ -57,10 +58,25 @@ try {
     `saving an answer and getting the next item: ${times[100]} ms, and at most ${times[199]} of 200 (target 100)`,
     times[199] < 100,
   );
+  // As the page does, it asks for the figures after an answer.
+  const lags = [];
+  for (let i = 0; i < 10; i++) {
+    const start = performance.now();
+    turn = await app.call("answer", { study, expert: "A", id: turn.item.id, answers: { label: [label] } });
+    const counted = async () =>
+      (await app.call("overview", { study })).figures.find((own) => own.metric === "accuracy");
+    while ((await counted())?.n !== turn.done) await setTimeout(1000);
+    lags.push((performance.now() - start) / 1000);
+  }
+  lags.sort((a, b) => a - b);
+  check(
+    `the figures follow a label in ${lags[5].toFixed(1)} s, and at most ${lags[9].toFixed(1)} s (target 5)`,
+    lags[9] < 5,
+  );
   if (process.platform === "linux") console.log(/VmHWM.*/.exec(readFileSync(`/proc/${app.pid}/status`, "utf8"))[0]);
   const start = performance.now();
   await app.settled(study);
-  console.log(`The figures caught up ${((performance.now() - start) / 1000).toFixed(0)} s later.`);
+  console.log(`The report caught up ${((performance.now() - start) / 1000).toFixed(0)} s later.`);
 } finally {
   await app.kill();
 }

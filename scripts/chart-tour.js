@@ -67,7 +67,7 @@ export async function tour(page, { chooseModel, look }) {
   await press("Analyse survival");
   await page.getByLabel("Join a follow-up table").setInputFiles(example("follow-up.csv"));
   await page.getByText("joined with follow-up.csv").waitFor();
-  await choose("Compare by", "grade");
+  await choose("Split results by", "grade");
   await page.getByLabel("Outcome 1", { exact: true }).fill("death");
   await choose("Column that says who had it 1", "dead");
   await choose("Column with the time or the date 1", "days");

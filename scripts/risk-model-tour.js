@@ -19,7 +19,7 @@ export async function tour(page, { look }) {
   await page.getByLabel("Start a study").setInputFiles(example("north.csv"));
   await page.getByRole("radio", { name: "Fit a risk model" }).check();
   for (const name of ["Age", "Sex", "Stage", "Smoking"])
-    await page.getByRole("group", { name: "The model's variables" }).getByLabel(name, { exact: true }).check();
+    await page.getByRole("group", { name: "What the model reads" }).getByLabel(name, { exact: true }).check();
   await page.getByLabel("Outcome 1", { exact: true }).fill("death");
   await choose("Column that says who had it 1", "Status");
   await choose("Column with the time or the date 1", "Days");

@@ -224,12 +224,13 @@ browserTest("a form goes from PDF and Word files to a report, and an expert fill
 browserTest("a cohort goes from a file to a report", async () => {
   const page = await visit(await appIn(folder()));
   await begin(page, join(root, "examples/prognosis/cohort.csv"), "Judge patients' risk");
-  for (const name of ["Age", "T"]) await page.getByRole("checkbox", { name, exact: true }).check();
+  for (const name of ["Age", "T"])
+    await page.getByRole("group", { name: "What the model reads" }).getByLabel(name, { exact: true }).check();
   await fillIn(page, "Outcome 1", "death");
   await page.getByLabel("who had it 1").selectOption("Died");
   await page.getByLabel("or the date 1").selectOption("Days to death");
   await page.getByLabel("Times are in").selectOption("days");
-  await page.getByLabel("Compare with").selectOption("Stage");
+  await page.getByLabel("Known predictor").selectOption("Stage");
   await serveWith(page, mock.model);
   await checkScreen(page, "set-up-prognose");
   expect(await runAll(page)).toMatch(/48 patients/);
@@ -362,7 +363,7 @@ browserTest(
     const home = folder();
     const page = await visit(await appIn(home));
     await begin(page, dropped("export.csv", reports("a", "b", "c")), "Sort texts");
-    await page.getByLabel("Compare by").selectOption("site");
+    await page.getByLabel("Split results by").selectOption("site");
     await expect.poll(() => studyIn(home, "export").data.group).toBe("site");
     await page.getByLabel("Add more files").setInputFiles(dropped("export.csv", reports("d", "e")));
     await page.getByText("export.csv, export-2.csv: 5 rows").waitFor();
@@ -524,4 +525,29 @@ browserTest("a risk model is fitted to one cohort and validated on another, with
   );
   const slope = metrics.find(({ metric }) => metric === "calibration_slope");
   expect(Number(slope.value)).toBeCloseTo(fixture("risk-model.json").calibration_slope, 6);
+});
+
+browserTest("a study is renamed and deleted in the list, and a first file that is refused starts none", async () => {
+  const study = { task: "classify", data: "t.csv", labels: TOPICS, models: [encoder] };
+  const home = folder({ "s/t.csv": abstracts(12), "s/study.yaml": JSON.stringify(study) });
+  const app = await appIn(home);
+  await app.call("start", { study: "s", kind: "run" });
+  await app.settled("s");
+  const { item } = await app.call("turn", { study: "s", expert: "Ann" });
+  await app.call("answer", { study: "s", expert: "Ann", id: item.id, answers: { label: [TOPICS[0]] } });
+  const page = await visit(app);
+  await page.getByLabel("Start a study").setInputFiles(dropped("torn.xlsx", "PK\x03\x04 cut short"));
+  await page.getByText("torn.xlsx can't be used").waitFor();
+  expect(readdirSync(home)).toEqual(["s"]);
+
+  await press(page, "Rename s");
+  await fillIn(page, "New name", "Topics");
+  await press(page, "Save the name");
+  await press(page, "Delete Topics");
+  expect(await page.getByRole("button", { name: "Delete it for good" }).isDisabled()).toBe(true);
+  await page.getByLabel("Also delete 1 judgement by Ann").check();
+  await checkScreen(page, "deleting");
+  await press(page, "Delete it for good");
+  await page.getByText("No study yet").waitFor();
+  expect(readdirSync(home)).toEqual([]);
 });

@@ -422,3 +422,54 @@ test("the table filters and sorts, and a correction never passes to another text
   const { final_label, model_label, note } = readCsv(join(home, "s/study-results"), "table.csv")[18];
   expect([final_label, note]).toEqual([model_label, expect.stringContaining("(label: bone) no longer fits")]);
 });
+
+test("the figures follow a label before the report does, and are the report's own", async () => {
+  const home = homeWith(encoder, "group: year\n");
+  const app = await finished(home);
+  for (let i = 0; i < 14; i++) {
+    const { item } = await app.call("turn", { study: "s", expert: "Ann" });
+    await app.call("answer", { study: "s", expert: "Ann", id: item.id, answers: { label: [TOPICS[i % 2]] } });
+  }
+  const early = await app.call("overview", { study: "s" });
+  expect([early.isStale, early.figures.find(({ metric }) => metric === "accuracy").n]).toEqual([true, 14]);
+  await expect.poll(async () => (await app.settled("s")).isStale, { timeout: 60_000 }).toBe(false);
+  expect(early.figures).toEqual((await app.settled("s")).figures);
+});
+
+test("a study is renamed with no run, and is deleted only with the judgements that were named", async () => {
+  const home = homeWith(encoder);
+  const app = await finished(home);
+  await app.call("change", { study: "s", changes: { title: "Skin and lung" } });
+  expect(await app.settled("s")).toMatchObject({ title: "Skin and lung", isOutdated: false });
+  await label(app, "Ann", { label: [TOPICS[0]] });
+  expect(await app.call("loss", { study: "s" })).toMatchObject({ judgements: 1, people: ["Ann"] });
+  await label(app, "Bo", { label: [TOPICS[0]] });
+  await expect(app.call("delete", { study: "s", judgements: 1 })).rejects.toThrow(/haven't been asked about/);
+  for (const study of ["..", ".here", "s/study-results"])
+    await expect(app.call("delete", { study, judgements: 0 })).rejects.toThrow(/no study/);
+  await app.call("delete", { study: "s", judgements: 2 });
+  expect(readdirSync(home)).toEqual([]);
+});
+
+test("a file that is refused leaves no copy, and one that a control can mend is kept", async () => {
+  const home = folder({ "s/study.yaml": "title: s\n" });
+  const app = await appIn(home);
+  const copies = () =>
+    readdirSync(join(home, "s"), { recursive: true }).filter((name) => /\.(csv|xlsx|json)$/.test(name));
+  async function drop(name, body, role) {
+    await app.ask(`/upload?study=s&name=${name}`, { method: "PUT", body });
+    await app.call("useFiles", { study: "s", names: [name], role });
+  }
+  for (const role of ["added", "features"])
+    await expect(drop("torn.xlsx", "PK\x03\x04 cut short", role)).rejects.toThrow(/torn\.xlsx/);
+  await expect(drop("model.json", "{}", "features")).rejects.toThrow(/not a model\.json/);
+  expect([copies(), readFileSync(join(home, "s/study.yaml"), "utf8")]).toEqual([[], "title: s\n"]);
+
+  await drop("sizes.csv", 'id,text\n1,"A 5 cm mass\n2,No mass was seen\n');
+  expect((await app.call("reading", { study: "s" })).fault).toMatch(/“Quotation marks are plain text”/);
+  await app.call("change", { study: "s", changes: { plainQuotes: true } });
+  expect((await app.call("reading", { study: "s" })).understood.items).toBe(2);
+  await drop("more.csv", "id,text\n3,A cyst\n");
+  await app.call("detach", { study: "s", file: "sizes.csv" });
+  expect((await app.call("reading", { study: "s" })).files).toEqual(["more.csv"]);
+});

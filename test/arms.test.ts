@@ -234,7 +234,7 @@ e,x,100,iv,02/01/2021,>=65,no,5
 
 test("run has every flag that classify has for its data and gold, with paths from where it is typed", async () => {
   const flagsOf = async (command) => {
-    const groups = (await coldread([command, "--help"])).stdout.split("\n\n");
+    const groups = (await coldread([command, "--help-all"])).stdout.split("\n\n");
     return groups
       .filter((group) => /^(Reading the data|Choosing rows|The expert)/.test(group))
       .flatMap((group) => group.match(/(?<=^ {2})--[\w-]+/gm));

@@ -14,6 +14,7 @@ import {
   takeVerdictBack,
 } from "./checking.ts";
 import { readingOf } from "./data-files.ts";
+import { deleteProject, lossOf } from "./delete-project.ts";
 import { takeOffer } from "./form-edits.ts";
 import { type Job, runningJob, startJob, stopJob, writeState } from "./jobs.ts";
 import { answerItem, disputeAt, rule, turnOf, undoAnswer } from "./labelling.ts";
@@ -26,7 +27,7 @@ import { decide, screeningTurn } from "./screening.ts";
 import { changeSetup, dropIdleModels, readSetup, setupSchema, titles } from "./setup.ts";
 import { addJudgements, begunRun, finishedRun, type ShownRun } from "./shown-run.ts";
 import { updateIfDue } from "./updates.ts";
-import { useUploads } from "./uploads.ts";
+import { detach, useUploads } from "./uploads.ts";
 
 export interface Call<Input, Output> {
   (root: string, input: unknown): Output | Promise<Output>;
@@ -85,6 +86,10 @@ export const calls = {
   titles: onFolder({}, () => titles),
   create: onFolder({ title: name }, (root, { title }) => createProject(root, title)),
   example: onFolder({ name }, (root, input) => createFromExample(root, input.name)),
+  loss: onFolder({ study: z.string() }, (root, { study }) => lossOf(root, study)),
+  delete: onFolder({ study: z.string(), judgements: z.int() }, (root, { study, judgements }) =>
+    deleteProject(root, study, judgements),
+  ),
 
   overview: onStudy({}, (project) => {
     updateIfDue(project);
@@ -177,10 +182,7 @@ export const calls = {
   ),
   analyse: onStudy({}, createAnalysis),
   validate: onStudy({}, createValidation),
-  detach: onStudy({}, ({ draft }) => {
-    for (const key of ["feature-sets", "risk-model"]) draft.set(key, undefined);
-    draft.save();
-  }),
+  detach: onStudy({ file: z.string().optional() }, (project, { file }) => detach(project, file)),
   withdraw: onStudy({ people: z.array(person).readonly() }, (project, { people }) => {
     addJudgements(begunRun(project.out), ({ log }) => withdrawals(log, people));
     if (!runningJob(project)) writeState(project, "run", { state: "done", notices: [] } satisfies Job);

@@ -1,6 +1,8 @@
 // How a project's data is read.
 import { basename } from "node:path";
 import { checked } from "../core/checked.ts";
+import { messageOf } from "../core/errors.ts";
+import { keysIn } from "../core/keys.ts";
 import { clipped } from "../core/words.ts";
 import { openData } from "../data/corpus/open-data.ts";
 import { anchorData, dataSchema } from "../data/options.ts";
@@ -11,11 +13,13 @@ import { worded, wordedFault } from "./wording.ts";
 
 const [SHOWN_ROWS, SHOWN_CHARACTERS] = [4, 140];
 
+const HOW_TO_READ = ["sheet", "header-row", "hidden-rows", "encoding", "separator", "quotes"];
+
 export interface Reading {
   readonly files: readonly string[];
   /** The table that is joined to them, and what there is to say of the ids. */
   readonly joined?: { readonly file: string; readonly notices: readonly string[] } | undefined;
-  /** A cohort's tables of features, and its risk model. */
+  /** A cohort's tables of features and of follow-up, and its risk model. */
   readonly attached: readonly string[];
   readonly columns: readonly string[];
   readonly rows: readonly (readonly string[])[];
@@ -29,13 +33,16 @@ export interface Reading {
   };
   readonly notices: readonly string[];
   readonly fault?: string;
+  /** Whether the fault names a choice that is under “Is the file read wrongly?”. */
+  readonly isMendable?: boolean;
 }
 
 /** A fault comes with as much as could be read, since the columns are needed to mend it. */
 export async function readingOf(project: Project): Promise<Reading> {
   const paths = project.draft.list("data.file").map(String);
   const sets = Object.keys(project.draft.get("feature-sets") ?? {}).map((name) => `the features ${name}`);
-  const attached = [...sets, ...(project.draft.get("risk-model") ? ["a risk model to validate"] : [])];
+  const others = { "risk-model": "a risk model to validate", "data.join": "a follow-up table" };
+  const attached = [...sets, ...Object.entries(others).flatMap(([key, name]) => (project.draft.get(key) ? name : []))];
   let reading: Reading = {
     files: paths.map((path) => basename(path)),
     attached,
@@ -70,6 +77,7 @@ export async function readingOf(project: Project): Promise<Reading> {
       notices: notices.map((notice) => worded(notice, project)),
     };
   } catch (error) {
-    return { ...reading, fault: wordedFault(error, project) };
+    const isMendable = keysIn(messageOf(error)).some((key) => HOW_TO_READ.includes(key));
+    return { ...reading, fault: wordedFault(error, project), isMendable };
   }
 }

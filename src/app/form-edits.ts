@@ -18,7 +18,6 @@ export async function useDictionary(project: Project, file: string): Promise<voi
   const form = await readForm(file, project.folder);
   changeTask(project, "fill");
   project.draft.set("form", form);
-  project.draft.save();
 }
 
 function withOffer(keys: Keys, offer: Offer): Keys {

@@ -35,7 +35,9 @@ export interface Job {
 const LONGEST_SILENCE = 600_000;
 const [PATIENCE, PAUSE] = [15_000, 100];
 
-export function readState<T>(project: Project, name: string): T | undefined {
+type Place = Pick<Project, "folder" | "out">;
+
+export function readState<T>(project: Place, name: string): T | undefined {
   const path = stateFile(project, `${name}.json`);
   return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined;
 }
@@ -47,7 +49,7 @@ export function writeState(project: Project, name: string, value: unknown): void
 
 const isAlive = (pid: number | undefined): boolean => pid !== undefined && isRunning(pid);
 
-export function jobOf(project: Project, kind: JobKind): Job | undefined {
+export function jobOf(project: Place, kind: JobKind): Job | undefined {
   const job = readState<Job>(project, kind);
   const silence = Date.now() - changedAt(stateFile(project, `${kind}.json`));
   // A job that is stopped says so, and lets go of the store only as its process ends.
@@ -60,7 +62,7 @@ export function jobOf(project: Project, kind: JobKind): Job | undefined {
   return last?.state === "running" ? { ...last, state: "stopped" } : last;
 }
 
-export const runningJob = (project: Project): JobKind | undefined =>
+export const runningJob = (project: Place): JobKind | undefined =>
   KINDS.find((kind) => jobOf(project, kind)?.state === "running");
 
 /** Whether a command, and no job of the app's, is at work on the study's run. */
@@ -98,7 +100,7 @@ export function startJob(project: Project, kind: JobKind, { allowRemote = false,
 }
 
 /** The job ends itself, so that no other process can be hit. */
-export async function stopJob(project: Project): Promise<void> {
+export async function stopJob(project: Place): Promise<void> {
   if (runningJob(project)) writeFileSync(stateFile(project, "stop"), "");
   for (let waited = 0; waited < PATIENCE && runningJob(project); waited += PAUSE) await setTimeout(PAUSE);
 }

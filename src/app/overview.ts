@@ -1,13 +1,13 @@
 // Where a study stands, and the list of studies.
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { digestOf } from "../core/hash.ts";
 import type { ExpertQuestion } from "../core/review.ts";
 import { questionOf } from "../fields/types.ts";
 import { isServer, parseAddress, whatLeaves } from "../models/server/address.ts";
 import { lastTables } from "../results/own-files.ts";
 import { USUAL_TARGET } from "../review/audit.ts";
 import { canLearn } from "../run/learn.ts";
+import { digestOfStated } from "../study/run-record.ts";
 import { withStudyFile } from "../study/study-file.ts";
 import { dictionaryNotices } from "../tasks/form/form.ts";
 import { isRunElsewhere, type Job, jobOf } from "./jobs.ts";
@@ -153,7 +153,7 @@ function leavingOf({ draft }: Project): string | undefined {
 async function isOutdated({ folder }: Project, run: ShownRun | undefined): Promise<boolean> {
   const [path, { stated, started = "" } = {}] = [join(folder, STUDY), run?.record];
   if (stated === undefined) return changedAt(path) > Date.parse(started);
-  return stated !== (await withStudyFile(path, async (study) => digestOf(study)).catch(() => undefined));
+  return stated !== (await withStudyFile(path, async (study) => digestOfStated(study)).catch(() => undefined));
 }
 
 export async function overviewOf(project: Project): Promise<Overview> {

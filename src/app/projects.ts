@@ -61,6 +61,7 @@ const INPUTS = new Set([
   "dictionary",
   "index",
   "indexes",
+  "feature-sets",
   "scans",
 ]);
 
@@ -68,7 +69,9 @@ function pathsIn(value: unknown, key = ""): string[] {
   if (typeof value === "string") return INPUTS.has(key) ? [value] : [];
   if (Array.isArray(value)) return value.flatMap((member) => pathsIn(member, key));
   return isRecord(value)
-    ? Object.entries(value).flatMap(([own, member]) => pathsIn(member, key === "indexes" ? key : own))
+    ? Object.entries(value).flatMap(([own, member]) =>
+        pathsIn(member, ["indexes", "feature-sets"].includes(key) ? key : own),
+      )
     : [];
 }
 
@@ -92,9 +95,13 @@ export function projectIds(root: string): string[] {
   );
 }
 
+export function folderOfProject(root: string, id: string): string {
+  if (projectIds(root).includes(id)) return folderOf(root, id);
+  throw new InputError(`There is no study ${quoted(id)} in this folder.`);
+}
+
 export function openProject(root: string, id: string): Project {
-  if (!projectIds(root).includes(id)) throw new InputError(`There is no study ${quoted(id)} in this folder.`);
-  const folder = folderOf(root, id);
+  const folder = folderOfProject(root, id);
   const draft = new StudyDraft(join(folder, STUDY));
   const out = checkedInside({ root }, resolve(folder, draft.text("out") ?? "study-results"));
   return { id, folder, root, draft, out };

@@ -3,11 +3,11 @@ import * as z from "zod";
 import { InputError } from "../core/errors.ts";
 import { isServer } from "../models/server/address.ts";
 import { presets } from "../models/spec.ts";
-import { titleOf } from "../study/schema.ts";
 import { changeTask } from "./change-task.ts";
 import { editableLists, type ListName } from "./editable-lists.ts";
 import type { Project } from "./projects.ts";
-import { type Row, split } from "./rows.ts";
+import { type Row, recordOf, split } from "./rows.ts";
+import { controlFor } from "./wording.ts";
 
 const [text, texts] = [z.string(), z.array(z.string())];
 const rows = z.array(z.record(z.string(), z.string()));
@@ -23,6 +23,13 @@ export const setupSchema = z.strictObject({
   headerRow: text.regex(/^\d*$/),
   hiddenRows: z.boolean(),
   encoding: text,
+  separator: text,
+  plainQuotes: z.boolean(),
+  missing: text,
+  duplicates: text,
+  joinId: text,
+  featureId: text,
+  featureWhere: text,
   dateOrder: text,
   multi: z.boolean(),
   allowNone: z.boolean(),
@@ -66,6 +73,13 @@ const KEYS: Readonly<Record<Exclude<keyof Setup, ListName>, string>> = {
   headerRow: "data.header-row",
   hiddenRows: "data.hidden-rows",
   encoding: "data.encoding",
+  separator: "data.separator",
+  plainQuotes: "data.quotes",
+  missing: "data.missing",
+  duplicates: "data.duplicates",
+  joinId: "data.join-id",
+  featureId: "feature-id",
+  featureWhere: "feature-where",
   dateOrder: "data.date-order",
   multi: "multi",
   allowNone: "allow-none",
@@ -95,12 +109,12 @@ const KEYS: Readonly<Record<Exclude<keyof Setup, ListName>, string>> = {
 export const titles = Object.fromEntries(
   Object.entries({ ...KEYS, labels: "labels", types: "types", endpoints: "endpoints" }).map(([choice, key]) => [
     choice,
-    titleOf(key),
+    controlFor(key.replace(/^data\./, "")),
   ]),
 ) as Readonly<Record<keyof Setup, string>>;
 
 /** Typed in one box, with commas between them. */
-const LISTS = ["eventYes", "eventNo"];
+const LISTS = ["eventYes", "eventNo", "missing"];
 const NUMBERS = ["headerRow", "daysBefore", "daysAfter"];
 
 /** A column may be written with more keys, which the page leaves as they are. */
@@ -113,6 +127,9 @@ export async function readSetup(project: Project): Promise<Setup> {
     const names = project.draft.list(key).map(nameIn);
     if (LISTS.includes(choice)) return [choice, names.join(", ")];
     if (choice === "known") return [choice, names.join("\n")];
+    if (choice === "plainQuotes") return [choice, names[0] === "false"];
+    if (choice === "featureWhere")
+      return [choice, Object.entries(recordOf(project.draft.get(key)))[0]?.join("=") ?? ""];
     return [choice, type === "array" ? names : type === "boolean" ? names[0] === "true" : (names[0] ?? "")];
   });
   const lists = Object.entries(editableLists).map(async ([name, list]) => [name, await list.read(project)]);
@@ -123,6 +140,11 @@ function writtenAs(choice: string, value: unknown, earlier: readonly unknown[]):
   if (Array.isArray(value))
     return value.length > 0 ? value.map((name) => earlier.find((own) => nameIn(own) === name) ?? name) : undefined;
   if (!value) return undefined;
+  if (choice === "plainQuotes") return false;
+  if (choice === "featureWhere") {
+    const [column = "", kept = ""] = String(value).split("=");
+    return kept.trim() ? { [column.trim()]: split(kept) } : undefined;
+  }
   if (choice === "known")
     return String(value)
       .split("\n")

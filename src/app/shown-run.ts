@@ -15,6 +15,7 @@ import { type Digested, Frame } from "../review/places.ts";
 import { STORE } from "../store/store.ts";
 import { type RunRecord, taskOf } from "../study/run-record.ts";
 import type { Dataset } from "../study/schema.ts";
+import type { Task } from "../tasks/task.ts";
 
 /** Of a run's first data set. */
 export interface ShownRun {
@@ -23,6 +24,7 @@ export interface ShownRun {
   readonly options: Dataset;
   readonly asking: Asking;
   readonly review: Review;
+  readonly figures: Task["figures"];
   readonly isFinished: boolean;
 }
 
@@ -53,13 +55,14 @@ export const shownRun = (out: string): ShownRun | undefined =>
   reading(out, (run) => {
     const { record } = run;
     const options = at(record.study.datasets, 0);
-    const { review } = taskOf(record.study, options, at(record.datasets, 0).arms, 0);
+    const { review, figures } = taskOf(record.study, options, at(record.datasets, 0).arms, 0);
     return {
       out,
       record,
       options,
       asking: run.asking(0),
       review,
+      figures,
       isFinished: record.written?.started === record.started,
     };
   });

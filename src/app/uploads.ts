@@ -1,7 +1,7 @@
 // The files that are dropped on the page. They wait apart until all have come, and never take another file's place.
 
 import { createWriteStream, existsSync, mkdirSync, statSync } from "node:fs";
-import { join, posix } from "node:path";
+import { basename, join, posix } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { at } from "../core/at.ts";
 import { InputError } from "../core/errors.ts";
@@ -9,7 +9,9 @@ import { fileNameOf } from "../core/file-name.ts";
 import { digestOfFile } from "../core/hash.ts";
 import { move, remove } from "../core/held-files.ts";
 import { listed } from "../core/words.ts";
+import { openData } from "../data/corpus/open-data.ts";
 import { stemOf } from "../data/options.ts";
+import { sampleRows } from "../data/table/choose-columns.ts";
 import { readRiskModel } from "../tasks/prognose/reading/apply-model.ts";
 import { changeTask } from "./change-task.ts";
 import { readingOf } from "./data-files.ts";
@@ -43,8 +45,6 @@ export async function receive(
   size: number,
   bytes: AsyncIterable<Uint8Array>,
 ): Promise<void> {
-  if (size > LARGEST_UPLOAD) throw new TooLarge(name);
-  if (/\.ya?ml$/i.test(name)) throw new InputError(`${name} holds settings, and not data.`);
   async function* capped(): AsyncIterable<Uint8Array> {
     let total = 0;
     for await (const chunk of bytes) {
@@ -56,8 +56,13 @@ export async function receive(
   for (const folder of [pathIn(project, UPLOADS), waiting(project, "")]) mkdirSync(folder, { recursive: true });
   const part = stateFile(project, `${crypto.randomUUID()}.upload`);
   try {
+    if (size > LARGEST_UPLOAD) throw new TooLarge(name);
+    if (/\.ya?ml$/i.test(name)) throw new InputError(`${name} holds settings, and not data.`);
     await pipeline(capped, createWriteStream(part, { mode: PRIVATE }));
     move(part, waiting(project, fileNameOf(name)));
+  } catch (error) {
+    remove(waiting(project, ""));
+    throw error;
   } finally {
     remove(part);
   }
@@ -65,76 +70,86 @@ export async function receive(
 
 export type Role = "added" | "replacing" | "joined" | "features";
 
-/** A REDCap dictionary among them becomes the form. A drop that can't be read changes nothing. */
+/** A REDCap dictionary among them becomes the form. A drop that is refused changes nothing, and leaves no copy. */
 export async function useUploads(project: Project, names: readonly string[], role: Role): Promise<void> {
-  const data: string[] = [];
-  for (const name of names) {
-    const file = waiting(project, fileNameOf(name));
-    if (role === "features") await attach(project, fileNameOf(name));
-    else if (await holdsDictionary(file)) await useDictionary(project, file).finally(() => remove(file));
-    else data.push(name);
-  }
-  if (data.length > 0)
-    await (role === "joined" ? joinUpload(project, data) : useAsData(project, data, role === "replacing"));
-}
-
-async function attach(project: Project, file: string): Promise<void> {
-  if (/\.json$/i.test(file)) {
-    const model = await readRiskModel(waiting(project, file), project.folder).finally(() =>
-      remove(waiting(project, file)),
-    );
-    changeTask(project, "prognose");
-    project.draft.set("risk-model", model);
-  } else {
-    const { paths } = await placeUploads(project, [file], []);
-    project.draft.set("feature-sets", {
-      ...recordOf(project.draft.get("feature-sets")),
-      [stemOf({ file })]: { file: at(paths, 0) },
-    });
-  }
-  project.draft.save();
-}
-
-async function joinUpload(project: Project, names: readonly string[]): Promise<void> {
-  if (names.length > 1) throw new InputError("Drop one table to join.");
-  const { paths, made } = await placeUploads(project, names.map(fileNameOf), []);
-  project.draft.set("data.join", at(paths, 0));
-  const { fault, columns } = await readingOf(project);
-  if (columns.length > 0) return project.draft.save();
-  for (const path of made) remove(pathIn(project, path));
-  throw new InputError(`${names[0]} can't be joined, so the study is as it was. ${fault}`);
-}
-
-async function useAsData(project: Project, names: readonly string[], replaces: boolean): Promise<void> {
-  const { draft } = project;
-  const isRead = (await readingOf(project)).columns.length > 0;
-  const earlier = isRead && !replaces ? draft.list("data.file").map(String) : [];
-  const { paths, made } = await placeUploads(project, names.map(fileNameOf), earlier);
-  const file = paths.length === 1 ? at(paths, 0) : paths;
-  const stated = draft.get("data");
-  draft.set("data.file", file);
-  let { fault, columns } = await readingOf(project);
-  // A gold file is joined by id, and the new texts may have the old ones' ids.
-  if (earlier.length === 0 && (fault !== undefined || draft.get("data.gold-file") !== undefined)) {
-    draft.set("data", { file });
-    ({ fault, columns } = await readingOf(project));
-  }
-  if (isRead && columns.length === 0) {
-    draft.set("data", stated);
+  const [made, files] = [[] as string[], names.map(fileNameOf)];
+  const place: Place = (own, earlier = []) => placeUploads(project, own, earlier, made);
+  try {
+    if (role === "features") for (const file of files) await attach(project, file, place);
+    else {
+      const areForms = await Promise.all(files.map((file) => holdsDictionary(waiting(project, file))));
+      const [forms = [], data = []] = [true, false].map((wanted) => files.filter((_, i) => areForms[i] === wanted));
+      if (data.length > 0 && role === "joined") await joinUpload(project, data, place);
+      else if (data.length > 0) await useAsData(project, data, place, role === "replacing");
+      for (const file of forms) await useDictionary(project, waiting(project, file));
+    }
+    project.draft.save();
+  } catch (error) {
     for (const path of made) remove(pathIn(project, path));
-    throw new InputError(
-      `${listed(names, 3)} can't be ${replaces ? "used" : "added"}, so the study is as it was. ${fault}`,
-    );
+    throw error;
+  } finally {
+    for (const file of files) remove(waiting(project, file));
   }
+}
+
+/** Gives the study's paths with these files among them. */
+type Place = (files: readonly string[], earlier?: readonly string[]) => Promise<string[]>;
+
+async function attach(project: Project, file: string, place: Place): Promise<void> {
+  const { draft, folder } = project;
+  if (/\.json$/i.test(file)) {
+    const model = await readRiskModel(waiting(project, file), folder);
+    changeTask(project, "prognose");
+    return draft.set("risk-model", model);
+  }
+  const path = at(await place([file]), 0);
+  await sampleRows(await openData({ file: pathIn(project, path) }));
+  draft.set("feature-sets", { ...recordOf(draft.get("feature-sets")), [stemOf({ file })]: { file: path } });
+}
+
+async function joinUpload(project: Project, files: readonly string[], place: Place): Promise<void> {
+  if (files.length > 1) throw new InputError("Drop one table to join.");
+  project.draft.set("data.join", at(await place(files), 0));
+  const { fault, columns } = await readingOf(project);
+  if (columns.length === 0) throw new InputError(`${files[0]} can't be joined, so the study is as it was. ${fault}`);
+}
+
+async function useAsData(project: Project, files: readonly string[], place: Place, replaces: boolean): Promise<void> {
+  const [{ draft }, before] = [project, await readingOf(project)];
+  const [isRead, stated] = [before.columns.length > 0, draft.list("data.file").map(String)];
+  const earlier = isRead && !replaces ? stated : [];
+  const paths = await place(files, earlier);
+  const file = paths.length === 1 ? at(paths, 0) : paths;
+  draft.set("data.file", file);
+  let reading = await readingOf(project);
+  // A gold file is joined by id, and the new texts may have the old ones' ids.
+  if (earlier.length === 0 && (reading.fault !== undefined || draft.get("data.gold-file") !== undefined)) {
+    draft.set("data", { file });
+    reading = await readingOf(project);
+  }
+  const { fault, columns, isMendable } = reading;
+  const spoilsData = earlier.length > 0 && fault !== undefined && before.fault === undefined;
+  if (spoilsData || (columns.length === 0 && (isRead || !isMendable))) {
+    const outcome = isRead ? ", so the study is as it was" : "";
+    throw new InputError(`${listed(files, 3)} can't be ${earlier.length > 0 ? "added" : "used"}${outcome}. ${fault}`);
+  }
+}
+
+/** Takes one of several files out of the data, or else all that was added to a cohort. */
+export function detach({ draft }: Project, file: string | undefined): void {
+  const rest = draft.list("data.file").filter((path) => basename(String(path)) !== file);
+  if (file === undefined) for (const key of ["feature-sets", "risk-model", "data.join"]) draft.set(key, undefined);
+  else if (rest.length > 0) draft.set("data.file", rest.length === 1 ? rest[0] : rest);
   draft.save();
 }
 
-/** The study's paths with these files among them, and what was made for that. */
+/** Adds to `made` each file and folder that it makes. */
 async function placeUploads(
   project: Project,
   files: readonly string[],
   earlier: readonly string[],
-): Promise<{ paths: string[]; made: string[] }> {
+  made: string[],
+): Promise<string[]> {
   const twice = files.find((file, i) => files.indexOf(file) < i);
   if (twice) throw new InputError(`Two of the files are named ${twice}. Rename one, and drop them again.`);
   const lacking = files.find((file) => !existsSync(waiting(project, file)));
@@ -144,7 +159,6 @@ async function placeUploads(
   const isOurFolder = (path: string): boolean =>
     posix.dirname(path) === UPLOADS && statSync(pathIn(project, path)).isDirectory();
   let folder = areItems ? earlier.find(isOurFolder) : undefined;
-  const made: string[] = [];
   if (areItems && folder === undefined && files.length > 1) {
     const stem = `${UPLOADS}/${stemOf({ file: [...files] })}`;
     folder = stem;
@@ -155,14 +169,13 @@ async function placeUploads(
   const placed: string[] = [];
   for (const file of files) {
     const path = await freePlace(project, folder ?? UPLOADS, file);
-    if (existsSync(pathIn(project, path))) remove(waiting(project, file));
-    else {
+    if (!existsSync(pathIn(project, path))) {
       move(waiting(project, file), pathIn(project, path));
       made.push(path);
     }
     placed.push(path);
   }
-  return { paths: [...new Set([...earlier, ...(folder === undefined ? placed : [folder])])], made };
+  return [...new Set([...earlier, ...(folder === undefined ? placed : [folder])])];
 }
 
 /** A name that no other file has. The very same file keeps the place that it has. */

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { InputError } from "../core/errors.ts";
 import { number } from "./flag-values.ts";
-import { NO_GPU, withExample } from "./flags.ts";
+import { NO_GPU } from "./flags.ts";
 import { print, terminal } from "./terminal.ts";
 
 export function addApp(program: Command): void {
@@ -12,7 +12,6 @@ export function addApp(program: Command): void {
     .option("--port <n>", "the port to listen on (default: any free one)", number)
     .option("--no-open", "only print the address")
     .option(...NO_GPU);
-  withExample(command, "app studies");
   command.action(async (folder = ".", { port = 0, open }: { port?: number; open: boolean }) => {
     if (!Number.isInteger(port) || port < 0 || port > 65_535)
       throw new InputError("`port` is a whole number up to 65535.");

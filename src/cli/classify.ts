@@ -7,7 +7,6 @@ import {
   studyKeys,
   textCommand,
   withDataFlags,
-  withExample,
   withGoldFlags,
   withModelFlags,
   withOutputFlags,
@@ -26,6 +25,5 @@ export function addClassify(program: Command): void {
   );
   command.option("--no-calibrate", "Decides each item on its own scores alone.");
   withOutputFlags(withScoringFlags(withGoldFlags(withDataFlags(command)), classifyShape));
-  withExample(command, "classify abstracts.csv --labels hallmarks-of-cancer --multi --gold labels --model minilm");
   command.action((files: string[], flags: Flags) => carryOut(studyKeys(files, flags, { task: "classify" }), flags));
 }

@@ -6,7 +6,6 @@ import {
   studyKeys,
   textCommand,
   withDataFlags,
-  withExample,
   withGoldFlags,
   withModelFlags,
   withOutputFlags,
@@ -18,6 +17,5 @@ export function addExtract(program: Command): void {
   const command = textCommand(program, "extract", "mark the entities in each text of a file");
   addFlags(command, "Entities", extractShape, "types dictionary guidelines longest chunk");
   withOutputFlags(withScoringFlags(withGoldFlags(withDataFlags(withModelFlags(command))), extractShape));
-  withExample(command, "extract notes.csv --types Disease,Drug");
   command.action((files: string[], flags: Flags) => carryOut(studyKeys(files, flags, { task: "extract" }), flags));
 }

@@ -6,7 +6,6 @@ import {
   studyKeys,
   textCommand,
   withDataFlags,
-  withExample,
   withGoldFlags,
   withModelFlags,
   withOutputFlags,
@@ -23,6 +22,5 @@ export function addFill(program: Command): void {
     "form by date around days-before days-after accession excerpt",
   ).options[0]?.makeOptionMandatory();
   withOutputFlags(withScoringFlags(withDataFlags(withModelFlags(withGoldFlags(command))), fillShape));
-  withExample(command, "fill reports/ --form form.yaml");
   command.action((files: string[], flags: Flags) => carryOut(studyKeys(files, flags, { task: "fill" }), flags));
 }

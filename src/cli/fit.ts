@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { runningShape } from "../study/options.ts";
 import { fitShape } from "../tasks/fit/options.ts";
-import { addFlags, type Flags, withDataFlags, withExample, withOutputFlags } from "./flags.ts";
+import { addFlags, type Flags, withDataFlags, withOutputFlags } from "./flags.ts";
 import { carryOut } from "./outcome.ts";
 import { prognosisKeys, withEndpointFlags } from "./prognose.ts";
 
@@ -17,6 +17,5 @@ export function addFit(program: Command): void {
     "variables references feature-sets feature-where feature-id scans select bootstrap",
   );
   withOutputFlags(withDataFlags(addFlags(withEndpointFlags(command), "The model", runningShape, "threads")));
-  withExample(command, "fit cohort.xlsx --variables Age,Sex,T --endpoint death=Status:Days --references Sex=male");
   command.action((files: string[], flags: Flags) => carryOut(prognosisKeys(files, flags, "fit"), flags));
 }

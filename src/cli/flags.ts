@@ -143,10 +143,6 @@ export function studyKeys<Input>(
   return { ...extra, data: { file }, primary: planned, ...flagKeys(flags) } as Input;
 }
 
-export function withExample(command: Command, example: string): Command {
-  return command.addHelpText("after", `\nExample:\n  coldread ${example}`);
-}
-
 /** Adds a command that reads files of texts. */
 export const textCommand = (program: Command, name: string, description: string): Command =>
   program

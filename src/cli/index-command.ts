@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { counted } from "../core/words.ts";
 import { number } from "./flag-values.ts";
-import { type Flags, flagKeys, NO_GPU, withDataFlags, withExample } from "./flags.ts";
+import { type Flags, flagKeys, NO_GPU, withDataFlags } from "./flags.ts";
 import { print, printJson, terminal } from "./terminal.ts";
 
 export function addIndex(program: Command): void {
@@ -15,7 +15,7 @@ export function addIndex(program: Command): void {
     .option(...NO_GPU)
     .option("--allow-remote", "let texts go to a server that is not on this machine")
     .option("--json", "print the result as JSON");
-  withExample(withDataFlags(command), "index baseline/*.xml.gz --out pubmed-index");
+  withDataFlags(command);
   command.action(async (corpora: string[], { model, ...flags }: Flags & { out: string }) => {
     const { buildIndex } = await import("../index.ts");
     const keys = { ...flagKeys(flags), ...(model !== undefined && { model: String(model) }) };

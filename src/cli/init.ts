@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import type { Command } from "commander";
-import { withExample } from "./flags.ts";
 import { print } from "./terminal.ts";
 
 const typed = (path: string): string => (/\s/.test(path) ? `"${path}"` : path);
@@ -12,10 +11,9 @@ export function addInit(program: Command): void {
     .description("copy an example to start from")
     .argument(
       "<name>",
-      "hallmarks, trials, entities, pathology or prognosis; or a paper's study: immunofomo, zero-shot-extraction or larynx",
+      "hallmarks, chart-review, screening, risk-model, trials, entities, pathology or prognosis; or a paper's study: immunofomo, zero-shot-extraction or larynx",
     )
     .option("--out <folder>", "where it goes (default: a folder of that name)");
-  withExample(command, "init prognosis");
   command.action(async (name: string, { out }: { out?: string }) => {
     const study = relative(".", (await import("../tools/copy-example.ts")).copyExample(name, out));
     // A paper's models are large, so its study's comments give commands that try it with small ones.

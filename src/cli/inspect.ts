@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { at } from "../core/at.ts";
 import { counted, listed } from "../core/words.ts";
 import type { Inspection } from "../index.ts";
-import { type Flags, studyKeys, textCommand, withDataFlags, withExample, withGoldFlags } from "./flags.ts";
+import { type Flags, studyKeys, textCommand, withDataFlags, withGoldFlags } from "./flags.ts";
 import { printedDicom } from "./inspect-dicom.ts";
 import { aligned, print, printJson, terminal, worded } from "./terminal.ts";
 
@@ -10,7 +10,7 @@ export function addInspect(program: Command): void {
   const command = textCommand(program, "inspect", "show how a file is read, with no model")
     .option("--json", "print the result as JSON")
     .option("--labels <labels>", "check the gold against these labels");
-  withExample(withGoldFlags(withDataFlags(command)), "inspect pubmed-export.nbib");
+  withGoldFlags(withDataFlags(command));
   command.action(async (files: string[], flags: Flags) => {
     if (files.length === 1 && (await printedDicom(at(files, 0), flags))) return;
     const inspection = await (await import("../index.ts")).inspect(studyKeys(files, flags));

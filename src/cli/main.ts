@@ -8,6 +8,7 @@ import { addClassify } from "./classify.ts";
 import { addExtract } from "./extract.ts";
 import { addFill } from "./fill.ts";
 import { addFit } from "./fit.ts";
+import { addHelp } from "./help.ts";
 import { addIndex } from "./index-command.ts";
 import { addInit } from "./init.ts";
 import { addInspect } from "./inspect.ts";
@@ -30,6 +31,7 @@ setFlagsFromString("--heap-growing-percent=30");
 const program = new Command("coldread")
   .description("Have language models read biomedical text on this machine, and see how far they agree with experts.")
   .version(version)
+  .enablePositionalOptions()
   .hook("preAction", (_, command) => {
     speakFor(command);
     if (command.opts().gpu === false) process.env.COLDREAD_NO_GPU = "1";
@@ -55,6 +57,7 @@ for (const add of [
   addInit,
 ])
   add(program);
+addHelp(program);
 refuseLostFlags(program);
 
 for (const [signal, code] of [

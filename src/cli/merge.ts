@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type Flags, withExample } from "./flags.ts";
+import type { Flags } from "./flags.ts";
 import { printResult } from "./outcome.ts";
 import { printCohort } from "./radiomics.ts";
 import { terminal } from "./terminal.ts";
@@ -11,7 +11,6 @@ export function addMerge(program: Command): void {
     .argument("<folders...>", "each shard's folder, or the one that has them under shards/")
     .requiredOption("--out <folder>", "where the results go")
     .option("--json", "print the result as JSON");
-  withExample(command, "merge part-1 part-2 part-3 --out results");
   command.action(async (folders: string[], flags: Flags) => {
     const { merge } = await import("../index.ts");
     const result = await merge(folders, String(flags.out), { listener: terminal });

@@ -1,13 +1,9 @@
 import type { Command } from "commander";
 import { InputError } from "../core/errors.ts";
-import { withExample } from "./flags.ts";
 import { aligned, print, printJson, terminal } from "./terminal.ts";
 
 export function addModels(program: Command): void {
-  const models = withExample(
-    program.command("models").description("list, fetch and locate models"),
-    "models fetch minilm small",
-  );
+  const models = program.command("models").description("list, fetch and locate models");
   models
     .command("list", { isDefault: true })
     .description("list the presets and the models in the cache")

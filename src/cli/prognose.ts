@@ -5,7 +5,6 @@ import {
   type Flags,
   studyKeys,
   withDataFlags,
-  withExample,
   withModelFlags,
   withOutputFlags,
   withScoringFlags,
@@ -54,6 +53,5 @@ export function addPrognose(program: Command): void {
   addFlags(command, "Answers", prognoseShape, "rationales rationale-tokens explain");
   command.option("--no-rationales", "Gives none, which is much faster.");
   withOutputFlags(withScoringFlags(withDataFlags(withModelFlags(command)), prognoseShape));
-  withExample(command, "prognose cohort.xlsx --variables Age,Sex,T,N --endpoint death=Status:Days --baseline Stage");
   command.action((file: string, flags: Flags) => carryOut(prognosisKeys(file, flags), flags));
 }

@@ -3,7 +3,7 @@ import { InputError } from "../core/errors.ts";
 import { counted } from "../core/words.ts";
 import type { CohortResult, ScanResult } from "../index.ts";
 import { number, repeated } from "./flag-values.ts";
-import { type Flags, flagKeys, withExample } from "./flags.ts";
+import { type Flags, flagKeys } from "./flags.ts";
 import { aligned, print, printJson, terminal } from "./terminal.ts";
 
 /** So many numbers, or `none` to switch a preset's off. One number stands for all three of a spacing. */
@@ -61,7 +61,6 @@ export function addRadiomics(program: Command): void {
     .optionsGroup("Output:")
     .option("--out <folder>", "where the table, pictures and transforms go; a cohort there is resumed")
     .option("--json", "print the result as JSON");
-  withExample(command, "radiomics ct/ rtstruct.dcm --roi GTV --preset larynx-ct --out checked");
   command.action(async (image: string | undefined, mask: string | undefined, flags: Flags) => {
     const { register, threads, filter, ...others } = flags;
     const stated = { ...flagKeys(others), ...(filter !== undefined && { filter }) };

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { InputError } from "../core/errors.ts";
 import type { ReportOptions } from "../index.ts";
 import { repeated } from "./flag-values.ts";
-import { flagKeys, NO_GPU, withExample, withGoldFlags } from "./flags.ts";
+import { flagKeys, NO_GPU, withGoldFlags } from "./flags.ts";
 import { printResult } from "./outcome.ts";
 import { terminal } from "./terminal.ts";
 
@@ -18,7 +18,7 @@ export function addReport(program: Command): void {
     .option(...NO_GPU)
     .option("--allow-remote", "with --learn, let texts go to a server that is not on this machine")
     .option("--json", "print the result as JSON");
-  withExample(withGoldFlags(command), "report abstracts-results --gold-file abstracts-sheet.xlsx --learn");
+  withGoldFlags(command);
   command.action(async (folder: string, flags: ReportFlags) => {
     const { learn, allowRemote, withdraw, ...others } = flags;
     const keys = flagKeys(others);

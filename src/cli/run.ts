@@ -8,7 +8,6 @@ import {
   type Flags,
   flagKeys,
   withDataFlags,
-  withExample,
   withGoldFlags,
   withModelFlags,
   withOutputFlags,
@@ -32,7 +31,7 @@ export function addRun(program: Command): void {
     .option("--mem <size>", "as for sbatch")
     .option("--time <limit>", "as for sbatch")
     .option("--sbatch <option>", "any other, such as --sbatch=--account=lab (repeatable)", repeated);
-  withExample(withOutputFlags(command), "run examples/hallmarks/study.yaml");
+  withOutputFlags(command);
   command.action(
     async (file: string, { slurm, partition, mergePartition, gpus, mem, time, sbatch, ...given }: Flags) => {
       const { data, ...flags } = given;

@@ -11,7 +11,6 @@ import {
   flagKeys,
   studyKeys,
   withDataFlags,
-  withExample,
   withGoldFlags,
   withOutputFlags,
   withScoringFlags,
@@ -28,15 +27,15 @@ export function addScore(program: Command): void {
     .argument("<table...>", "a table with the gold or the outcomes, and a column for each arm, or annotated text")
     .option(
       "--pred <column>",
-      "a column of labels or of high and low risks, or a file of entities; repeat it, or give a comma list, for several",
+      "A column of labels or risk calls, or a file of entities. Repeat it, or give a comma list, for several.",
       repeated,
     );
   addFlags(command, "Options", { ...prognoseShape, ...runningShape }, "score calibrated pools");
   addFlags(command, "Labels", classifyShape, "labels top multi allow-none tiers");
   addFlags(command, "Entities", extractShape, "types dictionary");
   withOutputFlags(withDataFlags(withOutcomeFlags(withScoringFlags(withGoldFlags(command), classifyShape))));
-  command.addHelpText("after", "\nWith entities or outcomes, --metric takes the names that extract and prognose list.");
-  withExample(command, "score answers.xlsx --gold expert --pred gpt --pred llama");
+  const metric = command.options.find(({ long }) => long === "--metric");
+  if (metric) metric.description += " With entities or outcomes, it takes the names that extract and prognose list.";
   command.action(async (files: string[], flags: Flags) => {
     const isByColumn = flags.endpoint !== undefined && (flags.group ?? flags.baseline) !== undefined;
     const isValidation = flags.riskModel !== undefined && flags.variables === undefined;

@@ -2,16 +2,7 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { runningShape } from "../study/options.ts";
 import { screenShape } from "../tasks/screen/options.ts";
-import {
-  addFlags,
-  type Flags,
-  NO_GPU,
-  studyKeys,
-  textCommand,
-  withDataFlags,
-  withExample,
-  withOutputFlags,
-} from "./flags.ts";
+import { addFlags, type Flags, NO_GPU, studyKeys, textCommand, withDataFlags, withOutputFlags } from "./flags.ts";
 import { carryOut } from "./outcome.ts";
 import { terminal } from "./terminal.ts";
 
@@ -23,7 +14,6 @@ export function addScreen(program: Command): void {
   );
   addFlags(command, "The review", screenShape, "criteria known recall simulate").options[0]?.makeOptionMandatory();
   withOutputFlags(withDataFlags(addFlags(command, "Model", runningShape, "models threads").option(...NO_GPU)));
-  withExample(command, "screen pubmed.nbib embase.ris --criteria criteria.txt --out review");
   command.action(async (named: string[], flags: Flags) => {
     const { earlierExports } = await import("../tools/screening.ts");
     const earlier =

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { counted } from "../core/words.ts";
 import { labelsShape } from "../tasks/labels/options.ts";
 import { sheetOptions } from "../tools/sheet/options.ts";
-import { addFlags, type Flags, JSON_FLAG, studyKeys, textCommand, withDataFlags, withExample } from "./flags.ts";
+import { addFlags, type Flags, JSON_FLAG, studyKeys, textCommand, withDataFlags } from "./flags.ts";
 import { print, printJson, terminal } from "./terminal.ts";
 
 export function addSheet(program: Command): void {
@@ -12,10 +12,7 @@ export function addSheet(program: Command): void {
     "write an xlsx workbook for an expert to label, from texts, a study file or a run's folder",
   );
   addFlags(command, "Options", sheetOptions).option(...JSON_FLAG);
-  withExample(
-    withDataFlags(addFlags(command, "Labels", labelsShape)),
-    "sheet pubmed-export.nbib --labels immunotherapy-hallmarks --top 2 --sample 100",
-  );
+  withDataFlags(addFlags(command, "Labels", labelsShape));
   command.action(async (files: string[], flags: Flags) => {
     const result = await (await import("../index.ts")).sheet(studyKeys(files, flags), { listener: terminal });
     if (flags.json) return printJson(result);

@@ -9,6 +9,8 @@ export function wordKeys(message: string, word: (key: string, value?: string) =>
   return message.replace(KEY, (whole, key?: string, value?: string) => (key && word(key, value)) || whole);
 }
 
+export const keysIn = (message: string): string[] => Array.from(message.matchAll(KEY)).flatMap(([, key]) => key ?? []);
+
 /** A flag that repeats is named in the singular, and a study takes that name too. */
 export const PLURALS: Readonly<Record<string, string>> = {
   model: "models",

@@ -21,7 +21,11 @@ const tableShape = {
   file: z.string().min(1).describe("A file, a folder, or - for standard input."),
   format: z.enum(formatNames).optional().describe("Overrides the format told from the content."),
   encoding: z.string().optional().meta({ title: "Encoding", description: "Such as utf-8, windows-1252 or shift_jis." }),
-  separator: z.string().min(1).optional().describe('What parts the cells of a CSV file; "tab" for a tab.'),
+  separator: z
+    .string()
+    .min(1)
+    .optional()
+    .meta({ title: "Separator", description: 'What parts the cells of a CSV file; "tab" for a tab.' }),
   quotes: z.boolean().optional().describe("False if quotation marks in a CSV file are plain text."),
   sheet: word.optional().meta({ title: "Sheet", description: "The name or number of a workbook's sheet." }),
   "hidden-rows": z
@@ -34,7 +38,10 @@ const tableShape = {
     .optional()
     .meta({ title: "Row of the column names", description: "The row that holds the column names, from 1." }),
   columns: oneOrMore(word).optional().describe("Column names, for a table that has none."),
-  missing: oneOrMore(word).optional().describe("Further marks for an unknown value: 999, or Age=999 for one column."),
+  missing: oneOrMore(word).optional().meta({
+    title: "Marks for unknown",
+    description: "Further marks for an unknown value: 999, or Age=999 for one column.",
+  }),
 };
 
 /** How to read a file as a table. */
@@ -76,18 +83,18 @@ export const dataSchema = z.strictObject({
   file: z
     .union([path, z.array(path).min(1)])
     .describe("A file, a folder, or - for standard input. A list of files is read as one corpus."),
-  duplicates: z
-    .enum(["drop", "keep"])
-    .optional()
-    .describe("What becomes of a paper's further records. By default drop for several exports, and keep otherwise."),
+  duplicates: z.enum(["drop", "keep"]).optional().meta({
+    title: "Duplicate papers",
+    description: "What becomes of a paper's further records. By default drop for several exports, and keep otherwise.",
+  }),
   id: column.optional().meta({ title: "Id column", description: "The column that identifies an item." }),
   text: oneOrMore(column).optional().meta({ title: "Text to read", description: "The columns that the models read." }),
   join: path.optional().describe("A table whose columns are added by id, such as the patients' follow-up."),
-  "join-id": column.optional().describe("The id column of that table."),
+  "join-id": column.optional().meta({ title: "Follow-up's id column", description: "The id column of that table." }),
   ...goldShape,
   group: column
     .optional()
-    .meta({ title: "Compare by", description: "A column by whose values every count and metric is also given." }),
+    .meta({ title: "Split results by", description: "A column by whose values every count and metric is also given." }),
   "group-dates": z.enum(["year", "day"]).optional().describe("How a column of dates is grouped. By default, by year."),
   where: z
     .record(z.string(), z.union([oneOrMore(word), conditionSchema]))

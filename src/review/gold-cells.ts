@@ -61,7 +61,7 @@ export class Strays {
           ];
       throw new InputError(
         `${[...this.#files].join(" or ")} has ${what}:\n${lines.slice(0, LISTED).join("\n")}\n` +
-          `Each has to be ${wantedFor(field)}. Correct them, ${remedy}, or rename them with \`map: {OLD: NEW}\`.` +
+          `Each has to be ${wantedFor(field)}. Correct them, or ${remedy}. Or rename them with \`map: {OLD: NEW}\`.` +
           (isLabels(field) ? "" : " If the column is something else, rename the field."),
       );
     }

@@ -1,12 +1,12 @@
 import { basename, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
-import { digestOf } from "../core/hash.ts";
 import { type CallOptions, callContext } from "../core/listener.ts";
 import { guessKind, kindOf, resolveModel } from "../models/resolve-model.ts";
 import { isServer, parseAddress, whatLeaves } from "../models/server/address.ts";
 import type { RunResult } from "../results/write-outputs.ts";
 import { parseShard } from "../store/shard.ts";
 import { parseStudy } from "../study/parse-study.ts";
+import { digestOfStated } from "../study/run-record.ts";
 import type { Study, StudyInput } from "../study/schema.ts";
 import { withStudyFile } from "../study/study-file.ts";
 import type { RunContext } from "./context.ts";
@@ -83,6 +83,6 @@ async function withStudy<T>(
   if (typeof input !== "string") return act(parseStudy(input), context.folder);
   const out = `${basename(input).replace(/\.\w+$/, "")}-results`;
   return withStudyFile(resolve(context.folder, input), (study, folder) =>
-    act({ ...study, out: study.out ?? out }, folder, digestOf(study)),
+    act({ ...study, out: study.out ?? out }, folder, digestOfStated(study)),
   );
 }

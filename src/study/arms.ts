@@ -29,7 +29,7 @@ export function expandArms(
     const clash = models.some((other) => other !== model && shortName(other) === shortName(model));
     const offered = Object.entries(task.methods).filter(([, method]) => method.kind === kind);
     const suited = [...new Set(study.methods)].flatMap((name) => offered.filter(([other]) => other === name));
-    const usual = offered.find(([name]) => name === task.preferredMethod?.(dataset)) ?? offered[0];
+    const usual = offered.find(([name]) => name === task.preferredMethod?.(dataset, model)) ?? offered[0];
     const served = isServer(model) || undefined;
     const pools = Object.keys(study.pools).filter((pool) => study.pools[pool]?.includes(model));
     const known = {

@@ -1,3 +1,4 @@
+import { digestOf } from "../core/hash.ts";
 import type { Arm } from "../core/item.ts";
 import type { ModelIdentity } from "../core/model.ts";
 import type { DataOptions } from "../data/options.ts";
@@ -79,3 +80,6 @@ export function keyOf(run: RunRecord, arm: Arm, question: string): AnswerKey {
   const models = names.flatMap((name) => run.models.find((model) => model.name === name) ?? []);
   return [models.map(keyOfModel).join("&"), question];
 }
+
+/** Tells whether a study file has changed since its run. A new title changes no result. */
+export const digestOfStated = ({ title, ...study }: Study): string => digestOf(study);

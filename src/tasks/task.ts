@@ -1,4 +1,4 @@
-import type { DataFile, Evaluation } from "../core/evaluation.ts";
+import type { DataFile, Evaluation, Metric } from "../core/evaluation.ts";
 import type { AnsweredItem, Arm, EditableFiles, Entry, Item, ItemResults, PredictionRecord } from "../core/item.ts";
 import type { Listener } from "../core/listener.ts";
 import type { ModelKind } from "../core/model.ts";
@@ -105,7 +105,7 @@ export interface TaskKind<Options> {
   /** Where that is not the usual language model. */
   readonly defaultModel?: string;
   /** A method that these options make the default, for models of its kind. */
-  preferredMethod?(options: Options): string | undefined;
+  preferredMethod?(options: Options, model: string): string | undefined;
   /** The folders that its `files` go to. */
   readonly folders?: readonly string[];
   /** The names of the arms whose answers come with the data, and so need no model, as far as the options tell. */
@@ -151,6 +151,8 @@ export interface Task<Input = unknown, Gold = unknown, Prediction = unknown> {
   readonly table: AnswerColumns<ItemResults<Input, Gold, Prediction>>;
   /** How a person reads through its items. */
   readonly review: Review<Input, Gold>;
+  /** The figures of its review's arm from the predictions as written, which is far quicker than deciding again. */
+  figures?(rows: Iterable<readonly [Item<Input, Gold>, readonly PredictionRecord[]]>): Metric[];
   /** Files for the user to edit, where a task has any. */
   files?(row: ItemResults<Input, Gold, Prediction>): EditableFiles[];
   /** The files that are made of the final data, where its review has proposals. */

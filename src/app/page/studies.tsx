@@ -1,18 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Listed } from "../overview.ts";
 import { DropZone, Fault, Heading } from "./parts.tsx";
 import { call, upload, useAction, useCall } from "./server.ts";
-import { addressOf, counted, isOfCohort, TASKS, type TaskName } from "./words.ts";
+import { Entry } from "./study-entry.tsx";
+import { addressOf, TASKS, type TaskName } from "./words.ts";
 
-const STATES: Readonly<Record<Listed["state"], string>> = {
-  draft: "Not run yet",
-  running: "Running",
-  stopped: "Not finished",
-  failed: "Needs attention",
-  finished: "Finished",
-  unreadable: "Can't be opened",
-};
 const EXAMPLES: Readonly<Record<TaskName, string>> = {
   classify: "hallmarks",
   fill: "pathology",
@@ -22,34 +14,17 @@ const EXAMPLES: Readonly<Record<TaskName, string>> = {
   prognose: "prognosis",
 };
 
-export const State = ({ state }: Pick<Listed, "state">): VNode => <span class={`state ${state}`}>{STATES[state]}</span>;
-
-function Entry({ id, title, task, state, items, changed, fault }: Listed): VNode {
-  const facts = [
-    TASKS[task as TaskName]?.title,
-    items !== undefined && counted(items, isOfCohort(task) ? "patient" : "item"),
-    changed > 0 && new Date(changed).toLocaleDateString(undefined, { dateStyle: "medium" }),
-  ];
-  return (
-    <li>
-      <div>
-        {fault ? <strong>{title}</strong> : <a href={addressOf(id)}>{title}</a>}
-        <small>{fault ?? facts.filter(Boolean).join(" · ")}</small>
-      </div>
-      <State state={state} />
-    </li>
-  );
-}
-
 export function Studies(): VNode {
-  const { value, fault } = useCall("studies", {}, { every: 3000 });
+  const { value, fault, again } = useCall("studies", {}, { every: 3000 });
   const action = useAction();
   const [sent, setSent] = useState("");
 
   const begin = (files: File[]): unknown =>
     action.attempt(async () => {
       const study = await call("create", { title: files[0]?.name.replace(/(\.\w+)?(\.gz)?$/, "") || "Study" });
-      await upload(study, files, (done) => setSent(`Copying file ${done + 1} of ${files.length}…`));
+      await upload(study, files, (done) => setSent(`Copying file ${done + 1} of ${files.length}…`)).catch((refusal) =>
+        call("delete", { study, judgements: 0 }).finally(() => Promise.reject(refusal)),
+      );
       location.hash = addressOf(study, "setup");
     });
   const openExample = (name: string): unknown =>
@@ -74,7 +49,7 @@ export function Studies(): VNode {
       {value && value.studies.length > 0 && (
         <ul class="studies" aria-label="Studies">
           {value.studies.map((study) => (
-            <Entry key={study.id} {...study} />
+            <Entry key={study.id} {...study} onChanged={again} />
           ))}
         </ul>
       )}

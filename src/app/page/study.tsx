@@ -11,7 +11,7 @@ import { Running, SetAside } from "./running.tsx";
 import { Screening } from "./screening.tsx";
 import { fileAddress, useCall } from "./server.ts";
 import { SetUp } from "./setup/set-up.tsx";
-import { State } from "./studies.tsx";
+import { State } from "./study-entry.tsx";
 import { addressOf } from "./words.ts";
 
 const TABS = {

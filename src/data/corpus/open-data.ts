@@ -100,7 +100,7 @@ async function exportsIn(
       faults[0] ??
       new InputError(
         `${basename(folder)} holds both literature exports (${listed([...textExports], 3)}) and other texts (${listed(prose, 3)}). ` +
-          "Name the exports themselves, or give `format: text` to read each file as one item.",
+          "Name the exports themselves. Or give `format: text` to read each file as one item.",
       )
     );
   }

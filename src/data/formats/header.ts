@@ -63,7 +63,7 @@ export function chooseHeader(
     const names = Array.from({ length: Math.max(...sample.map(width)) }, () => "");
     const notice =
       `${name}, row ${header.number}, looks like data, so the file is read as having no header. ` +
-      `Name its columns with \`columns\`, or give \`header-row: ${header.number}\`.`;
+      `Give \`header-row: ${header.number}\` if that row has the names. Or name its columns with \`columns\`.`;
     return { header: 0, names, notices: [notice] };
   }
   const notice = `${name}: the header is row ${header.number}, and the rows above it are skipped. \`header-row\` changes that.`;

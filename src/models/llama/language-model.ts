@@ -37,7 +37,9 @@ export async function llamaLanguageModels(
   let asides: Promise<LanguageModel[]> | undefined;
   async function asideOf(slot: number): Promise<LanguageModel> {
     asides ??= open(asideSize, { before: "", after: "" }).catch((error: unknown) => {
-      throw new OutsideError(`The model has no room for its work: ${messageOf(error)}. Lower --context.`);
+      throw new OutsideError(
+        `The model has no room for its work: ${messageOf(error)}. Close other programs. Or lower \`context\`.`,
+      );
     });
     return at(await asides, slot);
   }

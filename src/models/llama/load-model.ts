@@ -41,7 +41,7 @@ export async function loadModel(
   });
   const failed = (error: unknown): never => {
     throw new OutsideError(
-      `Can't load ${path}: ${messageOf(error)}. If memory is short, lower \`context\` or take a smaller model. ` +
+      `Can't load ${path}: ${messageOf(error)}. If memory is short, take a smaller model. Or lower \`context\`. ` +
         (llama.gpu === false ? "" : "If the graphics card or its driver is at fault, start coldread with --no-gpu. ") +
         "If the file is damaged, delete it and fetch it again.",
       { cause: error },

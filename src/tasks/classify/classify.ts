@@ -10,7 +10,7 @@ import type { Task, TaskContext, TaskKind } from "../task.ts";
 import { answerColumns } from "./answer-columns.ts";
 import { wordingsOf } from "./arm-options.ts";
 import { decide } from "./decide.ts";
-import { evaluate } from "./evaluate.ts";
+import { evaluate, figuresOf } from "./evaluate.ts";
 import type { Design } from "./evaluation/coded-labels.ts";
 import { fieldsOf, takeGold } from "./gold.ts";
 import { classifyMethods } from "./methods/index.ts";
@@ -83,6 +83,7 @@ function create(options: ClassifyOptions, context: TaskContext): Task<Input, Gol
     records,
     table: answerColumns(design),
     review: reviewOf(design, tierOf(set, 1).labels),
+    figures: (rows) => figuresOf(rows, design),
     fields: ["labels", "scores", "gold", "group", "via", "reply"],
     flags: reasoningFlags,
     evaluate: (rows) => evaluate(rows, design),

@@ -1,4 +1,6 @@
+import { at } from "../../core/at.ts";
 import type { Evaluation, FigureBlock, Metric } from "../../core/evaluation.ts";
+import type { PredictionRecord } from "../../core/item.ts";
 import { quoted } from "../../core/words.ts";
 import { FEWEST_SHOWN, scoreBars } from "../../scoring/blocks.ts";
 import { compareSystems } from "../../scoring/compare.ts";
@@ -73,6 +75,24 @@ export function evaluate(rows: Iterable<PredictedRow>, design: Design): Evaluati
     items: items.section(),
     methods: methodsOf(findings),
   };
+}
+
+/** The leading arm's scores and shares, by the same steps as in the report. */
+export function figuresOf(
+  written: Iterable<readonly [PredictedRow["item"], readonly PredictionRecord[]]>,
+  whole: Design,
+): Metric[] {
+  const design = { ...whole, systems: [at(whole.systems, whole.lead)], lead: 0, primary: undefined };
+  function* rows(): Iterable<PredictedRow> {
+    for (const [item, [record]] of written) {
+      const { status, labels } = (record ?? {}) as { status?: string; labels: string[] };
+      const unanswered = { status: status === "invalid" ? status : "failed", reason: "", unknown: [] } as const;
+      yield { item: { ...item, group: undefined }, arms: [status === "ok" ? { status, labels } : unanswered] };
+    }
+  }
+  const coded = codeRows(rows(), design, () => {});
+  const rated = [...coded.gold.keys()].filter((item) => coded.gold[item] !== BLANK);
+  return [...(rated.length > 0 ? scoreSystems(coded, design, rated).metrics : []), ...measureShares(coded, design)];
 }
 
 /** Where the expert labelled everything, the question is how good the model is, and otherwise what the items are. */

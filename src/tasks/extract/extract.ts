@@ -98,6 +98,8 @@ function create(options: ExtractOptions, context: TaskContext): Task<Input, Gold
 
 export const extract: TaskKind<ExtractOptions> = {
   methods: extractMethods,
+  // Asked for a whole text's terms at once, this model often repeats itself without end.
+  preferredMethod: (_, model) => (model === "smollm3" ? "sentences" : undefined),
   folders: ["brat"],
   givenArms: givenNames,
   prepare,

@@ -157,8 +157,13 @@ export const prognoseShape = {
   events,
   ...deathShape,
   "feature-sets": z.record(z.string(), featureSet).default({}).describe("Tables of features. Each makes an arm."),
-  "feature-where": keptValues.describe("The where of each feature set that has none."),
-  "feature-id": word.optional().describe("The id of each feature set that has none."),
+  "feature-where": keptValues.meta({
+    title: "Features' rows to keep",
+    description: "The where of each feature set that has none.",
+  }),
+  "feature-id": word
+    .optional()
+    .meta({ title: "Features' id column", description: "The id of each feature set that has none." }),
   "shown-features": shown.describe("The shown of each feature set, and of the scans, where they have none."),
   cox: z.boolean().optional().describe("Adds a penalised Cox baseline. By default, where a set has over 32 features."),
   scans: scans.optional().describe("A table of scans, whose radiomics are computed and become feature sets."),
@@ -182,7 +187,7 @@ export const prognoseShape = {
   reference: word.optional().describe("The group that the others' hazard ratios are against. By default the first."),
   baseline: riskColumn
     .optional()
-    .meta({ title: "Compare with", description: "A column, such as stage, that is a baseline by itself." }),
+    .meta({ title: "Known predictor", description: "A column, such as stage, that is a baseline by itself." }),
   "risk-model": z
     .union([path, riskModelSchema])
     .optional()

@@ -10,6 +10,11 @@ export const READING_CHOICES = [
   "id",
   "text",
   "gold",
+  "separator",
+  "plainQuotes",
+  "missing",
+  "duplicates",
+  "joinId",
   "group",
   "sheet",
   "headerRow",
@@ -68,6 +73,7 @@ export function DataStep({
       onFiles={(dropped) => action.attempt(() => upload(study, dropped, () => {}, role).then(onReplaced))}
     />
   );
+  const detach = (file?: string): unknown => action.attempt(() => call("detach", { study, file }).then(onReplaced));
   if (files.length === 0)
     return (
       <>
@@ -109,11 +115,7 @@ export function DataStep({
       {attached.length > 0 && (
         <p>
           The study also has {attached.join(" and ")}.{" "}
-          <button
-            type="button"
-            class="link"
-            onClick={() => action.attempt(() => call("detach", { study }).then(onReplaced))}
-          >
+          <button type="button" class="link" onClick={() => detach()}>
             Remove
           </button>
         </p>
@@ -140,6 +142,31 @@ export function DataStep({
             ]}
           />
         </div>
+        <div class="row">
+          <TextField {...control("missing")} hint="Such as 999, or Age=999 for one column" />
+          <Select
+            {...control("separator")}
+            options={[["", "Guess it"], [",", "Comma"], [";", "Semicolon"], ["tab", "Tab"], "|"]}
+          />
+          <Select {...control("duplicates")} options={[["", "Drop among several exports"], "drop", "keep"]} />
+          {joined && <TextField {...control("joinId")} placeholder="Guess it" />}
+        </div>
+        {attached.some((own) => own.startsWith("the features")) && (
+          <div class="row">
+            <TextField {...control("featureId")} placeholder="Guess it" />
+            <TextField {...control("featureWhere")} hint="Such as Structure=GTV-1" />
+          </div>
+        )}
+        <Check {...control("plainQuotes")} />
+        {files.length > 1 && (
+          <div class="actions">
+            {files.map((file) => (
+              <button key={file} type="button" onClick={() => detach(file)}>
+                Take out {file}
+              </button>
+            ))}
+          </div>
+        )}
         {sheets.length > 0 && <Check {...control("hiddenRows")} />}
         {zone("Use other files in place of these: drop them here, or choose them", "replacing")}
       </details>

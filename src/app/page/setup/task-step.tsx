@@ -178,8 +178,7 @@ function Prognose({ setup, reading: { columns }, change, control }: StepProps): 
     <>
       <Checks
         {...control("variables")}
-        {...(isFit && { label: "The model's variables" })}
-        hint={`Only what was known at the start, and never an outcome.${isFit ? "" : " For survival curves alone, tick none, and choose a column under “Compare by” above."}`}
+        hint={`Only what was known at the start, and never an outcome.${isFit ? "" : " For survival curves alone, tick none, and choose a column under “Split results by” above."}`}
         options={columns}
       />
       <RowsEditor
@@ -210,7 +209,9 @@ function Prognose({ setup, reading: { columns }, change, control }: StepProps): 
           ]}
           value={setup.horizon || "5y"}
         />
-        {!isFit && <Select {...control("baseline")} hint="A known predictor, such as the stage" options={options} />}
+        {!isFit && (
+          <Select {...control("baseline")} hint="Such as the stage, for the model to beat" options={options} />
+        )}
         <Select {...control("start")} hint="If the times are dates" options={options} />
         <Select {...control("last")} hint="If the times are dates" options={options} />
       </div>

@@ -77,7 +77,7 @@ export function applyModel(
       cohort,
       row,
       column,
-      `is no level that the risk model knows. It has ${known}. Correct it, leave such patients out with \`where\`, or add it to \`missing\`.`,
+      `is no level that the risk model knows. It has ${known}. Correct it, or add it to \`missing\`. Or leave such patients out with \`where\`.`,
     );
   }
 

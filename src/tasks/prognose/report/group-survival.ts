@@ -105,7 +105,7 @@ export function groupsFound({ sample, column, levels, reference }: GroupSurvival
     `The risk of ${sample.endpoint.words} ${test.value < 0.05 ? "differs" : "is not shown to differ"} by ${column} (log-rank ${pClause(test)}).`,
     [
       largest.length < levels.length &&
-        `These are the ${largest.length} largest of ${levels.length} groups; \`map\` merges groups.`,
+        `These are the ${largest.length} largest of ${levels.length} groups. \`map\` merges groups.`,
       shares.length > 0 && `${heading}: ${listed(shares, MOST_NAMED)}.`,
       ratios.length > 0 &&
         `Against ${called(reference)}, the hazard ratio is ${listed(ratios, MOST_NAMED)}. Brackets hold 95% intervals.`,
