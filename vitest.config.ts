@@ -15,7 +15,7 @@ const slow = files(
   "prognose",
   "shares",
 );
-const services = files("services", "app", "app-page", "more-encoders", "servers", "real-command");
+const services = files("services", "app", "app-page", "more-encoders", "servers", "real-command", "tutorials");
 
 export default defineConfig({
   test: {

@@ -1,12 +1,12 @@
-import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, expect, test } from "vitest";
 import writeExcel from "write-excel-file/node";
 import { mockServer } from "../scripts/mock-server.js";
 import { rectangle, rtstruct, slice } from "./dicom.ts";
-import { editSheet, fillSheet } from "./sheets.ts";
+import { commandsOf, linesOf, TUTORIALS, wordsOf } from "./manual.ts";
+import { fillSheet } from "./sheets.ts";
 import { coldread, csv, folder, readCsv, root } from "./support.ts";
 
 /** Gives the first of whatever it is offered. */
@@ -41,7 +41,6 @@ const span = JSON.stringify([[0, 1, "Disease"]]);
 
 /** Every file that the manual's commands name. */
 const files = {
-  "abstracts.xlsx": await workbook(table([], () => [])),
   "answers.xlsx": await workbook(labelled),
   "cohort.xlsx": await workbook(cohort),
   "abstracts.csv": csv(labelled),
@@ -51,16 +50,6 @@ const files = {
   "labels.yaml": "- lung\n- skin\n",
   "study.yaml": "task: classify\ndata: abstracts.csv\nlabels: labels.yaml\n",
   "export.nbib": texts.map((text, i) => `PMID- ${i + 1}\nTI  - A title.\nAB  - ${text}\n`).join("\n"),
-  ...Object.fromEntries(
-    [1, 2].map((search) => [
-      `search-${search}.nbib`,
-      Array.from(
-        { length: 30 },
-        (_, i) =>
-          `PMID- ${25 * search + i}\nDP  - ${2020 + (i % 3)} Mar\nTI  - Paper ${25 * search + i}.\nAB  - ${texts[i % 3]}\n`,
-      ).join("\n"),
-    ]),
-  ),
   "baseline/1.xml.gz": gzipSync(
     "<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>9</PMID><Article><ArticleTitle>On bones.</ArticleTitle></Article></MedlineCitation></PubmedArticle></PubmedArticleSet>",
   ),
@@ -74,85 +63,76 @@ const files = {
   "scans.csv": "id,image,mask\nP1,ct,rtstruct.dcm\n",
 };
 
-const commandsOf = (page) =>
-  Array.from(
-    readFileSync(join(root, page), "utf8").matchAll(/```sh\n(.*?)```/gs),
-    ([, block]) => block.match(/^coldread .*/gm) ?? [],
-  ).flat();
 const pages = [
   "README.md",
   ...readdirSync(join(root, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
 ];
 
-test.each(pages.filter((page) => commandsOf(page).length > 0))(
+test.each(pages.filter((page) => commandsOf(page).length > 0 && !TUTORIALS.includes(page)))(
   "the commands of %s run, with a mock for the model",
   async (page) => {
-    const cwd = folder(
-      page === "README.md"
-        ? Object.fromEntries(Object.entries(files).filter(([name]) => name.endsWith(".xlsx")))
-        : files,
-    );
+    const cwd = folder(files);
     cpSync(join(root, "examples"), join(cwd, "examples"), {
       recursive: true,
       filter: (path) => !path.endsWith("-results"),
     });
     const model = (kind) => ["--model", `${mock.base}${kind}#smollm3`];
-    const isReview = page.endsWith("/review.md");
     const isForm = page.endsWith("fill.md");
     if (isForm) cpSync(join(cwd, "examples/pathology"), cwd, { recursive: true });
-    const isChart = page.endsWith("chart-review.md");
-    if (isChart) cpSync(join(cwd, "examples/chart-review"), cwd, { recursive: true });
-    const isScreening = page.endsWith("screening.md");
-    if (isScreening) cpSync(join(cwd, "examples/screening"), cwd, { recursive: true });
     if (page.includes("scoring"))
       await coldread(["classify", "export.nbib", "--labels", "immunotherapy-hallmarks", ...model("")], { cwd });
     for (const line of commandsOf(page)) {
-      const words = execFileSync("sh", ["-c", `printf '%s\\n' ${line.replace(/ --model \S+/, "")}`], {
-        cwd,
-        encoding: "utf8",
-      })
-        .trim()
-        .split("\n")
-        .slice(1);
+      const words = wordsOf(line.replace(/ --model \S+/, ""));
       const asks = /^coldread (classify|extract|fill|prognose|run|index)/.test(line);
       const extra = asks
-        ? [
-            ...model(/ index|minilm/.test(line) ? "/embeddings" : ""),
-            ...(isReview || isForm || isChart ? [] : ["--limit", "3"]),
-          ]
+        ? [...model(/ index|minilm/.test(line) ? "/embeddings" : ""), ...(isForm ? [] : ["--limit", "3"])]
         : [];
-      if (words[0] === "screen") extra.push(...model("/embeddings"));
       const { code, stdout, stderr } = await coldread([...words, ...extra], { cwd });
       expect(code, `${line}\n${stderr}`).toBe(0);
       const label = line.includes("immunotherapy") ? "Tumor genome and epigenome" : "inducing angiogenesis";
-      const answerOf = (_, text) => (isReview ? (text.includes("lung") ? "lung" : "skin") : label);
       const [made] = words[0] === "sheet" ? /\S+\.xlsx/.exec(stdout) : [];
-      if (made && isChart) await editSheet(made, () => ({ "your answer": "ok" }));
-      else if (made && isScreening) await fillSheet(made, () => "exclude");
-      else if (made) await fillSheet(made, isForm ? () => "breast" : answerOf);
+      if (made) await fillSheet(made, () => (isForm ? "breast" : label));
     }
     if (isForm) {
       expect(readdirSync(join(cwd, "survival/figures")).join()).toMatch(/t.stage.*\.png/);
       const groups = readCsv(join(cwd, "survival"), "metrics.csv").map(({ group }) => group);
       expect([...new Set(groups)].filter(Boolean)).toEqual(["T1", "T2", "T3", "T4"]);
     }
-    if (isChart)
-      expect(readCsv(join(cwd, "chart"), "metrics.csv").find(({ metric }) => metric === "residual_error").n).toBe(
-        "150",
-      );
-    if (!isReview) return;
-    expect(commandsOf(page)).toHaveLength(4);
-    expect(existsSync(join(cwd, "review/figures/shares-by-year.png"))).toBe(true);
-    const shares = readCsv(join(cwd, "review"), "metrics.csv").filter(
-      ({ arm, metric, label }) => [arm, metric, label].join() === "smollm3/learned,prevalence,lung",
-    );
-    expect(shares.map(({ group }) => group)).toEqual(["", "2020", "2021", "2022"]);
   },
 );
 
-test("each command's help has an example", async () => {
-  const commands = (await coldread(["--help"])).stdout.split("Commands:")[1].match(/(?<=^ {2})(?!help)[a-z]+/gm);
+test.each(pages)("%s has only commands that PowerShell 5 reads as a Unix shell does, and no dead link", (page) => {
+  const unquoted = linesOf(page).map((line) => line.replace(/"[^"$`]*"/g, ""));
+  expect(unquoted.filter((line) => /[,&|<>*$;@'(){}\\]|^\w+=| -- /.test(line))).toEqual([]);
+  const anchorsOf = (path) =>
+    Array.from(readFileSync(path, "utf8").matchAll(/^#+ (.*)/gm), ([, heading]) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const links = Array.from(readFileSync(join(root, page), "utf8").matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g));
+  const dead = links.filter(([, file, anchor]) => {
+    const path = file ? join(root, dirname(page), file) : join(root, page);
+    return !existsSync(path) || (anchor !== "" && !anchorsOf(path).includes(anchor));
+  });
+  expect(dead.map(([link]) => link)).toEqual([]);
+});
+
+test("each help fits a screen and has an example, and --help-all has its flags and more", async () => {
+  const { stdout } = await coldread(["--help"]);
+  const commands = stdout
+    .split("Commands:")[1]
+    .split("Example:")[0]
+    .match(/(?<=^ {2})[a-z]+/gm);
   expect(commands.length).toBeGreaterThan(10);
-  for (const name of commands)
-    expect((await coldread([name, "--help"])).stdout).toContain(`Example:\n  coldread ${name}`);
+  for (const name of ["", ...commands]) {
+    const [brief, whole] = await Promise.all(
+      ["--help", "--help-all"].map((flag) => coldread([name, flag].filter(Boolean))),
+    );
+    const lines = brief.stdout.trimEnd().split("\n");
+    expect([lines.length <= 24, lines.filter((line) => line.length > 80)], name).toEqual([true, []]);
+    expect(brief.stdout).toContain(`Example:\n  coldread ${name}`);
+    for (const flag of brief.stdout.match(/--[a-z-]+/g)) expect(whole.stdout, name).toContain(flag);
+  }
 });

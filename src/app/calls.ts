@@ -39,17 +39,16 @@ function onFolder<Shape extends z.ZodRawShape, Output>(
   shape: Shape,
   act: (root: string, input: z.output<z.ZodObject<Shape>>) => Output | Promise<Output>,
 ): Call<z.input<z.ZodObject<Shape>>, Output> {
-  return (root, input) => act(root, checked(z.object(shape), input));
+  const schema = z.object(shape);
+  return (root, input) => act(root, checked(schema, input));
 }
 
 function onStudy<Shape extends z.ZodRawShape, Output>(
   shape: Shape,
   act: (project: Project, input: z.output<z.ZodObject<Shape>>) => Output | Promise<Output>,
 ): Call<z.input<z.ZodObject<Shape & { study: z.ZodString }>>, Output> {
-  return (root, input) => {
-    const project = openProject(root, checked(z.object({ study: z.string() }), input).study);
-    return act(project, checked(z.object(shape), input));
-  };
+  const [named, schema] = [z.object({ study: z.string() }), z.object(shape)];
+  return (root, input) => act(openProject(root, checked(named, input).study), checked(schema, input));
 }
 
 /** For what changes the outputs. */

@@ -11,7 +11,7 @@ export function addInit(program: Command): void {
     .description("copy an example to start from")
     .argument(
       "<name>",
-      "hallmarks, chart-review, screening, risk-model, trials, entities, pathology or prognosis; or a paper's study: immunofomo, zero-shot-extraction or larynx",
+      "abstracts, chart-review, screening, risk-model, hallmarks, trials, entities, pathology or prognosis; or a paper's study: immunofomo, zero-shot-extraction or larynx",
     )
     .option("--out <folder>", "where it goes (default: a folder of that name)");
   command.action(async (name: string, { out }: { out?: string }) => {

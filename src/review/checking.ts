@@ -1,5 +1,4 @@
 // Going through the model's values, the likeliest to be wrong first. Whoever does so has seen them, so it gives no gold.
-import { at } from "../core/at.ts";
 import { InputError } from "../core/errors.ts";
 import { listed } from "../core/words.ts";
 import type { Field, Value } from "../fields/field.ts";
@@ -70,17 +69,22 @@ export function nextToCheck(
   count: number,
   isPassed: (value: FinalValue) => boolean = () => false,
 ): { next: FinalValue[]; left: number } {
-  const [riskOf, open] = [riskLearntFrom(values), values.filter(isOpen)];
-  const ranks = open.map((own) => {
+  const riskOf = riskLearntFrom(values);
+  function rankOf(own: FinalValue): number {
     const tier = isPassed(own) ? 0 : own.breach !== undefined || own.given === undefined ? 2 : 1;
     return tier - 1 / (1 + riskOf(own));
-  });
-  // The page wants only the first, which takes no sorting.
-  const least = count === 1 ? ranks.reduce((most, rank) => Math.max(most, rank), -Infinity) : -Infinity;
-  const places: number[] = [];
-  for (let place = 0; place < ranks.length; place++) if (at(ranks, place) >= least) places.push(place);
-  places.sort((a, b) => at(ranks, b) - at(ranks, a));
-  return { next: places.slice(0, count).map((place) => at(open, place)), left: open.length };
+  }
+  // The page wants only the first, so then nothing is kept that an earlier value outranks.
+  const ranked: { own: FinalValue; rank: number }[] = [];
+  let left = 0;
+  for (const own of values) {
+    if (!isOpen(own)) continue;
+    left += 1;
+    const rank = rankOf(own);
+    if (count > 1 || rank > (ranked.at(-1)?.rank ?? -Infinity)) ranked.push({ own, rank });
+  }
+  const next = ranked.sort((a, b) => b.rank - a.rank).slice(0, count);
+  return { next: next.map(({ own }) => own), left };
 }
 
 /** What a person should know who looks at a value. */

@@ -11,7 +11,7 @@ export const runningShape = {
       title: "Model",
       takes: "name",
       description:
-        "smollm3, granite, small, minilm or another preset, hf:owner/repo[/file.gguf][#revision], paths, or http://host:port/v1#name. By default the pools' models, or smollm3.",
+        "smollm3, minilm, another preset, a file, or a server as http://host:port/v1#name. Or hf:owner/repo[/file.gguf][#revision]. By default the pools' models, or smollm3.",
     }),
   methods: oneOrMore(z.string())
     .optional()

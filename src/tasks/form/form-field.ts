@@ -57,7 +57,9 @@ const WANTED: Readonly<Record<string, string>> = {
     "each rule has a value, and a pattern under if or other fields under when, such as { site: breast, size: { over: 20 mm, up-to: 50 mm } }. It may have a pattern under unless",
 };
 
-function checkedKeys(keys: unknown): z.output<z.ZodObject<typeof fieldShape>> {
+const fieldSchema = z.object(fieldShape);
+
+function checkedKeys(keys: unknown): z.output<typeof fieldSchema> {
   const known = Object.keys(fieldShape);
   if (!isRecord(keys)) throw new InputError("it needs a question, and choices or a type.");
   const stray = Object.keys(keys).find((key) => !known.includes(key));
@@ -65,7 +67,7 @@ function checkedKeys(keys: unknown): z.output<z.ZodObject<typeof fieldShape>> {
     throw new InputError(
       `unknown key ${quoted(stray)}.${keys[stray] === null ? " A question with a comma in it needs quotes." : suggestion(stray, known)} Its keys can be ${known.join(", ")}.`,
     );
-  const { data, error } = z.object(fieldShape).safeParse(keys);
+  const { data, error } = fieldSchema.safeParse(keys);
   if (data) return data;
   const key = String(error.issues[0]?.path[0]);
   if ((keys[key] ?? "") === "") throw new InputError(`it has no ${key}.`);
