@@ -58,4 +58,13 @@ export async function tour(page, { chooseModel, look }) {
   await look("prisma", page.frameLocator("iframe").locator(".drawing svg").first());
 }
 
+/** The tutorial's last step. */
+export async function updateSearch(page) {
+  await page.getByRole("navigation").getByRole("link", { name: "Set up" }).click();
+  await page.getByLabel("Add more files").setInputFiles(example("update.ris"));
+  await page.getByText("update.ris: 200 rows").waitFor();
+  await page.getByRole("button", { name: "Run it on" }).click();
+  await page.getByRole("button", { name: "Go on as Ann" }).click();
+}
+
 if (process.argv[1] === import.meta.filename) await takePictures("screening", ["record", "prisma"], tour);

@@ -8,7 +8,7 @@ import { patients } from "../scripts/chart-example.js";
 import { tour } from "../scripts/chart-tour.js";
 import { tour as riskModelTour } from "../scripts/risk-model-tour.js";
 import { records } from "../scripts/screening-example.js";
-import { tour as screeningTour } from "../scripts/screening-tour.js";
+import { tour as screeningTour, updateSearch } from "../scripts/screening-tour.js";
 import { abstracts, appIn, encoder, holdMock, mock, TOPICS, topicOf } from "./app-support.ts";
 import { browserTest, launch } from "./browser.ts";
 import { docx, pdf } from "./forms.ts";
@@ -508,6 +508,10 @@ browserTest(
     ])
       expect(diagram).toContain(line);
     expect(readCsv(out, "audit.csv").filter(({ via }) => via === "settling")).toHaveLength(1);
+
+    await updateSearch(page);
+    await page.getByText("Finished", { exact: true }).waitFor();
+    await expect.poll(() => readCsv(out, "table.csv").length).toBe(235);
   },
 );
 

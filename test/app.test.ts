@@ -447,6 +447,8 @@ test("a study is renamed with no run, and is deleted only with the judgements th
   await expect(app.call("delete", { study: "s", judgements: 1 })).rejects.toThrow(/haven't been asked about/);
   for (const study of ["..", ".here", "s/study-results"])
     await expect(app.call("delete", { study, judgements: 0 })).rejects.toThrow(/no study/);
+  await app.settled("s");
+  writeFileSync(join(home, "s/study-results/run.db"), "damaged ".repeat(100));
   await app.call("delete", { study: "s", judgements: 2 });
   expect(readdirSync(home)).toEqual([]);
 });
@@ -465,8 +467,11 @@ test("a file that is refused leaves no copy, and one that a control can mend is 
   await expect(drop("model.json", "{}", "features")).rejects.toThrow(/not a model\.json/);
   expect([copies(), readFileSync(join(home, "s/study.yaml"), "utf8")]).toEqual([[], "title: s\n"]);
 
+  await expect(drop("scan.pdf", "%PDF-1.4 cut short")).rejects.toThrow(/scan\.pdf can't be used/);
+  await drop("torn.csv", 'id,text\n1,"A cyst\n2,None\n');
   await drop("sizes.csv", 'id,text\n1,"A 5 cm mass\n2,No mass was seen\n');
   expect((await app.call("reading", { study: "s" })).fault).toMatch(/“Quotation marks are plain text”/);
+  expect(copies().filter((name) => name.endsWith(".csv"))).toEqual([join("data", "sizes.csv")]);
   await app.call("change", { study: "s", changes: { plainQuotes: true } });
   expect((await app.call("reading", { study: "s" })).understood.items).toBe(2);
   await drop("more.csv", "id,text\n3,A cyst\n");

@@ -106,6 +106,10 @@ describe("a model", () => {
     [withColumn(({ Age }) => Age * 12), /doesn't converge: "X" follows from the terms before it/],
     [withColumn(({ Days }) => -Days), /doesn't converge: "X" orders the events perfectly/],
     [withColumn(({ Status }, i) => (Status === "alive" && i % 9 === 0 ? "rare" : "usual")), /nobody with "X" "rare"/],
+    [
+      withColumn(({ id }) => (id === north.find(({ Status }) => Status === "dead").id ? "pipe" : "no")),
+      /Only one patient has "X" "pipe"/,
+    ],
     [withColumn(() => 1), /"X" is the same for all/],
     [withColumn((_, i) => i % 7).slice(0, 8), /too few events: \d, for 2 terms \(Age, X\)/],
   ])("is refused, with the term at fault: %#", async (rows, message) => {
@@ -124,9 +128,25 @@ describe("a model", () => {
     const model = await fit(example("north.csv"), { variables: "Age", "feature-sets": sets, select: 1 });
     expect(named(model, "hazard_ratio").map(({ label }) => label)).toEqual(["Age", "volume"]);
     await expect(validate(example("south.csv"), model)).rejects.toThrow(/needs the feature "volume" of the set ct/);
+    const scaled = tableOf(rowsOf("south.csv").map(({ id }) => ({ id, volume: 1000 })));
+    await expect(validate(example("south.csv"), model, { "feature-sets": { ct: { file: scaled } } })).rejects.toThrow(
+      /"volume" is about 1000 here.*Measure it as in the fit/,
+    );
+    await expect(validate(example("south.csv"), model, { "feature-sets": { ring: { file: scaled } } })).rejects.toThrow(
+      /of the set ct/,
+    );
     const volumes = tableOf(featuresOf(rowsOf("south.csv")).map(({ id, volume }) => ({ id, volume })));
     const result = await validate(example("south.csv"), model, { "feature-sets": { ct: { file: volumes } } });
     expect(named(result, "c_index")[0].low).toBeGreaterThan(0.55);
+  });
+
+  test("gives a finely scaled variable's ratio for a step that it varies by", async () => {
+    const model = await fit(tableOf(withColumn(({ Age }) => Age / 1e5)), {
+      ...stated,
+      variables: "X,Sex,Stage,Smoking",
+    });
+    const [{ value, note }] = named(model, "hazard_ratio");
+    expect([value, note]).toEqual([expect.closeTo(expected.hazard_ratio[0][0], 6), "It is per 0.00001."]);
   });
 
   test("of noise has a corrected C-index near a half", () => {
@@ -160,6 +180,7 @@ describe("a validation", () => {
 
   test.each([
     [south.map((row, i) => (i === 4 ? { ...row, Smoking: "pipe" } : row)), /"pipe".* no level that the risk model/],
+    [south.map((row) => ({ ...row, Age: 12 * row.Age })), /"Age" is about 7\d\d here, and was about 6\d.*unit/],
     [south.map(({ Stage, ...rest }) => rest), /No column "Stage"/],
     [south.map((row, i) => (i === 4 ? { ...row, Age: "old" } : row)), /"old"/],
   ])("refuses what the model doesn't know: %#", async (rows, message) => {
@@ -176,6 +197,30 @@ describe("a validation", () => {
     ]);
     const slopes = named(result, "calibration_slope").filter(({ group }) => group);
     expect(slopes.map(({ value }) => value)).toEqual(near([1, expected.calibration_slope]));
+    const indexes = named(result, "c_index").filter(({ group }) => group);
+    expect(indexes.map(({ value }) => value)).toEqual(near([expected.apparent_c_index, expected.c_index]));
+    expect(wordTablesOf(result)[1][0]).toEqual(["Measure", "All patients", "North", "South"]);
+    expect(result.datasets[0].verdict.join()).toContain("Those of North seem to be the patients that the model was");
+  });
+
+  test("with a competing event observes the cumulative incidence, and names an outcome that isn't the model's", async () => {
+    // With nobody censored by the horizon, the incidence is a plain share.
+    const rows = south
+      .filter(({ Smoking }) => Smoking)
+      .map((row, i) => {
+        const [Relapse, Other] = [0, 1].map((kind) => Number(row.Status === "dead" && i % 2 === kind));
+        return { ...row, Relapse, Other, Days: row.Status === "dead" ? row.Days : 3000 };
+      });
+    const both = { death: { event: "Relapse", time: "Days", competing: "other" }, other: "Other:Days" };
+    const result = await validate(tableOf(rows), fitted, { endpoints: both });
+    const risks = readCsv(result.out, "predictions.csv").flatMap(({ predicted_risk: risk }) =>
+      risk ? Number(risk) : [],
+    );
+    const observed = rows.filter(({ Relapse, Days }) => Relapse && Days <= 1826.25).length;
+    expect(named(result, "observed_expected")[0].value).toBeCloseTo(observed / risks.reduce((a, b) => a + b), 6);
+    expect(result.datasets[0].verdict.join()).not.toContain("Given no risk");
+    const other = await validate(tableOf(rows), fitted, { endpoints: { relapse: "Relapse:Days" } });
+    expect(other.datasets[0].verdict.join()).toContain("fitted for death, and is held here against relapse");
   });
 
   test("stands beside a language model as a baseline", async () => {

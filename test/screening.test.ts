@@ -214,3 +214,47 @@ test("two reviewers have their own batches, and only decisions conflict, never r
   });
   expect(countsOf(settled)).toMatchObject({ conflicts: 0, included: 1 });
 });
+
+test("a batch's few filled rows are draws, and a row that was passed over bars the stop until it is decided", async () => {
+  const { batch } = await review();
+  let row = 0;
+  const part = await batch(20, "Ann", (own) => (row++ < 3 ? rightly(own) : {}));
+  expect(metric(part, "expert:Ann", "stopping_p").n).toBe(3);
+  row = 0;
+  const gapped = await batch(176, "Ann", (own) => (row++ === 1 ? {} : rightly(own)));
+  const { id } = gapped.rows[1];
+  expect(gapped.datasets[0].verdict[0]).toMatch(new RegExp(`too early to stop: .*\\(${id}\\)`));
+  const last = await batch(1, "Ann");
+  expect([last.rows[0].id, last.datasets[0].verdict[0]]).toEqual([id, expect.stringContaining("can stop")]);
+});
+
+test("decisions from elsewhere start the test again, and a file that overrules a person says so", async () => {
+  const { home, out, batch } = await review();
+  const { rows, ...drawn } = await batch(120, "Ann");
+  expect(metric(drawn, "expert:Ann", "stopping_p").value).toBeLessThan(0.5);
+  const unread = readCsv(out, "table.csv").filter(({ decision }) => decision === "not screened");
+  const decided = [
+    [unread[0].id ?? unread[0].pmid, "include"],
+    [rows[0].id, "maybe"],
+  ];
+  writeFileSync(join(home, "own.csv"), csv([["id", "decision"], ...decided]));
+  const { stdout, stderr } = await coldread(["report", out, "--gold-file", "own.csv", "--gold-by", "Ann"], {
+    cwd: home,
+  });
+  expect(stderr).toContain("1 new, 1 changed");
+  expect(stdout).toContain("too early to stop");
+});
+
+test("an update keeps the known papers and the target, and RIS keeps a second abstract", async () => {
+  const entry = (doi) =>
+    `TY  - JOUR\nTI  - Paper ${doi}\nDO  - 10.5555/${doi}\nAB  - We walked.\nN2  - Wir gingen.\nER  -\n`;
+  const cwd = folder({ "a.ris": entry("a"), "b.ris": entry("b"), "c.txt": criteria });
+  const screen = (...more) =>
+    coldread(["screen", ...more, "--criteria", "c.txt", "--model", "none", "--out", "o"], { cwd });
+  await screen("a.ris", "--known", "10.5555/a", "--recall", "0.99");
+  await screen("b.ris");
+  expect(readFileSync(join(cwd, "o/study.yaml"), "utf8")).toMatch(/recall: 0\.99/);
+  expect(readFileSync(join(cwd, "o/included.ris"), "utf8")).toMatch(
+    /Paper a.*N2 {2}- Wir gingen.*AB {2}- We walked\.\r/s,
+  );
+});

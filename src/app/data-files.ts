@@ -66,7 +66,8 @@ export async function readingOf(project: Project): Promise<Reading> {
       ? { file: basename(data.join), notices: table.notices.filter((own) => / lacks: /.test(own)) }
       : undefined;
     reading = { ...reading, joined, columns: table.columns, sheets: table.sheets ?? [], rows };
-    const { chosen, items, warnings } = await inspect({ data });
+    const { chosen, warnings, format, withoutText, items: all } = await inspect({ data });
+    const items = format === "text" ? all - withoutText : all;
     const places = chosen.text.map((name) => table.columns.indexOf(name));
     const characters =
       sample.flatMap(({ cells }) => places.map((place) => cells[place])).join("").length / sample.length;

@@ -4,6 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { move, releaseClosedStores, remove } from "../core/held-files.ts";
 import { logIn } from "../results/stored-run.ts";
+import { type Log, readLog } from "../review/log.ts";
 import { isBeingWritten, STORE } from "../store/store.ts";
 import { stopJob } from "./jobs.ts";
 import { folderOfProject, openProject } from "./projects.ts";
@@ -21,11 +22,21 @@ function runsIn(folder: string): string[] {
   return [...new Set(stores.map((file) => join(folder, dirname(file))))];
 }
 
+/** A damaged store leaves the judgements whole. */
+function logOf(out: string): Log {
+  try {
+    return logIn(out);
+  } catch (error) {
+    if (error instanceof InputError) return readLog(out);
+    throw error;
+  }
+}
+
 export function lossOf(root: string, id: string): Loss {
   const folder = folderOfProject(root, id);
   if (folder === root)
     throw new InputError("This study is the folder that the app was opened in, so the page can't delete it.");
-  const judgements = runsIn(folder).flatMap((out) => logIn(out).judgements);
+  const judgements = runsIn(folder).flatMap((out) => logOf(out).judgements);
   return { folder, judgements: judgements.length, people: [...new Set(judgements.map(({ by }) => by))].sort() };
 }
 

@@ -30,7 +30,7 @@ async function fieldsOfDraft(project: Project): Promise<Field[]> {
 export async function renamingsOf(project: Project): Promise<Renaming[]> {
   const run = shownRun(project.out);
   const isJudged = run && run.asking.fields.length > 0 && peopleOf(run).names.length > 0;
-  if (!isJudged || run.options.task !== project.draft.text("task")) return [];
+  if (!isJudged || run.options.task === "screen" || run.options.task !== project.draft.text("task")) return [];
   const [{ fields: before, map }, now, edited] = [run.asking, await fieldsOfDraft(project), editedNames(project)];
   const [namesFor, successors] = [
     nameFollower(map, mapOf(project)),

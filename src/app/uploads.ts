@@ -13,10 +13,12 @@ import { openData } from "../data/corpus/open-data.ts";
 import { stemOf } from "../data/options.ts";
 import { sampleRows } from "../data/table/choose-columns.ts";
 import { readRiskModel } from "../tasks/prognose/reading/apply-model.ts";
+import type { RiskModel } from "../tasks/prognose/risk-model.ts";
 import { changeTask } from "./change-task.ts";
 import { readingOf } from "./data-files.ts";
 import { holdsDictionary, useDictionary } from "./form-edits.ts";
-import { checkedInside, type Project, stateFile } from "./projects.ts";
+import { readState, writeState } from "./jobs.ts";
+import { checkedInside, checkInputsInside, type Project, stateFile } from "./projects.ts";
 import { recordOf } from "./rows.ts";
 
 const UPLOADS = "data";
@@ -80,7 +82,7 @@ export async function useUploads(project: Project, names: readonly string[], rol
       const areForms = await Promise.all(files.map((file) => holdsDictionary(waiting(project, file))));
       const [forms = [], data = []] = [true, false].map((wanted) => files.filter((_, i) => areForms[i] === wanted));
       if (data.length > 0 && role === "joined") await joinUpload(project, data, place);
-      else if (data.length > 0) await useAsData(project, data, place, role === "replacing");
+      else if (data.length > 0) await useAsData(project, data, { place, made }, role === "replacing");
       for (const file of forms) await useDictionary(project, waiting(project, file));
     }
     project.draft.save();
@@ -104,7 +106,17 @@ async function attach(project: Project, file: string, place: Place): Promise<voi
   }
   const path = at(await place([file]), 0);
   await sampleRows(await openData({ file: pathIn(project, path) }));
-  draft.set("feature-sets", { ...recordOf(draft.get("feature-sets")), [stemOf({ file })]: { file: path } });
+  const sets = recordOf(draft.get("feature-sets"));
+  draft.set("feature-sets", { ...sets, [(await onlySetOf(project)) ?? stemOf({ file })]: { file: path } });
+}
+
+/** A risk model asks for its features under the name that they had in the fit, and the page has no box for a name. */
+async function onlySetOf(project: Project): Promise<string | undefined> {
+  const stated = project.draft.get("risk-model") as string | RiskModel | undefined;
+  if (stated === undefined) return undefined;
+  checkInputsInside(project, { "risk-model": stated });
+  const names = new Set((await readRiskModel(stated, project.folder)).features.map(({ set }) => set));
+  return names.size === 1 ? [...names][0] : undefined;
 }
 
 async function joinUpload(project: Project, files: readonly string[], place: Place): Promise<void> {
@@ -114,7 +126,12 @@ async function joinUpload(project: Project, files: readonly string[], place: Pla
   if (columns.length === 0) throw new InputError(`${files[0]} can't be joined, so the study is as it was. ${fault}`);
 }
 
-async function useAsData(project: Project, files: readonly string[], place: Place, replaces: boolean): Promise<void> {
+async function useAsData(
+  project: Project,
+  files: readonly string[],
+  { place, made }: { place: Place; made: readonly string[] },
+  replaces: boolean,
+): Promise<void> {
   const [{ draft }, before] = [project, await readingOf(project)];
   const [isRead, stated] = [before.columns.length > 0, draft.list("data.file").map(String)];
   const earlier = isRead && !replaces ? stated : [];
@@ -127,12 +144,18 @@ async function useAsData(project: Project, files: readonly string[], place: Plac
     draft.set("data", { file });
     reading = await readingOf(project);
   }
-  const { fault, columns, isMendable } = reading;
+  const { columns, isMendable, understood, notices } = reading;
+  const isEmpty = understood?.items === 0;
+  const fault = isEmpty ? notices.join(" ") : reading.fault;
   const spoilsData = earlier.length > 0 && fault !== undefined && before.fault === undefined;
-  if (spoilsData || (columns.length === 0 && (isRead || !isMendable))) {
+  if (isEmpty || spoilsData || (columns.length === 0 && (isRead || !isMendable))) {
     const outcome = isRead ? ", so the study is as it was" : "";
     throw new InputError(`${listed(files, 3)} can't be ${earlier.length > 0 ? "added" : "used"}${outcome}. ${fault}`);
   }
+  // Copies that were kept only so that the way to read them could be corrected.
+  const unread = isRead ? [] : (readState<string[]>(project, "unread") ?? []);
+  for (const path of unread.filter((own) => !paths.includes(own))) remove(pathIn(project, path));
+  writeState(project, "unread", columns.length > 0 ? [] : paths.filter((path) => made.includes(path)));
 }
 
 /** Takes one of several files out of the data, or else all that was added to a cohort. */

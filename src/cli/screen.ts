@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import { pathsOf } from "../data/options.ts";
 import { runningShape } from "../study/options.ts";
 import { screenShape } from "../tasks/screen/options.ts";
 import { addFlags, type Flags, NO_GPU, studyKeys, textCommand, withDataFlags, withOutputFlags } from "./flags.ts";
@@ -15,12 +17,14 @@ export function addScreen(program: Command): void {
   addFlags(command, "The review", screenShape, "criteria known recall simulate").options[0]?.makeOptionMandatory();
   withOutputFlags(withDataFlags(addFlags(command, "Model", runningShape, "models threads").option(...NO_GPU)));
   command.action(async (named: string[], flags: Flags) => {
-    const { earlierExports } = await import("../tools/screening.ts");
-    const earlier =
-      typeof flags.out === "string" && flags.simulate === undefined ? earlierExports(resolve(flags.out)) : [];
+    const { earlierReview } = await import("../tools/screening.ts");
+    const review =
+      typeof flags.out === "string" && flags.simulate === undefined ? earlierReview(resolve(flags.out)) : undefined;
+    const { data, known, recall, exclude } = review ?? {};
+    const earlier = pathsOf(data?.file).filter((file) => existsSync(file));
     const files = [...new Set([...earlier, ...named.map((file) => (file === "-" ? file : resolve(file)))])];
     if (files.length > named.length)
       terminal.notice(`The review's earlier exports are read too. To leave one out, edit its study.yaml and run that.`);
-    return carryOut(studyKeys(files, flags, { task: "screen" }), flags);
+    return carryOut(studyKeys(files, flags, { task: "screen", known, recall, exclude }), flags);
   });
 }

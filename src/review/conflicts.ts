@@ -1,6 +1,8 @@
 // Where people disagree, and what is said of that.
+
 import type { Item } from "../core/item.ts";
 import { counted, listed } from "../core/words.ts";
+import { DECISION } from "../fields/decision.ts";
 import type { Field } from "../fields/field.ts";
 import { wordsFor } from "../fields/types.ts";
 import { textOf } from "../fields/values.ts";
@@ -36,7 +38,9 @@ export function conflictAlarms(conflicts: readonly Conflict[]): string[] {
   const values = conflicts.length > ids.length ? `${counted(conflicts.length, "value")} of ` : "";
   const effect = conflicts.every(isOfCorrections)
     ? "Those have no final value."
-    : "Those are not scored, and since they are often the hard ones, the scores may lean high.";
+    : conflicts.every(({ field }) => field === DECISION)
+      ? "Those are not among the includes until then."
+      : "Those are not scored, and since they are often the hard ones, the scores may lean high.";
   return ids.length > 0
     ? [
         `The experts disagree on ${values}${counted(ids.length, "item")} (${listed(ids, 5)}), and nobody has settled it. ${effect} conflicts.csv lists them. Settle them under “Conflicts” in the app, or with coldread sheet ${conflicts.every(isOfCorrections) ? "--check, for a form" : "--conflicts"}.`,

@@ -1,6 +1,7 @@
 // What a gold file adds to the log. A cell counts where it differs from what the same file said before, so giving a
 // file twice changes nothing.
 import { basename } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../core/errors.ts";
 import { grouped } from "../core/grouped.ts";
 import { counted, fold, listed, quoted } from "../core/words.ts";
@@ -166,8 +167,18 @@ export async function openIntake(file: GoldFile, reading: GoldReading): Promise<
   }
 
   function tell(news: readonly Cell[]): void {
+    // Another file, or the page, may have the same person's earlier word.
+    const placeOf = ({ by, item, field, via }: Cell["now"]): string =>
+      JSON.stringify([by, item, field, via === "settling"]);
+    const said = new Map(log.judgements.map((own) => [placeOf(own), own.value]));
+    const isChanged = (cell: Cell): boolean => {
+      const earlier = said.get(placeOf(cell.now));
+      return (
+        lastOf(cell)?.value !== undefined || (earlier !== undefined && !isDeepStrictEqual(earlier, cell.now.value))
+      );
+    };
     const kinds = grouped(news, (cell) =>
-      cell.now.value === undefined ? "withdrawn" : lastOf(cell)?.value === undefined ? "new" : "changed",
+      cell.now.value === undefined ? "withdrawn" : isChanged(cell) ? "changed" : "new",
     );
     const counts = ["new", "changed", "withdrawn"].flatMap((kind) =>
       [...kinds].flatMap(([own, { length }]) => (own === kind ? `${length} ${kind}` : [])),

@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { at } from "../core/at.ts";
 import { InputError } from "../core/errors.ts";
 import type { Item } from "../core/item.ts";
-import { pathsOf } from "../data/options.ts";
 import { type StoredRun, watchRun } from "../results/stored-run.ts";
 import type { People } from "../review/people.ts";
 import { type Decided, decisionsOf, isKept, type Stopping, stoppingOf } from "../review/screening.ts";
@@ -27,13 +26,11 @@ export function screenOptions(options: Dataset): ScreenOptions {
   );
 }
 
-/** The exports of the review that a folder holds, which a later search adds to. */
-export function earlierExports(out: string): string[] {
-  if (!["study.yaml", STORE].every((name) => existsSync(join(out, name)))) return [];
+/** The review that a folder holds, which a later search adds to. */
+export function earlierReview(out: string): ScreenOptions | undefined {
+  if (!["study.yaml", STORE].every((name) => existsSync(join(out, name)))) return undefined;
   const options = watchRun(out, ({ record }) => at(record.study.datasets, 0));
-  return options.task === "screen" && options.simulate === undefined
-    ? pathsOf(options.data.file).filter((file) => existsSync(file))
-    : [];
+  return options.task === "screen" && options.simulate === undefined ? options : undefined;
 }
 
 /** Each record's, as far as the encoder has come. */
@@ -61,6 +58,7 @@ export class Screening {
   readonly #items: readonly Item<Input>[];
   readonly #rows: ReadonlyMap<string, number>;
   readonly #known: readonly number[];
+  readonly #open: ReadonlySet<string>;
   readonly #words: Words;
   readonly #recall: number;
   #rankings = new Map<string, Ranking>();
@@ -70,6 +68,7 @@ export class Screening {
     [this.#items, this.#recall] = [items as readonly Item<Input>[], recall];
     this.#rows = new Map(items.map(({ id }, row) => [id, row]));
     this.#known = this.#items.flatMap(({ input }, row) => (input.isKnown ? row : []));
+    this.#open = new Set(this.#items.flatMap(({ id, input }) => (input.isKnown ? [] : id)));
     this.#words = wordsOf(
       this.#items.map(({ input }) => input.text),
       criteria,
@@ -91,10 +90,18 @@ export class Screening {
     ];
     const ranking = this.#rankings.get(reviewer) ?? new Ranking(this.#features, this.#items.length);
     this.#rankings.set(reviewer, ranking);
+    const stopping = stoppingOf(decisions, this.#open, frame, this.#recall);
+    const skipped = stopping.skipped.flatMap((id) => this.#rows.get(id) ?? []);
+    const rowsNext = (count: number): number[] => [
+      ...new Set([...skipped, ...ranking.next(lessons, count, count > 1)]),
+    ];
     return {
       decisions,
-      stopping: stoppingOf(decisions, this.#items.length - lessons.length, frame, this.#recall),
-      next: (count) => ranking.next(lessons, count, count > 1).map((row) => at(this.#items, row)),
+      stopping,
+      next: (count) =>
+        rowsNext(count)
+          .slice(0, count)
+          .map((row) => at(this.#items, row)),
     };
   }
 }

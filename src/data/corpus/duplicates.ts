@@ -182,7 +182,7 @@ function reportApart(entries: readonly Entry[], warnings: Warnings): void {
       if (other === undefined) continue;
       warnings.add(
         `Some records share a ${KEYS[key]}, but seem to be different papers, so each is kept. \`exclude\` leaves one out.`,
-        `${quoted(first.id)} (${first.place}) and ${quoted(other.id)} (${other.place})`,
+        [first, other].map(({ id, place }) => (id ? `${quoted(id)} (${place})` : place)).join(" and "),
       );
     }
   }

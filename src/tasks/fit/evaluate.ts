@@ -21,7 +21,6 @@ import { correctedIndex } from "../../stats/survival/model-building.ts";
 import { EVENT } from "../../stats/survival/outcome.ts";
 import { twoSidedP } from "../../stats/tails.ts";
 import { lacking } from "../prognose/evaluation/sample.ts";
-import { horizonOf } from "../prognose/plan.ts";
 import { RESEARCH_USE } from "../prognose/report/cards.ts";
 import { tableOne } from "../prognose/report/table-one.ts";
 import type { Patient } from "../prognose/types.ts";
@@ -30,18 +29,23 @@ import type { FitOptions } from "./options.ts";
 import { type Design, EVENTS_PER_TERM } from "./terms.ts";
 
 export const COX = "cox";
+const MOST_CODES = 10;
 
 const exactly = (value: number | undefined): Estimate =>
   value === undefined ? lacking("There are too few events to test it.") : { defined: true, value };
 
+/** Beyond this log ratio, a whole unit is far more than a variable ever differs by. */
+const STEEPEST = 10;
+
 /** A feature's own unit means little, so its ratio is for a standard deviation. */
-function ratiosOf({ patients }: Design, { terms, coefficients, errors, centres }: Fitted) {
+function ratiosOf({ terms, coefficients, errors, deviations }: Fitted) {
   return terms.map((term, j) => {
-    const [beta, error] = [at(coefficients, j), at(errors, j)];
-    const squares = patients.reduce((sum, own) => sum + (term.of(own) - at(centres, j)) ** 2, 0);
-    const step = term.feature ? Math.sqrt(squares / (patients.length - 1)) : 1;
+    const [beta, error, deviation] = [at(coefficients, j), at(errors, j), at(deviations, j)];
+    const isFine = term.level === undefined && deviation < 1 && Math.abs(beta) + Z * error > STEEPEST;
+    const step = term.feature ? deviation : isFine ? Number(`1e${Math.floor(Math.log10(deviation))}`) : 1;
     const [value = 1, low, high] = [beta, beta - Z * error, beta + Z * error].map((own) => Math.exp(step * own));
-    const per = term.feature ? "per standard deviation" : (term.level ?? `per ${term.variable?.unit ?? "unit"}`);
+    const amount = [isFine && step, term.variable?.unit].filter(Boolean).join(" ") || "unit";
+    const per = term.feature ? "per standard deviation" : (term.level ?? `per ${amount}`);
     return {
       term,
       per,
@@ -96,10 +100,16 @@ function methodsOf(design: Design, fitted: Fitted, all: number, { bootstrap, end
 function caveatsOf(design: Design, fitted: Fitted, all: number): string[] {
   const { patients, lacking: needs, dropped, terms, kept, most } = design;
   const perTerm = fitted.events / fitted.terms.length;
+  const coded = fitted.terms.filter(({ variable, level, of }) => {
+    const values = [...new Set(patients.map(of))];
+    return variable && !level && values.every(Number.isInteger) && values.length > 2 && values.length <= MOST_CODES;
+  });
   return [
     patients.length < all
       ? `${counted(all - patients.length, "patient")} of ${all} ${all - patients.length === 1 ? "was" : "were"} left out for missing values: ${needs.map(([what, ids]) => `${ids.length} without ${what} (${listed(ids, 5)})`).join("; ")}.`
       : "No patient was left out for missing values.",
+    coded.length > 0 &&
+      `Each step of ${listed(coded.map(({ label }) => label))} is taken to change the hazard alike. If its numbers are codes, name a reference level for it.`,
     dropped.length > 0 &&
       `These features were not used, as they never vary or some patients lack them: ${listed(dropped)}.`,
     perTerm < EVENTS_PER_TERM &&
@@ -119,7 +129,8 @@ export function evaluate(
   seed: number,
 ): Evaluation {
   const { endpoint, outcomes } = design;
-  const [ratios, n] = [ratiosOf(design, fitted), outcomes.length];
+  const competing = options.endpoints?.[endpoint]?.competing;
+  const [ratios, n] = [ratiosOf(fitted), outcomes.length];
   const groups = linesOf(design, ratios).map((own) => ({
     ...own,
     proportional: exactly(fitted.proportional(own.places)),
@@ -141,8 +152,8 @@ export function evaluate(
   });
   const table: TableBlock = {
     kind: "table",
-    title: `Multivariable Cox model of ${endpoint}`,
-    caption: `In ${counted(n, "patient")} with ${counted(fitted.events, "event")}. The last column tests proportional hazards; for the whole model, ${pClause(overall)}.`,
+    title: `Multivariable ${competing ? "cause-specific " : ""}Cox model of ${endpoint}`,
+    caption: `In ${counted(n, "patient")} with ${counted(fitted.events, "event")}${competing ? `, where ${competing} competes` : ""}. The last column tests proportional hazards; for the whole model, ${pClause(overall)}.`,
     head: ["Variable", "", "Events/patients", "Hazard ratio (95% CI)", "p", "Proportional hazards, p"],
     rows: groups.flatMap(({ title, lines, proportional }) =>
       lines.map(({ per, tally, ratio, p }, i): Cell[] => [
@@ -177,7 +188,7 @@ export function evaluate(
     proportional.defined && proportional.value < 0.05 ? name : [],
   );
   const described = all.map(({ group, input }) => ({ group, values: input.values }));
-  const model = riskModelOf(design, fitted, horizonOf(options.time.horizon).days);
+  const model = riskModelOf(design, fitted, options);
   return {
     headlines: [],
     tags: {},

@@ -3,12 +3,15 @@ import { at } from "../../core/at.ts";
 import { InputError } from "../../core/errors.ts";
 import { grouped } from "../../core/grouped.ts";
 import { counted, listed, quoted } from "../../core/words.ts";
+import { settingsOf } from "../../imaging/settings.ts";
 import { inner } from "../../stats/linear.ts";
 import { baselineHazard, cox, type FiniteCox } from "../../stats/survival/cox.ts";
 import { chooseColumns, columnAtFault } from "../../stats/survival/model-building.ts";
 import { COMPETING, EVENT } from "../../stats/survival/outcome.ts";
 import { nameOf, UNITS } from "../prognose/options.ts";
+import { horizonOf } from "../prognose/plan.ts";
 import type { RiskModel } from "../prognose/risk-model.ts";
+import type { FitOptions } from "./options.ts";
 import type { Design, Term } from "./terms.ts";
 
 /** With fewer events for each term there is no model. */
@@ -17,23 +20,33 @@ const FEWEST_EVENTS = 3;
 export interface Fitted extends FiniteCox {
   readonly terms: readonly Term[];
   readonly centres: readonly number[];
+  readonly deviations: readonly number[];
   /** Of the design's patients, the log hazards against their mean. */
   readonly scores: readonly number[];
   readonly events: number;
 }
 
-/** A level in which nobody has the event has a hazard ratio of 0, or makes the others' infinite. */
+/**
+ * A level in which nobody has the event has a hazard ratio of 0, or makes the others' infinite. One that a single patient
+ * has would put that patient's value and outcome into model.json.
+ */
 function checkLevels({ terms, rows, outcomes }: Design): void {
   const ofEvents = rows.filter((_, i) => at(outcomes, i).status === EVENT);
   for (const [variable, places] of grouped([...terms.keys()], (j) => terms[j]?.level && terms[j].variable)) {
     if (!variable) continue;
-    const quiet = [
-      ...(ofEvents.every((row) => places.some((j) => row[j] === 1)) ? [at(terms, at(places, 0)).reference] : []),
-      ...places.flatMap((j) => (ofEvents.every((row) => row[j] === 0) ? at(terms, j).level : [])),
-    ];
+    const levels = [undefined, ...places].map((place) => ({
+      name: (place === undefined ? at(terms, at(places, 0)).reference : at(terms, place).level) ?? "",
+      has: (row: readonly number[]) => (place === undefined ? places.every((j) => row[j] === 0) : row[place] === 1),
+    }));
+    const quiet = levels.flatMap(({ name, has }) => (ofEvents.some(has) ? [] : name));
+    const lone = levels.find(({ has }) => rows.filter(has).length === 1);
+    if (lone && quiet.length === 0)
+      throw new InputError(
+        `Only one patient has ${quoted(nameOf(variable))} ${quoted(lone.name)}, which is too few for a hazard ratio. Merge that level with another, or leave the variable out.`,
+      );
     if (quiet.length > 0)
       throw new InputError(
-        `The model can't converge: nobody with ${quoted(nameOf(variable))} ${listed(quiet.map((level = "") => quoted(level)))} has had the event. Merge that level with another, or leave the variable out.`,
+        `The model can't converge: nobody with ${quoted(nameOf(variable))} ${listed(quiet.map((level) => quoted(level)))} has had the event. Merge that level with another, or leave the variable out.`,
       );
   }
 }
@@ -67,15 +80,27 @@ export function fitModel(design: Design): Fitted {
   }
   const centres = columns.map((_, j) => rows.reduce((sum, row) => sum + at(row, j), 0) / rows.length);
   const scores = rows.map((row) => inner(row, model.coefficients) - inner(centres, model.coefficients));
-  return { ...model, terms, centres, scores, events };
+  const deviations = centres.map((centre, j) =>
+    Math.sqrt(rows.reduce((sum, row) => sum + (at(row, j) - centre) ** 2, 0) / (rows.length - 1)),
+  );
+  return { ...model, terms, centres, deviations, scores, events };
+}
+
+function settingsIn({ scans, "feature-sets": sets }: FitOptions): RiskModel["settings"] {
+  const ofTables = Object.entries(sets).flatMap(([name, { where }]) =>
+    Object.keys(where ?? {}).length > 0 ? [[name, { where }] as const] : [],
+  );
+  return { ...Object.fromEntries(ofTables), ...(scans && { scans: settingsOf(scans) }) };
 }
 
 /** The baseline is given by the month, since its own steps would be the patients' times. */
-export function riskModelOf({ endpoint, outcomes }: Design, fitted: Fitted, horizon: number): RiskModel {
+export function riskModelOf({ endpoint, outcomes }: Design, fitted: Fitted, options: FitOptions): RiskModel {
+  const horizon = horizonOf(options.time.horizon).days;
   const terms = fitted.terms.map((term, j) => ({
     term,
     centre: at(fitted.centres, j),
     coefficient: at(fitted.coefficients, j),
+    deviation: at(fitted.deviations, j),
   }));
   const variables = [...grouped(terms, ({ term }) => term.variable)].flatMap(
     ([variable, own]): RiskModel["variables"] => {
@@ -85,7 +110,7 @@ export function riskModelOf({ endpoint, outcomes }: Design, fitted: Fitted, hori
         { name: nameOf(variable), column: variable.column, unit: variable.unit, map: variable.map },
       ];
       if (term.reference === undefined) return [{ type: "number", ...about, ...number }];
-      const others = own.map(({ term: { level = "" }, ...rest }) => ({ level, ...rest }));
+      const others = own.map(({ term: { level = "" }, centre, coefficient }) => ({ level, centre, coefficient }));
       const reference = {
         level: term.reference,
         centre: others.reduce((left, { centre }) => left - centre, 1),
@@ -108,6 +133,7 @@ export function riskModelOf({ endpoint, outcomes }: Design, fitted: Fitted, hori
     events: fitted.events,
     variables,
     features: terms.flatMap(({ term, ...number }) => (term.feature ? { ...term.feature, ...number } : [])),
+    settings: settingsIn(options),
     baseline: times.sort((a, b) => a - b).map((days) => ({ days, hazard: hazardBy(days) })),
   };
 }

@@ -17,7 +17,7 @@ const [BASELINE_PENALTY, SLIGHT_PENALTY] = [1, 1e-3];
 
 export const TOO_FEW = `It needs ${FEWEST} patients with the event by the horizon, and ${FEWEST} known to be without.`;
 
-const OTHER_ENDPOINT: Silence = { status: "excluded", reason: "The risk model is for another endpoint." };
+export const OTHER_ENDPOINT: Silence = { status: "excluded", reason: "The risk model is for another endpoint." };
 
 export function* decide(
   rows: Rows,

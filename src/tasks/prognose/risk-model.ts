@@ -3,6 +3,7 @@ import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
 
 const number = { centre: z.number(), coefficient: z.number() };
+const measured = { ...number, deviation: z.number() };
 const variable = {
   name: z.string(),
   column: z.string(),
@@ -18,7 +19,7 @@ export const riskModelSchema = z.object({
   events: z.int(),
   variables: z.array(
     z.discriminatedUnion("type", [
-      z.object({ type: z.literal("number"), ...variable, ...number }),
+      z.object({ type: z.literal("number"), ...variable, ...measured }),
       // The reference level comes first, with a coefficient of 0. A level's centre is its share of the patients.
       z.object({
         type: z.literal("category"),
@@ -27,7 +28,9 @@ export const riskModelSchema = z.object({
       }),
     ]),
   ),
-  features: z.array(z.object({ set: z.string(), name: z.string(), ...number })),
+  features: z.array(z.object({ set: z.string(), name: z.string(), ...measured })),
+  /** How the features were measured, where they came from scans, or which rows of their tables were kept. */
+  settings: z.record(z.string(), z.unknown()).optional(),
   /** The cumulative hazard at a score of 0, month by month. A model whose event has a competing one has none. */
   baseline: z.array(z.object({ days: z.number(), hazard: z.number() })),
 });

@@ -45,7 +45,10 @@ export function citationReader(table: Table): (document: Document) => Citation {
     return part?.[1] ?? (Object.hasOwn(COLUMNS, columnKey(name)) ? COLUMNS[columnKey(name)] : undefined);
   });
   return ({ cells, tags, id }) => {
-    if (tags?.format === "ris") return tags.fields.filter(([tag]) => tag !== "AB" && tag !== "N2");
+    if (tags?.format === "ris") {
+      const abstract = tags.fields.some(([tag, value]) => tag === "AB" && value.trim()) ? "AB" : "N2";
+      return tags.fields.filter(([tag]) => tag !== abstract);
+    }
     const ofCells = tagged.flatMap((tag, place) => {
       const cell = cells[place] ?? "";
       return tag && !isMissing(cell)

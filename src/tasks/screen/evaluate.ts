@@ -19,7 +19,7 @@ function reviewersOf(items: readonly Item[], people: People, { recall }: ScreenO
   const open = new Set(items.flatMap(({ id, input }) => (input.isKnown ? [] : id)));
   return people.experts.map((name) => {
     const decisions = decisionsOf(people, name).filter(({ id }) => open.has(id));
-    return { name, decisions, ...stoppingOf(decisions, open.size - decisions.length, people.frame, recall) };
+    return { name, decisions, ...stoppingOf(decisions, open, people.frame, recall) };
   });
 }
 
@@ -122,6 +122,11 @@ export function evaluate(
         ({ name, decisions, included }) =>
           `${counted(decisions.length - included.length, "decision")} of ${name} came from no batch of this review. The order learns from those, and the stopping test leaves them out.`,
       ),
+      ...(counts.removed > 0
+        ? [
+            `${counted(counts.removed, "record")} that nobody is shown, such as any with neither title nor abstract, may need looking up. excluded.csv has each with its reason.`,
+          ]
+        : []),
       ...(reviewers.length > 1 && once > 0
         ? [`${counted(once, "record")} had only one reviewer, whose decision stands.`]
         : []),

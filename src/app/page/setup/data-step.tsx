@@ -109,7 +109,8 @@ export function DataStep({
             `Join ${joined ? "another" : "a"} follow-up table by id${joined ? " in its place" : ""}: drop it here, or choose it`,
             "joined",
           )
-        : zone("Add more files, or a REDCap data dictionary as the form: drop them here, or choose them")}
+        : columns.length > 0 &&
+          zone("Add more files, or a REDCap data dictionary as the form: drop them here, or choose them")}
       {isOfCohort(setup.task) &&
         zone("Add a table of radiomic features, or a model.json to validate: drop it here, or choose it", "features")}
       {attached.length > 0 && (
@@ -127,7 +128,7 @@ export function DataStep({
           <TextField
             {...control("headerRow")}
             placeholder="Guess it"
-            onChange={(row) => change({ headerRow: row.replace(/\D/g, "") })}
+            onChange={(row) => change({ headerRow: row.replace(/\D/g, "").replace(/^0+/, "") })}
           />
           <Select
             {...control("encoding")}
@@ -149,7 +150,7 @@ export function DataStep({
             options={[["", "Guess it"], [",", "Comma"], [";", "Semicolon"], ["tab", "Tab"], "|"]}
           />
           <Select {...control("duplicates")} options={[["", "Drop among several exports"], "drop", "keep"]} />
-          {joined && <TextField {...control("joinId")} placeholder="Guess it" />}
+          {isOfCohort(setup.task) && <TextField {...control("joinId")} placeholder="Guess it" />}
         </div>
         {attached.some((own) => own.startsWith("the features")) && (
           <div class="row">

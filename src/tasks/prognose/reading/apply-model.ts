@@ -2,13 +2,14 @@
 import { basename, resolve } from "node:path";
 import { at } from "../../../core/at.ts";
 import { InputError, messageOf } from "../../../core/errors.ts";
+import { quantile } from "../../../core/quantile.ts";
 import { fold, listed, quoted, withoutStop } from "../../../core/words.ts";
 import type { Document } from "../../../data/corpus/documents.ts";
 import { readText } from "../../../data/files/text-source.ts";
 import { joinKey } from "../../../data/table/ids.ts";
 import type { Horizon } from "../plan.ts";
 import { hazardBy, RISK_MODEL, type RiskModel, riskModelSchema } from "../risk-model.ts";
-import type { Input } from "../types.ts";
+import type { Datum, Input } from "../types.ts";
 import { badCell, type Cohort } from "./cohort.ts";
 import type { ReadSet } from "./feature-sets.ts";
 import { parseStage } from "./stages.ts";
@@ -35,8 +36,7 @@ function featureReader(
   { set, name }: RiskModel["features"][number],
   sets: readonly ReadSet[],
 ): (id: string) => number | null {
-  const having = sets.filter(({ source }) => source.columns?.includes(name));
-  const own = having.find((one) => one.name === set) ?? (having.length === 1 ? having[0] : undefined);
+  const own = sets.find((one) => one.name === set && one.source.columns?.includes(name));
   if (own === undefined)
     throw new InputError(
       `The risk model needs the feature ${quoted(name)} of the set ${set}. Give its table with \`feature-sets: {${set}: FILE}\`.`,
@@ -46,6 +46,29 @@ function featureReader(
     const values = own.of(id);
     return "status" in values ? null : at(values, place);
   };
+}
+
+/** In standard deviations of the fitted cohort. Hospitals don't differ by so much, but units and bin widths do. */
+const FURTHEST = 5;
+
+/** A clinical variable such as a dose may barely vary in one hospital, so it also has to be off by a factor of two. */
+function checkScale(
+  own: { name: string; centre: number; deviation: number; set?: string },
+  values: readonly (Datum | undefined)[],
+): void {
+  const numbers = Float64Array.from(values.filter((value) => typeof value === "number")).sort();
+  if (numbers.length === 0) return;
+  const { name, centre, deviation, set } = own;
+  const median = quantile(numbers, 0.5);
+  const isOfLikeSize = set === undefined && median / centre > 0.5 && median / centre < 2;
+  if (isOfLikeSize || Math.abs(median - centre) <= FURTHEST * deviation) return;
+  const [here, there] = [median, centre].map((value) => Number(value.toPrecision(3)));
+  const remedy = set
+    ? "Measure it as in the fit, whose settings are in model.json."
+    : "Give it in the unit that the fit had.";
+  throw new InputError(
+    `${quoted(name)} is about ${here} here, and was about ${there} where the risk model was fitted. ${remedy}`,
+  );
 }
 
 export function applyModel(
@@ -60,6 +83,14 @@ export function applyModel(
     RISK_MODEL,
   );
   const [features, hazard] = [model.features.map((own) => featureReader(own, sets)), hazardBy(model, horizon)];
+
+  for (const [i, own] of model.variables.entries())
+    if (own.type === "number") checkScale(own, cohort.kept.map(at(variables, i).of));
+  for (const [i, own] of model.features.entries())
+    checkScale(
+      own,
+      cohort.kept.map(({ id }) => at(features, i)(id)),
+    );
 
   function partOf(own: RiskModel["variables"][number], place: number, row: Document): number | null {
     const { column, of } = at(variables, place);

@@ -1,11 +1,15 @@
 // How a fitted model holds on this cohort: its calibration beside its discrimination.
 import { at } from "../../../core/at.ts";
 import { type Block, type Estimate, estimateText, type TableBlock } from "../../../core/evaluation.ts";
-import { counted } from "../../../core/words.ts";
+import { counted, fold } from "../../../core/words.ts";
 import { Z } from "../../../stats/intervals.ts";
+import { concordanceIndex } from "../../../stats/survival/concordance.ts";
 import { cox } from "../../../stats/survival/cox.ts";
-import { kaplanMeier, stepAt } from "../../../stats/survival/curves.ts";
+import { incidence, kaplanMeier, stepAt } from "../../../stats/survival/curves.ts";
+import { COMPETING } from "../../../stats/survival/outcome.ts";
 import { eventsIn, lacking, type Member, type Sample, scoresOf } from "../evaluation/sample.ts";
+import { levelsOf } from "../reading/group-levels.ts";
+import type { RiskModel } from "../risk-model.ts";
 import { calibration } from "./figures.ts";
 import { dashed } from "./words.ts";
 
@@ -25,15 +29,15 @@ function slopeOf(members: readonly Member[], system: number): Estimate {
 function observedOverExpected(members: readonly Member[], system: number, days: number): Estimate {
   const risks = members.flatMap(({ calls }) => calls[system]?.chance?.all ?? []);
   if (risks.length < members.length) return lacking("The model gives no risks, as its event had a competing one.");
-  const survival = stepAt(kaplanMeier(members.map(({ outcome }) => outcome)), days, 1);
-  if (!survival.defined) return survival;
-  const ratio = (share: number): number => ((1 - share) * risks.length) / risks.reduce((sum, risk) => sum + risk, 0);
-  const { value, low, high } = survival;
-  return {
-    defined: true,
-    value: ratio(value),
-    ...(low !== undefined && high !== undefined && { low: ratio(high), high: ratio(low) }),
-  };
+  const outcomes = members.map(({ outcome }) => outcome);
+  const isCompeted = outcomes.some(({ status }) => status === COMPETING);
+  const share = isCompeted ? stepAt(incidence(outcomes), days, 0) : stepAt(kaplanMeier(outcomes), days, 1);
+  if (!share.defined) return share;
+  const expected = risks.reduce((sum, risk) => sum + risk, 0) / risks.length;
+  const ratio = (own: number): number => (isCompeted ? own : 1 - own) / expected;
+  const ends = [share.low, share.high].flatMap((end) => (end === undefined ? [] : ratio(end)));
+  const interval = ends.length === 2 && { low: Math.min(...ends), high: Math.max(...ends) };
+  return { defined: true, value: ratio(share.value), ...interval };
 }
 
 export interface Validation {
@@ -49,12 +53,18 @@ export function validate(sample: Sample): Validation | undefined {
   const system = systems.findIndex(({ source }) => source === "fitted");
   const members = system < 0 ? [] : sample.inAll(system);
   if (members.length === 0) return undefined;
-  const groups = [...new Set(members.flatMap(({ group }) => group ?? []))];
-  for (const group of [undefined, ...groups]) {
-    const own = members.filter((member) => group === undefined || member.group === group);
-    sample.add(system, "calibration_slope", slopeOf(own, system), own.length, { group });
-    sample.add(system, "observed_expected", observedOverExpected(own, system, horizon.days), own.length, { group });
+  const groups = levelsOf(members);
+  const columns = [{ name: undefined, members }, ...(groups.length > 1 ? groups : [])];
+  for (const { name: group, members: own } of columns) {
+    const add = (metric: string, value: Estimate): void => sample.add(system, metric, value, own.length, { group });
+    add("calibration_slope", slopeOf(own, system));
+    add("observed_expected", observedOverExpected(own, system, horizon.days));
+    if (group === undefined) continue;
+    const outcomes = own.map(({ outcome }) => outcome);
+    add("c_index", concordanceIndex(outcomes, scoresOf(own, system) ?? []));
   }
+  const model = sample.plan.options["risk-model"] as RiskModel;
+  const fitted = columns.find((own) => own.members.length === model.patients && eventsIn(own.members) === model.events);
   const measures = {
     c_index: "Harrell's C",
     auc: `AUC at ${horizon.text}`,
@@ -67,6 +77,16 @@ export function validate(sample: Sample): Validation | undefined {
   return {
     found: `Applied unchanged to ${counted(members.length, "patient")} with ${counted(events, "event")}, the risk model has a C-index of ${textOf("c_index")}. Its calibration slope is ${textOf("calibration_slope")}, and the observed risk at ${horizon.text} is ${textOf("observed_expected")} times the expected. Both would ideally be 1.`,
     caveats: [
+      ...(fitted
+        ? [
+            `${fitted.name === undefined ? "These" : `Those of ${fitted.name}`} seem to be the patients that the model was fitted to. Figures that include them are no external validation.`,
+          ]
+        : []),
+      ...(fold(model.endpoint) === fold(sample.endpoint.name)
+        ? []
+        : [
+            `The model was fitted for ${model.endpoint}, and is held here against ${sample.endpoint.name}. Its risks and their calibration mean nothing unless those are one outcome.`,
+          ]),
       ...(unscored > 0
         ? [`The risk model leaves out ${counted(unscored, "patient")} for missing values. predictions.csv says which.`]
         : []),
@@ -78,8 +98,14 @@ export function validate(sample: Sample): Validation | undefined {
       kind: "table",
       title: `Validation of the risk model for ${sample.endpoint.name}`,
       caption: `In ${counted(members.length, "patient")} with ${counted(events, "event")}. A slope under 1 means that its risks are too extreme, and a ratio under 1 that they are too high.`,
-      head: ["Measure", "Estimate (95% CI)"],
-      rows: Object.entries(measures).map(([metric, title]) => [title, dashed(sample.estimate(system, metric))]),
+      head: [
+        "Measure",
+        ...columns.map(({ name }) => name ?? (columns.length > 1 ? "All patients" : "Estimate (95% CI)")),
+      ],
+      rows: Object.entries(measures).map(([metric, title]) => [
+        title,
+        ...columns.map(({ name: group }) => dashed(sample.estimate(system, metric, { group }))),
+      ]),
     },
     plot: [calibration(sample, system, false) ?? []].flat(),
   };

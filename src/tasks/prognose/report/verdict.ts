@@ -4,6 +4,7 @@ import { capital, counted, listed } from "../../../core/words.ts";
 import { contenders } from "../../../scoring/comparison.ts";
 import { bestOf, caveatsOf, pairsOf, STANDING_WORDS, shareOf } from "../../../scoring/standing.ts";
 import { FEWEST } from "../cross-validation.ts";
+import { OTHER_ENDPOINT } from "../decide.ts";
 import { classCounts, followedPast, isEnough, isThin, type JudgedPair } from "../evaluation/discrimination.ts";
 import { adjustmentText, rivalsOf } from "../evaluation/hazard-ratios.ts";
 import type { Lopsided } from "../evaluation/median-split.ts";
@@ -133,7 +134,9 @@ export function caveats(plan: Plan, patients: readonly Kept[]): string[] {
   });
   const kinds = {
     "Not scored, as they have no outcome": unscored,
-    "Given no risk, as they have no features or no call": shares(({ status }) => status === "excluded"),
+    "Given no risk, as they have no features or no call": shares(
+      (said) => said.status === "excluded" && said.reason !== OTHER_ENDPOINT.reason,
+    ),
     "Invalid answers, which are not scored": shares(({ status }) => status === "invalid"),
     "Failed patients, who are not scored until the study is run again": shares(({ status }) => status === "failed"),
     "Patients whose rationale quotes a number that is not in their record": shares(
