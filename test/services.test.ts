@@ -62,7 +62,7 @@ test("all three tasks run on llama-server, with its own probabilities and a loca
     out: folder(),
   };
   const [risk] = readPredictions((await run(prognosis)).out);
-  const [question] = (await dryRun(prognosis)).datasets[0].prompt.text.split("\n\n[The model's");
+  const [question] = (await dryRun(prognosis)).datasets[0].prompts[0].text.split("\n\n[The model's");
   const messages = [
     { role: "user", content: question },
     { role: "assistant", content: "Risk:" },

@@ -57,6 +57,20 @@ test("merged shards give a single run's files, and a merge refuses what is missi
   expect(await run(split)).toMatchObject({ computed: 0 });
 });
 
+test("a shard that was killed goes on", async () => {
+  const cwd = folder({ "s.yaml": JSON.stringify(study({ concurrency: 1 })) });
+  const command = ["run", "s.yaml", "--shard", "1/2"];
+  const [before, child] = [
+    mock.bodies.length,
+    spawn(process.execPath, [join(root, "dist/cli/main.js"), ...command], { cwd }),
+  ];
+  behave = (body) => (mock.bodies.length - before > 3 ? void child.kill("SIGKILL") : mentioned(body));
+  expect((await once(child, "exit"))[1]).toBe("SIGKILL");
+  behave = mentioned;
+  const { code, stderr } = await coldread(command, { cwd });
+  expect(code, stderr).toBe(0);
+});
+
 test("a shard with a failed item ends with 1, and is merged all the same", async () => {
   behave = (body, response) =>
     body.messages[0].content.includes("Case 4 ") ? void response.writeHead(400).end() : mentioned(body);

@@ -9,6 +9,7 @@ import { asEncoder, isServer, parseAddress } from "../models/server/address.ts";
 import { anchorSpec, DEFAULT_MODEL } from "../models/spec.ts";
 import { studyScans } from "../radiomics/radiomics.ts";
 import { logIn } from "../results/stored-run.ts";
+import { readLog } from "../review/log.ts";
 import { isOfDataset } from "../review/people.ts";
 import { type Shard, shardText } from "../store/shard.ts";
 import { checkArms, expandArms, methodsNamed, namesOf } from "../study/arms.ts";
@@ -83,7 +84,8 @@ export async function planStudy(
   const first = at(stated.datasets, 0);
   const stem = (first.name ?? stemOf(first.data)).replace(/[/\\]/g, "-");
   const out = resolve(folder, stated.out ?? `${stem}-${models.length > 0 ? "results" : "scores"}`, inside);
-  const log = logIn(out);
+  // A shard holds its store alone, and a reader of one that was killed would keep it out.
+  const log = shard ? readLog(out) : logIn(out);
   const datasets: PlannedDataset[] = [];
   for (const [i, dataset] of stated.datasets.entries()) {
     const stem = stemOf(dataset.data);
