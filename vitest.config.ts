@@ -3,6 +3,8 @@ import { defineConfig } from "vitest/config";
 const realModels = "test/real-models.test.ts";
 const files = (...names: string[]): string[] => names.map((name) => `test/${name}.test.ts`);
 const slow = files(
+  "app-page",
+  "app",
   "manual",
   "papers",
   "vocabularies",
@@ -15,7 +17,7 @@ const slow = files(
   "prognose",
   "shares",
 );
-const services = files("services", "app", "app-page", "more-encoders", "servers", "real-command", "tutorials");
+const services = files("services", "more-encoders", "servers", "real-command", "tutorials");
 
 export default defineConfig({
   test: {

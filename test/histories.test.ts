@@ -126,7 +126,10 @@ async function newStudy() {
     expect(found.sort()).toEqual(expected.sort());
   }
   await rerunAndKill();
-  steps.label(0);
+  // One judgement always stands, since a study that has none keeps no record of its labels' first names.
+  const { item: opening } = turnOf(begunRun(out), "Eve");
+  answerItem(begunRun(out), "Eve", opening, { label: [FIRST_NAMES[0]] });
+  said.set("Eve", new Map([[opening.text, FIRST_NAMES[0]]]));
   return { steps, check };
 }
 

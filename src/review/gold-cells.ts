@@ -57,7 +57,7 @@ export class Strays {
         ? [`${counted(own.size, "gold label")} outside the label set`, "add them to the labels"]
         : [
             `${counted(own.size, "value")} that ${quoted(field.name)} doesn't take`,
-            `write "${NOT_STATED}", name marks for unknown with \`missing\``,
+            `write "${NOT_STATED}". Name marks for unknown with \`missing\``,
           ];
       throw new InputError(
         `${[...this.#files].join(" or ")} has ${what}:\n${lines.slice(0, LISTED).join("\n")}\n` +
