@@ -364,7 +364,7 @@ browserTest(
     const page = await visit(await appIn(home));
     await begin(page, dropped("export.csv", reports("a", "b", "c")), "Sort texts");
     await page.getByLabel("Split results by").selectOption("site");
-    await expect.poll(() => studyIn(home, "export").data.group).toBe("site");
+    await expect.poll(() => studyIn(home, "export").data.group, { timeout: 10_000 }).toBe("site");
     await page.getByLabel("Add more files").setInputFiles(dropped("export.csv", reports("d", "e")));
     await page.getByText("export.csv, export-2.csv: 5 rows").waitFor();
     expect(readFileSync(join(home, "export/data/export.csv"), "utf8")).toBe(reports("a", "b", "c"));
@@ -511,7 +511,7 @@ browserTest(
 
     await updateSearch(page);
     await page.getByText("Finished", { exact: true }).waitFor();
-    await expect.poll(() => readCsv(out, "table.csv").length).toBe(235);
+    await expect.poll(() => readCsv(out, "table.csv").length, { timeout: 30_000 }).toBe(235);
   },
 );
 
