@@ -28,12 +28,13 @@ export function formReader(wants, evidence = wants) {
         model.seen.push(prompt);
         const { odds, answer = said(prompt) } = said(prompt);
         if (odds) return options.map((option) => ({ option, probability: odds[option] ?? 0, chosen: false }));
-        return chooseOptions(spelling(JSON.stringify(String(answer))), options, count);
+        return chooseOptions(spelling(count.json ? JSON.stringify(String(answer)) : String(answer)), options, count);
       },
       async write(prompt) {
         const { parts = [], odds = {}, answer = Object.keys(odds)[0] ?? said(prompt) } = said(prompt);
         if (prompt.lead.endsWith("[")) return `${parts.join(", ")}]}`;
-        return prompt.lead.endsWith('"') ? `${evidence(prompt.tail, prompt.item)}"}` : ` "${answer}"}`;
+        if (prompt.lead.endsWith('"')) return `${evidence(prompt.tail, prompt.item)}".`;
+        return prompt.lead.startsWith("{") ? ` "${answer}"}` : ` ${answer}.`;
       },
     },
   }));

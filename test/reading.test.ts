@@ -62,6 +62,17 @@ test.each([
   expect([found.total.value, found.control.value]).toEqual([300, value]);
 });
 
+test.each([
+  ["We randomised 1234 women at 12 sites.", "1,234", 1234],
+  ["We randomised 1,234 women at 1 site.", "1234", 1234],
+  ["Of 2 arms, neither lived longer (P = .62).", ".62", 0.62],
+  ["After 2.5 years, 2 were left.", "2.", 2],
+  ["After 2 years, the mean score was 2.5.", "2.5", 2.5],
+  ["In 2 arms, the mean score was -2.5.", "-2.5", -2.5],
+])("a number counts as the model spells it in prose: %j, %j", async (text, spelt, value) => {
+  expect((await read({ total }, text, spelt)).total.value).toBe(value);
+});
+
 test("a count of none needs no figure", async () => {
   const nodes = { question: "How many nodes hold tumour?", type: "number" };
   expect((await read({ nodes }, "All 14 nodes are clear.", "0")).nodes.value).toBe(0);
@@ -109,6 +120,13 @@ test("a long document is read whole, each part once for all fields, and an adden
   expect(parts.map((part) => part.replace("\n</document>", "")).join("")).toBe(text);
 });
 
+test.each([
+  ["They lived longer (HR 0.7; 95% CI 0.5 to 0.9; P = .02). Rash was rare.", ". Rash"],
+  ["They lived longer; Rash was rare (2%).", "; Rash"],
+])("a passage ends at a semicolon, but not within brackets: %j", (text, border) => {
+  expect(locate(text, "lived longer", "")).toMatchObject({ start: 0, end: text.indexOf(border) + 1 });
+});
+
 test("a quote that is copied with other case and spacing is found where it stands", () => {
   const sentence = fc.uniqueArray(fc.stringMatching(/^[a-z]{5}$/), { minLength: 12, maxLength: 30 });
   const property = fc.property(sentence, fc.nat(8), fc.constantFrom(" ", "\n", ". "), (words, from, gap) => {
@@ -134,7 +152,7 @@ test("a server that takes no lead and no grammar fills in every type", async () 
       messages[0].content.split("</document>")[1].includes(word),
     )[1];
     if (format) return JSON.stringify({ label: answer });
-    return messages.at(-1).content.includes("quote")
+    return messages[0].content.includes("Copy the words")
       ? '"A saddle embolus of 2 cm"'
       : `\`\`\`json\n{"answer": "${answer}"}\n\`\`\``;
   });

@@ -10,6 +10,8 @@ export interface Evidence extends Place {
 
 /** A line's end, or a stop before anything but a small letter. Scanned text has a stray stop where each line ended. */
 const BORDER = /\n\s*|(?<!(?:^|[\s(])[\p{L}\d])[.!?;。]\s+(?!\p{Ll})/gu;
+/** Brackets hold a result's parts together, as in "(HR 0.7; P = .02)". */
+const CLOSING = /\r?\n|(?<=[.!?。]|;(?![^()]*\)))\s+(?!\p{Ll})/u;
 const FARTHEST = 120;
 const STEM = 5;
 /** A word of the question counts for this much against one of the quote. */
@@ -21,7 +23,7 @@ export function widen(text: string, { start, end }: Place): Place {
   const before = text.slice(from, start);
   const opening = [...before.matchAll(BORDER)].at(-1) ?? (from > 0 ? /\s+/.exec(before) : null);
   const after = text.slice(end, end + FARTHEST);
-  const closing = after.search(/\r?\n|(?<=[.!?;。])\s+(?!\p{Ll})/u);
+  const closing = after.search(CLOSING);
   const lastWord = end + FARTHEST < text.length ? Math.max(0, after.search(/\s\S*$/)) : after.trimEnd().length;
   return {
     start: opening ? from + opening.index + opening[0].length : from > 0 ? start : 0,

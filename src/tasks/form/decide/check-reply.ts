@@ -29,7 +29,7 @@ const SUM_SCORE = 0.5;
 /** "Not stated" has no evidence to check, so its score is this share of its probability. */
 const UNSTATED_WEIGHT = 0.6;
 
-/** Of a choice's two probabilities, the one that follows the quote counts for this share. */
+/** Of an answer's two probabilities, the one that follows the quote counts for this share. */
 const AFTER_QUOTE_WEIGHT = 2 / 3;
 
 export const leastFor = (figure: string, isCount = false): number =>
@@ -46,7 +46,7 @@ const unstated = (probability: number, doubt?: string): Reading => ({
 const unfounded = (answer: string): Reading =>
   unstated(0, `The model says ${withoutStop(answer)}, but the text doesn't bear that out.`);
 
-function averaged({ probabilities, afterQuote = probabilities }: Reply): Probabilities {
+export function averaged({ probabilities, afterQuote = probabilities }: Reply): Probabilities {
   const second = new Map(afterQuote);
   return probabilities
     .map(([option, first]) => [option, first + AFTER_QUOTE_WEIGHT * ((second.get(option) ?? 0) - first)] as const)
@@ -147,7 +147,7 @@ function withSum(stated: Reading, { question }: Query, form: Figure, text: strin
   const sum = Number(parts.reduce((total, part) => total + part).toPrecision(12));
   const evidence = [...new Map(found.map((part) => widen(text, part)).map((place) => [place.start, place])).values()];
   const isStatedBeside = all.some((own) => own.value === sum && evidence.some((place) => overlap(place, own)));
-  const [likeliest, probability] = at(reply.probabilities, 0);
+  const [likeliest, probability] = at(averaged(reply), 0);
   const isWorkedOut =
     likeliest === String(sum) || (likeliest !== NOT_STATED && !all.some(({ option }) => option === likeliest));
   if (isStatedBeside && !isWorkedOut) return stated;
