@@ -178,9 +178,17 @@ describe("a validation", () => {
     expectValidation(await validate(tableOf(respelled), fitted), expected);
   });
 
+  test.each(["Age=888", "ND, 888"])("takes for unknown what the fit took for it: %s", async (missing) => {
+    const withAge = (rows, Age) => tableOf(rows.map((row, i) => (i < 4 ? { ...row, Age } : row)));
+    const model = await fit({ file: withAge(rowsOf("north.csv"), 888), missing });
+    const [coded, blank] = [await validate(withAge(south, 888), model), await validate(withAge(south, ""), model)];
+    expect(named(coded, "calibration_slope").map(interval)).toEqual(named(blank, "calibration_slope").map(interval));
+  });
+
   test.each([
     [south.map((row, i) => (i === 4 ? { ...row, Smoking: "pipe" } : row)), /"pipe".* no level that the risk model/],
     [south.map((row) => ({ ...row, Age: 12 * row.Age })), /"Age" is about 7\d\d here, and was about 6\d.*unit/],
+    [south.map((row, i) => (i === 4 ? { ...row, Age: 999 } : row)), /"Age" has 999.*missing: Age=999/],
     [south.map(({ Stage, ...rest }) => rest), /No column "Stage"/],
     [south.map((row, i) => (i === 4 ? { ...row, Age: "old" } : row)), /"old"/],
   ])("refuses what the model doesn't know: %#", async (rows, message) => {

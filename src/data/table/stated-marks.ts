@@ -22,6 +22,20 @@ export function generalMarks(missing: TableOptions["missing"]): TableOptions["mi
   return general?.length ? general : undefined;
 }
 
+/** The marks that `missing` gives a column that is no id, as they were written. */
+export function marksFor(column: string, missing: TableOptions["missing"] = []): string[] {
+  return missing.flatMap((entry) => {
+    const cut = entry.indexOf("=");
+    const isOwn = cut < 0 || columnKey(entry.slice(0, cut)) === columnKey(column);
+    return isOwn
+      ? entry
+          .slice(cut + 1)
+          .split(",")
+          .filter(markKey)
+      : [];
+  });
+}
+
 /** The table with each mark of `missing` turned into one that every reader knows. A mark for all columns spares the ids. */
 export function withStatedMarks(
   table: Table,

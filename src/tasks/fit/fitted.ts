@@ -1,15 +1,19 @@
 // The model itself, or why there is none.
+
 import { at } from "../../core/at.ts";
 import { InputError } from "../../core/errors.ts";
 import { grouped } from "../../core/grouped.ts";
 import { counted, listed, quoted } from "../../core/words.ts";
+import { marksFor } from "../../data/table/stated-marks.ts";
 import { settingsOf } from "../../imaging/settings.ts";
 import { inner } from "../../stats/linear.ts";
 import { baselineHazard, cox, type FiniteCox } from "../../stats/survival/cox.ts";
 import { chooseColumns, columnAtFault } from "../../stats/survival/model-building.ts";
 import { COMPETING, EVENT } from "../../stats/survival/outcome.ts";
+import type { Variable } from "../prognose/options.ts";
 import { nameOf, UNITS } from "../prognose/options.ts";
 import { horizonOf } from "../prognose/plan.ts";
+import { mapper } from "../prognose/reading/cohort.ts";
 import type { RiskModel } from "../prognose/risk-model.ts";
 import type { FitOptions } from "./options.ts";
 import type { Design, Term } from "./terms.ts";
@@ -93,6 +97,13 @@ function settingsIn({ scans, "feature-sets": sets }: FitOptions): RiskModel["set
   return { ...Object.fromEntries(ofTables), ...(scans && { scans: settingsOf(scans) }) };
 }
 
+/** A code that meant unknown in the fit must not be a number where the model is applied. */
+function mapWithMarks({ column, map }: Variable, { data }: FitOptions): Variable["map"] {
+  const marks = marksFor(column, data.missing).map(Number).filter(Number.isFinite);
+  const unknown = mapper(map ?? {})("") ?? "";
+  return marks.length === 0 ? map : { ...map, ...Object.fromEntries(marks.map((mark) => [mark, unknown])) };
+}
+
 /** The baseline is given by the month, since its own steps would be the patients' times. */
 export function riskModelOf({ endpoint, outcomes }: Design, fitted: Fitted, options: FitOptions): RiskModel {
   const horizon = horizonOf(options.time.horizon).days;
@@ -107,7 +118,7 @@ export function riskModelOf({ endpoint, outcomes }: Design, fitted: Fitted, opti
       if (variable === undefined) return [];
       const [{ term, ...number }, about] = [
         at(own, 0),
-        { name: nameOf(variable), column: variable.column, unit: variable.unit, map: variable.map },
+        { name: nameOf(variable), column: variable.column, unit: variable.unit, map: mapWithMarks(variable, options) },
       ];
       if (term.reference === undefined) return [{ type: "number", ...about, ...number }];
       const others = own.map(({ term: { level = "" }, centre, coefficient }) => ({ level, centre, coefficient }));

@@ -12,6 +12,7 @@ import { hazardBy, RISK_MODEL, type RiskModel, riskModelSchema } from "../risk-m
 import type { Datum, Input } from "../types.ts";
 import { badCell, type Cohort } from "./cohort.ts";
 import type { ReadSet } from "./feature-sets.ts";
+import { placeholdersAmong } from "./numbers.ts";
 import { parseStage } from "./stages.ts";
 import { readVariables } from "./variables.ts";
 
@@ -53,12 +54,17 @@ const FURTHEST = 5;
 
 /** A clinical variable such as a dose may barely vary in one hospital, so it also has to be off by a factor of two. */
 function checkScale(
-  own: { name: string; centre: number; deviation: number; set?: string },
+  own: { name: string; column?: string; centre: number; deviation: number; set?: string },
   values: readonly (Datum | undefined)[],
 ): void {
   const numbers = Float64Array.from(values.filter((value) => typeof value === "number")).sort();
   if (numbers.length === 0) return;
-  const { name, centre, deviation, set } = own;
+  const { name, column, centre, deviation, set } = own;
+  const code = placeholdersAmong([...numbers]).find((value) => Math.abs(value - centre) > FURTHEST * deviation);
+  if (code !== undefined && column !== undefined)
+    throw new InputError(
+      `${quoted(name)} has ${code}, far from its other numbers and from those of the fit. If that means unknown, add \`missing: ${column}=${code}\`. If not, leave such patients out with \`where\`.`,
+    );
   const median = quantile(numbers, 0.5);
   const isOfLikeSize = set === undefined && median / centre > 0.5 && median / centre < 2;
   if (isOfLikeSize || Math.abs(median - centre) <= FURTHEST * deviation) return;

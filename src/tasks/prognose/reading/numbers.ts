@@ -72,17 +72,21 @@ function columnUnit(units: readonly string[], stated: string | undefined, name: 
 }
 
 /** Registries write unknown as 999 or -99. Such a number stands far from all the others. */
-export function warnOfPlaceholder({ table, warnings }: Cohort, column: number, values: readonly number[]): void {
+export function placeholdersAmong(values: readonly number[]): number[] {
   const sorted = [...new Set(values)].sort((a, b) => a - b);
+  if (sorted.length <= 2) return [];
   const [least = 0, second = 0] = sorted;
   const [next = 0, greatest = 0] = sorted.slice(-2);
   const isNines = (value: number): boolean => /^-?9{2,}$|^-9$/.test(String(value));
-  const name = table.columns[column] ?? "";
-  const suspects = [
+  return [
     ...(isNines(least) && least < 0 && second >= 0 ? [least] : []),
     ...(isNines(greatest) && greatest > 1.5 * next ? [greatest] : []),
   ];
-  for (const value of sorted.length > 2 ? suspects : [])
+}
+
+export function warnOfPlaceholder({ table, warnings }: Cohort, column: number, values: readonly number[]): void {
+  const name = table.columns[column] ?? "";
+  for (const value of placeholdersAmong(values))
     warnings.add(
       `${quoted(name)} has ${value}, far from its other numbers. If that means unknown, add \`missing: ${name}=${value}\`.`,
     );
