@@ -6,7 +6,7 @@ import { indexOnNoise } from "../scripts/simulated-noise.js";
 import { seededRandom } from "../src/core/random.ts";
 import { report, run } from "../src/index.ts";
 import { runScripted, scripted } from "./scripted.ts";
-import { csv, file, fixture, folder, metric, outside, outsideTest, readCsv, root } from "./support.ts";
+import { coldread, csv, file, fixture, folder, metric, outside, outsideTest, readCsv, root } from "./support.ts";
 
 const example = (name) => join(root, "examples/risk-model", name);
 const rowsOf = (name) => readCsv(example(""), name);
@@ -176,6 +176,27 @@ describe("a validation", () => {
       Sex: Sex.toUpperCase(),
     }));
     expectValidation(await validate(tableOf(respelled), fitted), expected);
+  });
+
+  test("measures the cohort's own scans, and only as the fit did", async () => {
+    const patients = rowsOf("north.csv").slice(0, 36);
+    const phantoms = join(root, "examples/prognosis/scans");
+    const images = patients.map(({ id }, i) => {
+      const own = join(phantoms, `P0${1 + (i % 6)}`);
+      return { id, image: `${own}-pre.nii.gz`, mask: `${own}-mask.nii.gz` };
+    });
+    const [cohort, scans] = [tableOf(patients), tableOf(images, "scans.csv")];
+    const model = await fit(cohort, { scans, select: 1 });
+    const flags = ["--risk-model", join(model.out, "model.json"), "--endpoint", "death=Status:Days"];
+    const out = folder();
+    const { code, stderr } = await coldread(["score", cohort, "--scans", scans, ...flags, "--out", out]);
+    expect(code, stderr).toBe(0);
+    // On the patients that it was fitted to, a Cox model's slope is 1.
+    const slope = readCsv(out, "metrics.csv").find(({ metric }) => metric === "calibration_slope");
+    expect(Number(slope.value)).toBeCloseTo(1, 5);
+    await expect(validate(cohort, model, { scans: { file: scans, "bin-width": 5 } })).rejects.toThrow(
+      /bin-width was 25, and here is 5\./,
+    );
   });
 
   test.each(["Age=888", "ND, 888"])("takes for unknown what the fit took for it: %s", async (missing) => {

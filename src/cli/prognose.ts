@@ -28,7 +28,7 @@ export function withOutcomeFlags(command: Command): Command {
     command,
     "A patient's record",
     shape,
-    "variables feature-sets feature-where feature-id shown-features cox",
+    "variables feature-sets feature-where feature-id shown-features scans cox",
   );
 }
 
@@ -49,7 +49,7 @@ export function addPrognose(program: Command): void {
     .command("prognose")
     .description("give each patient a high or low risk with its reasons, and validate it against outcomes")
     .argument("<cohort>", "a table with a row for each patient");
-  addFlags(withOutcomeFlags(command), "A patient's record", prognoseShape, "notes background prompt scans");
+  addFlags(withOutcomeFlags(command), "A patient's record", prognoseShape, "notes background prompt");
   addFlags(command, "Answers", prognoseShape, "rationales rationale-tokens explain");
   command.option("--no-rationales", "Gives none, which is much faster.");
   withOutputFlags(withScoringFlags(withDataFlags(withModelFlags(command)), prognoseShape));

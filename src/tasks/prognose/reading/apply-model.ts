@@ -7,6 +7,7 @@ import { fold, listed, quoted, withoutStop } from "../../../core/words.ts";
 import type { Document } from "../../../data/corpus/documents.ts";
 import { readText } from "../../../data/files/text-source.ts";
 import { joinKey } from "../../../data/table/ids.ts";
+import type { Settings } from "../../../imaging/settings.ts";
 import type { Horizon } from "../plan.ts";
 import { hazardBy, RISK_MODEL, type RiskModel, riskModelSchema } from "../risk-model.ts";
 import type { Datum, Input } from "../types.ts";
@@ -29,6 +30,24 @@ export async function readRiskModel(stated: string | RiskModel, folder: string):
   }
 }
 
+/** These choose among the features, and change none. */
+const CHOOSING = ["features", "filter", "original"];
+
+/** Another bin width or spacing gives other numbers under the same names. */
+export function checkScanSettings({ settings, features }: RiskModel, here: Settings): void {
+  if (settings?.scans === undefined || features.length === 0) return;
+  const [fitted, own] = [new Map(Object.entries(settings.scans ?? {})), new Map(Object.entries(here))];
+  const show = (value: unknown): string => JSON.stringify(value ?? undefined) ?? "none";
+  const differences = [...new Set([...fitted.keys(), ...own.keys()])]
+    .filter((key) => !CHOOSING.includes(key) && show(fitted.get(key)) !== show(own.get(key)))
+    .map((key) => `${key} was ${show(fitted.get(key))}, and here is ${show(own.get(key))}`);
+  if (differences.length > 0)
+    throw new InputError(
+      `The risk model's scans were measured in another way: ${differences.join("; ")}. Give the settings of the fit's study file under scans in this study's.`,
+      ["scans"],
+    );
+}
+
 /** Two cohorts may spell one level in two ways. */
 const levelKey = (level: string): string =>
   (/^\d/.test(level) ? undefined : parseStage(level)?.key) ?? withoutStop(fold(joinKey(level)));
@@ -40,7 +59,7 @@ function featureReader(
   const own = sets.find((one) => one.name === set && one.source.columns?.includes(name));
   if (own === undefined)
     throw new InputError(
-      `The risk model needs the feature ${quoted(name)} of the set ${set}. Give its table with \`feature-sets: {${set}: FILE}\`.`,
+      `The risk model needs the feature ${quoted(name)} of the set ${set}. Give its table with \`feature-sets: {${set}: FILE}\`, or its scans with \`scans\`.`,
     );
   const place = own.source.columns?.indexOf(name) ?? -1;
   return (id) => {

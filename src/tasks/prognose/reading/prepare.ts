@@ -12,6 +12,7 @@ import { isMissing } from "../../../data/table/values.ts";
 import { Warnings } from "../../../data/warnings.ts";
 import { paperFeatures } from "../../../imaging/features/names.ts";
 import { withParameterFile } from "../../../imaging/parameter-file.ts";
+import { settingsOf } from "../../../imaging/settings.ts";
 import type { PrepareContext, Prepared } from "../../task.ts";
 import { readTemplates } from "../../templates.ts";
 import { giveaways } from "../giveaways.ts";
@@ -20,7 +21,7 @@ import { hasOutcomes, isDescriptive, NOTHING_TO_READ, type PrognoseOptions } fro
 import { horizonOf, isValidation, modelledEndpoint } from "../plan.ts";
 import { RISK_MODEL } from "../risk-model.ts";
 import type { Gold, Input, Patient } from "../types.ts";
-import { applyModel, readRiskModel } from "./apply-model.ts";
+import { applyModel, checkScanSettings, readRiskModel } from "./apply-model.ts";
 import type { Cohort } from "./cohort.ts";
 import { settleEndpoints } from "./endpoints.ts";
 import { type ReadSet, readFeatureSets } from "./feature-sets.ts";
@@ -49,6 +50,7 @@ export async function prepare(
     context.folder,
     warnings,
   );
+  if (model && stated.scans) checkScanSettings(model, settingsOf(stated.scans));
   const horizon = horizonOf(stated.time.horizon);
   const named = namedColumns(stated);
   const corpus = await openCohort(
