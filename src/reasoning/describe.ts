@@ -1,4 +1,4 @@
-import type { Card } from "../core/evaluation.ts";
+import type { Card } from "../core/blocks.ts";
 import type { Arm } from "../core/item.ts";
 import { type Nucleus, USUAL_TOP_K, USUAL_TOP_P } from "../core/model.ts";
 import { clipped, counted } from "../core/words.ts";

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Block } from "../core/evaluation.ts";
+import type { Block } from "../core/blocks.ts";
 import { CardsView } from "./cards.tsx";
 import { Search, TableView } from "./table.tsx";
 

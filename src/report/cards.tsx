@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Card, Mark } from "../core/evaluation.ts";
+import type { Card, Mark } from "../core/blocks.ts";
 
 import { TableView } from "./table.tsx";
 

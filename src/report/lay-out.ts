@@ -1,5 +1,6 @@
 // The order of a report's sections, and which of them are open.
-import type { Block, Evaluation, Section } from "../core/evaluation.ts";
+import type { Block, Section } from "../core/blocks.ts";
+import type { Evaluation } from "../core/evaluation.ts";
 import type { Arm } from "../core/item.ts";
 import type { PageSection } from "./page.tsx";
 import { readableNames, renamed, renamerOf } from "./readable-names.ts";

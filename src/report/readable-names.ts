@@ -1,5 +1,5 @@
 // The report calls a model "minilm" where the files call it "minilm/similarity".
-import type { Block, Cell } from "../core/evaluation.ts";
+import type { Block, Cell } from "../core/blocks.ts";
 import type { Arm } from "../core/item.ts";
 import { escapeRegExp } from "../core/words.ts";
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { type Cell, cellText, type TableBlock } from "../core/evaluation.ts";
+import { type Cell, cellText, type TableBlock } from "../core/blocks.ts";
 import { clipped } from "../core/words.ts";
 
 const MARKS = { right: "✓", partly: "~", wrong: "✗" } as const;

@@ -14,7 +14,7 @@ import {
   TextRun,
   WidthType,
 } from "docx";
-import { cellText, type TableBlock } from "../core/evaluation.ts";
+import { cellText, type TableBlock } from "../core/blocks.ts";
 import { printable } from "./figures/labels.ts";
 import { layOut, type Report } from "./lay-out.ts";
 

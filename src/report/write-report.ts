@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Resvg } from "@resvg/resvg-js";
 import { h } from "preact";
 import { render } from "preact-render-to-string";
-import type { Block } from "../core/evaluation.ts";
+import type { Block } from "../core/blocks.ts";
 import { removeDrafts, replaceFile } from "../core/replace-file.ts";
 import { BlockView } from "./blocks.tsx";
 import { draw } from "./figures/draw.ts";

@@ -1,15 +1,7 @@
 import { at } from "../core/at.ts";
-import {
-  type Block,
-  type Cell,
-  decimal,
-  type Evaluation,
-  type Headline,
-  type HeatMapBlock,
-  type Metric,
-  type Section,
-  type TableBlock,
-} from "../core/evaluation.ts";
+import type { Block, Cell, HeatMapBlock, Section, TableBlock } from "../core/blocks.ts";
+import { decimal } from "../core/estimate.ts";
+import type { Evaluation, Headline, Metric } from "../core/evaluation.ts";
 import type { Arm } from "../core/item.ts";
 import { counted } from "../core/words.ts";
 import { meanOf, type Score } from "../stats/bootstrap.ts";

@@ -1,5 +1,6 @@
 import { at } from "../core/at.ts";
-import { cellText, type Evaluation, type Section, type TableBlock } from "../core/evaluation.ts";
+import { cellText, type Section, type TableBlock } from "../core/blocks.ts";
+import type { Evaluation } from "../core/evaluation.ts";
 import type { ItemResults, PredictionRecord } from "../core/item.ts";
 import { counted, listed } from "../core/words.ts";
 import type { ReportPart } from "../report/lay-out.ts";

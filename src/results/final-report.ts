@@ -1,13 +1,8 @@
 // What the report says of the final data: how much was checked, and how much is still wrong.
 import { at } from "../core/at.ts";
-import {
-  type Cell,
-  type Estimate,
-  type Evaluation,
-  type Metric,
-  shareText,
-  type TableBlock,
-} from "../core/evaluation.ts";
+import type { Cell, TableBlock } from "../core/blocks.ts";
+import { type Estimate, shareText } from "../core/estimate.ts";
+import type { Evaluation, Metric } from "../core/evaluation.ts";
 import type { PredictionRecord } from "../core/item.ts";
 import { silent } from "../core/listener.ts";
 import type { Review } from "../core/review.ts";

@@ -1,4 +1,4 @@
-import type { Block, Section } from "../core/evaluation.ts";
+import type { Block, Section } from "../core/blocks.ts";
 
 const MOST_GROUPS = 12;
 

@@ -1,5 +1,5 @@
 import { at } from "../core/at.ts";
-import type { Block, Section } from "../core/evaluation.ts";
+import type { Block, Section } from "../core/blocks.ts";
 import { grouped } from "../core/grouped.ts";
 import { version } from "../core/package.ts";
 import { clipped, counted, listed, quoted } from "../core/words.ts";

@@ -1,5 +1,5 @@
 // What the page and the report say of an audit.
-import { shareText } from "../core/evaluation.ts";
+import { shareText } from "../core/estimate.ts";
 import { counted } from "../core/words.ts";
 import type { Audit } from "./audit.ts";
 

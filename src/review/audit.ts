@@ -1,7 +1,7 @@
 // A random audit of the final data. Values are drawn one by one from all documents alike, so it doesn't matter that a
 // document's errors go together; and the interval holds however often it is looked at.
 import { at } from "../core/at.ts";
-import type { Estimate } from "../core/evaluation.ts";
+import type { Estimate } from "../core/estimate.ts";
 import { digestOf, fractionOf } from "../core/hash.ts";
 import type { Field } from "../fields/field.ts";
 import { isSame } from "../fields/types.ts";

@@ -1,7 +1,8 @@
 // How far the experts agree with each other, on any field.
 
 import { at } from "../core/at.ts";
-import type { Metric, TableBlock } from "../core/evaluation.ts";
+import type { TableBlock } from "../core/blocks.ts";
+import type { Metric } from "../core/evaluation.ts";
 import type { Field } from "../fields/field.ts";
 import { isSame } from "../fields/types.ts";
 import { keyOf } from "../fields/values.ts";

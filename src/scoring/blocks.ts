@@ -1,13 +1,6 @@
 import { at } from "../core/at.ts";
-import {
-  type BarsBlock,
-  type Block,
-  type Cell,
-  decimal,
-  pText,
-  type Section,
-  type TableBlock,
-} from "../core/evaluation.ts";
+import type { BarsBlock, Block, Cell, Section, TableBlock } from "../core/blocks.ts";
+import { decimal, pText } from "../core/estimate.ts";
 import { capital } from "../core/words.ts";
 import { FEWEST_FOR_BOOTSTRAP } from "../stats/intervals.ts";
 import { FEWEST_DIFFERING } from "./compare.ts";

@@ -1,5 +1,6 @@
 import { at } from "../core/at.ts";
-import type { Estimate, Metric } from "../core/evaluation.ts";
+import type { Estimate } from "../core/estimate.ts";
+import type { Metric } from "../core/evaluation.ts";
 import { counted } from "../core/words.ts";
 import type { Score } from "../stats/bootstrap.ts";
 import { differenceInterval, differenceOf, differenceP, simultaneousMultiplier } from "../stats/differences.ts";

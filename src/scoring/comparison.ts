@@ -1,5 +1,6 @@
 import { InputError } from "../core/errors.ts";
-import type { Estimate, Metric } from "../core/evaluation.ts";
+import type { Estimate } from "../core/estimate.ts";
+import type { Metric } from "../core/evaluation.ts";
 import { quoted, suggestion } from "../core/words.ts";
 import type { Standing } from "./standing.ts";
 

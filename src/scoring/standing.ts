@@ -1,4 +1,4 @@
-import type { Estimate } from "../core/evaluation.ts";
+import type { Estimate } from "../core/estimate.ts";
 import { listed } from "../core/words.ts";
 
 export type Standing = "better" | "worse" | "unclear";

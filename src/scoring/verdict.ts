@@ -1,5 +1,5 @@
 import { at } from "../core/at.ts";
-import { type Estimate, estimateText, percent } from "../core/evaluation.ts";
+import { type Estimate, estimateText, percent } from "../core/estimate.ts";
 import { counted, listed } from "../core/words.ts";
 import { FEWEST_FOR_BOOTSTRAP } from "../stats/intervals.ts";
 import { type Comparison, contenders } from "./comparison.ts";

@@ -1,4 +1,5 @@
-import type { Estimate, Sampled } from "../core/evaluation.ts";
+import type { Estimate } from "../core/estimate.ts";
+import type { Sampled } from "../core/evaluation.ts";
 import { quantile } from "../core/quantile.ts";
 import { type Score, varianceOf } from "./bootstrap.ts";
 import { hiddenShare, type Spread, Z } from "./intervals.ts";

@@ -1,4 +1,4 @@
-import type { Estimate } from "../core/evaluation.ts";
+import type { Estimate } from "../core/estimate.ts";
 import { observedSums, type Scale, type Statistic, sizeOf, type Term } from "./bootstrap.ts";
 import { type Column, mapColumn } from "./column.ts";
 import { shareLimits, wilson, Z } from "./intervals.ts";

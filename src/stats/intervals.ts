@@ -1,4 +1,4 @@
-import type { Estimate } from "../core/evaluation.ts";
+import type { Estimate } from "../core/estimate.ts";
 
 /** The 97.5th percentile of the standard normal distribution. */
 export const Z = 1.959963984540054;

@@ -1,6 +1,6 @@
 // Shares from a model's labels for all items and an expert's for a random sample.
 import betaincinv from "@stdlib/math-base-special-betaincinv";
-import type { Estimate } from "../core/evaluation.ts";
+import type { Estimate } from "../core/estimate.ts";
 import { Z } from "./intervals.ts";
 
 /** Items that the expert's sample is random within: how many there are, were checked, and were found positive. */

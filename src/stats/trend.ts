@@ -1,4 +1,4 @@
-import type { Estimate } from "../core/evaluation.ts";
+import type { Estimate } from "../core/estimate.ts";
 import { grouped } from "../core/grouped.ts";
 import { Z } from "./intervals.ts";
 import { type Stratum, sumOver } from "./prevalence.ts";

@@ -1,6 +1,6 @@
 // What the labels so far say.
 import type { VNode } from "preact";
-import { shareText } from "../../core/evaluation.ts";
+import { shareText } from "../../core/estimate.ts";
 import type { Figure } from "../updates.ts";
 import { Fault, Wide } from "./parts.tsx";
 import type { StudyProps } from "./props.ts";

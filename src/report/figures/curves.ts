@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import type { CurvesBlock } from "../../core/evaluation.ts";
+import type { CurvesBlock } from "../../core/blocks.ts";
 import { INK, printable, shown, widthOf } from "./labels.ts";
 import { LINE_HEIGHT, legend, lineStyle, SPIKE, strokeOf } from "./legend.ts";
 import { scaleOf } from "./lines.ts";

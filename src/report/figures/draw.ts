@@ -1,14 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
-import {
-  type BarsBlock,
-  decimal,
-  estimateText,
-  type FigureBlock,
-  type HeatMapBlock,
-  percent,
-  shareText,
-} from "../../core/evaluation.ts";
+import type { BarsBlock, FigureBlock, HeatMapBlock } from "../../core/blocks.ts";
+import { decimal, estimateText, percent, shareText } from "../../core/estimate.ts";
 import { curves } from "./curves.ts";
 import { flow } from "./flow.ts";
 import { forest } from "./forest.ts";

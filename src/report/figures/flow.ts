@@ -1,6 +1,6 @@
 // Boxes down a page, each with a box beside it for what leaves there.
 import * as Plot from "@observablehq/plot";
-import type { FlowBlock } from "../../core/evaluation.ts";
+import type { FlowBlock } from "../../core/blocks.ts";
 import { grouped } from "../../core/grouped.ts";
 import { INK, printable } from "./labels.ts";
 

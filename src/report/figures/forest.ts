@@ -1,6 +1,7 @@
 // Ratios with their intervals on a logarithmic axis, each beside its name and its figures.
 import * as Plot from "@observablehq/plot";
-import { type ForestBlock, ratioText } from "../../core/evaluation.ts";
+import type { ForestBlock } from "../../core/blocks.ts";
+import { ratioText } from "../../core/estimate.ts";
 import { INK, shown, widthOf } from "./labels.ts";
 
 const TICKS = [0.01, 0.03, 0.1, 0.25, 0.5, 1, 2, 4, 10, 30, 100];

@@ -1,5 +1,6 @@
 import * as Plot from "@observablehq/plot";
-import { type Axis, decimal, type LinesBlock, percent } from "../../core/evaluation.ts";
+import type { Axis, LinesBlock } from "../../core/blocks.ts";
+import { decimal, percent } from "../../core/estimate.ts";
 import { INK, printable } from "./labels.ts";
 import { GREY_STROKE, legend, lineStyle, strokeOf } from "./legend.ts";
 

@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { at } from "../../core/at.ts";
-import { type PanelsBlock, percent } from "../../core/evaluation.ts";
+import type { PanelsBlock } from "../../core/blocks.ts";
+import { percent } from "../../core/estimate.ts";
 import { clipped } from "../../core/words.ts";
 import { printable, shown, widthOf } from "./labels.ts";
 import { GREY_STROKE, legend, lineStyle, strokeOf } from "./legend.ts";

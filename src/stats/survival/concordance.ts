@@ -1,5 +1,5 @@
 import { at } from "../../core/at.ts";
-import type { Estimate } from "../../core/evaluation.ts";
+import type { Estimate } from "../../core/estimate.ts";
 import { tiesOf } from "../auc.ts";
 import { effectiveSize, scoreInterval } from "../intervals.ts";
 import { EVENT, momentsOf, type Outcome } from "./outcome.ts";

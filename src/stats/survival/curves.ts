@@ -1,4 +1,4 @@
-import type { Estimate } from "../../core/evaluation.ts";
+import type { Estimate } from "../../core/estimate.ts";
 import { Z } from "../intervals.ts";
 import { CENSORED, EVENT, momentsOf, type Outcome } from "./outcome.ts";
 

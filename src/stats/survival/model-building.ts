@@ -1,6 +1,6 @@
 // Building a Cox model from some terms and a choice among many features, and how well that would do on new patients.
 import { at } from "../../core/at.ts";
-import type { Estimate } from "../../core/evaluation.ts";
+import type { Estimate } from "../../core/estimate.ts";
 import type { Random } from "../../core/random.ts";
 import { Z } from "../intervals.ts";
 import { inner, type Rows, scalerOf } from "../linear.ts";

@@ -1,5 +1,6 @@
 import { at } from "../../core/at.ts";
-import type { Evaluation, FigureBlock, Metric } from "../../core/evaluation.ts";
+import type { FigureBlock } from "../../core/blocks.ts";
+import type { Evaluation, Metric } from "../../core/evaluation.ts";
 import type { PredictionRecord } from "../../core/item.ts";
 import { quoted } from "../../core/words.ts";
 import { FEWEST_SHOWN, scoreBars } from "../../scoring/blocks.ts";

@@ -1,5 +1,5 @@
 import { at } from "../../core/at.ts";
-import { decimal } from "../../core/evaluation.ts";
+import { decimal } from "../../core/estimate.ts";
 import type { PredictionRecord } from "../../core/item.ts";
 import { isSameSet, type Review } from "../../core/review.ts";
 import { wordsOf } from "../../core/units.ts";

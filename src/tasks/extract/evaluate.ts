@@ -1,5 +1,6 @@
 import { at } from "../../core/at.ts";
-import { type Evaluation, type Metric, shareText } from "../../core/evaluation.ts";
+import { shareText } from "../../core/estimate.ts";
+import type { Evaluation, Metric } from "../../core/evaluation.ts";
 import { quoted } from "../../core/words.ts";
 import { FEWEST_SHOWN, scoreBars } from "../../scoring/blocks.ts";
 import { type Comparison, contenders, lookUp } from "../../scoring/comparison.ts";

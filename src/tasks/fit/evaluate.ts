@@ -1,17 +1,8 @@
 // The report of a fitted model.
 import { at } from "../../core/at.ts";
-import {
-  type Cell,
-  type Estimate,
-  type Evaluation,
-  estimateText,
-  type ForestBlock,
-  type Metric,
-  pClause,
-  pText,
-  ratioText,
-  type TableBlock,
-} from "../../core/evaluation.ts";
+import type { Cell, ForestBlock, TableBlock } from "../../core/blocks.ts";
+import { type Estimate, estimateText, pClause, pText, ratioText } from "../../core/estimate.ts";
+import type { Evaluation, Metric } from "../../core/evaluation.ts";
 import { grouped } from "../../core/grouped.ts";
 import { seededRandom } from "../../core/random.ts";
 import { counted, listed } from "../../core/words.ts";

@@ -1,5 +1,5 @@
 import { at } from "../../core/at.ts";
-import { decimal } from "../../core/evaluation.ts";
+import { decimal } from "../../core/estimate.ts";
 import type { Review } from "../../core/review.ts";
 import { offsetsOf } from "../../core/units.ts";
 import { DOESNT_APPLY, type Field } from "../../fields/field.ts";

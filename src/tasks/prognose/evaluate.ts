@@ -1,5 +1,6 @@
 import { at } from "../../core/at.ts";
-import type { Evaluation, Metric, TableBlock } from "../../core/evaluation.ts";
+import type { TableBlock } from "../../core/blocks.ts";
+import type { Evaluation, Metric } from "../../core/evaluation.ts";
 import { counted } from "../../core/words.ts";
 import { FEWEST_SHOWN } from "../../scoring/blocks.ts";
 import { contenders } from "../../scoring/comparison.ts";

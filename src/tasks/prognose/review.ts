@@ -1,4 +1,4 @@
-import { decimal } from "../../core/evaluation.ts";
+import { decimal } from "../../core/estimate.ts";
 import type { PredictionRecord } from "../../core/item.ts";
 import type { Review } from "../../core/review.ts";
 import { counted } from "../../core/words.ts";

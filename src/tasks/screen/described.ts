@@ -1,5 +1,5 @@
 // What the reports of a review and of a replay share.
-import type { LinesBlock } from "../../core/evaluation.ts";
+import type { LinesBlock } from "../../core/blocks.ts";
 import { foundAfterEach } from "./replay.ts";
 
 const MOST_POINTS = 300;

@@ -1,7 +1,8 @@
 // The report of a replay.
 import { at } from "../../core/at.ts";
 import { InputError } from "../../core/errors.ts";
-import { decimal, type Evaluation, percent } from "../../core/evaluation.ts";
+import { decimal, percent } from "../../core/estimate.ts";
+import type { Evaluation } from "../../core/evaluation.ts";
 import type { Arm } from "../../core/item.ts";
 import { counted, quoted } from "../../core/words.ts";
 import { STOPPING_P } from "../../review/screening.ts";

@@ -1,5 +1,6 @@
 // The report of a review that people are screening.
-import { decimal, type Evaluation, estimateText, type Metric, pText } from "../../core/evaluation.ts";
+import { decimal, estimateText, pText } from "../../core/estimate.ts";
+import type { Evaluation, Metric } from "../../core/evaluation.ts";
 import { counted, listed } from "../../core/words.ts";
 import { DECISION } from "../../fields/decision.ts";
 import type { People } from "../../review/people.ts";

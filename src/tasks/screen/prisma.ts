@@ -1,5 +1,5 @@
 // The PRISMA 2020 flow diagram, as far as screening titles and abstracts goes.
-import type { FlowBlock } from "../../core/evaluation.ts";
+import type { FlowBlock } from "../../core/blocks.ts";
 import { grouped } from "../../core/grouped.ts";
 import { clipped, fold } from "../../core/words.ts";
 import { WITHOUT_DUPLICATES } from "../../data/corpus/select.ts";

@@ -1,5 +1,6 @@
 import { at } from "../../../core/at.ts";
-import type { Estimate, Metric } from "../../../core/evaluation.ts";
+import type { Estimate } from "../../../core/estimate.ts";
+import type { Metric } from "../../../core/evaluation.ts";
 import { differenceInterval, differenceOf } from "../../../stats/differences.ts";
 import { scoreInterval } from "../../../stats/intervals.ts";
 import { headlineOf } from "../options.ts";

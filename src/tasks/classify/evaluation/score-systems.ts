@@ -1,5 +1,6 @@
 import { at } from "../../../core/at.ts";
-import type { Estimate, Metric } from "../../../core/evaluation.ts";
+import type { Estimate } from "../../../core/estimate.ts";
+import type { Metric } from "../../../core/evaluation.ts";
 import { seededRandom } from "../../../core/random.ts";
 import { counted } from "../../../core/words.ts";
 import { withConstantKappa } from "../../../scoring/constant-kappa.ts";

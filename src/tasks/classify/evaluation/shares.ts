@@ -1,6 +1,7 @@
 // Each label's share of the items: the model's own, the expert's sample's, and the one corrected by the other.
 import { at } from "../../../core/at.ts";
-import type { Estimate, Metric } from "../../../core/evaluation.ts";
+import type { Estimate } from "../../../core/estimate.ts";
+import type { Metric } from "../../../core/evaluation.ts";
 import { grouped } from "../../../core/grouped.ts";
 import { counted } from "../../../core/words.ts";
 import { contenders } from "../../../scoring/comparison.ts";

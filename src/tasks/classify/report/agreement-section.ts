@@ -1,5 +1,6 @@
 import { at } from "../../../core/at.ts";
-import { type Block, type HeatMapBlock, percent, type Section, type TableBlock } from "../../../core/evaluation.ts";
+import type { Block, HeatMapBlock, Section, TableBlock } from "../../../core/blocks.ts";
+import { percent } from "../../../core/estimate.ts";
 import { FEWEST_SHOWN } from "../../../scoring/blocks.ts";
 import { contenders } from "../../../scoring/comparison.ts";
 import { EXPERTS, expertNames } from "../evaluation/agreement.ts";

@@ -1,5 +1,5 @@
 import { at } from "../../../core/at.ts";
-import type { Block, Card, Cell, Section } from "../../../core/evaluation.ts";
+import type { Block, Card, Cell, Section } from "../../../core/blocks.ts";
 import { clipped, counted } from "../../../core/words.ts";
 import { transcriptParts } from "../../../reasoning/describe.ts";
 import { contenders } from "../../../scoring/comparison.ts";

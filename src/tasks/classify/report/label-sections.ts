@@ -1,12 +1,6 @@
 import { at } from "../../../core/at.ts";
-import {
-  type Block,
-  decimal,
-  type HeatMapBlock,
-  percent,
-  type Section,
-  type TableBlock,
-} from "../../../core/evaluation.ts";
+import type { Block, HeatMapBlock, Section, TableBlock } from "../../../core/blocks.ts";
+import { decimal, percent } from "../../../core/estimate.ts";
 import { listed } from "../../../core/words.ts";
 import { FEWEST_SHOWN } from "../../../scoring/blocks.ts";
 import { contenders } from "../../../scoring/comparison.ts";

@@ -1,5 +1,6 @@
 import { at } from "../../../core/at.ts";
-import { estimateText, type LinesBlock } from "../../../core/evaluation.ts";
+import type { LinesBlock } from "../../../core/blocks.ts";
+import { estimateText } from "../../../core/estimate.ts";
 import { capital, counted } from "../../../core/words.ts";
 import { FEWEST_FOR_BOOTSTRAP } from "../../../stats/intervals.ts";
 import type { Findings } from "../evaluation/findings.ts";

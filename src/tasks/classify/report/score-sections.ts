@@ -1,5 +1,5 @@
 import { at } from "../../../core/at.ts";
-import type { BarsBlock, Block, Section, TableBlock } from "../../../core/evaluation.ts";
+import type { BarsBlock, Block, Section, TableBlock } from "../../../core/blocks.ts";
 import { counted } from "../../../core/words.ts";
 import { differenceSection, groupSection } from "../../../scoring/blocks.ts";
 import { type Findings, matchRules, metricNames, tierName } from "../evaluation/findings.ts";

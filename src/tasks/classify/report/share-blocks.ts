@@ -1,15 +1,6 @@
 import { at } from "../../../core/at.ts";
-import {
-  type BarsBlock,
-  type Block,
-  type Cell,
-  type Estimate,
-  estimateText,
-  type PanelsBlock,
-  pText,
-  type Section,
-  type TableBlock,
-} from "../../../core/evaluation.ts";
+import type { BarsBlock, Block, Cell, PanelsBlock, Section, TableBlock } from "../../../core/blocks.ts";
+import { type Estimate, estimateText, pText } from "../../../core/estimate.ts";
 import { capital, counted } from "../../../core/words.ts";
 import type { Findings } from "../evaluation/findings.ts";
 import { FEWEST_IN_PERIOD, periodsOf, yearsOf } from "../evaluation/periods.ts";

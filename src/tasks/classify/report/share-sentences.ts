@@ -1,6 +1,6 @@
 // What the shares show, and what they rest on, in plain sentences.
 import { at } from "../../../core/at.ts";
-import { decimal, type Estimate, pClause, shareText } from "../../../core/evaluation.ts";
+import { decimal, type Estimate, pClause, shareText } from "../../../core/estimate.ts";
 import { capital, counted, quoted } from "../../../core/words.ts";
 import { NO_LABEL } from "../../../fields/field.ts";
 import type { Role } from "../evaluation/expert-sample.ts";

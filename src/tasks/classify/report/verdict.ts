@@ -1,5 +1,5 @@
 import { at } from "../../../core/at.ts";
-import { percent, shareText } from "../../../core/evaluation.ts";
+import { percent, shareText } from "../../../core/estimate.ts";
 import { counted } from "../../../core/words.ts";
 import { contenders } from "../../../scoring/comparison.ts";
 import { bestArm, caveats, scoredVerdict, setAside } from "../../../scoring/verdict.ts";

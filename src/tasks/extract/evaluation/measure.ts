@@ -1,5 +1,6 @@
 import { at } from "../../../core/at.ts";
-import type { Estimate, Metric } from "../../../core/evaluation.ts";
+import type { Estimate } from "../../../core/estimate.ts";
+import type { Metric } from "../../../core/evaluation.ts";
 import { seededRandom } from "../../../core/random.ts";
 import { compareSystems } from "../../../scoring/compare.ts";
 import { contenders, type PairResult } from "../../../scoring/comparison.ts";

@@ -1,5 +1,5 @@
 import { at } from "../../../core/at.ts";
-import type { Card, Mark, Section } from "../../../core/evaluation.ts";
+import type { Card, Mark, Section } from "../../../core/blocks.ts";
 import { offsetsOf } from "../../../core/units.ts";
 import { clipped, counted } from "../../../core/words.ts";
 import { transcriptParts } from "../../../reasoning/describe.ts";

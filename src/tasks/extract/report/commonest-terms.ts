@@ -1,5 +1,6 @@
 import { at } from "../../../core/at.ts";
-import { type BarsBlock, percent } from "../../../core/evaluation.ts";
+import type { BarsBlock } from "../../../core/blocks.ts";
+import { percent } from "../../../core/estimate.ts";
 import { clipped, counted, fold, listed, oneLine, quoted } from "../../../core/words.ts";
 import { contenders } from "../../../scoring/comparison.ts";
 import type { CodedSpans, Design } from "../evaluation/coded-spans.ts";

@@ -1,5 +1,6 @@
 import { at } from "../../../core/at.ts";
-import { type Block, decimal, type Section, type TableBlock } from "../../../core/evaluation.ts";
+import type { Block, Section, TableBlock } from "../../../core/blocks.ts";
+import { decimal } from "../../../core/estimate.ts";
 import { counted } from "../../../core/words.ts";
 import { differenceSection, FEWEST_SHOWN, groupSection } from "../../../scoring/blocks.ts";
 import { type Comparison, contenders } from "../../../scoring/comparison.ts";

@@ -1,5 +1,6 @@
 import { at } from "../../../core/at.ts";
-import { type Card, type Cell, decimal, type Mark, type Section } from "../../../core/evaluation.ts";
+import type { Card, Cell, Mark, Section } from "../../../core/blocks.ts";
+import { decimal } from "../../../core/estimate.ts";
 import { clipped, counted } from "../../../core/words.ts";
 import { DOESNT_APPLY } from "../../../fields/field.ts";
 import { isSame } from "../../../fields/types.ts";

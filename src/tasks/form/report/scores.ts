@@ -1,5 +1,6 @@
 import { at } from "../../../core/at.ts";
-import { type Cell, type Estimate, type LinesBlock, shareText, type TableBlock } from "../../../core/evaluation.ts";
+import type { Cell, LinesBlock, TableBlock } from "../../../core/blocks.ts";
+import { type Estimate, shareText } from "../../../core/estimate.ts";
 import { titleOfField } from "../../../fields/values.ts";
 import { FEWEST_SHOWN } from "../../../scoring/blocks.ts";
 import type { Comparison } from "../../../scoring/comparison.ts";

@@ -1,6 +1,7 @@
 // What the forms hold, before any gold.
 import { at } from "../../../core/at.ts";
-import { type BarsBlock, type Cell, percent, type TableBlock } from "../../../core/evaluation.ts";
+import type { BarsBlock, Cell, TableBlock } from "../../../core/blocks.ts";
+import { percent } from "../../../core/estimate.ts";
 import { grouped } from "../../../core/grouped.ts";
 import { quantile } from "../../../core/quantile.ts";
 import { clipped, counted, fold, listed } from "../../../core/words.ts";

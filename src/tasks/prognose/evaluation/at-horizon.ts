@@ -1,4 +1,4 @@
-import type { Estimate } from "../../../core/evaluation.ts";
+import type { Estimate } from "../../../core/estimate.ts";
 import { seededRandom } from "../../../core/random.ts";
 import {
   balancedAccuracy,

@@ -1,5 +1,5 @@
 // Decision curves: what acting on a system's answers would gain.
-import type { Estimate } from "../../../core/evaluation.ts";
+import type { Estimate } from "../../../core/estimate.ts";
 import { netBenefit } from "../../../stats/survival/net-benefit.ts";
 import { highsOf, lacking, type Member, type Sample } from "./sample.ts";
 

@@ -1,5 +1,5 @@
 import { at } from "../../../core/at.ts";
-import type { Estimate } from "../../../core/evaluation.ts";
+import type { Estimate } from "../../../core/estimate.ts";
 import { counted } from "../../../core/words.ts";
 import type { Standing } from "../../../scoring/standing.ts";
 import { holm } from "../../../stats/holm.ts";

@@ -1,5 +1,5 @@
 import { at } from "../../../core/at.ts";
-import type { Estimate } from "../../../core/evaluation.ts";
+import type { Estimate } from "../../../core/estimate.ts";
 import { counted, listed } from "../../../core/words.ts";
 import { Z } from "../../../stats/intervals.ts";
 import { cox } from "../../../stats/survival/cox.ts";

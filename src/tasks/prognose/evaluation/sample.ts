@@ -1,5 +1,6 @@
 import { at } from "../../../core/at.ts";
-import type { Estimate, Metric } from "../../../core/evaluation.ts";
+import type { Estimate } from "../../../core/estimate.ts";
+import type { Metric } from "../../../core/evaluation.ts";
 import { EVENT, type Outcome } from "../../../stats/survival/outcome.ts";
 import type { Plan, PlannedEndpoint } from "../plan.ts";
 import type { Datum, Observed, Reading, Silence } from "../types.ts";

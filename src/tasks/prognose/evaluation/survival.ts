@@ -1,4 +1,4 @@
-import type { Estimate } from "../../../core/evaluation.ts";
+import type { Estimate } from "../../../core/estimate.ts";
 import { Z } from "../../../stats/intervals.ts";
 import { concordance } from "../../../stats/survival/concordance.ts";
 import { incidence, kaplanMeier, medianOf, reversed, type Step, stepAt } from "../../../stats/survival/curves.ts";

@@ -1,5 +1,6 @@
 import { at } from "../../../core/at.ts";
-import { type Card, decimal, type Section } from "../../../core/evaluation.ts";
+import type { Card, Section } from "../../../core/blocks.ts";
+import { decimal } from "../../../core/estimate.ts";
 import { capital, clipped } from "../../../core/words.ts";
 import { transcriptParts } from "../../../reasoning/describe.ts";
 import { clinicalLines, featureText } from "../methods/prompts.ts";

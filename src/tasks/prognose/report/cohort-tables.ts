@@ -1,5 +1,6 @@
 import { at } from "../../../core/at.ts";
-import { type Block, decimal, type Estimate, type Section } from "../../../core/evaluation.ts";
+import type { Block, Section } from "../../../core/blocks.ts";
+import { decimal, type Estimate } from "../../../core/estimate.ts";
 import { capital } from "../../../core/words.ts";
 import type { Kept, Sample } from "../evaluation/sample.ts";
 import { UNITS } from "../options.ts";

@@ -1,12 +1,6 @@
 import { at } from "../../../core/at.ts";
-import {
-  type CurvesBlock,
-  estimateText,
-  type HeatMapBlock,
-  type LinesBlock,
-  pClause,
-  pText,
-} from "../../../core/evaluation.ts";
+import type { CurvesBlock, HeatMapBlock, LinesBlock } from "../../../core/blocks.ts";
+import { estimateText, pClause, pText } from "../../../core/estimate.ts";
 import { capital } from "../../../core/words.ts";
 import { incidence, stepAt } from "../../../stats/survival/curves.ts";
 import { atRiskAt } from "../../../stats/survival/outcome.ts";

@@ -1,6 +1,8 @@
 // What a prognosis found, in plain sentences.
 import { at } from "../../../core/at.ts";
-import { type BarsBlock, estimateText, type Metric, pClause, shareText } from "../../../core/evaluation.ts";
+import type { BarsBlock } from "../../../core/blocks.ts";
+import { estimateText, pClause, shareText } from "../../../core/estimate.ts";
+import type { Metric } from "../../../core/evaluation.ts";
 import { counted } from "../../../core/words.ts";
 import { contenders } from "../../../scoring/comparison.ts";
 import { competes, type Sample } from "../evaluation/sample.ts";

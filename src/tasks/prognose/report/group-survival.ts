@@ -1,13 +1,5 @@
-import {
-  type Cell,
-  type CurvesBlock,
-  estimateText,
-  pClause,
-  pText,
-  type Section,
-  shareText,
-  type TableBlock,
-} from "../../../core/evaluation.ts";
+import type { Cell, CurvesBlock, Section, TableBlock } from "../../../core/blocks.ts";
+import { estimateText, pClause, pText, shareText } from "../../../core/estimate.ts";
 import { capital, counted, listed } from "../../../core/words.ts";
 import { titleOfField } from "../../../fields/values.ts";
 import type { Levels } from "../evaluation/by-group.ts";

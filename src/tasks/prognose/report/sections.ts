@@ -1,5 +1,6 @@
 import { at } from "../../../core/at.ts";
-import { type BarsBlock, type Cell, decimal, pText, type Section, type TableBlock } from "../../../core/evaluation.ts";
+import type { BarsBlock, Cell, Section, TableBlock } from "../../../core/blocks.ts";
+import { decimal, pText } from "../../../core/estimate.ts";
 import { capital } from "../../../core/words.ts";
 import { FEWEST_SHOWN } from "../../../scoring/blocks.ts";
 import type { TaskContext } from "../../task.ts";

@@ -1,5 +1,6 @@
 // Table 1: the patients' characteristics, in all and in each group, with what is missing.
-import { type Cell, decimal, type TableBlock } from "../../../core/evaluation.ts";
+import type { Cell, TableBlock } from "../../../core/blocks.ts";
+import { decimal } from "../../../core/estimate.ts";
 import { quantile } from "../../../core/quantile.ts";
 import { clipped } from "../../../core/words.ts";
 import { titleOfField } from "../../../fields/values.ts";

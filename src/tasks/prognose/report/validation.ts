@@ -1,6 +1,7 @@
 // How a fitted model holds on this cohort: its calibration beside its discrimination.
 import { at } from "../../../core/at.ts";
-import { type Block, type Estimate, estimateText, type TableBlock } from "../../../core/evaluation.ts";
+import type { Block, TableBlock } from "../../../core/blocks.ts";
+import { type Estimate, estimateText } from "../../../core/estimate.ts";
 import { counted, fold } from "../../../core/words.ts";
 import { Z } from "../../../stats/intervals.ts";
 import { concordanceIndex } from "../../../stats/survival/concordance.ts";

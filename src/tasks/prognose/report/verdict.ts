@@ -1,5 +1,5 @@
 import { at } from "../../../core/at.ts";
-import { decimal, type Estimate, estimateText } from "../../../core/evaluation.ts";
+import { decimal, type Estimate, estimateText } from "../../../core/estimate.ts";
 import { capital, counted, listed } from "../../../core/words.ts";
 import { contenders } from "../../../scoring/comparison.ts";
 import { bestOf, caveatsOf, pairsOf, STANDING_WORDS, shareOf } from "../../../scoring/standing.ts";

@@ -1,4 +1,5 @@
-import type { Cell, Estimate } from "../../../core/evaluation.ts";
+import type { Cell } from "../../../core/blocks.ts";
+import type { Estimate } from "../../../core/estimate.ts";
 import { capital } from "../../../core/words.ts";
 import { competes, type Sample } from "../evaluation/sample.ts";
 
