@@ -15,7 +15,7 @@ import { featuresOf, type Words, wordsOf } from "../tasks/screen/features.ts";
 import { vectorIn } from "../tasks/screen/methods.ts";
 import type { ScreenOptions } from "../tasks/screen/options.ts";
 import { Ranking } from "../tasks/screen/ranking.ts";
-import type { Input, Meaning } from "../tasks/screen/types.ts";
+import { type Input, idsToScreen, type Meaning } from "../tasks/screen/types.ts";
 
 export function screenOptions(options: Dataset): ScreenOptions {
   if (options.task === "screen" && options.simulate === undefined) return options;
@@ -68,7 +68,7 @@ export class Screening {
     [this.#items, this.#recall] = [items as readonly Item<Input>[], recall];
     this.#rows = new Map(items.map(({ id }, row) => [id, row]));
     this.#known = this.#items.flatMap(({ input }, row) => (input.isKnown ? row : []));
-    this.#open = new Set(this.#items.flatMap(({ id, input }) => (input.isKnown ? [] : id)));
+    this.#open = idsToScreen(this.#items);
     this.#words = wordsOf(
       this.#items.map(({ input }) => input.text),
       criteria,

@@ -22,18 +22,18 @@ export function generalMarks(missing: TableOptions["missing"]): TableOptions["mi
   return general?.length ? general : undefined;
 }
 
+/** "Age=999,-1" is for one column, and "ND,999" for all. */
+function readEntry(entry: string): { column: string | undefined; marks: string[] } {
+  const cut = entry.indexOf("=");
+  const marks = entry.slice(cut + 1).split(",");
+  return { column: cut < 0 ? undefined : entry.slice(0, cut), marks: marks.filter(markKey) };
+}
+
 /** The marks that `missing` gives a column that is no id, as they were written. */
-export function marksFor(column: string, missing: TableOptions["missing"] = []): string[] {
-  return missing.flatMap((entry) => {
-    const cut = entry.indexOf("=");
-    const isOwn = cut < 0 || columnKey(entry.slice(0, cut)) === columnKey(column);
-    return isOwn
-      ? entry
-          .slice(cut + 1)
-          .split(",")
-          .filter(markKey)
-      : [];
-  });
+export function marksFor(name: string, missing: TableOptions["missing"] = []): string[] {
+  return missing
+    .map(readEntry)
+    .flatMap(({ column, marks }) => (column === undefined || columnKey(column) === columnKey(name) ? marks : []));
 }
 
 /** The table with each mark of `missing` turned into one that every reader knows. A mark for all columns spares the ids. */
@@ -42,17 +42,16 @@ export function withStatedMarks(
   { missing, id }: Pick<TableOptions, "missing"> & { readonly id?: string | undefined },
 ): Table {
   if (missing === undefined) return table;
-  const keysIn = (list: string): string[] => list.split(",").map(markKey).filter(Boolean);
-  const general = new Set(generalMarks(missing)?.flatMap(keysIn));
+  const general = new Set(generalMarks(missing)?.flatMap((entry) => readEntry(entry).marks.map(markKey)));
   const isId = (name: string): boolean =>
     columnKey(name) === columnKey(id ?? "") || usualColumns.id.includes(columnKey(name)) || isPatientId(name);
   const marks = table.columns.map((name) => (isId(name) ? new Set<string>() : general));
-  for (const entry of missing.filter((entry) => entry.includes("="))) {
-    const cut = entry.indexOf("=");
-    const own = keysIn(entry.slice(cut + 1));
+  for (const entry of missing) {
+    const { column: name, marks: own } = readEntry(entry);
+    if (name === undefined) continue;
     if (own.length === 0) throw new InputError(`\`missing\` has no mark after ${quoted(entry)}.`, ["data", "missing"]);
-    const column = findColumn(table, entry.slice(0, cut));
-    marks[column] = new Set([...(marks[column] ?? []), ...own]);
+    const column = findColumn(table, name);
+    marks[column] = new Set([...(marks[column] ?? []), ...own.map(markKey)]);
   }
 
   async function* rows(warnings: Warnings): AsyncIterable<Row> {

@@ -12,12 +12,12 @@ import { foundPlot, orderMethods } from "./described.ts";
 import type { ScreenOptions } from "./options.ts";
 import { outcomeOf } from "./outcome.ts";
 import { countsOf, prismaDiagram } from "./prisma.ts";
-import type { ScreenedRow } from "./types.ts";
+import { idsToScreen, type ScreenedRow } from "./types.ts";
 
 type Item = ScreenedRow["item"];
 
 function reviewersOf(items: readonly Item[], people: People, { recall }: ScreenOptions) {
-  const open = new Set(items.flatMap(({ id, input }) => (input.isKnown ? [] : id)));
+  const open = idsToScreen(items);
   return people.experts.map((name) => {
     const decisions = decisionsOf(people, name).filter(({ id }) => open.has(id));
     return { name, decisions, ...stoppingOf(decisions, open, people.frame, recall) };

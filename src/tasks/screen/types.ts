@@ -18,3 +18,7 @@ export interface Meaning {
 }
 
 export type ScreenedRow = ItemResults<Input, Gold, Meaning | undefined>;
+
+/** The ids of the records that people are to screen. */
+export const idsToScreen = (items: readonly { readonly id: string; readonly input: Input }[]): Set<string> =>
+  new Set(items.flatMap(({ id, input }) => (input.isKnown ? [] : id)));
