@@ -15,7 +15,8 @@ import { lacking } from "../prognose/evaluation/sample.ts";
 import { RESEARCH_USE } from "../prognose/report/cards.ts";
 import { tableOne } from "../prognose/report/table-one.ts";
 import type { Patient } from "../prognose/types.ts";
-import { type Fitted, riskModelOf } from "./fitted.ts";
+import type { Fitted } from "./fitted.ts";
+import { riskModelOf } from "./model-file.ts";
 import type { FitOptions } from "./options.ts";
 import { type Design, EVENTS_PER_TERM } from "./terms.ts";
 

@@ -21,12 +21,13 @@ import { hasOutcomes, isDescriptive, NOTHING_TO_READ, type PrognoseOptions } fro
 import { horizonOf, isValidation, modelledEndpoint } from "../plan.ts";
 import { RISK_MODEL } from "../risk-model.ts";
 import type { Gold, Input, Patient } from "../types.ts";
-import { applyModel, checkScanSettings, readRiskModel } from "./apply-model.ts";
+import { applyModel, readRiskModel } from "./apply-model.ts";
 import type { Cohort } from "./cohort.ts";
 import { settleEndpoints } from "./endpoints.ts";
 import { type ReadSet, readFeatureSets } from "./feature-sets.ts";
 import { readGroups } from "./group-levels.ts";
 import { checkLeaks } from "./leaks.ts";
+import { checkScanSettings } from "./like-the-fit.ts";
 import { readOutcomes } from "./outcomes.ts";
 import { checkIds, openCohort } from "./patient-ids.ts";
 import { readBaseline, readGiven } from "./risk-columns.ts";
