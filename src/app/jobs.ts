@@ -70,8 +70,23 @@ export const isRunElsewhere = (project: Project): boolean => !runningJob(project
 
 export const isToStop = (project: Project): boolean => existsSync(stateFile(project, "stop"));
 
-export function startJob(project: Project, kind: JobKind, { allowRemote = false, learn = false } = {}): void {
-  if (runningJob(project)) throw new InputError("This study is at work. Wait for that to end, or stop it.");
+interface Start {
+  readonly allowRemote?: boolean;
+  readonly learn?: boolean;
+}
+
+export function startJob(project: Project, kind: JobKind, how?: Start): void {
+  if (!startIfIdle(project, kind, how))
+    throw new InputError("This study is at work. Wait for that to end, or stop it.");
+}
+
+/** Whether it was started. Another app on the folder may begin a job at any moment. */
+export function startIfIdle(
+  project: Project,
+  kind: JobKind,
+  { allowRemote = false, learn = false }: Start = {},
+): boolean {
+  if (runningJob(project)) return false;
   if (kind === "run" && isRunElsewhere(project))
     throw new InputError("A command is running this study, outside the app. Wait for it to end, or stop it there.");
   const { draft } = project;
@@ -97,6 +112,7 @@ export function startJob(project: Project, kind: JobKind, { allowRemote = false,
     notices: [],
     judged: sizeOfLog(project.out),
   } satisfies Job);
+  return true;
 }
 
 /** The job ends itself, so that no other process can be hit. */

@@ -5,7 +5,7 @@ import { parse } from "csv-parse/sync";
 import type { Item, PredictionRecord } from "../core/item.ts";
 import { type MetricRow, metricRows } from "../report/tables.ts";
 import { sizeOfLog } from "../review/log.ts";
-import { isRunElsewhere, jobOf, runningJob, startJob } from "./jobs.ts";
+import { isRunElsewhere, jobOf, runningJob, startIfIdle } from "./jobs.ts";
 import type { Project } from "./projects.ts";
 import { again, isStale, lastOnly, peopleOf, recordsOf, type ShownRun, shownRun, textsOf } from "./shown-run.ts";
 
@@ -13,7 +13,7 @@ import { again, isStale, lastOnly, peopleOf, recordsOf, type ShownRun, shownRun,
 export function updateIfDue(project: Project): void {
   if (runningJob(project) || isRunElsewhere(project) || !isStale(shownRun(project.out))) return;
   const last = jobOf(project, "update");
-  if (last?.state === "done" || last?.judged !== sizeOfLog(project.out)) startJob(project, "update");
+  if (last?.state === "done" || last?.judged !== sizeOfLog(project.out)) startIfIdle(project, "update");
 }
 
 export type Figure = Pick<MetricRow, "metric" | "label" | "value" | "low" | "high" | "n">;
